@@ -1,0 +1,131 @@
+#include "base/json.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEPTH_LIMIT 32
+#define MEMBER_LIMIT 256 /* keeps the search for duplicate keys cheap */
+
+static bool check_characters(const char *bytes, size_t length, struct error *err)
+{
+    bool in_string = false;
+    int depth = 0;
+
+    for (size_t at = 0; at < length; at++) {
+        char character = bytes[at];
+
+        if (character == '"') {
+            in_string = !in_string;
+        } else if (!in_string) {
+            depth +=
+                (character == '[' || character == '{') - (character == ']' || character == '}');
+            if (depth > DEPTH_LIMIT)
+                return fail_input(err, "the JSON nests deeper than %d levels", DEPTH_LIMIT);
+        } else if ((unsigned char)character < 0x20) {
+            return fail_input(err, "a JSON string has an unescaped control character at byte %zu",
+                              at);
+        } else if (character == '\\') {
+            if (length - at >= 6 && memcmp(bytes + at, "\\u0000", 6) == 0)
+                return fail_input(err, "a JSON string holds a NUL character, so it is not text");
+            at++;
+        }
+    }
+    return true;
+}
+
+static bool check_keys(const cJSON *value, struct error *err)
+{
+    if (cJSON_IsObject(value) && cJSON_GetArraySize(value) > MEMBER_LIMIT)
+        return fail_input(err, "a JSON object has more than %d keys", MEMBER_LIMIT);
+
+    for (const cJSON *child = value->child; child; child = child->next) {
+        if (cJSON_IsObject(value) && json_member(value, child->string) != child)
+            return fail_input(err, "the JSON key \"%.64s\" appears twice", child->string);
+        if (!check_keys(child, err))
+            return false;
+    }
+    return true;
+}
+
+bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err)
+{
+    if (!utf8_is_valid(bytes, length))
+        return fail_input(err, "the JSON is not valid UTF-8 text");
+    if (!check_characters(bytes, length, err))
+        return false;
+
+    AUTO_FREE char *terminated = xstrndup(length ? bytes : "", length);
+    const char *end = terminated;
+    cJSON *value = cJSON_ParseWithOpts(terminated, &end, true);
+    if (!value)
+        return fail_input(err, "invalid JSON at byte %td", end - terminated);
+
+    if (!check_keys(value, err)) {
+        cJSON_Delete(value);
+        return false;
+    }
+    *out = value;
+    return true;
+}
+
+char *json_print(const cJSON *value)
+{
+    char *text = cJSON_PrintUnformatted(value);
+
+    return text ? text : xstrdup("null");
+}
+
+const cJSON *json_member(const cJSON *object, const char *key)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_string(const cJSON *object, const char *key, const char *fallback)
+{
+    const cJSON *member = json_member(object, key);
+
+    return member && cJSON_IsString(member) ? member->valuestring : fallback;
+}
+
+double json_number(const cJSON *object, const char *key, double fallback)
+{
+    const cJSON *member = json_member(object, key);
+
+    return member && cJSON_IsNumber(member) ? member->valuedouble : fallback;
+}
+
+void json_add_string(cJSON *object, const char *key, const char *string)
+{
+    if (!string) {
+        cJSON_AddNullToObject(object, key);
+        return;
+    }
+
+    AUTO_FREE char *valid = utf8_repair(string, strlen(string));
+    cJSON_AddStringToObject(object, key, valid);
+}
+
+void json_add_number(cJSON *object, const char *key, double number)
+{
+    if (isfinite(number))
+        cJSON_AddNumberToObject(object, key, number);
+    else
+        cJSON_AddStringToObject(object, key, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_cleanup(cJSON **value)
+{
+    cJSON_Delete(*value);
+    *value = NULL;
+}

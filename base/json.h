@@ -1,0 +1,33 @@
+/* The one strict door to cJSON: parse, look up, add strings and print only through here. */
+#pragma once
+
+#include "base/error.h"
+
+#include <cJSON.h>
+#include <stddef.h>
+
+/* Refuses, as ERROR_INPUT, what cJSON lets through: invalid UTF-8, NUL, raw control characters in
+ * strings, trailing text, duplicate keys and deep nesting. */
+bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err);
+
+/* One line of JSON, the caller's to free. */
+char *json_print(const cJSON *value);
+
+/* Look-ups are case-sensitive, and accept a NULL object. A missing or mistyped member gives NULL
+ * or the fallback. */
+const cJSON *json_member(const cJSON *object, const char *key);
+const char *json_string(const cJSON *object, const char *key, const char *fallback);
+double json_number(const cJSON *object, const char *key, double fallback);
+
+/* Adds the string, repaired to valid UTF-8. NULL is added as null. */
+void json_add_string(cJSON *object, const char *key, const char *string);
+
+/* Adds a number, or for what JSON cannot hold the string "nan", "inf" or "-inf". */
+void json_add_number(cJSON *object, const char *key, double number);
+
+/* Appends an empty object to the array and returns it. */
+cJSON *json_append_object(cJSON *array);
+
+void json_cleanup(cJSON **value);
+
+#define AUTO_JSON __attribute__((cleanup(json_cleanup)))

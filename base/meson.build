@@ -1,0 +1,24 @@
+base_sources = files(
+  'clock.c',
+  'embedded.c',
+  'error.c',
+  'file.c',
+  'json.c',
+  'memory.c',
+  'message.c',
+  'paths.c',
+  'text.c',
+  'utf8.c',
+)
+
+base = declare_dependency(
+  link_with: static_library(
+    'base',
+    base_sources,
+    include_directories: root,
+    dependencies: [cjson, maths],
+    c_args: '-DJUDGE_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  ),
+  include_directories: root,
+  dependencies: [cjson, maths],
+)

@@ -1,0 +1,46 @@
+project(
+  'judge',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DJUDGE_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+    '-Wno-format-truncation',
+    '-fstack-protector-strong',
+  ),
+  language: 'c',
+)
+
+root = include_directories('.')
+embed = find_program('tools/embed.py')
+
+cjson = dependency('libcjson')
+curl = dependency('libcurl')
+dl = dependency('dl')
+maths = cc.find_library('m')
+microhttpd = dependency('libmicrohttpd')
+seccomp = dependency('libseccomp')
+sodium = dependency('libsodium')
+sqlite = dependency('sqlite3', version: '>=3.37')
+threads = dependency('threads')
+yaml = dependency('yaml-0.1')
+
+# Dependencies point one way: each folder uses only those above it.
+subdir('base')
+subdir('sandbox')
+subdir('runner')
+subdir('server')
+subdir('cli')
+
+subdir('tests')

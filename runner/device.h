@@ -1,0 +1,39 @@
+/* Which device grades: a GPU, or the emulator. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+enum device_choice {
+    DEVICE_CHOICE_AUTO,
+    DEVICE_CHOICE_GPU,
+    DEVICE_CHOICE_CPU,
+};
+
+enum device_kind {
+    DEVICE_GPU,
+    DEVICE_CPU,
+    DEVICE_KIND_COUNT,
+};
+
+#define EMULATOR_DEVICE_NAME "emulator"
+
+struct device {
+    enum device_kind kind;
+    char name[128];        /* names the leaderboard */
+    char architecture[16]; /* "sm_90a" */
+    char fallback[512];    /* why `auto` found no GPU to use; otherwise empty */
+    char driver_folder[512];
+    int driver_version; /* the newest CUDA that the driver runs, as 1000 * major + 10 * minor */
+    uint64_t memory_bytes;
+};
+
+/* Reads "auto", "gpu" or "cpu". */
+bool device_choice_parse(const char *word, enum device_choice *out, struct error *err);
+
+/* "gpu" or "cpu" */
+const char *device_kind_name(enum device_kind kind);
+
+/* Looks for the GPU in a child process, so the caller never loads the driver. */
+bool device_select(enum device_choice choice, struct device *out, struct error *err);

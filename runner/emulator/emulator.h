@@ -1,0 +1,70 @@
+/* A PTX interpreter: runs a submission's kernels on the CPU, checks each access, and models the
+ * time that a GPU would take. The same PTX and memory always give the same result and counts. */
+#pragma once
+
+#include "runner/executor/kernel.h"
+#include "runner/executor/region.h"
+#include "runner/fault.h"
+
+#include <stdio.h>
+
+/* The card that the emulator claims to be and models: an sm_80 of the A100's size. */
+#define EMULATOR_MULTIPROCESSORS 108
+#define EMULATOR_CLOCK_KHZ 1410000
+#define EMULATOR_THREADS_PER_MULTIPROCESSOR 2048
+#define EMULATOR_BLOCKS_PER_MULTIPROCESSOR 32
+#define EMULATOR_SHARED_PER_MULTIPROCESSOR (164 * 1024)
+#define EMULATOR_SHARED_PER_BLOCK (163 * 1024)
+
+/* The module's own __device__ and __constant__ variables lie in this range. Arguments and
+ * cudaMalloc's memory lie below it, from 0x300000000000. */
+#define EMULATOR_SYMBOL_BASE 0x308000000000ULL
+#define EMULATOR_SYMBOL_SPAN 0x8000000000ULL
+
+/* Steps that one core takes in about a second; a time limit becomes a budget through this. */
+#define EMULATOR_STEPS_PER_SECOND 50000000ULL
+
+struct emulator;
+struct emulator_kernel;
+
+struct emulator_options {
+    const char *source_name;     /* lines are reported for the .file whose path ends in this */
+    struct region_table *memory; /* borrowed; the caller changes it between launches */
+    FILE *output;                /* for device printf */
+};
+
+/* Reads the module, which is hostile input, and adds its variables to options->memory as
+ * REGION_SYMBOL. An instruction that the emulator lacks is no fault until a thread reaches it. */
+bool emulator_create(const char *ptx, const struct emulator_options *options, struct emulator **out,
+                     struct fault *fault);
+void emulator_destroy(struct emulator *emulator);
+
+/* Finds an entry by its mangled name. The kernel lives as long as the emulator. */
+bool emulator_find_kernel(struct emulator *emulator, const char *name,
+                          struct emulator_kernel **kernel, struct kernel_info *info,
+                          struct fault *fault);
+
+/* Finds a __device__ or __constant__ variable by its mangled name. */
+bool emulator_find_symbol(const struct emulator *emulator, const char *name, uint64_t *address,
+                          uint64_t *size);
+
+/* The running totals of one call of solve. */
+struct emulator_meter {
+    uint64_t steps_left; /* running out is FAULT_TIME */
+    uint64_t cycles;     /* modelled, with each launch's fixed cost */
+};
+
+/* Runs a launch whose shape is within the device's limits. `parameters` is laid out as the
+ * kernel's info says. A write to a REGION_INPUT is FAULT_CONST_CHANGED. */
+bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
+                     const struct launch_shape *shape, const void *parameters,
+                     struct emulator_meter *meter, struct fault *fault);
+
+enum emulator_transfer {
+    EMULATOR_MEMSET,
+    EMULATOR_COPY_ON_DEVICE,
+    EMULATOR_COPY_WITH_HOST, /* either way, over PCIe */
+};
+
+/* The modelled cost of moving bytes without a kernel. */
+uint64_t emulator_transfer_cycles(enum emulator_transfer transfer, uint64_t bytes);

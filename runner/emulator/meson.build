@@ -1,0 +1,1 @@
+emulator = declare_dependency()

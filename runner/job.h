@@ -1,0 +1,22 @@
+/* One grading: what goes in, and what is heard of it on the way. docs/results.md has the result. */
+#pragma once
+
+struct problem;
+
+struct job {
+    const struct problem *problem;
+    const char *source;    /* from source_decode */
+    const char *file_name; /* from source_display_name */
+};
+
+struct progress {
+    char stage[16];     /* "compiling", "testing" or "timing" */
+    char case_name[64]; /* empty while compiling */
+    int done;           /* cases, or ranked sizes, finished in this stage */
+    int total;
+};
+
+struct progress_listener {
+    void (*report)(void *context, const struct progress *progress); /* may be NULL */
+    void *context;
+};

@@ -1,0 +1,33 @@
+/* The problems on offer: the built-in ones, and those in the folders that the user names. */
+#pragma once
+
+#include "runner/problem/problem.h"
+
+struct library;
+
+/* A later folder's problem replaces an earlier one of the same id. A folder that cannot be read
+ * is an error; a broken problem is not, and is set aside with its error. */
+bool library_load(const char *const *folders, size_t folder_count, struct library **out,
+                  struct error *err);
+void library_free(struct library *library);
+
+/* The working problems, in order of id. */
+size_t library_count(const struct library *library);
+const struct problem *library_at(const struct library *library, size_t index);
+
+/* Why each broken file was set aside, with its name and line. */
+size_t library_error_count(const struct library *library);
+const char *library_error_at(const struct library *library, size_t index);
+
+/* An unknown id is an ERROR_INPUT that offers the nearest; a broken problem's gives its error. */
+bool library_find(const struct library *library, const char *id, const struct problem **out,
+                  struct error *err);
+
+/* The problem that a source file's path names (see problem_guess). */
+bool library_guess(const struct library *library, const char *path, const struct problem **out,
+                   struct error *err);
+
+/* Which of `ids` a path names: by the file's name (relu.cu, Vector_Add.cu, relu-v2.cu), else by
+ * its folder's. None, or several, is an ERROR_INPUT that lists the candidates. */
+bool problem_guess(const char *path, const char *const *ids, size_t count, size_t *index,
+                   struct error *err);

@@ -1,0 +1,29 @@
+/* A problem: its YAML and its reference kernel, read and checked. docs/problems.md has the format.
+ * A loaded problem never changes, so threads may share it. */
+#pragma once
+
+#include "base/json.h"
+
+struct problem;
+
+/* Reads and validates one problem. On failure, err names the file, the line and the fix. */
+bool problem_load(const char *path, struct problem **out, struct error *err);
+void problem_free(struct problem *problem);
+
+const char *problem_id(const struct problem *problem);
+const char *problem_title(const struct problem *problem);
+const char *problem_reference(const struct problem *problem); /* never for students' eyes */
+
+/* {"id", "title", "difficulty" (a string or null), "tags": [...]} */
+cJSON *problem_summary(const struct problem *problem);
+
+/* The summary, and what a student may see:
+ *   "statement": Markdown, "signature": "extern \"C\" void solve(...)", "starter": a source file,
+ *   "tolerance": {"atol": "as written", "rtol": "as written"}, "time_limit": seconds,
+ *   "examples": [{"name", "sizes": {"N": 3}, "inputs": {"input": [1, -2, 3]}}],
+ *   "ranked": {"gpu": [{"N": 25000000}], "cpu": [{"N": 262144}]} */
+cJSON *problem_describe(const struct problem *problem);
+
+/* The whole problem as self-contained JSON, for another process, and back. */
+cJSON *problem_pack(const struct problem *problem);
+bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err);

@@ -1,0 +1,30 @@
+/* A grader in a child process, safe to start and use from any thread (one thread at a time). It
+ * ends, with all that it started, when its owner stops it or dies. */
+#pragma once
+
+#include "base/json.h"
+#include "runner/device.h"
+#include "runner/job.h"
+
+struct worker;
+
+/* Returns once the worker can take a job, or with grader_create's error. */
+bool worker_start(enum device_choice choice, struct worker **out, struct error *err);
+void worker_stop(struct worker *worker);
+
+const struct device *worker_device(const struct worker *worker);
+
+/* As grader_run. False means that the worker died or was interrupted, and the job has no result:
+ * stop it and start another. */
+bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
+                  cJSON **result, struct error *err);
+
+/* As grader_prepare. */
+bool worker_prepare(struct worker *worker, const struct problem *problem, struct error *err);
+
+/* Makes a running or later call fail at once. The only call that another thread may make. */
+void worker_interrupt(struct worker *worker);
+
+/* A `judge_error` result for a job that no worker could finish. */
+cJSON *worker_failure_result(const char *problem_id, const struct device *device,
+                             const char *message);
