@@ -9,6 +9,7 @@ base_sources = files(
   'paths.c',
   'text.c',
   'utf8.c',
+  'yaml_tree.c',
 )
 
 base = declare_dependency(
@@ -16,9 +17,9 @@ base = declare_dependency(
     'base',
     base_sources,
     include_directories: root,
-    dependencies: [cjson, maths],
+    dependencies: [cjson, maths, yaml],
     c_args: '-DJUDGE_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   ),
   include_directories: root,
-  dependencies: [cjson, maths],
+  dependencies: [cjson, maths, yaml],
 )

@@ -113,6 +113,15 @@ char *string_replace(const char *string, const char *from, const char *to)
     return text_take(&result);
 }
 
+char *string_join(const char *const *strings, size_t count, const char *separator)
+{
+    struct text result = {0};
+
+    for (size_t i = 0; i < count; i++)
+        text_format(&result, "%s%s", i ? separator : "", strings[i]);
+    return text_take(&result);
+}
+
 bool string_to_integer(const char *string, int64_t minimum, int64_t maximum, int64_t *out)
 {
     if (!isdigit((unsigned char)string[string[0] == '-']))

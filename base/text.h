@@ -36,6 +36,8 @@ bool string_ends_with(const char *string, const char *suffix);
 /* A copy with every `from` replaced by `to`. */
 char *string_replace(const char *string, const char *from, const char *to);
 
+char *string_join(const char *const *strings, size_t count, const char *separator);
+
 /* Reads a whole string as a decimal integer from minimum to maximum. */
 bool string_to_integer(const char *string, int64_t minimum, int64_t maximum, int64_t *out);
 
