@@ -43,4 +43,12 @@ subdir('runner')
 subdir('server')
 subdir('cli')
 
+judge = executable(
+  'judge',
+  cli_sources,
+  dependencies: cli_dependencies,
+  install: true,
+  install_rpath: '$ORIGIN/../lib/judge',
+)
+
 subdir('tests')

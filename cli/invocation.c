@@ -1,0 +1,191 @@
+#include "cli/invocation.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    char letter;
+    const char *value; /* NULL for a switch */
+    const char *help;
+} options[OPTION_COUNT] = {
+    [OPTION_PROBLEM] = {"problem", 'p', "ID",
+                        "the problem (default: from the file's name or folder)"},
+    [OPTION_DEVICE] = {"device", 0, "auto|gpu|cpu",
+                       "where to grade; cpu is the emulator (default: auto)"},
+    [OPTION_BOARD] = {"device", 0, "NAME", "which device's board (default: the server's own)"},
+    [OPTION_PROBLEMS] = {"problems", 0, "DIR", "add the problems in DIR; may repeat"},
+    [OPTION_SERVER] = {"server", 0, "URL", "the server (default: JUDGE_SERVER, or the saved one)"},
+    [OPTION_NO_WAIT] = {"no-wait", 0, NULL, "return once the submission is stored"},
+    [OPTION_DATA] = {"data", 0, "DIR", "the data folder (default: ~/.local/share/judge)"},
+    [OPTION_LISTEN] = {"listen", 0, "ADDR:PORT", "where to listen (default: 127.0.0.1:8080)"},
+    [OPTION_WORKERS] = {"workers", 0, "N", "how many submissions to grade at once (default: 1)"},
+    [OPTION_CONFIG] = {"config", 0, "FILE", "read these settings from a YAML file"},
+    [OPTION_ROLE] = {"role", 0, "ROLE", "student, instructor or admin (default: student)"},
+    [OPTION_CSV] = {"csv", 0, "FILE", "also write the table to FILE"},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "how many files to grade at once (default: 1)"},
+    [OPTION_JSON] = {"json", 0, NULL, "print one JSON value and nothing else"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
+};
+
+static bool is_allowed(unsigned allowed, enum option option)
+{
+    return (allowed >> option & 1) != 0;
+}
+
+bool option_find(const char *name, unsigned allowed, enum option *out, struct error *err)
+{
+    const char *names[OPTION_COUNT];
+    size_t count = 0;
+
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        if (!is_allowed(allowed, option))
+            continue;
+        if (string_equal(options[option].name, name)) {
+            *out = option;
+            return true;
+        }
+        names[count++] = options[option].name;
+    }
+
+    const char *nearest = string_closest(name, names, count);
+    if (nearest)
+        return fail_input(err, "unknown option \"%s\"; did you mean \"%s\"?", name, nearest);
+    return fail_input(err, "unknown option \"%s\"", name);
+}
+
+static bool find_letter(const char *word, unsigned allowed, enum option *out, struct error *err)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        if (is_allowed(allowed, option) && options[option].letter == word[1] && !word[2]) {
+            *out = option;
+            return true;
+        }
+    }
+    return fail_input(err, "unknown option \"%s\"", word);
+}
+
+/* Reads `--name`, `--name VALUE`, `--name=VALUE` or `-n VALUE`, and steps past it. */
+static bool parse_option(struct invocation *invocation, unsigned allowed, char ***cursor,
+                         struct error *err)
+{
+    AUTO_FREE char *word = xstrdup(*(*cursor)++);
+    char *value = strchr(word, '=');
+    enum option option;
+
+    if (value)
+        *value++ = '\0';
+
+    bool known = string_starts_with(word, "--") ? option_find(word + 2, allowed, &option, err)
+                                                : find_letter(word, allowed, &option, err);
+    if (!known)
+        return false;
+
+    if (!options[option].value) {
+        option_add(invocation, option, "");
+        return !value || fail_input(err, "%s takes no value", word);
+    }
+
+    if (!value && **cursor && !string_starts_with(**cursor, "--"))
+        value = *(*cursor)++;
+    if (!value || !value[0])
+        return fail_input(err, "%s needs a value: %s %s", word, word, options[option].value);
+
+    option_add(invocation, option, value);
+    return true;
+}
+
+static bool parse_operand(struct invocation *invocation, const char *word, struct error *err)
+{
+    if (invocation->operand)
+        return fail_input(err, "unexpected argument \"%s\"", word);
+
+    invocation->operand = word;
+    return true;
+}
+
+bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
+                      struct error *err)
+{
+    bool only_operands = false;
+    bool valid = true;
+
+    while (*words) {
+        struct error later_mistake;
+        struct error *mistake = valid ? err : &later_mistake;
+
+        if (only_operands || words[0][0] != '-' || !words[0][1]) {
+            valid &= parse_operand(invocation, *words++, mistake);
+        } else if (string_equal(*words, "--")) {
+            only_operands = true;
+            words++;
+        } else {
+            valid &= parse_option(invocation, allowed, &words, mistake);
+        }
+    }
+    return valid;
+}
+
+void invocation_free(struct invocation *invocation)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        struct option_values *values = &invocation->options[option];
+
+        for (size_t i = 0; i < values->count; i++)
+            free(values->items[i]);
+        free(values->items);
+    }
+}
+
+void option_add(struct invocation *invocation, enum option option, const char *value)
+{
+    struct option_values *values = &invocation->options[option];
+
+    values->items = xgrow(values->items, values->count, sizeof *values->items);
+    values->items[values->count++] = xstrdup(value);
+}
+
+bool option_given(const struct invocation *invocation, enum option option)
+{
+    return invocation->options[option].count > 0;
+}
+
+const char *option_value(const struct invocation *invocation, enum option option,
+                         const char *fallback)
+{
+    const struct option_values *values = &invocation->options[option];
+
+    return values->count ? values->items[values->count - 1] : fallback;
+}
+
+bool option_count(const struct invocation *invocation, enum option option, int maximum, int *out,
+                  struct error *err)
+{
+    const char *value = option_value(invocation, option, "1");
+    int64_t count;
+
+    if (!string_to_integer(value, 1, maximum, &count))
+        return fail_input(err, "--%s needs a number from 1 to %d, not \"%s\"", options[option].name,
+                          maximum, value);
+    *out = (int)count;
+    return true;
+}
+
+void options_print_help(unsigned allowed)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        if (!is_allowed(allowed, option))
+            continue;
+
+        const char *value = options[option].value;
+        AUTO_FREE char *spelling = xformat("--%s %s", options[option].name, value ? value : "");
+
+        if (options[option].letter)
+            printf("  -%c, %-23s%s\n", options[option].letter, spelling, options[option].help);
+        else
+            printf("      %-23s%s\n", spelling, options[option].help);
+    }
+}

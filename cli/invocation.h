@@ -1,0 +1,69 @@
+/* One run of a command: what was typed, and the exit status that it earns. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_REJECTED = 1, /* a verdict other than accepted, or a failed check */
+    EXIT_BAD_INPUT = 2,
+    EXIT_JUDGE_FAILED = 3,
+};
+
+enum option {
+    OPTION_PROBLEM,
+    OPTION_DEVICE,
+    OPTION_BOARD,
+    OPTION_PROBLEMS,
+    OPTION_SERVER,
+    OPTION_NO_WAIT,
+    OPTION_DATA,
+    OPTION_LISTEN,
+    OPTION_WORKERS,
+    OPTION_CONFIG,
+    OPTION_ROLE,
+    OPTION_CSV,
+    OPTION_JOBS,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_COUNT,
+};
+
+/* A set of options is a mask: WITH(DEVICE) | WITH(JSON). */
+#define WITH(name) (1U << OPTION_##name)
+
+struct option_values {
+    char **items;
+    size_t count;
+};
+
+struct invocation {
+    const char *operand;
+    struct option_values options[OPTION_COUNT];
+    enum exit_status status; /* for the command to set */
+};
+
+/* Reads the words after the command's name: options from `allowed`, before or after at most one
+ * operand. It reads on after a mistake, so that --json and --help still count. */
+bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
+                      struct error *err);
+void invocation_free(struct invocation *invocation);
+
+bool option_given(const struct invocation *invocation, enum option option);
+
+/* The last value given. */
+const char *option_value(const struct invocation *invocation, enum option option,
+                         const char *fallback);
+
+/* A whole number from 1 to `maximum`; 1 if the option was not given. */
+bool option_count(const struct invocation *invocation, enum option option, int maximum, int *out,
+                  struct error *err);
+
+void option_add(struct invocation *invocation, enum option option, const char *value);
+
+/* The option of `allowed` with this long name; an error offers the nearest. */
+bool option_find(const char *name, unsigned allowed, enum option *out, struct error *err);
+
+void options_print_help(unsigned allowed);

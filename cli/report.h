@@ -1,0 +1,9 @@
+/* A result (docs/results.md) as the terminal shows it. */
+#pragma once
+
+#include "base/json.h"
+#include "cli/invocation.h"
+
+void report_print(const cJSON *result, const char *file_name);
+
+enum exit_status report_exit_status(const cJSON *result);

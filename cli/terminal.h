@@ -1,0 +1,38 @@
+/* All that the commands print. Text is made printable on its way out, so that nothing from a file,
+ * a submission or a server can steer the terminal. */
+#pragma once
+
+#include "base/json.h"
+
+#include <stdio.h>
+
+/* Colours show only on a terminal, and not with NO_COLOR. */
+enum style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_FAINT,
+    STYLE_GOOD,
+    STYLE_BAD,
+    STYLE_NOTICE,
+};
+
+/* To standard output. */
+void print(enum style style, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void print_indented(const char *lines);
+void print_json(const cJSON *value);
+
+/* The members that `columns` name, from each object of `rows`, lined up under their headings. */
+struct column {
+    const char *heading; /* NULL ends the list */
+    const char *key;
+};
+
+void print_table(const char *indent, const struct column *columns, const cJSON *rows);
+
+/* One line, after "judge: ", to standard error. */
+void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* What is happening now, on standard error: a terminal has one line that is rewritten, and a pipe
+ * gets a line for each change. Clear it before printing anything else. */
+void status_show(const char *line);
+void status_clear(void);

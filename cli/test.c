@@ -1,0 +1,74 @@
+/* `judge test` and `judge problem check`: grading one source in this process. */
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "runner/grader.h"
+#include "runner/source.h"
+#include "server/display.h"
+
+#include <unistd.h>
+
+static void show_progress(void *context, const struct progress *progress)
+{
+    AUTO_JSON cJSON *submission = cJSON_CreateObject();
+
+    (void)context;
+    cJSON_AddItemToObject(submission, "progress", display_progress_json(progress));
+
+    AUTO_FREE char *line = display_progress(submission);
+    status_show(line);
+}
+
+static bool grade_and_report(struct invocation *invocation, const struct job *job,
+                             struct error *err)
+{
+    struct progress_listener listener = {isatty(STDERR_FILENO) ? show_progress : NULL};
+    enum device_choice choice;
+    struct grader *grader;
+
+    if (!local_device(invocation, &choice, err) || !grader_create(choice, &grader, err))
+        return false;
+
+    AUTO_JSON cJSON *result = grader_run(grader, job, listener);
+    grader_destroy(grader);
+    status_clear();
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(result);
+    else
+        report_print(result, job->file_name);
+
+    invocation->status = report_exit_status(result);
+    return true;
+}
+
+bool command_test(struct invocation *invocation, struct error *err)
+{
+    const char *path = invocation->operand;
+    AUTO_FREE char *file_name = source_display_name(path);
+    AUTO_FREE char *source = NULL;
+    AUTO_LIBRARY struct library *library = NULL;
+    const struct problem *problem;
+
+    if (!source_read(path, &source, err) || !local_library(invocation, &library, err) ||
+        !local_problem(invocation, library, path, &problem, err))
+        return false;
+
+    return grade_and_report(invocation, &(struct job){problem, source, file_name}, err);
+}
+
+bool command_problem_check(struct invocation *invocation, struct error *err)
+{
+    struct problem *problem;
+
+    if (!problem_load(invocation->operand, &problem, err))
+        return false;
+
+    AUTO_FREE char *file_name = xformat("%s.cu", problem_id(problem));
+    struct job job = {problem, problem_reference(problem), file_name};
+    bool graded = grade_and_report(invocation, &job, err);
+
+    problem_free(problem);
+    return graded;
+}

@@ -1,0 +1,305 @@
+#include "server/display.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "runner/verdict.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+
+#define EXACT_INTEGER_LIMIT 1e15
+
+static bool is_whole(double number)
+{
+    return number == floor(number) && fabs(number) < EXACT_INTEGER_LIMIT;
+}
+
+/* The fewest digits that tell the value from its neighbours, so that 0.1f reads as 0.1. */
+static struct label value_label(const cJSON *value)
+{
+    struct label label = {"?"};
+
+    if (value && cJSON_IsString(value))
+        snprintf(label.text, sizeof label.text, "%s", value->valuestring);
+    if (!value || !cJSON_IsNumber(value))
+        return label;
+
+    double number = value->valuedouble;
+    bool is_float = fabs((float)number - number) <= fabs(number) * 1e-14;
+
+    for (int digits = is_whole(number) ? 15 : 1; digits <= 17; digits++) {
+        snprintf(label.text, sizeof label.text, "%.*g", digits, number);
+
+        double read_back = strtod(label.text, NULL);
+        if (is_float ? (float)read_back == (float)number : read_back == number)
+            break;
+    }
+    return label;
+}
+
+static struct label whole_label(double number)
+{
+    return count_label(number > 0 && number < 1e18 ? (uint64_t)llround(number) : 0);
+}
+
+static struct label duration_label(double microseconds)
+{
+    struct label label;
+
+    if (microseconds < 10)
+        snprintf(label.text, sizeof label.text, "%.2f µs", microseconds);
+    else if (microseconds < 1e3)
+        snprintf(label.text, sizeof label.text, "%.1f µs", microseconds);
+    else if (microseconds < 1e6)
+        snprintf(label.text, sizeof label.text, "%.2f ms", microseconds / 1e3);
+    else
+        snprintf(label.text, sizeof label.text, "%.2f s", microseconds / 1e6);
+    return label;
+}
+
+char *display_score(const cJSON *score)
+{
+    double value = json_number(score, "value", 0);
+
+    if (string_equal(json_string(score, "unit", ""), "cycles"))
+        return xformat("%s modelled cycles", whole_label(value).text);
+    return xstrdup(duration_label(value).text);
+}
+
+char *display_sizes(const cJSON *sizes)
+{
+    struct text text = {0};
+
+    for (const cJSON *size = cJSON_IsObject(sizes) ? sizes->child : NULL; size; size = size->next) {
+        bool is_count = cJSON_IsNumber(size) && size->valuedouble >= 0;
+        struct label label = is_count && is_whole(size->valuedouble)
+                                 ? whole_label(size->valuedouble)
+                                 : value_label(size);
+
+        text_format(&text, "%s%s = %s", text.length ? ", " : "", size->string, label.text);
+    }
+    return text_take(&text);
+}
+
+char *display_values(const cJSON *values)
+{
+    AUTO_TEXT struct text text = {0};
+    const cJSON *value;
+
+    cJSON_ArrayForEach (value, values)
+        text_format(&text, "%s%s", text.length ? ", " : "", value_label(value).text);
+    return xformat("[%s]", text_string(&text));
+}
+
+cJSON *display_progress_json(const struct progress *progress)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "stage", progress->stage);
+    json_add_string(json, "case", progress->case_name);
+    json_add_number(json, "done", progress->done);
+    json_add_number(json, "total", progress->total);
+    return json;
+}
+
+char *display_progress(const cJSON *submission)
+{
+    if (string_equal(json_string(submission, "status", ""), "queued"))
+        return xformat("Queued, number %s in line",
+                       whole_label(json_number(submission, "queue_position", 1)).text);
+
+    const cJSON *progress = json_member(submission, "progress");
+    const char *case_name = json_string(progress, "case", "");
+    double total = json_number(progress, "total", 0);
+    struct text text = {0};
+
+    text_format(&text, "%s%s%s", json_string(progress, "stage", "starting"),
+                case_name[0] ? " " : "", case_name);
+    text.data[0] = (char)toupper((unsigned char)text.data[0]);
+
+    if (total > 1)
+        text_format(&text, " (%.0f of %.0f)", fmin(json_number(progress, "done", 0) + 1, total),
+                    total);
+    return text_take(&text);
+}
+
+void display_add(cJSON *view, const char *key, char *string)
+{
+    json_add_string(view, key, string);
+    free(string);
+}
+
+static void copy_string(cJSON *view, const cJSON *source, const char *key)
+{
+    const char *string = json_string(source, key, "");
+
+    if (string[0])
+        json_add_string(view, key, string);
+}
+
+static void add_verdict(cJSON *view, const cJSON *source)
+{
+    copy_string(view, source, "verdict");
+    json_add_string(view, "title", verdict_title(json_string(source, "verdict", "")));
+}
+
+static void add_sizes(cJSON *view, const cJSON *source)
+{
+    display_add(view, "sizes", display_sizes(json_member(source, "sizes")));
+}
+
+static void add_element(cJSON *elements, const char *buffer, const cJSON *element)
+{
+    cJSON *view = json_append_object(elements);
+    struct text name = {0};
+    const cJSON *index;
+
+    text_add(&name, buffer);
+    cJSON_ArrayForEach (index, json_member(element, "index"))
+        text_format(&name, "[%s]", value_label(index).text);
+
+    display_add(view, "element", text_take(&name));
+    json_add_string(view, "expected", value_label(json_member(element, "expected")).text);
+    json_add_string(view, "actual", value_label(json_member(element, "actual")).text);
+    if (cJSON_IsTrue(json_member(element, "unwritten")))
+        json_add_string(view, "note", "never written");
+}
+
+static void add_mismatch(cJSON *failure, const cJSON *mismatch)
+{
+    const char *buffer = json_string(mismatch, "buffer", "");
+    double unwritten = json_number(mismatch, "unwritten", 0);
+    struct text summary = {0};
+
+    text_format(&summary, "Wrong elements in %s: %s of %s", buffer,
+                whole_label(json_number(mismatch, "wrong", 0)).text,
+                whole_label(json_number(mismatch, "total", 0)).text);
+    if (unwritten > 0)
+        text_format(&summary, " (%s never written)", whole_label(unwritten).text);
+    display_add(failure, "summary", text_take(&summary));
+
+    cJSON *elements = cJSON_AddArrayToObject(failure, "elements");
+    const cJSON *element;
+
+    cJSON_ArrayForEach (element, json_member(mismatch, "first"))
+        add_element(elements, buffer, element);
+}
+
+static void add_failure(cJSON *view, const cJSON *failed_case, int passed)
+{
+    cJSON *failure = cJSON_AddObjectToObject(view, "failure");
+    const cJSON *mismatch = json_member(failed_case, "mismatch");
+
+    copy_string(failure, failed_case, "name");
+    add_sizes(failure, failed_case);
+    json_add_number(failure, "passed", passed);
+    if (mismatch)
+        add_mismatch(failure, mismatch);
+}
+
+static void add_cases(cJSON *view, const cJSON *result)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "cases");
+    const cJSON *one;
+    int passed = 0;
+
+    cJSON_ArrayForEach (one, json_member(result, "cases")) {
+        cJSON *row = json_append_object(rows);
+        double run_ms = json_number(one, "run_ms", 0);
+
+        copy_string(row, one, "name");
+        add_sizes(row, one);
+        add_verdict(row, one);
+        if (run_ms > 0)
+            json_add_string(row, "run", duration_label(run_ms * 1e3).text);
+
+        if (string_equal(json_string(one, "verdict", ""), verdict_name(VERDICT_ACCEPTED)))
+            passed++;
+        else if (!json_member(view, "failure"))
+            add_failure(view, one, passed);
+    }
+}
+
+static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_name)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "diagnostics");
+    const char *headline = json_string(result, "message", "");
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
+        double line = json_number(diagnostic, "line", 0);
+
+        /* With no line to point at, this would only repeat the result's message. */
+        if (line <= 0 && string_equal(json_string(diagnostic, "message", ""), headline))
+            continue;
+
+        cJSON *row = json_append_object(rows);
+        display_add(row, "place",
+                    line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
+        json_add_number(row, "line", line);
+        copy_string(row, diagnostic, "severity");
+        copy_string(row, diagnostic, "message");
+    }
+}
+
+static char *describe_rates(const cJSON *timing)
+{
+    static const struct {
+        const char *key;
+        const char *unit;
+    } rates[] = {{"gb_per_s", "GB/s"}, {"gflop_per_s", "GFLOP/s"}};
+    struct text text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        double rate = json_number(timing, rates[i].key, 0);
+        const char *separator = text.length ? ", " : "";
+
+        if (rate >= 100)
+            text_format(&text, "%s%s %s", separator, whole_label(rate).text, rates[i].unit);
+        else if (rate > 0)
+            text_format(&text, "%s%.3g %s", separator, rate, rates[i].unit);
+    }
+    return text_take(&text);
+}
+
+static void add_timings(cJSON *view, const cJSON *result)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "timings");
+    const cJSON *timing;
+
+    cJSON_ArrayForEach (timing, json_member(result, "timings")) {
+        cJSON *row = json_append_object(rows);
+
+        add_sizes(row, timing);
+        json_add_string(row, "median", duration_label(json_number(timing, "median_us", 0)).text);
+        display_add(row, "spread",
+                    xformat("%s to %s", duration_label(json_number(timing, "p20_us", 0)).text,
+                            duration_label(json_number(timing, "p80_us", 0)).text));
+        json_add_string(row, "rounds", whole_label(json_number(timing, "rounds", 0)).text);
+        display_add(row, "rates", describe_rates(timing));
+    }
+}
+
+cJSON *display_result(const cJSON *result, const char *file_name)
+{
+    cJSON *view = cJSON_CreateObject();
+    const cJSON *device = json_member(result, "device");
+    const cJSON *score = json_member(result, "score");
+    bool emulated = string_equal(json_string(device, "kind", ""), "cpu");
+
+    add_verdict(view, result);
+    copy_string(view, result, "message");
+    json_add_string(view, "device",
+                    emulated ? "the CPU emulator" : json_string(device, "name", ""));
+    copy_string(view, device, "fallback");
+    if (cJSON_IsObject(score))
+        display_add(view, "score", display_score(score));
+
+    add_cases(view, result);
+    add_diagnostics(view, result, file_name);
+    add_timings(view, result);
+    copy_string(view, result, "compiler_output");
+    copy_string(view, result, "stdout");
+    return view;
+}

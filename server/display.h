@@ -1,0 +1,33 @@
+/* Results in words and figures for people. The pages and the terminal both show what is made here,
+ * so they always agree. Every string that is returned is the caller's to free. */
+#pragma once
+
+#include "base/json.h"
+#include "runner/job.h"
+
+/* "82.8 µs" or "12,345 modelled cycles", from {"value", "unit"}. */
+char *display_score(const cJSON *score);
+
+/* "M = 33, N = 1,025", from {"M": 33, "N": 1025}. */
+char *display_sizes(const cJSON *sizes);
+
+/* "[1, -2.5, 3]", from an array of numbers. */
+char *display_values(const cJSON *values);
+
+/* A submission's "progress" member: {"stage", "case", "done", "total"}. */
+cJSON *display_progress_json(const struct progress *progress);
+
+/* What an unfinished submission is doing: "Queued, number 3 in line", "Testing tail (4 of 14)". */
+char *display_progress(const cJSON *submission);
+
+/* A result (docs/results.md) with each figure as text. What it lacks is left out:
+ *   "verdict", "title", "message", "device", "fallback", "score", "compiler_output", "stdout",
+ *   "cases": [{"name", "sizes", "verdict", "title", "run"}],
+ *   "failure": {"name", "sizes", "passed", "summary",
+ *               "elements": [{"element", "expected", "actual", "note"}]},
+ *   "diagnostics": [{"place", "line", "severity", "message"}],
+ *   "timings": [{"sizes", "median", "spread", "rounds", "rates"}] */
+cJSON *display_result(const cJSON *result, const char *file_name);
+
+/* Adds one of the strings above, or any other from the heap, to a view, and frees it. */
+void display_add(cJSON *view, const char *key, char *string);
