@@ -40,6 +40,7 @@ yaml = dependency('yaml-0.1')
 subdir('base')
 subdir('sandbox')
 subdir('runner')
+subdir('web')
 subdir('server')
 subdir('cli')
 

@@ -5,5 +5,14 @@
 #include "cli/invocation.h"
 
 bool command_test(struct invocation *invocation, struct error *err);
+bool command_submit(struct invocation *invocation, struct error *err);
+bool command_problems(struct invocation *invocation, struct error *err);
+bool command_leaderboard(struct invocation *invocation, struct error *err);
+bool command_login(struct invocation *invocation, struct error *err);
+bool command_grade(struct invocation *invocation, struct error *err);
 bool command_problem_check(struct invocation *invocation, struct error *err);
+bool command_serve(struct invocation *invocation, struct error *err);
+bool command_user_add(struct invocation *invocation, struct error *err);
+bool command_user_token(struct invocation *invocation, struct error *err);
+bool command_user_link(struct invocation *invocation, struct error *err);
 bool command_doctor(struct invocation *invocation, struct error *err);

@@ -5,6 +5,8 @@
 #include "runner/device.h"
 #include "runner/problem/library.h"
 
+#define WORKER_LIMIT 64
+
 /* The built-in problems and those of --problems. Warns of each broken file. */
 bool local_library(const struct invocation *invocation, struct library **out, struct error *err);
 void library_cleanup(struct library **library);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/config.h"
 #include "cli/terminal.h"
 #include "runner/internal.h"
 
@@ -18,8 +19,28 @@ struct command {
 static const struct command commands[] = {
     {"test", "FILE", WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(JSON), command_test,
      "Grade a solution on this machine, with no server", "test relu.cu --device cpu"},
+    {"submit", "FILE", WITH(PROBLEM) | WITH(SERVER) | WITH(NO_WAIT) | WITH(JSON), command_submit,
+     "Send a solution to the server, for a verdict and a rank", "submit kernel.cu -p relu"},
+    {"problems", NULL, WITH(SERVER) | WITH(PROBLEMS) | WITH(JSON), command_problems,
+     "List the server's problems, or the local ones", "problems --json"},
+    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(SERVER) | WITH(JSON), command_leaderboard,
+     "Show each user's best for a problem", "leaderboard relu --device emulator"},
+    {"login", NULL, WITH(SERVER), command_login,
+     "Save a server, and an API token from standard input", "login --server http://127.0.0.1:8080"},
+    {"grade", "DIR",
+     WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(CSV) | WITH(JOBS) | WITH(JSON),
+     command_grade, "Grade every .cu file below a folder, with no server",
+     "grade homework -p matmul --csv marks.csv"},
     {"problem check", "FILE.yaml", WITH(DEVICE) | WITH(JSON), command_problem_check,
      "Check a problem's file and grade its reference", "problem check problems/relu.yaml"},
+    {"serve", NULL, CONFIG_OPTIONS | WITH(CONFIG), command_serve,
+     "Run the web site, the API and the queue", "serve --listen 0.0.0.0:8080 --data /srv/judge"},
+    {"user add", "NAME", WITH(ROLE) | WITH(DATA) | WITH(CONFIG), command_user_add,
+     "Create an account and print its API token", "user add student1"},
+    {"user token", "NAME", WITH(DATA) | WITH(CONFIG), command_user_token,
+     "Print a further API token for an account", "user token admin"},
+    {"user link", "NAME", WITH(DATA) | WITH(CONFIG), command_user_link,
+     "Print a link that signs a browser in, once", "user link admin"},
     {"doctor", NULL, WITH(DEVICE) | WITH(JSON), command_doctor,
      "Check the toolkit, the device and the sandbox", "doctor --device gpu"},
 };

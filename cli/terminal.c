@@ -54,15 +54,30 @@ void print(enum style style, const char *format, ...)
         fputs(printable, stdout);
 }
 
+__attribute__((format(printf, 2, 0))) static void print_line(const char *prefix, const char *format,
+                                                             va_list arguments)
+{
+    AUTO_FREE char *printable = format_printable(format, arguments);
+
+    fprintf(stderr, "%s%s\n", prefix, printable);
+}
+
+void print_note(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    print_line("", format, arguments);
+    va_end(arguments);
+}
+
 void print_warning(const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    AUTO_FREE char *printable = format_printable(format, arguments);
+    print_line("judge: ", format, arguments);
     va_end(arguments);
-
-    fprintf(stderr, "judge: %s\n", printable);
 }
 
 void print_indented(const char *lines)

@@ -29,6 +29,9 @@ struct column {
 
 void print_table(const char *indent, const struct column *columns, const cJSON *rows);
 
+/* One line to standard error, for the person and not for a script. */
+void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* One line, after "judge: ", to standard error. */
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

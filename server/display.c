@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define EXACT_INTEGER_LIMIT 1e15
 
@@ -122,6 +123,44 @@ char *display_progress(const cJSON *submission)
         text_format(&text, " (%.0f of %.0f)", fmin(json_number(progress, "done", 0) + 1, total),
                     total);
     return text_take(&text);
+}
+
+char *display_rank(const cJSON *submission)
+{
+    const cJSON *standing = json_member(submission, "standing");
+    const cJSON *best = json_member(standing, "best");
+    struct text text = {0};
+
+    if (!best)
+        return NULL;
+
+    text_format(&text, "%s of %s", whole_label(json_number(submission, "rank", 0)).text,
+                whole_label(json_number(standing, "total", 0)).text);
+
+    if (json_number(best, "submission", 0) != json_number(submission, "id", 0)) {
+        AUTO_FREE char *score = display_score(json_member(best, "score"));
+
+        text_format(&text, " (the board keeps submission %.0f: %s, rank %s)",
+                    json_number(best, "submission", 0), score,
+                    whole_label(json_number(best, "rank", 0)).text);
+    }
+    return text_take(&text);
+}
+
+char *display_time(const char *time)
+{
+    const char *clock = strchr(time, 'T');
+
+    return clock ? xformat("%.10s %.5s UTC", time, clock + 1) : xstrdup(time);
+}
+
+cJSON *display_problems(const struct library *library)
+{
+    cJSON *problems = cJSON_CreateArray();
+
+    for (size_t i = 0; i < library_count(library); i++)
+        cJSON_AddItemToArray(problems, problem_summary(library_at(library, i)));
+    return problems;
 }
 
 void display_add(cJSON *view, const char *key, char *string)

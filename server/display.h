@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "runner/job.h"
+#include "runner/problem/library.h"
 
 /* "82.8 µs" or "12,345 modelled cycles", from {"value", "unit"}. */
 char *display_score(const cJSON *score);
@@ -19,6 +20,15 @@ cJSON *display_progress_json(const struct progress *progress);
 
 /* What an unfinished submission is doing: "Queued, number 3 in line", "Testing tail (4 of 14)". */
 char *display_progress(const cJSON *submission);
+
+/* "2 of 14", and the owner's best if that is another submission; NULL if it has no rank. */
+char *display_rank(const cJSON *submission);
+
+/* "2026-01-31 09:30 UTC", from a time as the API gives it. */
+char *display_time(const char *time);
+
+/* The summary of each problem, in an array. */
+cJSON *display_problems(const struct library *library);
 
 /* A result (docs/results.md) with each figure as text. What it lacks is left out:
  *   "verdict", "title", "message", "device", "fallback", "score", "compiler_output", "stdout",

@@ -1,4 +1,54 @@
+md4c_html = dependency('md4c-html')
+
+# In the order that they are applied. Add to the end; never change one that has been released.
+migrations = custom_target(
+  'migrations',
+  input: files('store/migrations/001-initial.sql'),
+  output: 'migration_files.c',
+  command: [
+    embed,
+    '@OUTPUT@',
+    'migration_files',
+    meson.current_source_dir() / 'store/migrations',
+    '@INPUT@',
+  ],
+)
+
+server_sources = files(
+  'display.c',
+  'http/api.c',
+  'http/form.c',
+  'http/http.c',
+  'http/leaderboard_page.c',
+  'http/listener.c',
+  'http/markdown.c',
+  'http/page.c',
+  'http/problem_pages.c',
+  'http/request.c',
+  'http/resources.c',
+  'http/routes.c',
+  'http/session.c',
+  'http/submission_page.c',
+  'http/template.c',
+  'queue.c',
+  'server.c',
+  'store/accounts.c',
+  'store/leaderboard.c',
+  'store/migrate.c',
+  'store/sql.c',
+  'store/store.c',
+  'store/submissions.c',
+)
+
+server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]
+
 server = declare_dependency(
-  link_with: static_library('server', files('display.c'), dependencies: [base, runner]),
-  dependencies: [base, runner],
+  link_with: static_library(
+    'server',
+    server_sources,
+    migrations,
+    web,
+    dependencies: server_dependencies,
+  ),
+  dependencies: server_dependencies,
 )

@@ -1,0 +1,121 @@
+/* `judge problems` and `judge leaderboard`. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/client.h"
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/terminal.h"
+#include "server/display.h"
+
+static bool list_problems(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    bool wants_local = option_given(invocation, OPTION_PROBLEMS);
+    AUTO_CLIENT struct client client = {0};
+    AUTO_LIBRARY struct library *library = NULL;
+
+    if (wants_local && option_given(invocation, OPTION_SERVER))
+        return fail_input(err, "--problems lists local problems, so it cannot go with --server");
+    if (!wants_local && !client_open(&client, invocation, NULL, err))
+        return false;
+    if (client.server)
+        return client_call(&client, "/api/problems", NULL, out, err);
+
+    if (!local_library(invocation, &library, err))
+        return false;
+
+    *out = display_problems(library);
+    return true;
+}
+
+static void print_problems(const cJSON *problems)
+{
+    static const struct column columns[] = {
+        {"id", "id"}, {"title", "title"}, {"difficulty", "difficulty"}, {"tags", "tag_list"}, {0},
+    };
+    cJSON *problem;
+
+    cJSON_ArrayForEach (problem, problems) {
+        struct text list = {0};
+        const cJSON *tag;
+
+        cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
+            if (cJSON_IsString(tag))
+                text_format(&list, "%s%s", list.length ? ", " : "", tag->valuestring);
+        }
+        display_add(problem, "tag_list", text_take(&list));
+    }
+    print_table("", columns, problems);
+}
+
+bool command_problems(struct invocation *invocation, struct error *err)
+{
+    AUTO_JSON cJSON *problems = NULL;
+
+    if (!list_problems(invocation, &problems, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(problems);
+    else
+        print_problems(problems);
+    return true;
+}
+
+static void print_entries(const cJSON *entries, double total)
+{
+    static const struct column columns[] = {
+        {"rank", "place"}, {"user", "user"}, {"time", "time"}, {"submission", "number"}, {0},
+    };
+    int shown = cJSON_GetArraySize(entries);
+    cJSON *entry;
+
+    cJSON_ArrayForEach (entry, entries) {
+        display_add(entry, "place", xformat("%.0f", json_number(entry, "rank", 0)));
+        display_add(entry, "time", display_score(json_member(entry, "score")));
+        display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
+    }
+
+    if (shown == 0)
+        print(STYLE_PLAIN, "No accepted solutions yet.\n");
+    else
+        print_table("", columns, entries);
+
+    if (total > shown)
+        print(STYLE_FAINT, "and %.0f more\n", total - shown);
+}
+
+static void print_board(const cJSON *board)
+{
+    const char *shown = json_string(board, "device", "");
+    const cJSON *device;
+
+    print(STYLE_BOLD, "%s on %s\n", json_string(board, "problem", ""), shown);
+    print_entries(json_member(board, "entries"), json_number(board, "total", 0));
+
+    cJSON_ArrayForEach (device, json_member(board, "devices")) {
+        if (cJSON_IsString(device) && !string_equal(device->valuestring, shown))
+            print(STYLE_FAINT, "There is also a board for --device \"%s\"\n", device->valuestring);
+    }
+}
+
+bool command_leaderboard(struct invocation *invocation, struct error *err)
+{
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *board = NULL;
+
+    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+        return false;
+
+    AUTO_FREE char *problem = client_escape(&client, invocation->operand);
+    AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
+    AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s", problem, device);
+
+    if (!client_call(&client, path, NULL, &board, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(board);
+    else
+        print_board(board);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The command line's side of the API. */
+#pragma once
+
+#include "base/json.h"
+#include "cli/invocation.h"
+
+#include <curl/curl.h>
+
+/* Starts as {0}. */
+struct client {
+    char *server; /* with no slash at the end; NULL if none is set */
+    char *token;  /* NULL if there is none for this server */
+    CURL *curl;
+};
+
+/* The server is --server, else JUDGE_SERVER, else the saved one. The token is `token` (which may be
+ * NULL), else JUDGE_TOKEN, else the saved one if it was saved for that same server. */
+bool client_open(struct client *client, const struct invocation *invocation, const char *token,
+                 struct error *err);
+void client_close(struct client *client);
+
+#define AUTO_CLIENT __attribute__((cleanup(client_close)))
+
+/* Fails, saying how to get one, if no server is set. */
+bool client_need_server(const struct client *client, struct error *err);
+
+/* A POST of `body`, or a GET if that is NULL. A refusal is an ERROR_INPUT in the server's words;
+ * an ERROR_SYSTEM means that the server or the network failed, and may recover. */
+bool client_call(struct client *client, const char *path, const cJSON *body, cJSON **out,
+                 struct error *err);
+
+/* Percent-encoded for a path or a query; the caller's to free. */
+char *client_escape(const struct client *client, const char *string);

@@ -1,0 +1,14 @@
+/* The file of --config: a YAML mapping from the names of `judge serve`'s options to their values.
+ */
+#pragma once
+
+#include "cli/invocation.h"
+
+#define CONFIG_OPTIONS (WITH(DATA) | WITH(LISTEN) | WITH(PROBLEMS) | WITH(DEVICE) | WITH(WORKERS))
+
+/* Adds the file's settings, if there is a file, for the options that were not typed. Its paths are
+ * relative to itself. Errors name the line. */
+bool config_apply(struct invocation *invocation, struct error *err);
+
+/* --data or its default; the caller's to free. */
+char *config_data_folder(const struct invocation *invocation);

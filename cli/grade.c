@@ -1,0 +1,150 @@
+/* `judge grade`: a folder of solutions as a table, as JSON, and as CSV. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/batch.h"
+#include "cli/commands.h"
+#include "cli/csv.h"
+#include "cli/local.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "runner/verdict.h"
+#include "server/display.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NOT_GRADED "not_graded"
+
+static const char *entry_message(const cJSON *entry)
+{
+    return json_string(json_member(entry, "result"), "message", json_string(entry, "error", ""));
+}
+
+static void add_csv_entry(struct text *csv, const cJSON *entry)
+{
+    const cJSON *result = json_member(entry, "result");
+    const cJSON *score = json_member(result, "score");
+    AUTO_FREE char *value = score ? xformat("%.15g", json_number(score, "value", 0)) : xstrdup("");
+    const char *cells[] = {
+        json_string(entry, "file", ""),
+        json_string(entry, "problem", ""),
+        json_string(result, "verdict", NOT_GRADED),
+        value,
+        json_string(score, "unit", ""),
+        json_string(json_member(result, "device"), "name", ""),
+        entry_message(entry),
+    };
+
+    csv_add_row(csv, cells, COUNT_OF(cells));
+}
+
+static bool write_csv(int descriptor, const char *path, const cJSON *entries, struct error *err)
+{
+    static const char *const headings[] = {"file", "problem", "verdict", "score",
+                                           "unit", "device",  "message"};
+    AUTO_TEXT struct text csv = {0};
+    const cJSON *entry;
+
+    csv_add_row(&csv, headings, COUNT_OF(headings));
+    cJSON_ArrayForEach (entry, entries)
+        add_csv_entry(&csv, entry);
+
+    /* A pipe or a terminal cannot be truncated, and need not be. */
+    bool emptied = ftruncate(descriptor, 0) == 0 || errno == EINVAL;
+
+    return (emptied && descriptor_write(descriptor, csv.data, csv.length)) ||
+           fail_errno(err, "cannot write %s", path);
+}
+
+static void add_table_row(cJSON *rows, const cJSON *entry)
+{
+    const cJSON *result = json_member(entry, "result");
+    const cJSON *score = json_member(result, "score");
+    const char *verdict = json_string(result, "verdict", NULL);
+    const char *message = entry_message(entry);
+    cJSON *row = json_append_object(rows);
+
+    json_add_string(row, "file", json_string(entry, "file", ""));
+    json_add_string(row, "problem", json_string(entry, "problem", ""));
+    json_add_string(row, "verdict", verdict ? verdict_title(verdict) : "Not graded");
+    display_add(row, "detail",
+                score ? display_score(score) : xstrndup(message, strcspn(message, "\n")));
+}
+
+static void print_entries(const cJSON *entries)
+{
+    static const struct column columns[] = {
+        {"file", "file"}, {"problem", "problem"}, {"verdict", "verdict"}, {"detail", "detail"}, {0},
+    };
+    AUTO_JSON cJSON *rows = cJSON_CreateArray();
+    const char *fallback = NULL;
+    const cJSON *entry;
+    int accepted = 0;
+
+    cJSON_ArrayForEach (entry, entries) {
+        const cJSON *result = json_member(entry, "result");
+
+        add_table_row(rows, entry);
+        accepted += report_exit_status(result) == EXIT_DONE;
+        fallback = json_string(json_member(result, "device"), "fallback", fallback);
+    }
+
+    print_table("", columns, rows);
+    print(STYLE_BOLD, "\n%d of %d accepted\n", accepted, cJSON_GetArraySize(entries));
+    if (fallback)
+        print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
+}
+
+static enum exit_status worst_status(const cJSON *entries)
+{
+    enum exit_status worst = EXIT_DONE;
+    const cJSON *entry;
+
+    cJSON_ArrayForEach (entry, entries) {
+        const cJSON *result = json_member(entry, "result");
+        enum exit_status status =
+            cJSON_IsObject(result) ? report_exit_status(result) : EXIT_REJECTED;
+
+        if (status > worst)
+            worst = status;
+    }
+    return worst;
+}
+
+bool command_grade(struct invocation *invocation, struct error *err)
+{
+    const char *problem = option_value(invocation, OPTION_PROBLEM, NULL);
+    const char *csv_path = option_value(invocation, OPTION_CSV, NULL);
+    struct batch_settings settings = {.folder = invocation->operand};
+    AUTO_LIBRARY struct library *library = NULL;
+    AUTO_JSON cJSON *entries = NULL;
+
+    if (!local_device(invocation, &settings.device, err) ||
+        !option_count(invocation, OPTION_JOBS, WORKER_LIMIT, &settings.worker_count, err) ||
+        !local_library(invocation, &library, err) ||
+        (problem && !library_find(library, problem, &settings.problem, err)))
+        return false;
+    settings.library = library;
+
+    /* Opened first, so that a bad path wastes no grading; emptied last, so that none is lost. */
+    AUTO_CLOSE int csv = csv_path ? open(csv_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (csv_path && csv < 0)
+        return fail_input(err, "cannot write %s: %s", csv_path, strerror(errno));
+
+    if (!batch_grade(&settings, &entries, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(entries);
+    else
+        print_entries(entries);
+
+    invocation->status = worst_status(entries);
+    if (csv_path && !write_csv(csv, csv_path, entries, err)) {
+        print_warning("%s", err->message);
+        invocation->status = EXIT_JUDGE_FAILED;
+    }
+    return true;
+}

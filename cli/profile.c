@@ -1,0 +1,58 @@
+#include "cli/profile.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/paths.h"
+
+#include <string.h>
+
+#define PROFILE_LIMIT (64 * KIB)
+
+char *profile_path(void)
+{
+    AUTO_FREE char *folder = path_user_folder(FOLDER_CONFIG);
+
+    return xformat("%s/client.json", folder);
+}
+
+bool profile_load(struct profile *out, struct error *err)
+{
+    AUTO_FREE char *path = profile_path();
+    AUTO_TEXT struct text contents = {0};
+    AUTO_JSON cJSON *saved = NULL;
+
+    *out = (struct profile){0};
+    if (!file_exists(path))
+        return true;
+    if (!file_read(path, PROFILE_LIMIT, &contents, err))
+        return false;
+
+    if (!json_parse(text_string(&contents), contents.length, &saved, err) ||
+        !json_string(saved, "server", NULL) || !json_string(saved, "token", NULL))
+        return fail_input(err, "%s is damaged: `judge login --server URL` writes it afresh", path);
+
+    out->server = xstrdup(json_string(saved, "server", ""));
+    out->token = xstrdup(json_string(saved, "token", ""));
+    return true;
+}
+
+void profile_free(struct profile *profile)
+{
+    free(profile->server);
+    free(profile->token);
+    *profile = (struct profile){0};
+}
+
+bool profile_save(const char *server, const char *token, struct error *err)
+{
+    AUTO_FREE char *path = profile_path();
+    AUTO_FREE char *folder = path_parent(path);
+    AUTO_JSON cJSON *saved = cJSON_CreateObject();
+
+    json_add_string(saved, "server", server);
+    json_add_string(saved, "token", token);
+
+    AUTO_FREE char *json = json_print(saved);
+    return directory_create(folder, 0700, err) && file_write(path, json, strlen(json), 0600, err);
+}

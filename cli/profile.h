@@ -1,0 +1,21 @@
+/* The server and the token that the command line remembers, in the user's config folder. */
+#pragma once
+
+#include "base/error.h"
+
+/* Both are NULL if nothing is saved. */
+struct profile {
+    char *server;
+    char *token;
+};
+
+bool profile_load(struct profile *out, struct error *err);
+void profile_free(struct profile *profile);
+
+#define AUTO_PROFILE __attribute__((cleanup(profile_free)))
+
+/* Only the user can read the file. */
+bool profile_save(const char *server, const char *token, struct error *err);
+
+/* Where it is kept; the caller's to free. */
+char *profile_path(void);

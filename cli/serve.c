@@ -1,0 +1,125 @@
+/* `judge serve`: runs the server until SIGINT or SIGTERM, and welcomes its first start. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/config.h"
+#include "cli/local.h"
+#include "cli/profile.h"
+#include "cli/terminal.h"
+#include "server/server.h"
+#include "server/store/accounts.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+
+#define FIRST_ACCOUNT "admin"
+
+static int stop_event = -1;
+
+static void on_signal(int number)
+{
+    int saved_errno = errno;
+
+    if (number != SIGPIPE)
+        eventfd_write(stop_event, 1);
+    errno = saved_errno;
+}
+
+/* With handlers, because a blocked or ignored signal would stay so in the workers. */
+static bool catch_signals(struct error *err)
+{
+    static const int caught[] = {SIGINT, SIGTERM, SIGPIPE};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+
+    stop_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (stop_event < 0)
+        return fail_errno(err, "cannot watch for signals");
+
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i], &action, NULL);
+    return true;
+}
+
+static void offer_token(const char *url, const char *token)
+{
+    AUTO_FREE char *path = profile_path();
+    struct error err;
+
+    if (file_exists(path)) {
+        print(STYLE_PLAIN, "%s already holds a token, and was left as it is. To replace it:\n",
+              path);
+        print(STYLE_PLAIN, "  judge user token " FIRST_ACCOUNT " | judge login --server %s\n", url);
+    } else if (profile_save(url, token, &err)) {
+        print(STYLE_PLAIN, "Its token is saved in %s, so `judge submit FILE` works here.\n", path);
+    } else {
+        print_warning("warning: %s; `judge user token " FIRST_ACCOUNT "` makes a token",
+                      err.message);
+    }
+}
+
+static bool create_first_account(const struct server *server, struct error *err)
+{
+    struct store *store = server_store(server);
+    struct secret token;
+    struct secret link;
+    struct user admin;
+
+    if (!user_find(store, FIRST_ACCOUNT, &admin, err))
+        return false;
+    if (admin.id)
+        return true;
+
+    if (!user_create(store, FIRST_ACCOUNT, ROLE_ADMIN, &token, err) ||
+        !user_find(store, FIRST_ACCOUNT, &admin, err) ||
+        !credential_issue(store, &admin, CREDENTIAL_LINK, &link, err))
+        return false;
+
+    print(STYLE_PLAIN, "Created the account " FIRST_ACCOUNT ". This link signs it in, once:\n");
+    print(STYLE_BOLD, "  %s" SIGN_IN_LINK_PATH "%s\n", server_url(server), link.text);
+    offer_token(server_url(server), token.text);
+    return true;
+}
+
+static bool announce(const struct server *server, const char *data_folder, struct error *err)
+{
+    const struct device *device = server_device(server);
+
+    print(STYLE_PLAIN, "Data is kept in %s\n", data_folder);
+    if (device->fallback[0])
+        print(STYLE_NOTICE, "No GPU is used: %s\n", device->fallback);
+    print(STYLE_PLAIN, "Grading on %s\n",
+          device->kind == DEVICE_CPU ? "the CPU emulator, which ranks by modelled cycles"
+                                     : device->name);
+
+    if (!create_first_account(server, err))
+        return false;
+
+    print(STYLE_GOOD, "Listening on %s\n", server_url(server));
+    fflush(stdout);
+    return true;
+}
+
+bool command_serve(struct invocation *invocation, struct error *err)
+{
+    struct server_settings settings = {.log = print_warning};
+    AUTO_LIBRARY struct library *library = NULL;
+    struct server *server;
+
+    if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
+        !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err) ||
+        !local_library(invocation, &library, err))
+        return false;
+
+    AUTO_FREE char *data_folder = config_data_folder(invocation);
+    settings.data_folder = data_folder;
+    settings.listen = option_value(invocation, OPTION_LISTEN, DEFAULT_LISTEN);
+    settings.library = library;
+
+    if (!catch_signals(err) || !server_create(&settings, &server, err))
+        return false;
+
+    bool served = announce(server, data_folder, err) && server_run(server, stop_event, err);
+    server_destroy(server);
+    return served;
+}

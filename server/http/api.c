@@ -1,0 +1,145 @@
+#include "server/http/api.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "server/display.h"
+#include "server/http/resources.h"
+#include "server/store/submissions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define LONGEST_WAIT_SECONDS 30
+#define ENTRY_LIMIT 1000
+
+bool api_health(struct request *request, struct error *err)
+{
+    const struct device *device = queue_device(request->site->queue);
+    AUTO_JSON cJSON *health = cJSON_CreateObject();
+
+    (void)err;
+    json_add_string(health, "status", "ok");
+    json_add_string(health, "version", JUDGE_VERSION);
+
+    cJSON *described = cJSON_AddObjectToObject(health, "device");
+    json_add_string(described, "kind", device_kind_name(device->kind));
+    json_add_string(described, "name", device->name);
+    return respond_json(request, health);
+}
+
+bool api_me(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *user = cJSON_CreateObject();
+
+    (void)err;
+    json_add_string(user, "name", request->user.name);
+    json_add_string(user, "role", role_name(request->user.role));
+    return respond_json(request, user);
+}
+
+bool api_problems(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *problems = display_problems(request->site->library);
+
+    (void)err;
+    return respond_json(request, problems);
+}
+
+bool api_problem(struct request *request, struct error *err)
+{
+    const struct problem *problem;
+
+    if (!resource_problem(request, request->parameter, &problem, err))
+        return false;
+
+    AUTO_JSON cJSON *description = problem_describe(problem);
+    return respond_json(request, description);
+}
+
+bool api_leaderboard(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *board = NULL;
+    int64_t limit = ENTRY_LIMIT;
+
+    return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
+           resource_leaderboard(request, limit, &board, err) && respond_json(request, board);
+}
+
+static bool read_upload(const cJSON *body, struct upload *upload, struct error *err)
+{
+    const cJSON *file_name = json_member(body, "file_name");
+
+    upload->problem = json_string(body, "problem", NULL);
+    upload->bytes = json_string(body, "source", NULL);
+    upload->file_name = json_string(body, "file_name", NULL);
+
+    if (!upload->problem || !upload->bytes)
+        return fail_input(err, "the body must be a JSON object with a string \"%s\"",
+                          upload->problem ? "source" : "problem");
+    if (file_name && !cJSON_IsNull(file_name) && !upload->file_name)
+        return fail_input(err, "\"file_name\" must be a string");
+
+    upload->length = strlen(upload->bytes);
+    return true;
+}
+
+bool api_submit(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *body = NULL;
+    AUTO_JSON cJSON *submission = NULL;
+    struct queue_moment moment;
+    struct upload upload;
+    int64_t id;
+
+    if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
+        !read_upload(body, &upload, err) || !resource_submit(request, &upload, &id, err) ||
+        !resource_submission(request, id, &submission, &moment, err))
+        return false;
+
+    request->response.status = MHD_HTTP_ACCEPTED;
+    request->response.location = xformat("/api/submissions/%" PRId64, id);
+    return respond_json(request, submission);
+}
+
+static bool is_news(const cJSON *submission, const char *seen)
+{
+    return string_equal(json_string(submission, "status", ""), "done") ||
+           (seen && !string_equal(json_string(submission, "revision", ""), seen));
+}
+
+bool api_submission(struct request *request, struct error *err)
+{
+    const char *seen = request_query(request, "seen");
+    int64_t wait = 0;
+    int64_t id;
+
+    if (!resource_submission_id(request, &id, err) ||
+        !request_query_integer(request, "wait", 0, INT32_MAX, &wait, err))
+        return false;
+
+    double deadline =
+        clock_seconds() + (double)(wait < LONGEST_WAIT_SECONDS ? wait : LONGEST_WAIT_SECONDS);
+
+    while (true) {
+        AUTO_JSON cJSON *submission = NULL;
+        struct queue_moment moment;
+
+        if (!resource_submission(request, id, &submission, &moment, err))
+            return false;
+        if (is_news(submission, seen) || !queue_wait(request->site->queue, id, &moment, deadline))
+            return respond_json(request, submission);
+    }
+}
+
+bool api_source(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *submission = NULL;
+    AUTO_FREE char *source = NULL;
+    struct queue_moment moment;
+    int64_t id;
+
+    return resource_submission_id(request, &id, err) &&
+           resource_submission(request, id, &submission, &moment, err) &&
+           submission_read_source(request->site->store, id, &source, err) &&
+           respond(request, "text/plain; charset=utf-8", source, strlen(source));
+}

@@ -1,0 +1,13 @@
+/* The handlers of the JSON API: see routes.c and docs/api.md. */
+#pragma once
+
+#include "server/http/request.h"
+
+bool api_health(struct request *request, struct error *err);
+bool api_me(struct request *request, struct error *err);
+bool api_problems(struct request *request, struct error *err);
+bool api_problem(struct request *request, struct error *err);
+bool api_leaderboard(struct request *request, struct error *err);
+bool api_submit(struct request *request, struct error *err);
+bool api_submission(struct request *request, struct error *err);
+bool api_source(struct request *request, struct error *err);

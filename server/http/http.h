@@ -1,0 +1,14 @@
+/* Connections: libmicrohttpd with a thread for each, so that a handler may wait on the disk or the
+ * queue, and with limits on what a client can hold. routes.h decides what a request gets. */
+#pragma once
+
+#include "server/http/request.h"
+
+struct http;
+
+/* Takes over the listening socket, and sets *listener to -1. */
+bool http_start(const struct site *site, int *listener, struct http **out, struct error *err);
+void http_stop(struct http *http);
+
+/* Drops clients that are too slow, until `stop_descriptor` becomes readable. */
+void http_supervise(struct http *http, int stop_descriptor);

@@ -1,0 +1,110 @@
+/* The list of problems, and one problem with its form. */
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "server/display.h"
+#include "server/http/markdown.h"
+#include "server/http/page.h"
+#include "server/http/pages.h"
+#include "server/http/resources.h"
+
+#include <inttypes.h>
+
+bool page_problems(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
+
+    cJSON_AddItemToObject(view, "problems", display_problems(request->site->library));
+    return page_respond(request, "problems", view, err);
+}
+
+static void add_examples(cJSON *view, const cJSON *description)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "examples");
+    const cJSON *example;
+
+    cJSON_ArrayForEach (example, json_member(description, "examples")) {
+        cJSON *row = json_append_object(rows);
+        cJSON *inputs = cJSON_AddArrayToObject(row, "inputs");
+        const cJSON *values;
+
+        display_add(row, "sizes", display_sizes(json_member(example, "sizes")));
+        cJSON_ArrayForEach (values, json_member(example, "inputs")) {
+            cJSON *input = json_append_object(inputs);
+
+            json_add_string(input, "name", values->string);
+            display_add(input, "values", display_values(values));
+        }
+    }
+}
+
+static void add_ranked_sizes(cJSON *view, const cJSON *description, const struct device *device)
+{
+    const cJSON *by_device = json_member(description, "ranked");
+    cJSON *rows = cJSON_AddArrayToObject(view, "ranked");
+    const cJSON *sizes;
+
+    cJSON_ArrayForEach (sizes, json_member(by_device, device_kind_name(device->kind)))
+        display_add(json_append_object(rows), "sizes", display_sizes(sizes));
+}
+
+bool page_problem_with_error(struct request *request, const char *message, struct error *err)
+{
+    const struct form_field *typed = form_field(&request->form, "source");
+    const struct problem *problem;
+
+    if (!resource_problem(request, request->parameter, &problem, err))
+        return false;
+
+    AUTO_JSON cJSON *view = page_view(request, problem_title(problem), message);
+    cJSON *description = problem_describe(problem);
+    AUTO_FREE char *statement = markdown_to_html(json_string(description, "statement", ""));
+
+    cJSON_AddItemToObject(view, "problem", description);
+    cJSON_AddRawToObject(view, "statement", statement);
+    add_examples(view, description);
+    add_ranked_sizes(view, description, queue_device(request->site->queue));
+
+    if (typed)
+        display_add(view, "source", utf8_repair(text_string(&typed->value), typed->value.length));
+    else
+        json_add_string(view, "source", json_string(description, "starter", ""));
+    return page_respond(request, "problem", view, err);
+}
+
+bool page_problem(struct request *request, struct error *err)
+{
+    return page_problem_with_error(request, NULL, err);
+}
+
+/* Browsers send each line break of a text area as CR LF. */
+static void add_typed_source(struct text *source, const struct text *typed)
+{
+    for (size_t at = 0; at < typed->length; at++) {
+        if (typed->data[at] != '\r' || typed->data[at + 1] != '\n')
+            text_add_char(source, typed->data[at]);
+    }
+}
+
+bool page_submit(struct request *request, struct error *err)
+{
+    const struct form_field *file = form_field(&request->form, "file");
+    const struct form_field *typed = form_field(&request->form, "source");
+    struct upload upload = {.problem = request->parameter};
+    AUTO_TEXT struct text source = {0};
+    int64_t id;
+
+    if (file && file->file_name) {
+        upload.file_name = file->file_name;
+        text_add_bytes(&source, text_string(&file->value), file->value.length);
+    } else if (typed) {
+        add_typed_source(&source, &typed->value);
+    }
+
+    upload.bytes = text_string(&source);
+    upload.length = source.length;
+    if (!resource_submit(request, &upload, &id, err))
+        return false;
+
+    AUTO_FREE char *location = xformat("/submissions/%" PRId64, id);
+    return respond_redirect(request, location);
+}

@@ -1,0 +1,73 @@
+#include "server/http/request.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void request_free(struct request *request)
+{
+    text_free(&request->response.body);
+    free(request->response.location);
+    free(request->response.cookie);
+    free(request->response.allow);
+
+    form_free(&request->form);
+    text_free(&request->body);
+    free(request->parameter);
+    free(request);
+}
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+const char *request_cookie(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, name);
+}
+
+const char *request_query(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
+                           int64_t maximum, int64_t *number, struct error *err)
+{
+    const char *value = request_query(request, name);
+
+    return !value || string_to_integer(value, minimum, maximum, number) ||
+           fail_input(err, "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, name,
+                      minimum, maximum);
+}
+
+bool request_is_api(const struct request *request)
+{
+    return string_starts_with(request->path, "/api/");
+}
+
+bool respond(struct request *request, const char *content_type, const char *bytes, size_t length)
+{
+    request->response.content_type = content_type;
+    text_free(&request->response.body);
+    text_add_bytes(&request->response.body, bytes, length);
+    return true;
+}
+
+bool respond_json(struct request *request, const cJSON *value)
+{
+    AUTO_FREE char *json = json_print(value);
+
+    respond(request, "application/json", json, strlen(json));
+    text_add_char(&request->response.body, '\n');
+    return true;
+}
+
+bool respond_redirect(struct request *request, const char *location)
+{
+    request->response.status = MHD_HTTP_SEE_OTHER;
+    request->response.location = xstrdup(location);
+    return true;
+}

@@ -1,0 +1,76 @@
+/* One request, and the response that its handler builds. */
+#pragma once
+
+#include "base/text.h"
+#include "server/http/form.h"
+#include "server/queue.h"
+#include "server/store/accounts.h"
+
+#include <microhttpd.h>
+
+/* What all requests share. */
+struct site {
+    const struct library *library;
+    struct store *store;
+    struct queue *queue;
+    log_function *log;
+};
+
+struct response {
+    unsigned status;
+    const char *content_type;
+    const char *cache_control; /* NULL: not to be kept */
+    struct text body;
+    char *location;
+    char *cookie;
+    char *allow;
+};
+
+struct request {
+    const struct site *site;
+    struct MHD_Connection *connection;
+    const char *method;
+    const char *path;
+
+    const struct route *route; /* NULL if none matches */
+    char *parameter;           /* the part of the path that the route's * stands for */
+
+    struct text body; /* no more than the route's limit */
+    size_t body_size; /* as sent */
+    struct form form; /* the body's fields, on a page's route */
+
+    struct user user;
+    const char *session; /* the cookie's secret, if that is what named the user */
+
+    struct response response;
+};
+
+void request_free(struct request *request);
+
+/* Each is NULL if the request has none. */
+const char *request_header(const struct request *request, const char *name);
+const char *request_cookie(const struct request *request, const char *name);
+const char *request_query(const struct request *request, const char *name);
+
+/* Leaves *number as it is if the query has no such argument. */
+bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
+                           int64_t maximum, int64_t *number, struct error *err);
+
+bool request_is_api(const struct request *request);
+
+/* These set the response, and return true for the handler to return. */
+bool respond(struct request *request, const char *content_type, const char *bytes, size_t length);
+bool respond_json(struct request *request, const cJSON *value);
+bool respond_redirect(struct request *request, const char *location);
+
+/* A handler that fails gets 400 for an ERROR_INPUT and 500 otherwise, unless it chooses:
+ *     return fail_status(request, MHD_HTTP_NOT_FOUND);   err is already set
+ *     return fail_request(request, MHD_HTTP_FORBIDDEN, err, "..."); */
+static inline bool fail_status(struct request *request, unsigned status)
+{
+    request->response.status = status;
+    return false;
+}
+
+#define fail_request(request, status, err, ...) \
+    (error_set(err, ERROR_INPUT, __VA_ARGS__), fail_status(request, status))

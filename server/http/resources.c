@@ -1,0 +1,102 @@
+#include "server/http/resources.h"
+
+#include "runner/source.h"
+#include "server/display.h"
+#include "server/store/leaderboard.h"
+#include "server/store/submissions.h"
+
+#include <inttypes.h>
+
+bool resource_problem(struct request *request, const char *id, const struct problem **out,
+                      struct error *err)
+{
+    return library_find(request->site->library, id, out, err) ||
+           fail_status(request, MHD_HTTP_NOT_FOUND);
+}
+
+bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err)
+{
+    struct board_slice slice = {.device = request_query(request, "device"), .limit = limit};
+    const struct problem *problem;
+
+    if (!resource_problem(request, request->parameter, &problem, err) ||
+        !request_query_integer(request, "offset", 0, INT32_MAX, &slice.offset, err))
+        return false;
+
+    slice.problem = problem_id(problem);
+    if (!slice.device || !slice.device[0])
+        slice.device = queue_device(request->site->queue)->name;
+    return leaderboard_read(request->site->store, &slice, out, err);
+}
+
+bool resource_submission_id(struct request *request, int64_t *out, struct error *err)
+{
+    return string_to_integer(request->parameter, 1, INT64_MAX, out) ||
+           fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no submission \"%.40s\"",
+                        request->parameter);
+}
+
+static void add_progress(cJSON *submission, const struct progress *progress)
+{
+    const char *status = json_string(submission, "status", "");
+    bool reported = string_equal(status, "running") && progress->stage[0];
+
+    cJSON_AddItemToObject(submission, "progress",
+                          reported ? display_progress_json(progress) : cJSON_CreateNull());
+
+    display_add(submission, "revision",
+                reported
+                    ? xformat("%s-%d", progress->stage, progress->done)
+                    : xformat("%s-%" PRId64, status, row_integer(submission, "queue_position")));
+}
+
+bool resource_submission(struct request *request, int64_t id, cJSON **out,
+                         struct queue_moment *moment, struct error *err)
+{
+    cJSON *submission;
+
+    *moment = queue_look(request->site->queue, id);
+    if (!submission_read(request->site->store, id, &submission, err))
+        return false;
+    if (!submission)
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no submission %" PRId64,
+                            id);
+
+    if (!resource_may_see(request, json_string(submission, "user", ""))) {
+        cJSON_Delete(submission);
+        return fail_request(request, MHD_HTTP_FORBIDDEN, err,
+                            "only its owner and the staff may see submission %" PRId64, id);
+    }
+
+    add_progress(submission, &moment->progress);
+    *out = submission;
+    return true;
+}
+
+bool resource_may_see(const struct request *request, const char *owner)
+{
+    return request->user.role >= ROLE_INSTRUCTOR || string_equal(owner, request->user.name);
+}
+
+bool resource_submit(struct request *request, const struct upload *upload, int64_t *id,
+                     struct error *err)
+{
+    AUTO_FREE char *source = NULL;
+    const struct problem *problem;
+
+    if (!resource_problem(request, upload->problem, &problem, err))
+        return false;
+    if (!source_decode(upload->bytes, upload->length, &source, err))
+        return fail_status(request, upload->length > SOURCE_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE
+                                                                  : MHD_HTTP_BAD_REQUEST);
+
+    AUTO_FREE char *file_name = source_display_name(upload->file_name);
+    if (!submission_add(request->site->store, &request->user, problem_id(problem), file_name,
+                        source, id, err)) {
+        error_set(err, ERROR_SYSTEM, "the submission could not be stored: %s", err->message);
+        return fail_status(request, MHD_HTTP_SERVICE_UNAVAILABLE);
+    }
+
+    queue_announce(request->site->queue);
+    return true;
+}

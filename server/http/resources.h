@@ -1,0 +1,33 @@
+/* What the API and the pages both do: finding the thing that a request names, under one set of
+ * rules and statuses. */
+#pragma once
+
+#include "server/http/request.h"
+
+bool resource_problem(struct request *request, const char *id, const struct problem **out,
+                      struct error *err);
+
+/* The board of the route's problem, by the query's `device` and `offset`. */
+bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err);
+
+/* A submission as docs/api.md gives it, for its owner and staff only. `moment` is for queue_wait.
+ */
+bool resource_submission(struct request *request, int64_t id, cJSON **out,
+                         struct queue_moment *moment, struct error *err);
+
+/* Whether the request's user may see this user's sources and results. */
+bool resource_may_see(const struct request *request, const char *owner);
+
+/* The submission's id in the route. */
+bool resource_submission_id(struct request *request, int64_t *out, struct error *err);
+
+struct upload {
+    const char *problem;
+    const char *file_name; /* may be NULL */
+    const char *bytes;
+    size_t length;
+};
+
+/* Checks the upload and queues it; it is on disk when this returns. */
+bool resource_submit(struct request *request, const struct upload *upload, int64_t *id,
+                     struct error *err);

@@ -1,0 +1,195 @@
+#include "server/http/routes.h"
+
+#include "base/memory.h"
+#include "runner/source.h"
+#include "server/http/api.h"
+#include "server/http/page.h"
+#include "server/http/pages.h"
+#include "server/http/session.h"
+#include "server/server.h"
+
+#include <string.h>
+
+#define SMALL_BODY (4 * KIB)
+
+/* JSON may spend six bytes on one of the source's, and URL encoding three. */
+#define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
+
+struct route {
+    const char *method;
+    const char *pattern; /* a * stands for one part of the path */
+    enum role role;
+    size_t body_limit;
+    bool (*handle)(struct request *request, struct error *err);
+
+    /* For a form: shows it again with the error, so that what was typed is not lost. */
+    bool (*show_error)(struct request *request, const char *message, struct error *err);
+};
+
+static const struct route routes[] = {
+    {"GET", "/healthz", ROLE_ANYONE, 0, api_health},
+    {"GET", "/api/me", ROLE_STUDENT, 0, api_me},
+    {"GET", "/api/problems", ROLE_ANYONE, 0, api_problems},
+    {"GET", "/api/problems/*", ROLE_ANYONE, 0, api_problem},
+    {"GET", "/api/problems/*/leaderboard", ROLE_ANYONE, 0, api_leaderboard},
+    {"POST", "/api/submissions", ROLE_STUDENT, SOURCE_BODY, api_submit},
+    {"GET", "/api/submissions/*", ROLE_STUDENT, 0, api_submission},
+    {"GET", "/api/submissions/*/source", ROLE_STUDENT, 0, api_source},
+
+    {"GET", "/", ROLE_ANYONE, 0, page_problems},
+    {"GET", "/problems/*", ROLE_ANYONE, 0, page_problem},
+    {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
+    {"GET", "/problems/*/leaderboard", ROLE_ANYONE, 0, page_leaderboard},
+    {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
+    {"GET", "/static/*", ROLE_ANYONE, 0, page_static_file},
+
+    {"GET", "/sign-in", ROLE_ANYONE, 0, session_page},
+    {"POST", "/sign-in", ROLE_ANYONE, SMALL_BODY, session_from_token, session_page_with_error},
+    {"GET", SIGN_IN_LINK_PATH "*", ROLE_ANYONE, 0, session_from_link, session_page_with_error},
+    {"POST", "/sign-out", ROLE_ANYONE, SMALL_BODY, session_end},
+};
+
+/* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */
+static char *match(const char *pattern, const char *path)
+{
+    size_t before = strcspn(pattern, "*");
+
+    if (!pattern[before])
+        return string_equal(pattern, path) ? xstrdup("") : NULL;
+    if (strncmp(pattern, path, before) != 0)
+        return NULL;
+
+    size_t length = strcspn(path + before, "/");
+    if (length == 0 || !string_equal(pattern + before + 1, path + before + length))
+        return NULL;
+    return xstrndup(path + before, length);
+}
+
+void route_find(struct request *request)
+{
+    const char *method = string_equal(request->method, "HEAD") ? "GET" : request->method;
+
+    for (size_t i = 0; i < COUNT_OF(routes) && !request->route; i++) {
+        if (!string_equal(routes[i].method, method))
+            continue;
+
+        request->parameter = match(routes[i].pattern, request->path);
+        if (request->parameter)
+            request->route = &routes[i];
+    }
+}
+
+size_t route_body_limit(const struct request *request)
+{
+    return request->route ? request->route->body_limit : 0;
+}
+
+static bool refuse_unrouted(struct request *request, struct error *err)
+{
+    AUTO_TEXT struct text methods = {0};
+
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        AUTO_FREE char *parameter = match(routes[i].pattern, request->path);
+
+        if (parameter)
+            text_format(&methods, "%s%s", methods.length ? ", " : "", routes[i].method);
+    }
+    if (methods.length == 0)
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is nothing at this address");
+
+    request->response.allow = text_take(&methods);
+    return fail_request(request, MHD_HTTP_METHOD_NOT_ALLOWED, err, "this address takes only %s",
+                        request->response.allow);
+}
+
+static bool check_size(struct request *request, struct error *err)
+{
+    size_t limit = route_body_limit(request);
+
+    if (request->body_size <= limit)
+        return true;
+    if (limit == SOURCE_BODY)
+        return fail_request(request, MHD_HTTP_CONTENT_TOO_LARGE, err,
+                            "the source is larger than the limit of %s",
+                            bytes_label(SOURCE_LIMIT).text);
+    return fail_request(request, MHD_HTTP_CONTENT_TOO_LARGE, err,
+                        "the request's body is larger than the limit of %s",
+                        bytes_label(limit).text);
+}
+
+static bool check_role(struct request *request, struct error *err)
+{
+    enum role needed = request->route->role;
+
+    if (request->user.role >= needed)
+        return true;
+    if (request->user.id)
+        return fail_request(request, MHD_HTTP_FORBIDDEN, err, "this needs the role %s",
+                            role_name(needed));
+
+    return fail_request(request, MHD_HTTP_UNAUTHORIZED, err, "%s",
+                        request_is_api(request) ? "this needs an API token: send the header "
+                                                  "\"Authorization: Bearer TOKEN\""
+                                                : "you need to sign in first");
+}
+
+static bool dispatch(struct request *request, struct error *err)
+{
+    if (!session_identify(request, err))
+        return false;
+    if (!request->route)
+        return refuse_unrouted(request, err);
+
+    /* The form is read before any refusal, even from a body that was cut short, so that its page
+     * can give back what was typed. */
+    bool well_formed = request_is_api(request) ||
+                       form_parse(&request->form, request->connection, &request->body, err);
+    bool changes_state = !string_equal(request->route->method, "GET");
+
+    return check_size(request, err) && well_formed && check_role(request, err) &&
+           (!changes_state || session_check_forgery(request, err)) &&
+           request->route->handle(request, err);
+}
+
+static bool show_error(struct request *request, const char *message, struct error *err)
+{
+    if (request_is_api(request)) {
+        AUTO_JSON cJSON *json = cJSON_CreateObject();
+
+        json_add_string(json, "error", message);
+        return respond_json(request, json);
+    }
+
+    unsigned status = request->response.status;
+    if (request->route && request->route->show_error &&
+        request->route->show_error(request, message, err))
+        return true;
+
+    request->response.status = status;
+    if (status == MHD_HTTP_UNAUTHORIZED)
+        return session_page_with_error(request, message, err);
+    return page_error(request, message, err);
+}
+
+void route_answer(struct request *request)
+{
+    struct response *response = &request->response;
+    struct error failure;
+    struct error err;
+
+    response->status = MHD_HTTP_OK;
+    if (dispatch(request, &failure))
+        return;
+
+    if (response->status < MHD_HTTP_BAD_REQUEST)
+        response->status =
+            failure.kind == ERROR_INPUT ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
+
+    /* The pattern, not the path, which may hold a secret. */
+    if (failure.kind == ERROR_SYSTEM)
+        request->site->log("%s: %s", request->route ? request->route->pattern : "a request",
+                           failure.message);
+
+    if (!show_error(request, failure.message, &err))
+        respond(request, "text/plain; charset=utf-8", failure.message, strlen(failure.message));
+}

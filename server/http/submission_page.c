@@ -1,0 +1,87 @@
+/* A submission: its progress or its result, and its source. */
+#include "base/memory.h"
+#include "server/display.h"
+#include "server/http/page.h"
+#include "server/http/pages.h"
+#include "server/http/resources.h"
+#include "server/store/submissions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool has_diagnostic(const cJSON *report, int64_t line)
+{
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, json_member(report, "diagnostics")) {
+        if (row_integer(diagnostic, "line") == line)
+            return true;
+    }
+    return false;
+}
+
+/* The source as runs of {"before", "line", "marked"}, each ending at a line that a diagnostic
+ * points to, then the "rest". */
+static void add_listing(cJSON *view, const char *source, const cJSON *report)
+{
+    cJSON *listing = cJSON_AddObjectToObject(view, "listing");
+    cJSON *runs = cJSON_AddArrayToObject(listing, "runs");
+    struct text numbers = {0};
+    const char *rest = source;
+    int64_t line = 1;
+
+    for (const char *start = source; *start; line++) {
+        const char *end = strchrnul(start, '\n');
+
+        text_format(&numbers, "%" PRId64 "\n", line);
+        if (has_diagnostic(report, line)) {
+            cJSON *run = json_append_object(runs);
+
+            display_add(run, "before", xstrndup(rest, (size_t)(start - rest)));
+            display_add(run, "marked", xstrndup(start, (size_t)(end - start)));
+            json_add_number(run, "line", (double)line);
+            rest = end;
+        }
+        start = *end ? end + 1 : end;
+    }
+
+    json_add_string(listing, "rest", rest);
+    display_add(listing, "numbers", text_take(&numbers));
+}
+
+static void add_outcome(cJSON *view, const cJSON *submission)
+{
+    const cJSON *result = json_member(submission, "result");
+
+    if (!cJSON_IsObject(result)) {
+        display_add(view, "waiting", display_progress(submission));
+        return;
+    }
+
+    cJSON_AddItemToObject(view, "report",
+                          display_result(result, json_string(submission, "file_name", "")));
+    display_add(view, "rank", display_rank(submission));
+}
+
+bool page_submission(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *submission = NULL;
+    AUTO_FREE char *source = NULL;
+    struct queue_moment moment;
+    int64_t id;
+
+    if (!resource_submission_id(request, &id, err) ||
+        !resource_submission(request, id, &submission, &moment, err) ||
+        !submission_read_source(request->site->store, id, &source, err))
+        return false;
+
+    AUTO_FREE char *title = xformat("Submission %" PRId64, id);
+    AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    const char *created = json_string(submission, "created_at", "");
+
+    cJSON_AddItemReferenceToObject(view, "submission", submission);
+    display_add(view, "submitted", display_time(created));
+    add_outcome(view, submission);
+    add_listing(view, source, json_member(view, "report"));
+    return page_respond(request, "submission", view, err);
+}

@@ -1,0 +1,350 @@
+#include "server/queue.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "runner/worker.h"
+#include "server/store/submissions.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#define PAUSE_SECONDS 3 /* before another try at the store, or at starting a worker */
+
+/* One worker and its thread. Only that thread changes it, and only with the queue's lock. */
+struct lane {
+    struct queue *queue;
+    pthread_t thread;
+    bool has_thread;
+    struct worker *worker;
+    int64_t submission_id; /* 0 when idle */
+    struct progress progress;
+};
+
+struct queue {
+    struct queue_settings settings;
+    struct device device;
+    struct lane *lanes;
+    atomic_bool stopping;
+    atomic_size_t prepared; /* how many of the library's references have been taken to compile */
+
+    pthread_mutex_t lock;
+    pthread_cond_t work_arrived;
+    pthread_cond_t changed;
+    atomic_uint_fast64_t arrivals;
+    uint64_t moves;
+};
+
+/* With the lock held. False once the deadline has passed. */
+static bool wait_until(struct queue *queue, pthread_cond_t *condition, double deadline)
+{
+    int milliseconds = clock_milliseconds_until(deadline);
+    struct timespec end;
+
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    end.tv_nsec += milliseconds % 1000 * 1000000L;
+    end.tv_sec += milliseconds / 1000 + end.tv_nsec / 1000000000L;
+    end.tv_nsec %= 1000000000L;
+
+    return milliseconds > 0 &&
+           pthread_cond_clockwait(condition, &queue->lock, CLOCK_MONOTONIC, &end) == 0;
+}
+
+static void pause_after_failure(struct queue *queue, const char *doing, const struct error *err)
+{
+    double deadline = clock_seconds() + PAUSE_SECONDS;
+
+    if (!queue->stopping)
+        queue->settings.log("cannot %s, and will try again: %s", doing, err->message);
+
+    pthread_mutex_lock(&queue->lock);
+    while (!queue->stopping && wait_until(queue, &queue->work_arrived, deadline))
+        continue;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void set_worker(struct lane *lane, struct worker *worker)
+{
+    struct worker *previous = lane->worker;
+
+    pthread_mutex_lock(&lane->queue->lock);
+    lane->worker = worker;
+    pthread_mutex_unlock(&lane->queue->lock);
+
+    if (previous)
+        worker_stop(previous);
+}
+
+static void set_submission(struct lane *lane, int64_t id)
+{
+    struct queue *queue = lane->queue;
+
+    pthread_mutex_lock(&queue->lock);
+    lane->submission_id = id;
+    lane->progress = (struct progress){0};
+    queue->moves++;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void set_progress(void *context, const struct progress *progress)
+{
+    struct lane *lane = context;
+
+    pthread_mutex_lock(&lane->queue->lock);
+    lane->progress = *progress;
+    pthread_cond_broadcast(&lane->queue->changed);
+    pthread_mutex_unlock(&lane->queue->lock);
+}
+
+static cJSON *give_up(const struct queue *queue, const cJSON *claim, const char *why,
+                      const struct error *err)
+{
+    AUTO_FREE char *message = xformat("%s (%s).", why, err->message);
+
+    return worker_failure_result(json_string(claim, "problem", ""), &queue->device, message);
+}
+
+/* The result, or NULL if the job should be tried again. */
+static cJSON *grade(struct lane *lane, const cJSON *claim)
+{
+    struct queue *queue = lane->queue;
+    struct job job = {
+        .source = json_string(claim, "source", ""),
+        .file_name = json_string(claim, "file_name", ""),
+    };
+    struct error err;
+    cJSON *result;
+
+    if (!library_find(queue->settings.library, json_string(claim, "problem", ""), &job.problem,
+                      &err))
+        return give_up(queue, claim,
+                       "This submission was kept but not graded: its problem is no longer on offer",
+                       &err);
+
+    if (worker_grade(lane->worker, &job, (struct progress_listener){set_progress, lane}, &result,
+                     &err))
+        return result;
+
+    set_worker(lane, NULL);
+    if (queue->stopping)
+        return NULL;
+
+    queue->settings.log("a worker died on submission %" PRId64 ": %s", lane->submission_id,
+                        err.message);
+    if (row_integer(claim, "failures") + 1 < JOB_TRIES)
+        return NULL;
+    return give_up(queue, claim,
+                   "The judge's worker died each time that it tried this submission. Submit it "
+                   "again, and tell the staff if this repeats",
+                   &err);
+}
+
+static void run_job(struct lane *lane, const cJSON *claim)
+{
+    struct queue *queue = lane->queue;
+    struct store *store = queue->settings.store;
+    int64_t id = row_integer(claim, "id");
+    struct error err;
+
+    set_submission(lane, id);
+    AUTO_JSON cJSON *result = grade(lane, claim);
+
+    /* The signal that stops the server may have hit the sandboxes too, and spoilt the result. The
+     * job stays as it is, and the next start takes it up. */
+    while (!queue->stopping) {
+        if (result ? submission_finish(store, id, result, &err) : submission_retry(store, id, &err))
+            break;
+        pause_after_failure(queue, "store a result", &err);
+    }
+
+    set_submission(lane, 0);
+    if (!result)
+        queue_announce(queue);
+}
+
+/* Compiles one reference, so a job that arrives waits for no more than that. */
+static bool prepare_next_problem(struct lane *lane)
+{
+    struct queue *queue = lane->queue;
+    size_t index = queue->prepared++;
+    struct error err;
+
+    if (index >= library_count(queue->settings.library))
+        return false;
+
+    const struct problem *problem = library_at(queue->settings.library, index);
+    if (!worker_prepare(lane->worker, problem, &err) && !queue->stopping) {
+        queue->settings.log("cannot prepare %s: %s", problem_id(problem), err.message);
+        set_worker(lane, NULL);
+    }
+    return true;
+}
+
+static void wait_for_work(struct queue *queue, uint64_t arrivals)
+{
+    pthread_mutex_lock(&queue->lock);
+    while (!queue->stopping && queue->arrivals == arrivals)
+        pthread_cond_wait(&queue->work_arrived, &queue->lock);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static bool start_worker(struct lane *lane, struct error *err)
+{
+    struct worker *worker;
+
+    if (!worker_start(lane->queue->settings.device, &worker, err))
+        return false;
+
+    set_worker(lane, worker);
+    return true;
+}
+
+static void *run_lane(void *context)
+{
+    struct lane *lane = context;
+    struct queue *queue = lane->queue;
+
+    while (!queue->stopping) {
+        uint64_t arrivals = queue->arrivals;
+        AUTO_JSON cJSON *claim = NULL;
+        struct error err;
+
+        if (!lane->worker) {
+            if (!start_worker(lane, &err))
+                pause_after_failure(queue, "start a worker", &err);
+        } else if (!submission_claim(queue->settings.store, &claim, &err)) {
+            pause_after_failure(queue, "read the queue", &err);
+        } else if (claim) {
+            run_job(lane, claim);
+        } else if (!prepare_next_problem(lane)) {
+            wait_for_work(queue, arrivals);
+        }
+    }
+    return NULL;
+}
+
+static bool start_lanes(struct queue *queue, struct error *err)
+{
+    if (!start_worker(&queue->lanes[0], err))
+        return false;
+
+    /* Once a GPU has been found, no later worker may fall back to the emulator. */
+    queue->device = *worker_device(queue->lanes[0].worker);
+    if (queue->device.kind == DEVICE_GPU)
+        queue->settings.device = DEVICE_CHOICE_GPU;
+
+    for (int i = 0; i < queue->settings.worker_count; i++) {
+        struct lane *lane = &queue->lanes[i];
+
+        lane->has_thread = pthread_create(&lane->thread, NULL, run_lane, lane) == 0;
+        if (!lane->has_thread)
+            return fail_system(err, "cannot start a thread for a worker");
+    }
+    return true;
+}
+
+bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err)
+{
+    struct queue *queue = xcalloc(1, sizeof *queue);
+
+    queue->settings = *settings;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->work_arrived, NULL);
+    pthread_cond_init(&queue->changed, NULL);
+
+    queue->lanes = xcalloc(settings->worker_count, sizeof *queue->lanes);
+    for (int i = 0; i < settings->worker_count; i++)
+        queue->lanes[i].queue = queue;
+
+    if (!submissions_requeue(settings->store, err) || !start_lanes(queue, err)) {
+        queue_stop(queue);
+        queue_free(queue);
+        return false;
+    }
+    *out = queue;
+    return true;
+}
+
+void queue_stop(struct queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    queue->stopping = true;
+    for (int i = 0; i < queue->settings.worker_count; i++) {
+        if (queue->lanes[i].worker)
+            worker_interrupt(queue->lanes[i].worker);
+    }
+    pthread_cond_broadcast(&queue->work_arrived);
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+
+    for (int i = 0; i < queue->settings.worker_count; i++) {
+        if (queue->lanes[i].has_thread)
+            pthread_join(queue->lanes[i].thread, NULL);
+        set_worker(&queue->lanes[i], NULL);
+    }
+}
+
+void queue_free(struct queue *queue)
+{
+    pthread_cond_destroy(&queue->changed);
+    pthread_cond_destroy(&queue->work_arrived);
+    pthread_mutex_destroy(&queue->lock);
+    free(queue->lanes);
+    free(queue);
+}
+
+const struct device *queue_device(const struct queue *queue)
+{
+    return &queue->device;
+}
+
+void queue_announce(struct queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    queue->arrivals++;
+    pthread_cond_broadcast(&queue->work_arrived);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+/* With the lock held. */
+static struct queue_moment current_moment(const struct queue *queue, int64_t id)
+{
+    struct queue_moment moment = {.moves = queue->moves};
+
+    for (int i = 0; i < queue->settings.worker_count; i++) {
+        if (queue->lanes[i].submission_id == id)
+            moment.progress = queue->lanes[i].progress;
+    }
+    return moment;
+}
+
+struct queue_moment queue_look(struct queue *queue, int64_t id)
+{
+    pthread_mutex_lock(&queue->lock);
+    struct queue_moment moment = current_moment(queue, id);
+    pthread_mutex_unlock(&queue->lock);
+    return moment;
+}
+
+static bool has_changed(const struct queue *queue, int64_t id, const struct queue_moment *since)
+{
+    struct queue_moment now = current_moment(queue, id);
+
+    return now.moves != since->moves || now.progress.done != since->progress.done ||
+           !string_equal(now.progress.stage, since->progress.stage);
+}
+
+bool queue_wait(struct queue *queue, int64_t id, const struct queue_moment *since, double deadline)
+{
+    bool in_time = clock_seconds() < deadline;
+
+    pthread_mutex_lock(&queue->lock);
+    while (in_time && !queue->stopping && !has_changed(queue, id, since))
+        in_time = wait_until(queue, &queue->changed, deadline);
+    pthread_mutex_unlock(&queue->lock);
+
+    return in_time && !queue->stopping;
+}

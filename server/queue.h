@@ -1,0 +1,49 @@
+/* Grades the store's queued submissions, oldest first. Each worker process has a thread here that
+ * feeds it, replaces it if it dies, and stores its results. */
+#pragma once
+
+#include "runner/device.h"
+#include "runner/job.h"
+#include "runner/problem/library.h"
+#include "server/log.h"
+#include "server/store/store.h"
+
+/* A job is given up once this many workers have died on it. */
+#define JOB_TRIES 3
+
+struct queue;
+
+struct queue_settings {
+    struct store *store;
+    const struct library *library;
+    enum device_choice device;
+    int worker_count;
+    log_function *log;
+};
+
+/* Starts the workers, and takes up again the jobs that were running when the last server ended. */
+bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err);
+
+/* Ends the workers and every wait. Unfinished jobs stay on disk for the next start. */
+void queue_stop(struct queue *queue);
+
+/* After queue_stop, once no other thread uses the queue. */
+void queue_free(struct queue *queue);
+
+const struct device *queue_device(const struct queue *queue);
+
+/* Tells the workers that a submission has been stored. */
+void queue_announce(struct queue *queue);
+
+/* A moment in one submission's life. Take it before reading the submission from the store, and no
+ * change can then be missed. */
+struct queue_moment {
+    uint64_t moves;           /* how often any job has changed its status */
+    struct progress progress; /* its stage is empty unless a worker has reported */
+};
+
+struct queue_moment queue_look(struct queue *queue, int64_t id);
+
+/* Waits until the submission may have changed. False at the clock_seconds() deadline, or when the
+ * queue stops. */
+bool queue_wait(struct queue *queue, int64_t id, const struct queue_moment *since, double deadline);

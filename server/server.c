@@ -1,0 +1,112 @@
+#include "server/server.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "server/http/http.h"
+#include "server/http/listener.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+struct server {
+    struct site site;
+    struct http *http;
+    int folder_lock;
+    int listener;
+    char *url;
+};
+
+/* The kernel drops the lock when the process ends, however it ends. */
+static bool lock_folder(struct server *server, const char *folder, struct error *err)
+{
+    AUTO_FREE char *path = xformat("%s/server.lock", folder);
+
+    if (!directory_create(folder, 0700, err))
+        return false;
+
+    server->folder_lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (server->folder_lock >= 0 && flock(server->folder_lock, LOCK_EX | LOCK_NB) == 0)
+        return true;
+
+    if (errno == EWOULDBLOCK)
+        return fail_input(
+            err, "another server is using %s: stop it, or choose another --data folder", folder);
+    return fail_errno(err, "cannot lock %s", path);
+}
+
+static bool start_queue(struct site *site, const struct server_settings *settings,
+                        struct error *err)
+{
+    struct queue_settings queue_settings = {
+        .store = site->store,
+        .library = settings->library,
+        .device = settings->device,
+        .worker_count = settings->worker_count,
+        .log = settings->log,
+    };
+
+    return queue_start(&queue_settings, &site->queue, err);
+}
+
+bool server_create(const struct server_settings *settings, struct server **out, struct error *err)
+{
+    struct server *server = xcalloc(1, sizeof *server);
+    struct site *site = &server->site;
+
+    site->library = settings->library;
+    site->log = settings->log;
+    server->folder_lock = -1;
+    server->listener = -1;
+
+    if (!lock_folder(server, settings->data_folder, err) ||
+        !listener_open(settings->listen, &server->listener, &server->url, err) ||
+        !store_open(settings->data_folder, &site->store, err) ||
+        !store_set_url(site->store, server->url, err) || !start_queue(site, settings, err)) {
+        server_destroy(server);
+        return false;
+    }
+    *out = server;
+    return true;
+}
+
+bool server_run(struct server *server, int stop_descriptor, struct error *err)
+{
+    if (!http_start(&server->site, &server->listener, &server->http, err))
+        return false;
+
+    http_supervise(server->http, stop_descriptor);
+    return true;
+}
+
+void server_destroy(struct server *server)
+{
+    /* The queue stops first: that releases the requests that are waiting on it. */
+    if (server->site.queue)
+        queue_stop(server->site.queue);
+    if (server->http)
+        http_stop(server->http);
+    if (server->site.queue)
+        queue_free(server->site.queue);
+
+    store_close(&server->site.store);
+    descriptor_close(&server->listener);
+    descriptor_close(&server->folder_lock);
+    free(server->url);
+    free(server);
+}
+
+const char *server_url(const struct server *server)
+{
+    return server->url;
+}
+
+const struct device *server_device(const struct server *server)
+{
+    return queue_device(server->site.queue);
+}
+
+struct store *server_store(const struct server *server)
+{
+    return server->site.store;
+}

@@ -1,0 +1,40 @@
+/* The server: a data folder, the queue that grades its submissions, and the site in front of both.
+ *
+ *     http/   connections, routes, the API and the pages
+ *     queue   workers, and the live progress of their jobs
+ *     store/  SQLite: accounts, submissions, leaderboards
+ */
+#pragma once
+
+#include "runner/device.h"
+#include "runner/problem/library.h"
+#include "server/log.h"
+#include "server/store/store.h"
+
+#define DEFAULT_LISTEN "127.0.0.1:8080"
+
+/* The page at which a CREDENTIAL_LINK secret, which follows this, signs a browser in. */
+#define SIGN_IN_LINK_PATH "/sign-in/"
+
+struct server;
+
+struct server_settings {
+    const char *data_folder;
+    const char *listen;            /* ADDR:PORT; port 0 takes any free one */
+    const struct library *library; /* must outlive the server */
+    enum device_choice device;
+    int worker_count;
+    log_function *log;
+};
+
+/* Takes the data folder and the address, and starts grading. Requests wait until server_run. */
+bool server_create(const struct server_settings *settings, struct server **out, struct error *err);
+void server_destroy(struct server *server);
+
+/* Answers requests until `stop_descriptor` becomes readable. */
+bool server_run(struct server *server, int stop_descriptor, struct error *err);
+
+/* Where a browser on this machine finds it: "http://127.0.0.1:8080". */
+const char *server_url(const struct server *server);
+const struct device *server_device(const struct server *server);
+struct store *server_store(const struct server *server);

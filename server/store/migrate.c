@@ -1,0 +1,74 @@
+#include "server/store/migrate.h"
+
+#include "base/memory.h"
+
+#define APPLICATION_ID 0x4a554447 /* "JUDG" */
+
+static int count_migrations(const struct embedded_file *migrations)
+{
+    int count = 0;
+
+    while (migrations[count].name)
+        count++;
+    return count;
+}
+
+static bool read_version(sqlite3 *connection, int newest, int *out, struct error *err)
+{
+    AUTO_JSON cJSON *header = NULL;
+
+    if (!sql_run_one(connection,
+                     "SELECT user_version, application_id,"
+                     " (SELECT count(*) FROM sqlite_schema) AS objects"
+                     " FROM pragma_user_version, pragma_application_id",
+                     NULL, &header, err))
+        return false;
+
+    int version = (int)row_integer(header, "user_version");
+    bool is_blank = version == 0 && row_integer(header, "objects") == 0;
+
+    if (!is_blank && (version < 1 || row_integer(header, "application_id") != APPLICATION_ID))
+        return fail_input(err, "this is not a judge database, and was left as it is");
+    if (version > newest)
+        return fail_input(err,
+                          "this database is from a newer release (schema %d; this judge knows up "
+                          "to %d), and was left as it is: upgrade the judge",
+                          version, newest);
+
+    *out = version;
+    return true;
+}
+
+bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, struct error *err)
+{
+    int version;
+
+    return read_version(connection, count_migrations(migrations), &version, err);
+}
+
+static bool apply_missing(sqlite3 *connection, const struct embedded_file *migrations,
+                          struct error *err)
+{
+    int newest = count_migrations(migrations);
+    int version;
+
+    if (!read_version(connection, newest, &version, err))
+        return false;
+    if (version == newest)
+        return true;
+
+    for (int i = version; i < newest; i++) {
+        if (!sql_script(connection, migrations[i].data, err))
+            return fail_within(err, "migration %s", migrations[i].name);
+    }
+
+    AUTO_FREE char *stamp =
+        xformat("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, newest);
+    return sql_script(connection, stamp, err);
+}
+
+bool migrate(sqlite3 *connection, const struct embedded_file *migrations, struct error *err)
+{
+    return sql_begin(connection, err) &&
+           sql_end(connection, apply_missing(connection, migrations, err), err);
+}

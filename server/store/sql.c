@@ -1,0 +1,93 @@
+#include "server/store/sql.h"
+
+static bool fail_database(sqlite3 *connection, struct error *err)
+{
+    return fail_system(err, "database error: %s", sqlite3_errmsg(connection));
+}
+
+static int bind_value(sqlite3_stmt *statement, int position, const struct value *value)
+{
+    if (value->type == VALUE_INTEGER)
+        return sqlite3_bind_int64(statement, position, value->integer);
+    if (value->type == VALUE_REAL)
+        return sqlite3_bind_double(statement, position, value->real);
+    return sqlite3_bind_text(statement, position, value->text, -1, SQLITE_STATIC);
+}
+
+static void add_row(cJSON *rows, sqlite3_stmt *statement)
+{
+    cJSON *row = json_append_object(rows);
+
+    for (int column = 0; column < sqlite3_column_count(statement); column++) {
+        const char *name = sqlite3_column_name(statement, column);
+        int type = sqlite3_column_type(statement, column);
+
+        if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
+            json_add_number(row, name, sqlite3_column_double(statement, column));
+        else
+            json_add_string(row, name, (const char *)sqlite3_column_text(statement, column));
+    }
+}
+
+bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
+             struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateArray();
+    sqlite3_stmt *statement;
+    int status = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL);
+
+    for (int i = 0; status == SQLITE_OK && values && values[i].type != VALUE_END; i++)
+        status = bind_value(statement, i + 1, &values[i]);
+
+    if (status == SQLITE_OK) {
+        while ((status = sqlite3_step(statement)) == SQLITE_ROW)
+            add_row(found, statement);
+    }
+
+    bool finished = status == SQLITE_DONE || fail_database(connection, err);
+    sqlite3_finalize(statement);
+
+    if (finished && rows) {
+        *rows = found;
+        found = NULL;
+    }
+    return finished;
+}
+
+bool sql_run_one(sqlite3 *connection, const char *sql, const struct value *values, cJSON **row,
+                 struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+
+    if (!sql_run(connection, sql, values, &rows, err))
+        return false;
+
+    if (row)
+        *row = cJSON_DetachItemFromArray(rows, 0);
+    return true;
+}
+
+bool sql_script(sqlite3 *connection, const char *script, struct error *err)
+{
+    return sqlite3_exec(connection, script, NULL, NULL, NULL) == SQLITE_OK ||
+           fail_database(connection, err);
+}
+
+int64_t row_integer(const cJSON *row, const char *column)
+{
+    return (int64_t)json_number(row, column, 0);
+}
+
+bool sql_begin(sqlite3 *connection, struct error *err)
+{
+    return sql_script(connection, "BEGIN IMMEDIATE", err);
+}
+
+bool sql_end(sqlite3 *connection, bool succeeded, struct error *err)
+{
+    if (succeeded && sql_script(connection, "COMMIT", err))
+        return true;
+
+    sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}

@@ -1,0 +1,199 @@
+#include "server/store/store.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "server/store/migrate.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define READER_COUNT 4
+#define BUSY_TIMEOUT_MS 10000
+
+struct shared_connection {
+    pthread_mutex_t lock;
+    sqlite3 *connection;
+};
+
+struct store {
+    struct shared_connection writer;
+    struct shared_connection readers[READER_COUNT];
+    atomic_uint next_reader;
+};
+
+/* SQLite would let everyone read a new file; its side files take this one's mode. */
+static bool create_private_file(const char *path, struct error *err)
+{
+    AUTO_CLOSE int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+    return descriptor >= 0 || errno == EEXIST || fail_errno(err, "cannot create it");
+}
+
+static bool open_connection(struct shared_connection *shared, const char *path, int access,
+                            struct error *err)
+{
+    int status = sqlite3_open_v2(path, &shared->connection, access | SQLITE_OPEN_NOMUTEX, NULL);
+
+    if (status != SQLITE_OK)
+        return fail_system(err, "%s", sqlite3_errstr(status));
+
+    sqlite3_busy_timeout(shared->connection, BUSY_TIMEOUT_MS);
+    return true;
+}
+
+/* Two processes that switch a new database to WAL at once get SQLITE_BUSY with no wait. */
+static bool enable_wal(sqlite3 *writer, struct error *err)
+{
+    const int pause_ms = 20;
+
+    for (int waited = 0; !sql_script(writer, "PRAGMA journal_mode = WAL", err);
+         waited += pause_ms) {
+        if (sqlite3_errcode(writer) != SQLITE_BUSY || waited > BUSY_TIMEOUT_MS)
+            return false;
+        sqlite3_sleep(pause_ms);
+    }
+    return true;
+}
+
+static bool open_connections(struct store *store, const char *path, struct error *err)
+{
+    if (!create_private_file(path, err) ||
+        !open_connection(&store->writer, path, SQLITE_OPEN_READWRITE, err))
+        return false;
+
+    sqlite3 *writer = store->writer.connection;
+    if (!migrate_check(writer, migration_files, err)) {
+        sqlite3_db_config(writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        return false;
+    }
+
+    if (!enable_wal(writer, err) ||
+        !sql_script(writer, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON", err) ||
+        !migrate(writer, migration_files, err))
+        return false;
+
+    for (size_t i = 0; i < READER_COUNT; i++) {
+        if (!open_connection(&store->readers[i], path, SQLITE_OPEN_READONLY, err))
+            return false;
+    }
+    return true;
+}
+
+bool store_open(const char *folder, struct store **out, struct error *err)
+{
+    if (!directory_create(folder, 0700, err))
+        return false;
+
+    AUTO_FREE char *path = xformat("%s/judge.db", folder);
+    struct store *store = xcalloc(1, sizeof *store);
+
+    pthread_mutex_init(&store->writer.lock, NULL);
+    for (size_t i = 0; i < READER_COUNT; i++)
+        pthread_mutex_init(&store->readers[i].lock, NULL);
+
+    if (!open_connections(store, path, err)) {
+        store_close(&store);
+        return fail_within(err, "%s", path);
+    }
+    *out = store;
+    return true;
+}
+
+static void close_connection(struct shared_connection *shared)
+{
+    sqlite3_close(shared->connection);
+    pthread_mutex_destroy(&shared->lock);
+}
+
+void store_close(struct store **store)
+{
+    if (!*store)
+        return;
+
+    /* The writer goes last, so that it can fold the log into the database. */
+    for (size_t i = 0; i < READER_COUNT; i++)
+        close_connection(&(*store)->readers[i]);
+    close_connection(&(*store)->writer);
+
+    free(*store);
+    *store = NULL;
+}
+
+bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
+                struct error *err)
+{
+    struct shared_connection *reader = &store->readers[store->next_reader++ % READER_COUNT];
+
+    pthread_mutex_lock(&reader->lock);
+    bool succeeded = sql_run(reader->connection, sql, values, rows, err);
+    pthread_mutex_unlock(&reader->lock);
+    return succeeded;
+}
+
+bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,
+                    struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+
+    if (!store_read(store, sql, values, &rows, err))
+        return false;
+
+    *row = cJSON_DetachItemFromArray(rows, 0);
+    return true;
+}
+
+bool store_begin(struct store *store, sqlite3 **writer, struct error *err)
+{
+    pthread_mutex_lock(&store->writer.lock);
+
+    if (!sql_begin(store->writer.connection, err)) {
+        pthread_mutex_unlock(&store->writer.lock);
+        return false;
+    }
+    *writer = store->writer.connection;
+    return true;
+}
+
+bool store_end(struct store *store, bool succeeded, struct error *err)
+{
+    bool committed = sql_end(store->writer.connection, succeeded, err);
+
+    pthread_mutex_unlock(&store->writer.lock);
+    return committed;
+}
+
+bool store_write(struct store *store, const char *sql, const struct value *values, cJSON **row,
+                 struct error *err)
+{
+    AUTO_JSON cJSON *written = NULL;
+    sqlite3 *writer;
+
+    if (!store_begin(store, &writer, err) ||
+        !store_end(store, sql_run_one(writer, sql, values, &written, err), err))
+        return false;
+
+    if (row) {
+        *row = written;
+        written = NULL;
+    }
+    return true;
+}
+
+bool store_get_url(struct store *store, char **out, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(store, "SELECT value FROM settings WHERE name = 'url'", NULL, &row, err))
+        return false;
+
+    *out = row ? xstrdup(json_string(row, "value", "")) : NULL;
+    return true;
+}
+
+bool store_set_url(struct store *store, const char *url, struct error *err)
+{
+    return store_write(store, "REPLACE INTO settings (name, value) VALUES ('url', ?1)",
+                       VALUES(TEXT(url)), NULL, err);
+}

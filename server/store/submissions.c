@@ -1,0 +1,136 @@
+#include "server/store/submissions.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "runner/verdict.h"
+#include "server/store/leaderboard.h"
+
+#include <string.h>
+
+static bool insert_submission(sqlite3 *writer, const struct value *values, const char *source,
+                              int64_t *id, struct error *err)
+{
+    if (!sql_run(writer,
+                 "INSERT INTO submissions (user_id, problem, file_name) VALUES (?1, ?2, ?3)",
+                 values, NULL, err))
+        return false;
+
+    *id = sqlite3_last_insert_rowid(writer);
+    return sql_run(writer, "INSERT INTO sources (submission_id, source) VALUES (?1, ?2)",
+                   VALUES(INTEGER(*id), TEXT(source)), NULL, err);
+}
+
+bool submission_add(struct store *store, const struct user *user, const char *problem,
+                    const char *file_name, const char *source, int64_t *id, struct error *err)
+{
+    const struct value *values = VALUES(INTEGER(user->id), TEXT(problem), TEXT(file_name));
+    sqlite3 *writer;
+
+    return store_begin(store, &writer, err) &&
+           store_end(store, insert_submission(writer, values, source, id, err), err);
+}
+
+/* The row holds the result as text. */
+static bool expand_result(cJSON *submission, struct error *err)
+{
+    const char *stored = json_string(submission, "result", NULL);
+    cJSON *result;
+
+    if (!stored)
+        return true;
+    if (!json_parse(stored, strlen(stored), &result, err))
+        return fail_system(err, "a stored result is damaged: %s", err->message);
+
+    cJSON_ReplaceItemInObjectCaseSensitive(submission, "result", result);
+    return true;
+}
+
+bool submission_read(struct store *store, int64_t id, cJSON **out, struct error *err)
+{
+    cJSON *submission;
+
+    if (!store_read_one(store,
+                        "SELECT s.id, users.name AS user, problem, file_name, status,"
+                        " s.created_at, finished_at, result,"
+                        " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
+                        "  WHERE status = 'queued' AND id <= ?1) END AS queue_position"
+                        " FROM submissions AS s JOIN users ON users.id = user_id"
+                        " LEFT JOIN results ON submission_id = s.id WHERE s.id = ?1",
+                        VALUES(INTEGER(id)), &submission, err))
+        return false;
+
+    if (submission &&
+        (!expand_result(submission, err) || !leaderboard_add_standing(store, submission, err))) {
+        cJSON_Delete(submission);
+        return false;
+    }
+    *out = submission;
+    return true;
+}
+
+bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(store, "SELECT source FROM sources WHERE submission_id = ?1",
+                        VALUES(INTEGER(id)), &row, err))
+        return false;
+
+    *out = xstrdup(json_string(row, "source", ""));
+    return true;
+}
+
+bool submission_claim(struct store *store, cJSON **out, struct error *err)
+{
+    return store_write(store,
+                       "UPDATE submissions SET status = 'running'"
+                       " WHERE id = (SELECT min(id) FROM submissions WHERE status = 'queued')"
+                       " RETURNING id, problem, file_name, failures,"
+                       " (SELECT source FROM sources WHERE submission_id = id) AS source",
+                       NULL, out, err);
+}
+
+bool submission_retry(struct store *store, int64_t id, struct error *err)
+{
+    return store_write(store,
+                       "UPDATE submissions SET status = 'queued', failures = failures + 1"
+                       " WHERE id = ?1 AND status = 'running'",
+                       VALUES(INTEGER(id)), NULL, err);
+}
+
+bool submissions_requeue(struct store *store, struct error *err)
+{
+    return store_write(store, "UPDATE submissions SET status = 'queued' WHERE status = 'running'",
+                       NULL, NULL, err);
+}
+
+static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, struct error *err)
+{
+    const char *verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR));
+    const char *device = json_string(json_member(result, "device"), "name", "");
+    const cJSON *score = json_member(result, "score");
+    double value = json_number(score, "value", -1);
+    bool ranked = string_equal(verdict, verdict_name(VERDICT_ACCEPTED)) && value >= 0;
+
+    if (!sql_run(writer,
+                 "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
+                 " device = ?3, score = iif(?4, ?5, NULL) WHERE id = ?1 AND status != 'done'",
+                 VALUES(INTEGER(id), TEXT(verdict), TEXT(device), INTEGER(ranked), REAL(value)),
+                 NULL, err))
+        return false;
+    if (sqlite3_changes(writer) == 0)
+        return true;
+
+    AUTO_FREE char *json = json_print(result);
+    return sql_run(writer, "INSERT INTO results (submission_id, result) VALUES (?1, ?2)",
+                   VALUES(INTEGER(id), TEXT(json)), NULL, err) &&
+           (!ranked || leaderboard_enter(writer, id, json_string(score, "unit", ""), err));
+}
+
+bool submission_finish(struct store *store, int64_t id, const cJSON *result, struct error *err)
+{
+    sqlite3 *writer;
+
+    return store_begin(store, &writer, err) &&
+           store_end(store, insert_result(writer, id, result, err), err);
+}
