@@ -108,12 +108,16 @@ void json_add_string(cJSON *object, const char *key, const char *string)
     cJSON_AddStringToObject(object, key, valid);
 }
 
-void json_add_number(cJSON *object, const char *key, double number)
+cJSON *json_create_number(double number)
 {
     if (isfinite(number))
-        cJSON_AddNumberToObject(object, key, number);
-    else
-        cJSON_AddStringToObject(object, key, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+        return cJSON_CreateNumber(number);
+    return cJSON_CreateString(isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+}
+
+void json_add_number(cJSON *object, const char *key, double number)
+{
+    cJSON_AddItemToObject(object, key, json_create_number(number));
 }
 
 cJSON *json_append_object(cJSON *array)

@@ -22,7 +22,8 @@ double json_number(const cJSON *object, const char *key, double fallback);
 /* Adds the string, repaired to valid UTF-8. NULL is added as null. */
 void json_add_string(cJSON *object, const char *key, const char *string);
 
-/* Adds a number, or for what JSON cannot hold the string "nan", "inf" or "-inf". */
+/* A number, or for what JSON cannot hold the string "nan", "inf" or "-inf". */
+cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
 
 /* Appends an empty object to the array and returns it. */

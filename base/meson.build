@@ -1,4 +1,5 @@
 base_sources = files(
+  'child.c',
   'clock.c',
   'embedded.c',
   'error.c',

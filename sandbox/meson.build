@@ -1,0 +1,17 @@
+sandbox = declare_dependency(
+  link_with: static_library(
+    'sandbox',
+    files(
+      'bubblewrap.c',
+      'capture.c',
+      'cgroup.c',
+      'detect.c',
+      'filter.c',
+      'landlock.c',
+      'sandbox.c',
+      'view.c',
+    ),
+    dependencies: [base, seccomp],
+  ),
+  dependencies: [base, seccomp],
+)

@@ -1,0 +1,81 @@
+#include "sandbox/bubblewrap.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *const isolation[] = {
+    "--unshare-all", "--unshare-user", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL",
+    "--hostname",    "judge",
+};
+
+static const char *const binds[] = {
+    [VIEW_READ] = "--ro-bind",
+    [VIEW_WRITE] = "--bind",
+    [VIEW_DEVICE] = "--dev-bind",
+};
+
+struct words {
+    char **list;
+    size_t count;
+};
+
+static void add(struct words *words, const char *word)
+{
+    words->list = xgrow(words->list, words->count, sizeof *words->list);
+    words->list[words->count++] = word ? xstrdup(word) : NULL;
+}
+
+static void add_option(struct words *words, const char *option, const char *value)
+{
+    add(words, option);
+    add(words, value);
+}
+
+static void add_descriptor(struct words *words, const char *option, int descriptor)
+{
+    AUTO_FREE char *number = xformat("%d", descriptor);
+
+    add_option(words, option, number);
+}
+
+char **bubblewrap_command(const char *bubblewrap, const struct sandbox_spec *spec, int filter,
+                          int status)
+{
+    struct words words = {0};
+
+    add(&words, bubblewrap);
+    for (size_t i = 0; i < COUNT_OF(isolation); i++)
+        add(&words, isolation[i]);
+
+    for (size_t i = 0; i < spec->view->count; i++) {
+        const struct view_entry *entry = &spec->view->entries[i];
+
+        if (entry->access == VIEW_PROC)
+            add(&words, "--proc");
+        else
+            add_option(&words, binds[entry->access], entry->path);
+        add(&words, entry->path);
+    }
+
+    /* The root is a tmpfs, which would otherwise be memory for the taking. */
+    add_option(&words, "--remount-ro", "/");
+    add_option(&words, "--chdir", spec->directory ? spec->directory : "/");
+    add_descriptor(&words, "--seccomp", filter);
+    add_descriptor(&words, "--json-status-fd", status);
+
+    add(&words, "--");
+    for (const char *const *argument = spec->arguments; *argument; argument++)
+        add(&words, *argument);
+    add(&words, NULL);
+    return words.list;
+}
+
+bool bubblewrap_ran_program(int status)
+{
+    char reports[2048] = "";
+
+    /* bubblewrap gives an exit code only for a program that it got as far as running. */
+    return read(status, reports, sizeof reports - 1) > 0 && strstr(reports, "\"exit-code\"");
+}

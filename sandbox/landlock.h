@@ -1,0 +1,8 @@
+/* Confinement of files by Landlock, for machines that deny user namespaces. */
+#pragma once
+
+#include "base/error.h"
+#include "sandbox/view.h"
+
+/* Limits this process and its children to the view, for good. Needs no_new_privs. */
+bool landlock_confine(const struct view *view, struct error *err);

@@ -1,0 +1,42 @@
+#include "sandbox/view.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+static const char *const system_libraries[] = {
+    "/etc/ld.so.cache",
+    "/lib/x86_64-linux-gnu",
+    "/usr/lib/x86_64-linux-gnu",
+    "/lib/aarch64-linux-gnu",
+    "/usr/lib/aarch64-linux-gnu",
+    "/lib/ld-linux-aarch64.so.1",
+    "/lib64",
+    "/usr/lib64",
+};
+
+void view_add(struct view *view, const char *path, enum view_access access)
+{
+    if (!file_exists(path))
+        return;
+
+    view->entries = xgrow(view->entries, view->count, sizeof *view->entries);
+    view->entries[view->count++] = (struct view_entry){xstrdup(path), access};
+}
+
+void view_add_system_libraries(struct view *view)
+{
+    for (size_t i = 0; i < COUNT_OF(system_libraries); i++)
+        view_add(view, system_libraries[i], VIEW_READ);
+
+    /* /usr/lib also holds programs' own data, so it is shown whole only where libc lies in it. */
+    if (file_exists("/usr/lib/libc.so.6"))
+        view_add(view, "/usr/lib", VIEW_READ);
+}
+
+void view_free(struct view *view)
+{
+    for (size_t i = 0; i < view->count; i++)
+        free(view->entries[i].path);
+    free(view->entries);
+    *view = (struct view){0};
+}
