@@ -1,0 +1,19 @@
+// expect: wrong_answer
+// Reads B as if it were column-major.
+__global__ void kernel(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = 0;
+
+    if (row >= M || column >= N)
+        return;
+    for (int k = 0; k < K; k++)
+        sum += A[row * K + k] * B[column * K + k];
+    C[row * N + column] = sum;
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    kernel<<<dim3((N + 15) / 16, (M + 15) / 16), dim3(16, 16)>>>(A, B, C, M, N, K);
+}

@@ -1,0 +1,14 @@
+// expect: wrong_answer
+// Covers only the first 65,536 elements.
+__global__ void kernel(const float *A, const float *B, float *C, int N)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (i < N)
+        C[i] = A[i] + B[i];
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int N)
+{
+    kernel<<<256, 256>>>(A, B, C, N);
+}

@@ -1,0 +1,15 @@
+// expect: runtime_error
+// The last block has threads to spare, and they write too.
+__global__ void kernel(const float *A, const float *B, float *C, int N)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    C[i] = 0;
+    if (i < N)
+        C[i] = A[i] + B[i];
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int N)
+{
+    kernel<<<(N + 255) / 256, 256>>>(A, B, C, N);
+}
