@@ -32,8 +32,14 @@ struct device {
 /* Reads "auto", "gpu" or "cpu". */
 bool device_choice_parse(const char *word, enum device_choice *out, struct error *err);
 
+const char *device_choice_name(enum device_choice choice);
+
 /* "gpu" or "cpu" */
 const char *device_kind_name(enum device_kind kind);
 
-/* Looks for the GPU in a child process, so the caller never loads the driver. */
+/* `fallback` says why a GPU was wanted and not had, or is "". */
+struct device device_emulator(const char *fallback);
+
+/* Looks for the GPU in a forked child, so the caller, which must have one thread, never loads the
+ * driver. */
 bool device_select(enum device_choice choice, struct device *out, struct error *err);

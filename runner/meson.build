@@ -2,7 +2,92 @@ runner_common = files('executor/region.c', 'fault.c', 'verdict.c')
 
 subdir('emulator')
 
+# Compiled by the judge itself, with the toolkit that it finds at run time.
+guest_sources = files(
+  'guest/channel.c',
+  'guest/device.c',
+  'guest/failure.c',
+  'guest/kernels.c',
+  'guest/memory.c',
+  'guest/streams.c',
+)
+
+support_files = custom_target(
+  input: guest_sources + files(
+    'executor/kernel.h',
+    'gpu/timing_kernels.cu',
+    'guest/protocol.h',
+    'guest/runtime.h',
+    'referee/element_type.h',
+    'referee/fill_kind.h',
+    'referee/kernels.cu',
+    'referee/tasks.h',
+  ),
+  output: 'support_files.c',
+  command: [embed, '@OUTPUT@', 'support_files', meson.project_source_root(), '@INPUT@'],
+)
+
+doctor_files = custom_target(
+  input: files('doctor/kernel.cu', 'doctor/problem.yaml'),
+  output: 'doctor_files.c',
+  command: [embed, '@OUTPUT@', 'doctor_files', meson.current_source_dir() / 'doctor', '@INPUT@'],
+)
+
+runner_sources = files(
+  'compile/cache.c',
+  'compile/compile.c',
+  'compile/messages.c',
+  'compile/support.c',
+  'compile/toolkit.c',
+  'device.c',
+  'doctor.c',
+  'executor/channel.c',
+  'executor/commands.c',
+  'executor/emulated.c',
+  'executor/heap.c',
+  'executor/launch_check.c',
+  'executor/main.c',
+  'executor/recording.c',
+  'executor/symbol_name.c',
+  'gpu/backend.c',
+  'gpu/driver.c',
+  'gpu/replay.c',
+  'gpu/status.c',
+  'grader.c',
+  'grading/confinement.c',
+  'grading/guest_exit.c',
+  'grading/instance.c',
+  'grading/result.c',
+  'grading/rounds.c',
+  'grading/timing.c',
+  'internal.c',
+  'problem/cases.c',
+  'problem/describe.c',
+  'problem/element.c',
+  'problem/expression.c',
+  'problem/guess.c',
+  'problem/library.c',
+  'problem/problem.c',
+  'problem/signature.c',
+  'problem/spec.c',
+  'referee/check.c',
+  'referee/cpu_engine.c',
+  'referee/deal.c',
+  'referee/gpu_engine.c',
+  'referee/layout.c',
+  'referee/mismatch.c',
+  'referee/referee.c',
+  'source.c',
+  'worker.c',
+  'worker_process.c',
+)
+
+runner_dependencies = [base, sandbox, emulator, dl, sodium]
 runner = declare_dependency(
-  link_with: static_library('runner', runner_common, dependencies: base),
-  dependencies: [base, emulator],
+  link_with: static_library(
+    'runner',
+    runner_common + runner_sources + [support_files, doctor_files],
+    dependencies: runner_dependencies,
+  ),
+  dependencies: runner_dependencies,
 )

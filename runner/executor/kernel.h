@@ -1,6 +1,7 @@
 /* Kernels and launches, as every device describes them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define KERNEL_PARAMETER_LIMIT 256
@@ -26,3 +27,12 @@ struct launch_shape {
     uint32_t block[3];
     uint64_t dynamic_shared_bytes;
 };
+
+static inline bool launch_is_empty(const struct launch_shape *shape)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (shape->grid[axis] == 0 || shape->block[axis] == 0)
+            return true;
+    }
+    return false;
+}

@@ -53,4 +53,4 @@ class Judge:
         return result
 
     def has_gpu(self):
-        return self.run("internal", "probe").returncode == 0
+        return self.test(ROOT / "examples" / "relu.cu", device="auto")["device"]["kind"] == "gpu"

@@ -1,0 +1,238 @@
+#include "runner/compile/cache.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/paths.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#define CACHE_LIMIT GIB
+#define FILE_LIMIT (64 * MIB)
+#define NEARLY_FULL (32 * MIB)
+#define KEY_BYTES 20
+
+/* Entries and scratch folders this young may be about to be opened or locked. */
+#define GRACE_SECONDS 60
+
+struct entry_use {
+    char *path;
+    time_t used;
+    uint64_t bytes;
+};
+
+static bool is_past_grace(const struct stat *status)
+{
+    return time(NULL) - status->st_mtime > GRACE_SECONDS;
+}
+
+static void remove_abandoned_scratch(const char *folder)
+{
+    AUTO_NAMES char **names = NULL;
+    struct error ignored;
+
+    if (!directory_list(folder, &names, &ignored))
+        return;
+
+    for (char **name = names; *name; name++) {
+        AUTO_FREE char *path = xformat("%s/%s", folder, *name);
+        AUTO_CLOSE int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        struct stat status;
+
+        if (lock >= 0 && fstat(lock, &status) == 0 && is_past_grace(&status) &&
+            flock(lock, LOCK_EX | LOCK_NB) == 0)
+            directory_remove(path);
+    }
+}
+
+bool cache_open(struct cache *out, struct error *err)
+{
+    AUTO_FREE char *root = path_user_folder(FOLDER_CACHE);
+    AUTO_FREE char *entries = xformat("%s/compiled", root);
+    AUTO_FREE char *scratch = xformat("%s/scratch", root);
+
+    if (!directory_create(entries, 0700, err) || !directory_create(scratch, 0700, err))
+        return fail_system(err, "%s; set XDG_CACHE_HOME to a folder that you can write",
+                           err->message);
+    if (sodium_init() < 0)
+        return fail_system(err, "cannot start libsodium");
+
+    remove_abandoned_scratch(scratch);
+    out->root = realpath(root, NULL);
+    return out->root || fail_errno(err, "cannot use %s", root);
+}
+
+void cache_close(struct cache *cache)
+{
+    free(cache->root);
+    cache->root = NULL;
+}
+
+char *cache_entry(const struct cache *cache, const char *const *parts)
+{
+    crypto_generichash_state state;
+    unsigned char hash[KEY_BYTES];
+    char key[2 * KEY_BYTES + 1];
+
+    /* Each part is hashed with its NUL, so that no two lists run together in the same way. */
+    crypto_generichash_init(&state, NULL, 0, sizeof hash);
+    for (; *parts; parts++)
+        crypto_generichash_update(&state, (const unsigned char *)*parts, strlen(*parts) + 1);
+    crypto_generichash_final(&state, hash, sizeof hash);
+
+    sodium_bin2hex(key, sizeof key, hash, sizeof hash);
+    return xformat("%s/compiled/%s", cache->root, key);
+}
+
+bool cache_has(const char *entry)
+{
+    return utimensat(AT_FDCWD, entry, NULL, 0) == 0;
+}
+
+bool scratch_create(const struct cache *cache, struct scratch *out, struct error *err)
+{
+    AUTO_FREE char *parent = xformat("%s/scratch", cache->root);
+    AUTO_FREE char *path = xformat("%s/XXXXXX", parent);
+
+    if (!directory_create(parent, 0700, err))
+        return false;
+    if (!mkdtemp(path))
+        return fail_errno(err, "cannot create a folder in %s", parent);
+
+    *out = (struct scratch){xstrdup(path), open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    flock(out->lock, LOCK_EX);
+    return true;
+}
+
+static bool write_below(const char *folder, const char *name, const char *bytes, size_t length,
+                        mode_t mode, struct error *err)
+{
+    AUTO_FREE char *path = xformat("%s/%s", folder, name);
+    AUTO_FREE char *parent = path_parent(path);
+
+    return directory_create(parent, 0700, err) && file_write(path, bytes, length, mode, err);
+}
+
+bool scratch_write(const struct scratch *scratch, const char *name, const char *bytes,
+                   size_t length, struct error *err)
+{
+    return write_below(scratch->path, name, bytes, length, 0600, err);
+}
+
+bool scratch_is_full(const struct scratch *scratch)
+{
+    struct statvfs space;
+
+    return statvfs(scratch->path, &space) == 0 &&
+           (uint64_t)space.f_bavail * space.f_frsize < NEARLY_FULL;
+}
+
+void scratch_remove(struct scratch *scratch)
+{
+    if (!scratch->path)
+        return;
+
+    directory_remove(scratch->path);
+    descriptor_close(&scratch->lock);
+    free(scratch->path);
+    scratch->path = NULL;
+}
+
+static uint64_t folder_bytes(const char *folder)
+{
+    AUTO_NAMES char **names = NULL;
+    struct error ignored;
+    uint64_t bytes = 0;
+
+    directory_list(folder, &names, &ignored);
+    for (char **name = names; name && *name; name++) {
+        AUTO_FREE char *path = xformat("%s/%s", folder, *name);
+        struct stat status;
+
+        bytes += stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    }
+    return bytes;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    time_t left_used = ((const struct entry_use *)left)->used;
+    time_t right_used = ((const struct entry_use *)right)->used;
+
+    return (left_used < right_used) - (left_used > right_used);
+}
+
+/* Moved first, so that no other judge finds half of an entry. */
+static void evict(const struct cache *cache, const char *entry)
+{
+    AUTO_SCRATCH struct scratch bin = {0};
+    struct error ignored;
+
+    if (scratch_create(cache, &bin, &ignored))
+        rename(entry, bin.path);
+}
+
+static void evict_least_recently_used(const struct cache *cache, const char *folder)
+{
+    AUTO_NAMES char **names = NULL;
+    AUTO_FREE struct entry_use *uses = NULL;
+    struct error ignored;
+    size_t count = 0;
+    uint64_t total = 0;
+
+    directory_list(folder, &names, &ignored);
+    for (; names && names[count]; count++) {
+        char *path = xformat("%s/%s", folder, names[count]);
+        struct stat status = {0};
+
+        stat(path, &status);
+        uses = xgrow(uses, count, sizeof *uses);
+        uses[count] = (struct entry_use){path, status.st_mtime, folder_bytes(path)};
+    }
+    if (!uses)
+        return;
+
+    qsort(uses, count, sizeof *uses, newest_first);
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+
+        total += uses[i].bytes;
+        if (total > CACHE_LIMIT && stat(uses[i].path, &status) == 0 && is_past_grace(&status))
+            evict(cache, uses[i].path);
+        free(uses[i].path);
+    }
+}
+
+bool cache_store(const struct cache *cache, const char *entry, const struct scratch *scratch,
+                 const char *const *names, struct error *err)
+{
+    AUTO_FREE char *entries = path_parent(entry);
+    AUTO_SCRATCH struct scratch staged = {0};
+
+    if (!directory_create(entries, 0700, err) || !scratch_create(cache, &staged, err))
+        return false;
+
+    for (; *names; names += 2) {
+        AUTO_FREE char *path = xformat("%s/%s", scratch->path, names[0]);
+        AUTO_TEXT struct text bytes = {0};
+
+        if (!file_read_untrusted(path, FILE_LIMIT, &bytes, err) ||
+            !write_below(staged.path, names[1], text_string(&bytes), bytes.length, 0700, err))
+            return false;
+    }
+
+    /* Another judge may have built the same entry meanwhile, which serves as well. */
+    if (rename(staged.path, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
+        return fail_errno(err, "cannot add to the cache in %s", entries);
+
+    evict_least_recently_used(cache, entries);
+    return true;
+}

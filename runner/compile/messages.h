@@ -1,0 +1,26 @@
+/* Reads what the compilers and the linker print, and puts it in the user's terms. */
+#pragma once
+
+#include "runner/fault.h"
+#include "runner/problem/signature.h"
+
+#include <stdint.h>
+
+struct compiler_message {
+    bool is_error;
+    bool in_call;  /* in the generated call of solve */
+    uint32_t line; /* of the user's file; 0 if it is elsewhere */
+    char text[400];
+};
+
+/* Reads the next error or warning, and moves `*output` past it. False at the end. */
+bool messages_next(const char **output, struct compiler_message *out);
+
+/* The output with the user's own file name, the caller's to free. */
+char *messages_for_user(const char *output, const char *file_name);
+
+/* Each words why its tool failed. */
+void messages_explain_compile(const char *output, const struct signature *signature,
+                              struct fault *fault);
+void messages_explain_link(const char *output, const struct signature *signature,
+                           struct fault *fault);

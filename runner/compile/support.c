@@ -1,0 +1,136 @@
+#include "runner/compile/support.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/memory.h"
+
+#define KERNELS_LIMIT (16 * MIB)
+
+extern const struct embedded_file support_files[];
+
+static char *entry_for(const struct toolkit *toolkit, const struct cache *cache,
+                       const struct device *device)
+{
+    AUTO_TEXT struct text sources = {0};
+
+    for (const struct embedded_file *file = support_files; file->name; file++)
+        text_format(&sources, "%s\n%s\n", file->name, file->data);
+
+    const char *parts[] = {
+        "support",
+        JUDGE_VERSION,
+        toolkit->identity,
+        device_kind_name(device->kind),
+        device->architecture,
+        text_string(&sources),
+        NULL,
+    };
+    return cache_entry(cache, parts);
+}
+
+static bool build_runtime(const struct toolkit *toolkit, const char *folder, struct error *err)
+{
+    const char *compile[] = {
+        toolkit->nvcc,
+        "-O2",
+        "-I.",
+        "-Xcompiler=-D_GNU_SOURCE,-ffunction-sections,-fdata-sections",
+        "-c",
+        "runner/guest/channel.c",
+        "runner/guest/device.c",
+        "runner/guest/failure.c",
+        "runner/guest/kernels.c",
+        "runner/guest/memory.c",
+        "runner/guest/streams.c",
+        NULL,
+    };
+    const char *combine[] = {
+        toolkit->host_compiler,
+        "-r",
+        "-nostdlib",
+        "-o",
+        RUNTIME_OBJECT,
+        "channel.o",
+        "device.o",
+        "failure.o",
+        "kernels.o",
+        "memory.o",
+        "streams.o",
+        NULL,
+    };
+
+    return toolkit_run_trusted(toolkit, compile, folder, NULL, err) &&
+           toolkit_run_trusted(toolkit, combine, folder, NULL, err);
+}
+
+static bool build_kernels(const struct toolkit *toolkit, const struct device *device,
+                          const char *folder, struct error *err)
+{
+    const char *compile[] = {
+        toolkit->nvcc,
+        "-O3",
+        "-std=c++17",
+        "-I.",
+        "-cubin",
+        "-arch",
+        device->architecture,
+        "runner/referee/kernels.cu",
+        "runner/gpu/timing_kernels.cu",
+        NULL,
+    };
+
+    return toolkit_run_trusted(toolkit, compile, folder, NULL, err);
+}
+
+static bool build(const char *entry, const struct toolkit *toolkit, const struct cache *cache,
+                  const struct device *device, struct error *err)
+{
+    static const char *const for_emulator[] = {RUNTIME_OBJECT, RUNTIME_OBJECT, NULL};
+    static const char *const for_gpu[] = {
+        RUNTIME_OBJECT, RUNTIME_OBJECT, "kernels.cubin", "referee", "timing_kernels.cubin",
+        "timing",       NULL,
+    };
+    bool on_gpu = device->kind == DEVICE_GPU;
+    AUTO_SCRATCH struct scratch scratch = {0};
+
+    if (!scratch_create(cache, &scratch, err))
+        return false;
+    for (const struct embedded_file *file = support_files; file->name; file++) {
+        if (!scratch_write(&scratch, file->name, file->data, file->size, err))
+            return false;
+    }
+
+    return build_runtime(toolkit, scratch.path, err) &&
+           (!on_gpu || build_kernels(toolkit, device, scratch.path, err)) &&
+           cache_store(cache, entry, &scratch, on_gpu ? for_gpu : for_emulator, err);
+}
+
+static bool read_kernels(const char *folder, const char *name, struct text *out, struct error *err)
+{
+    AUTO_FREE char *path = xformat("%s/%s", folder, name);
+
+    text_free(out);
+    return file_read(path, KERNELS_LIMIT, out, err);
+}
+
+bool support_ensure(struct support *support, const struct toolkit *toolkit,
+                    const struct cache *cache, const struct device *device, struct error *err)
+{
+    if (!support->folder)
+        support->folder = entry_for(toolkit, cache, device);
+
+    if (!cache_has(support->folder) && !build(support->folder, toolkit, cache, device, err))
+        return fail_system(err, "cannot build the judge's own CUDA code: %s", err->message);
+
+    return device->kind != DEVICE_GPU ||
+           (read_kernels(support->folder, "referee", &support->referee_kernels, err) &&
+            read_kernels(support->folder, "timing", &support->timing_kernels, err));
+}
+
+void support_free(struct support *support)
+{
+    free(support->folder);
+    text_free(&support->referee_kernels);
+    text_free(&support->timing_kernels);
+    support->folder = NULL;
+}

@@ -1,0 +1,131 @@
+#include "runner/device.h"
+
+#include "base/child.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "runner/executor/backend.h"
+#include "runner/gpu/driver.h"
+
+#include <stdio.h>
+
+#define PROBE_SECONDS 60
+
+/* What the emulator's arguments may take of this machine's memory, both sides together. */
+#define EMULATOR_MEMORY (4 * GIB)
+
+struct probe {
+    bool found;
+    struct device device;
+    struct error err;
+};
+
+static const char *const choice_names[] = {
+    [DEVICE_CHOICE_AUTO] = "auto",
+    [DEVICE_CHOICE_GPU] = "gpu",
+    [DEVICE_CHOICE_CPU] = "cpu",
+};
+
+const char *device_choice_name(enum device_choice choice)
+{
+    return choice_names[choice];
+}
+
+bool device_choice_parse(const char *word, enum device_choice *out, struct error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(choice_names); i++) {
+        if (string_equal(word, choice_names[i])) {
+            *out = (enum device_choice)i;
+            return true;
+        }
+    }
+    return fail_input(err, "unknown device \"%.40s\"; it can be auto, gpu or cpu", word);
+}
+
+const char *device_kind_name(enum device_kind kind)
+{
+    return kind == DEVICE_GPU ? "gpu" : "cpu";
+}
+
+static bool describe_gpu(struct device *device, struct error *err)
+{
+    const char *action = "describe the GPU";
+    int major;
+    int minor;
+    int shares;
+
+    if (!driver_open(err) ||
+        !driver_check(driver.device_name(device->name, sizeof device->name, GPU_DEVICE), action,
+                      err) ||
+        !driver_check(driver.device_memory(&device->memory_bytes, GPU_DEVICE), action, err) ||
+        !driver_check(driver.device_attribute(&major, ATTRIBUTE_MAJOR, GPU_DEVICE), action, err) ||
+        !driver_check(driver.device_attribute(&minor, ATTRIBUTE_MINOR, GPU_DEVICE), action, err) ||
+        !driver_check(driver.device_attribute(&shares, ATTRIBUTE_SHARES_BY_DESCRIPTOR, GPU_DEVICE),
+                      action, err) ||
+        !driver_check(driver.version(&device->driver_version), action, err))
+        return false;
+    if (!shares)
+        return fail_system(err, "the driver of the %s cannot share memory between processes",
+                           device->name);
+
+    /* From Hopper on, the "a" target adds the instructions that only that chip has. */
+    AUTO_FREE char *folder = driver_folder();
+    device->kind = DEVICE_GPU;
+    snprintf(device->architecture, sizeof device->architecture, "sm_%d%d%s", major, minor,
+             major >= 9 ? "a" : "");
+    snprintf(device->driver_folder, sizeof device->driver_folder, "%s", folder);
+    return true;
+}
+
+static void run_probe(int socket, const void *unused)
+{
+    struct probe probe = {0};
+
+    (void)unused;
+    probe.found = describe_gpu(&probe.device, &probe.err);
+    message_send_record(socket, &probe, sizeof probe, -1);
+}
+
+static bool find_gpu(struct device *out, struct error *err)
+{
+    struct child child;
+    struct probe probe;
+
+    if (!child_start(run_probe, NULL, &child, err))
+        return false;
+
+    bool answered = child_receive(&child, PROBE_SECONDS, &probe, sizeof probe, NULL);
+    child_stop(&child);
+    if (!answered)
+        return fail_system(err, "the NVIDIA driver crashed or hung when asked for a GPU");
+
+    if (probe.found)
+        *out = probe.device;
+    else
+        *err = probe.err;
+    return probe.found;
+}
+
+struct device device_emulator(const char *fallback)
+{
+    struct device device = {
+        .kind = DEVICE_CPU,
+        .name = EMULATOR_DEVICE_NAME,
+        .architecture = "sm_80",
+        .memory_bytes = EMULATOR_MEMORY,
+    };
+
+    snprintf(device.fallback, sizeof device.fallback, "%s", fallback);
+    return device;
+}
+
+bool device_select(enum device_choice choice, struct device *out, struct error *err)
+{
+    if (choice != DEVICE_CHOICE_CPU && find_gpu(out, err))
+        return true;
+    if (choice == DEVICE_CHOICE_GPU)
+        return fail_system(err, "there is no GPU to grade on: %s. --device cpu uses the emulator",
+                           err->message);
+
+    *out = device_emulator(choice == DEVICE_CHOICE_AUTO ? err->message : "");
+    return true;
+}

@@ -1,0 +1,115 @@
+/* A device, as the executor uses it: a GPU or the emulator. All that reaches it has been checked.
+ */
+#pragma once
+
+#include "base/text.h"
+#include "runner/executor/region.h"
+#include "runner/fault.h"
+#include "runner/guest/protocol.h"
+
+/* The numbers of cudaDeviceAttr, which the driver shares, that the judge itself uses. */
+enum device_attribute {
+    ATTRIBUTE_THREADS_PER_BLOCK = 1,
+    ATTRIBUTE_BLOCK_X = 2, /* y and z follow */
+    ATTRIBUTE_GRID_X = 5,  /* y and z follow */
+    ATTRIBUTE_SHARED_PER_BLOCK = 8,
+    ATTRIBUTE_CONSTANT_MEMORY = 9,
+    ATTRIBUTE_WARP_SIZE = 10,
+    ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
+    ATTRIBUTE_CLOCK_KHZ = 13,
+    ATTRIBUTE_MULTIPROCESSORS = 16,
+    ATTRIBUTE_MEMORY_CLOCK_KHZ = 36,
+    ATTRIBUTE_MEMORY_BUS_BITS = 37,
+    ATTRIBUTE_L2_BYTES = 38,
+    ATTRIBUTE_THREADS_PER_MULTIPROCESSOR = 39,
+    ATTRIBUTE_UNIFIED_ADDRESSING = 41,
+    ATTRIBUTE_MAJOR = 75,
+    ATTRIBUTE_MINOR = 76,
+    ATTRIBUTE_SHARED_PER_MULTIPROCESSOR = 81,
+    ATTRIBUTE_REGISTERS_PER_MULTIPROCESSOR = 82,
+    ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN = 97,
+    ATTRIBUTE_SHARES_BY_DESCRIPTOR = 103,
+    ATTRIBUTE_BLOCKS_PER_MULTIPROCESSOR = 106,
+    ATTRIBUTE_RESERVED_SHARED = 111,
+    ATTRIBUTE_MEMORY_POOLS = 115,
+};
+
+/* cudaFuncAttributeMaxDynamicSharedMemorySize */
+#define KERNEL_DYNAMIC_SHARED_LIMIT 8
+
+struct kernel {
+    void *handle;  /* the back end's */
+    char name[80]; /* for messages */
+    struct kernel_info info;
+    uint64_t dynamic_shared_limit;
+    uint64_t dynamic_shared_peak; /* the highest limit so far, which recorded launches may need */
+};
+
+/* A recorded command. */
+struct operation {
+    struct command command;
+    const struct kernel *kernel; /* for a launch */
+    const void *payload;         /* lasts until the replay has ended */
+};
+
+struct call_settings {
+    double time_limit; /* seconds */
+    bool timed;        /* start from a cold cache */
+};
+
+struct backend;
+
+struct backend_calls {
+    /* Maps the referee's argument buffers at DEVICE_MEMORY_BASE. */
+    bool (*map_arguments)(struct backend *, int descriptor, uint64_t bytes, struct fault *);
+
+    /* Makes the first `bytes` at DEVICE_HEAP_BASE usable. It is a multiple of HEAP_STEP. */
+    bool (*grow_heap)(struct backend *, uint64_t bytes, struct fault *);
+    bool (*poison)(struct backend *, uint64_t address, uint64_t bytes, struct fault *);
+
+    /* Where this process can reach an argument or heap address; NULL on a GPU. */
+    unsigned char *(*host_address)(struct backend *, uint64_t address);
+
+    /* Memory that copies to the device can be made from without waiting. It is never given back. */
+    void *(*allocate_staging)(struct backend *, uint64_t bytes);
+
+    /* `tools` holds the judge's own kernels, where the device needs some. */
+    bool (*load)(struct backend *, const struct text *module, const struct text *tools,
+                 struct fault *);
+    bool (*find_kernel)(struct backend *, const char *name, struct kernel *, struct fault *);
+    bool (*find_symbol)(struct backend *, const char *name, struct symbol_answer *, struct fault *);
+    bool (*set_kernel_attribute)(struct backend *, const struct kernel *, uint32_t attribute,
+                                 int32_t value, struct fault *);
+    int32_t (*occupancy)(struct backend *, const struct kernel *, uint32_t threads,
+                         uint64_t dynamic_shared_bytes);
+
+    bool (*begin_call)(struct backend *, const struct call_settings *, struct fault *);
+
+    /* Runs the operations and waits for them. A call's first replay starts the clock, and the one
+     * that is `last` stops it and sets `measured`. */
+    bool (*replay)(struct backend *, const struct operation *, size_t count, bool last,
+                   struct fault *);
+
+    /* These two follow a replay. */
+    bool (*read)(struct backend *, void *destination, uint64_t address, uint64_t bytes,
+                 struct fault *);
+    bool (*elapsed)(struct backend *, uint32_t first_event, uint32_t second_event,
+                    float *milliseconds, struct fault *);
+};
+
+#define HEAP_STEP ((uint64_t)32 << 20)
+
+struct backend {
+    const struct backend_calls *calls;
+    struct device_facts facts;
+    struct region_table memory;
+    bool runs_at_once; /* it has no real clock, so recording would gain nothing */
+    double measured;   /* the last call's microseconds, or modelled cycles */
+
+    /* Set by the executor; called just before a real clock starts. */
+    void (*on_clock_start)(void);
+};
+
+/* A back end lasts as long as the executor's process. */
+bool gpu_backend_create(struct backend **out, struct fault *fault);
+bool emulated_backend_create(struct backend **out, struct fault *fault);

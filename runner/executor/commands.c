@@ -1,0 +1,374 @@
+#include "runner/executor/commands.h"
+
+#include "base/memory.h"
+#include "runner/executor/launch_check.h"
+#include "runner/executor/symbol_name.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define KERNEL_LIMIT 4096
+#define READ_BACK_BYTES (4 * MIB)
+
+static bool fail_malformed(struct fault *fault)
+{
+    return fail_fault(fault, FAULT_RUNTIME_CALL,
+                      "The host code sent the judge a malformed command. It may have overwritten "
+                      "memory that is not its own.");
+}
+
+static bool answer(struct executor *executor, const void *bytes, size_t length, struct fault *fault)
+{
+    return channel_write(&executor->channel, bytes, length, fault);
+}
+
+static bool record(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    return recording_add(&executor->recording, &(struct operation){.command = *command}, fault);
+}
+
+/* Records the command with the next command->payload_bytes of the channel. */
+static bool record_with_payload(struct executor *executor, const struct command *command,
+                                const struct kernel *kernel, struct fault *fault)
+{
+    void *payload;
+
+    return recording_reserve(&executor->recording, command->payload_bytes, &payload, fault) &&
+           channel_read(&executor->channel, payload, command->payload_bytes, fault) &&
+           recording_add(&executor->recording, &(struct operation){*command, kernel, payload},
+                         fault);
+}
+
+static bool read_name(struct executor *executor, const struct command *command, char **name,
+                      struct fault *fault)
+{
+    if (command->payload_bytes > SYMBOL_NAME_LIMIT)
+        return fail_malformed(fault);
+
+    *name = xcalloc(command->payload_bytes + 1, 1);
+    return channel_read(&executor->channel, *name, command->payload_bytes, fault);
+}
+
+static struct kernel *kernel_at(struct executor *executor, uint32_t index)
+{
+    return index < executor->kernel_count ? &executor->kernels[index]->kernel : NULL;
+}
+
+/* `action` reads as in "cudaMemcpy reads". */
+static bool check_range(const struct executor *executor, const char *action, uint64_t address,
+                        uint64_t bytes, struct fault *fault)
+{
+    const struct region *region = region_find(&executor->backend->memory, address, 0);
+
+    if (!region)
+        return fail_fault(fault, FAULT_OUT_OF_BOUNDS,
+                          "%s address 0x%" PRIx64 ", which is not in device memory that is yours.",
+                          action, address);
+    if (region->kind == REGION_FREED)
+        return fail_fault(fault, FAULT_OUT_OF_BOUNDS, "%s %s after it was freed.", action,
+                          region->name);
+
+    uint64_t offset = address - region->address;
+    if (bytes > region->size - offset)
+        return fail_fault(fault, FAULT_OUT_OF_BOUNDS,
+                          "%s %s bytes from byte %s of %s, which has %s bytes. Check the size.",
+                          action, count_label(bytes).text, count_label(offset).text, region->name,
+                          count_label(region->size).text);
+    return true;
+}
+
+static bool describe_device(struct executor *executor, const struct command *command,
+                            struct fault *fault)
+{
+    (void)command;
+    return answer(executor, &executor->backend->facts, sizeof executor->backend->facts, fault);
+}
+
+static bool add_kernel(struct executor *executor, const char *symbol, struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    struct kernel kernel = {0};
+
+    if (executor->kernel_count == KERNEL_LIMIT)
+        return fail_fault(fault, FAULT_UNSUPPORTED, "The file uses more than %d kernels.",
+                          KERNEL_LIMIT);
+
+    symbol_name(symbol, kernel.name, sizeof kernel.name);
+    if (!backend->calls->find_kernel(backend, symbol, &kernel, fault))
+        return false;
+
+    uint32_t shared = (uint32_t)backend->facts.attributes[ATTRIBUTE_SHARED_PER_BLOCK];
+    if (kernel.info.static_shared_bytes < shared)
+        kernel.dynamic_shared_limit = shared - kernel.info.static_shared_bytes;
+    kernel.dynamic_shared_peak = kernel.dynamic_shared_limit;
+
+    struct known_kernel *known = xcalloc(1, sizeof *known);
+    *known = (struct known_kernel){xstrdup(symbol), kernel};
+    executor->kernels = xgrow(executor->kernels, executor->kernel_count, sizeof *executor->kernels);
+    executor->kernels[executor->kernel_count++] = known;
+    return true;
+}
+
+static bool find_kernel(struct executor *executor, const struct command *command,
+                        struct fault *fault)
+{
+    AUTO_FREE char *symbol = NULL;
+    uint32_t index = 0;
+
+    if (!read_name(executor, command, &symbol, fault))
+        return false;
+
+    while (index < executor->kernel_count &&
+           !string_equal(executor->kernels[index]->symbol, symbol))
+        index++;
+    if (index == executor->kernel_count && !add_kernel(executor, symbol, fault))
+        return false;
+
+    struct kernel_answer found = {index, executor->kernels[index]->kernel.info};
+    return answer(executor, &found, sizeof found, fault);
+}
+
+static bool find_symbol(struct executor *executor, const struct command *command,
+                        struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    AUTO_FREE char *symbol = NULL;
+    struct symbol_answer found;
+
+    if (!read_name(executor, command, &symbol, fault) ||
+        !backend->calls->find_symbol(backend, symbol, &found, fault))
+        return false;
+
+    if (!region_find(&backend->memory, found.address, found.bytes)) {
+        struct region region = {.address = found.address, .size = found.bytes};
+
+        region.kind = REGION_SYMBOL;
+        symbol_name(symbol, region.name, sizeof region.name);
+        region_add(&backend->memory, &region);
+    }
+    return answer(executor, &found, sizeof found, fault);
+}
+
+static bool set_kernel_attribute(struct executor *executor, const struct command *command,
+                                 struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    struct kernel *kernel = kernel_at(executor, command->setting.kernel);
+    int32_t value = command->setting.value;
+
+    if (!kernel)
+        return fail_malformed(fault);
+
+    if (command->setting.attribute == KERNEL_DYNAMIC_SHARED_LIMIT) {
+        if (value < 0 || value > backend->facts.attributes[ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN])
+            return fail_malformed(fault);
+
+        kernel->dynamic_shared_limit = (uint64_t)value;
+        if (kernel->dynamic_shared_limit <= kernel->dynamic_shared_peak)
+            return true;
+        kernel->dynamic_shared_peak = kernel->dynamic_shared_limit;
+    }
+    return backend->calls->set_kernel_attribute(backend, kernel, command->setting.attribute, value,
+                                                fault);
+}
+
+static bool occupancy(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    const struct kernel *kernel = kernel_at(executor, command->launch.kernel);
+    const struct launch_shape *shape = &command->launch.shape;
+    int32_t blocks = 0;
+
+    if (!kernel || shape->block[0] == 0)
+        return fail_malformed(fault);
+
+    if (shape->block[0] <= kernel->info.max_threads &&
+        shape->dynamic_shared_bytes <= kernel->dynamic_shared_limit)
+        blocks = executor->backend->calls->occupancy(executor->backend, kernel, shape->block[0],
+                                                     shape->dynamic_shared_bytes);
+    return answer(executor, &blocks, sizeof blocks, fault);
+}
+
+static bool allocate(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    uint64_t address;
+    bool recycled;
+
+    if (!heap_allocate(&executor->heap, command->memory.bytes, &address, &recycled, fault))
+        return false;
+    if (recycled && !record(executor, &(struct command){.kind = COMMAND_SYNCHRONIZE_DEVICE}, fault))
+        return false;
+    return answer(executor, &address, sizeof address, fault);
+}
+
+static bool release(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    return heap_free(&executor->heap, command->memory.destination, fault);
+}
+
+static bool set(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    return check_range(executor, "cudaMemset writes", command->memory.destination,
+                       command->memory.bytes, fault) &&
+           record(executor, command, fault);
+}
+
+static bool check_source(struct executor *executor, const struct command *command,
+                         struct fault *fault)
+{
+    return check_range(executor, "cudaMemcpy reads", command->memory.source, command->memory.bytes,
+                       fault);
+}
+
+static bool check_destination(struct executor *executor, const struct command *command,
+                              struct fault *fault)
+{
+    return check_range(executor, "cudaMemcpy writes", command->memory.destination,
+                       command->memory.bytes, fault);
+}
+
+static bool copy_on_device(struct executor *executor, const struct command *command,
+                           struct fault *fault)
+{
+    return check_source(executor, command, fault) && check_destination(executor, command, fault) &&
+           record(executor, command, fault);
+}
+
+static bool copy_to_device(struct executor *executor, const struct command *command,
+                           struct fault *fault)
+{
+    if (command->payload_bytes != command->memory.bytes)
+        return fail_malformed(fault);
+    if (!check_destination(executor, command, fault))
+        return false;
+
+    for (uint64_t done = 0; done < command->memory.bytes; done += PAYLOAD_LIMIT) {
+        uint64_t left = command->memory.bytes - done;
+        struct command piece = *command;
+
+        piece.memory.destination += done;
+        piece.memory.bytes = piece.payload_bytes = left < PAYLOAD_LIMIT ? left : PAYLOAD_LIMIT;
+        if (!record_with_payload(executor, &piece, NULL, fault))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_to_host(struct executor *executor, const struct command *command,
+                         struct fault *fault)
+{
+    static unsigned char piece[READ_BACK_BYTES];
+    struct backend *backend = executor->backend;
+
+    if (!check_source(executor, command, fault) ||
+        !recording_replay(&executor->recording, false, fault))
+        return false;
+
+    for (uint64_t done = 0; done < command->memory.bytes; done += sizeof piece) {
+        uint64_t left = command->memory.bytes - done;
+        uint64_t bytes = left < sizeof piece ? left : sizeof piece;
+
+        if (!backend->calls->read(backend, piece, command->memory.source + done, bytes, fault) ||
+            !answer(executor, piece, bytes, fault))
+            return false;
+    }
+    return true;
+}
+
+static bool launch(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    const struct kernel *kernel = kernel_at(executor, command->launch.kernel);
+    const struct launch_shape *shape = &command->launch.shape;
+
+    if (!kernel || command->payload_bytes != kernel->info.parameter_bytes)
+        return fail_malformed(fault);
+
+    if (launch_is_empty(shape)) {
+        AUTO_FREE void *unused = xcalloc(command->payload_bytes, 1);
+
+        if (executor->warning.kind == FAULT_NONE)
+            launch_explain_empty(kernel, shape, &executor->warning);
+        return channel_read(&executor->channel, unused, command->payload_bytes, fault);
+    }
+    return launch_check(&executor->backend->facts, kernel, shape, fault) &&
+           record_with_payload(executor, command, kernel, fault);
+}
+
+static bool was_recorded(const struct executor *executor, uint32_t event)
+{
+    return event < EVENT_LIMIT && executor->event_recorded[event];
+}
+
+static bool record_event(struct executor *executor, const struct command *command,
+                         struct fault *fault)
+{
+    if (command->events.first >= EVENT_LIMIT)
+        return fail_malformed(fault);
+
+    executor->event_recorded[command->events.first] = true;
+    return record(executor, command, fault);
+}
+
+static bool wait_for_event(struct executor *executor, const struct command *command,
+                           struct fault *fault)
+{
+    if (!was_recorded(executor, command->events.first))
+        return fail_malformed(fault);
+    return record(executor, command, fault);
+}
+
+static bool elapsed_time(struct executor *executor, const struct command *command,
+                         struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    uint32_t first = command->events.first;
+    uint32_t second = command->events.second;
+    float milliseconds;
+
+    if (!was_recorded(executor, first) || !was_recorded(executor, second))
+        return fail_malformed(fault);
+    return recording_replay(&executor->recording, false, fault) &&
+           backend->calls->elapsed(backend, first, second, &milliseconds, fault) &&
+           answer(executor, &milliseconds, sizeof milliseconds, fault);
+}
+
+static const struct {
+    bool (*serve)(struct executor *, const struct command *, struct fault *);
+    bool has_payload;
+} handlers[COMMAND_KIND_COUNT] = {
+    [COMMAND_DESCRIBE_DEVICE] = {describe_device},
+    [COMMAND_FIND_KERNEL] = {find_kernel, true},
+    [COMMAND_FIND_SYMBOL] = {find_symbol, true},
+    [COMMAND_SET_KERNEL_ATTRIBUTE] = {set_kernel_attribute},
+    [COMMAND_OCCUPANCY] = {occupancy},
+    [COMMAND_ALLOCATE] = {allocate},
+    [COMMAND_FREE] = {release},
+    [COMMAND_SET] = {set},
+    [COMMAND_COPY_ON_DEVICE] = {copy_on_device},
+    [COMMAND_COPY_TO_DEVICE] = {copy_to_device, true},
+    [COMMAND_COPY_TO_HOST] = {copy_to_host},
+    [COMMAND_LAUNCH] = {launch, true},
+    [COMMAND_SYNCHRONIZE_DEVICE] = {record},
+    [COMMAND_SYNCHRONIZE_STREAM] = {record},
+    [COMMAND_SYNCHRONIZE_EVENT] = {wait_for_event},
+    [COMMAND_RECORD_EVENT] = {record_event},
+    [COMMAND_WAIT_EVENT] = {wait_for_event},
+    [COMMAND_ELAPSED_TIME] = {elapsed_time},
+};
+
+bool commands_serve(struct executor *executor, struct fault *fault)
+{
+    for (;;) {
+        struct command command;
+
+        if (!channel_read(&executor->channel, &command, sizeof command, fault))
+            return false;
+        if (command.kind >= COMMAND_KIND_COUNT || command.stream >= STREAM_LIMIT ||
+            (command.payload_bytes > 0 && !handlers[command.kind].has_payload))
+            return fail_malformed(fault);
+
+        if (command.kind == COMMAND_READY)
+            return recording_replay(&executor->recording, true, fault);
+        if (!handlers[command.kind].serve(executor, &command, fault))
+            return false;
+    }
+}

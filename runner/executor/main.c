@@ -1,0 +1,111 @@
+/* The executor's process: answers the grader's requests. */
+#include "runner/executor/control.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "runner/executor/commands.h"
+
+#include <stdio.h>
+
+static void announce_clock_start(void)
+{
+    static const struct executor_report starting = {.done = false};
+
+    message_send_record(EXECUTOR_CONTROL, &starting, sizeof starting, -1);
+}
+
+static bool read_image(int descriptor, uint64_t bytes, struct text *out)
+{
+    *out = (struct text){xcalloc(bytes + 1, 1), bytes, bytes + 1};
+    return descriptor_read(descriptor, out->data, bytes);
+}
+
+static bool load(struct backend *backend, const struct executor_request *request, int descriptor,
+                 struct fault *fault)
+{
+    /* Static, because a back end may keep pointers into them. */
+    static struct text module;
+    static struct text tools;
+
+    if (!read_image(descriptor, request->bytes, &module) ||
+        !read_image(descriptor, request->tools_bytes, &tools))
+        return fail_fault(fault, FAULT_JUDGE, "The executor cannot read the compiled kernels.");
+    return backend->calls->load(backend, &module, &tools, fault);
+}
+
+static void place_buffers(struct backend *backend, const struct executor_request *request)
+{
+    region_remove_kind(&backend->memory, REGION_INPUT);
+    region_remove_kind(&backend->memory, REGION_OUTPUT);
+
+    for (uint32_t i = 0; i < request->buffer_count; i++) {
+        struct region region = request->buffers[i];
+
+        region.host = backend->calls->host_address(backend, region.address);
+        region_add(&backend->memory, &region);
+    }
+}
+
+static bool run_guest(struct executor *executor, const struct executor_request *request,
+                      struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+
+    executor->warning = (struct fault){0};
+    channel_begin_call(&executor->channel, request->settings.time_limit);
+    place_buffers(backend, request);
+    if (!heap_begin_call(&executor->heap, fault) ||
+        !backend->calls->begin_call(backend, &request->settings, fault))
+        return false;
+
+    if (request->kind == REQUEST_CALL &&
+        !channel_write(&executor->channel, &request->call, sizeof request->call, fault))
+        return false;
+    return commands_serve(executor, fault);
+}
+
+static void carry_out(struct executor *executor, const struct executor_request *request,
+                      int descriptor, struct executor_report *report)
+{
+    struct backend *backend = executor->backend;
+
+    if (request->kind == REQUEST_MAP) {
+        backend->calls->map_arguments(backend, descriptor, request->bytes, &report->fault);
+    } else if (request->kind == REQUEST_LOAD) {
+        load(backend, request, descriptor, &report->fault);
+    } else {
+        run_guest(executor, request, &report->fault);
+        report->measured = backend->measured;
+        report->guest_closed = executor->channel.closed;
+        report->heap_half_full = executor->heap.in_use > backend->facts.heap_bytes / 2;
+        report->warning = executor->warning;
+    }
+}
+
+int executor_main(bool on_gpu)
+{
+    static struct executor executor = {.channel.socket = EXECUTOR_GUEST};
+    struct executor_report report = {.done = true};
+    struct executor_request request;
+
+    /* A failure here is reported as the answer to the first request. */
+    if ((on_gpu ? gpu_backend_create : emulated_backend_create)(&executor.backend, &report.fault)) {
+        executor.backend->on_clock_start = announce_clock_start;
+        executor.heap.backend = executor.backend;
+        executor.recording.backend = executor.backend;
+    }
+
+    for (;;) {
+        AUTO_CLOSE int descriptor = -1;
+
+        if (!message_receive_record(EXECUTOR_CONTROL, &request, sizeof request, &descriptor))
+            return EXIT_SUCCESS;
+        if (report.fault.kind == FAULT_NONE)
+            carry_out(&executor, &request, descriptor, &report);
+
+        fflush(stdout);
+        if (!message_send_record(EXECUTOR_CONTROL, &report, sizeof report, -1))
+            return EXIT_FAILURE;
+    }
+}

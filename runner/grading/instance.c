@@ -1,0 +1,274 @@
+#include "runner/grading/instance.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "runner/executor/control.h"
+#include "runner/grading/confinement.h"
+#include "runner/grading/guest_exit.h"
+#include "runner/referee/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define SET_UP_SECONDS 120
+#define EXIT_SECONDS 2
+
+/* The executor names an overrun of the host code's, so it is given a moment to be first. */
+#define GRACE_SECONDS 0.5
+
+/* The step budget is the emulator's limit. Wall time only backs it up, on a busy machine too. */
+#define EMULATOR_PATIENCE 10
+
+_Static_assert(PARAMETER_LIMIT <= CALL_ARGUMENT_LIMIT, "a call must hold every parameter");
+
+struct instance {
+    const struct compiler *compiler;
+    struct capture printed;
+    struct sandbox *executor;
+    struct sandbox *guest;
+    int control;
+    int guest_end; /* of the channel, until the guest takes it */
+};
+
+static bool fail_judge(const struct error *err, struct fault *fault)
+{
+    return fail_fault(fault, FAULT_JUDGE, "The judge could not run the program: %s.", err->message);
+}
+
+static bool start_executor(struct instance *instance, struct error *err)
+{
+    int control[2];
+    int channel[2];
+
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) != 0)
+        return fail_errno(err, "cannot make a socket pair");
+    AUTO_CLOSE int far_control = control[1];
+    instance->control = control[0];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        return fail_errno(err, "cannot make a socket pair");
+    AUTO_CLOSE int far_channel = channel[1];
+    instance->guest_end = channel[0];
+
+    return confine_executor(instance->compiler->toolkit.sandbox, instance->compiler->device,
+                            far_control, far_channel, instance->printed.writer, &instance->executor,
+                            err);
+}
+
+bool instance_start(const struct compiler *compiler, struct instance **out, struct fault *fault)
+{
+    struct instance *instance = xcalloc(1, sizeof *instance);
+    struct error err;
+
+    *instance = (struct instance){.compiler = compiler, .control = -1, .guest_end = -1};
+    if (!capture_open(&instance->printed, PRINTED_KEPT, PRINTED_ALLOWED, &err) ||
+        !start_executor(instance, &err)) {
+        instance_stop(instance);
+        return fail_judge(&err, fault);
+    }
+
+    *out = instance;
+    return true;
+}
+
+void instance_stop(struct instance *instance)
+{
+    if (!instance)
+        return;
+
+    sandbox_finish(instance->guest);
+    sandbox_finish(instance->executor);
+    descriptor_close(&instance->control);
+    descriptor_close(&instance->guest_end);
+    capture_close(&instance->printed);
+    free(instance);
+}
+
+const struct capture *instance_printed(const struct instance *instance)
+{
+    return &instance->printed;
+}
+
+/* Takes the sandbox, once its program has ended or has had the time to. */
+static struct sandbox_exit await_exit(struct instance *instance, struct sandbox **sandbox)
+{
+    capture_wait(&instance->printed, sandbox_end_descriptor(*sandbox),
+                 clock_seconds() + EXIT_SECONDS);
+
+    struct sandbox_exit exit = sandbox_finish(*sandbox);
+    *sandbox = NULL;
+    return exit;
+}
+
+static bool fail_without_executor(struct instance *instance, struct fault *fault)
+{
+    struct sandbox_exit exit = await_exit(instance, &instance->executor);
+
+    if (exit.out_of_memory)
+        return fail_fault(fault, FAULT_MEMORY,
+                          "The kernels need more memory than the judge allows.");
+    return fail_fault(fault, FAULT_JUDGE, "The executor %s, with status %d. %.500s",
+                      exit.started ? "died" : "did not start", exit.status,
+                      instance->guest ? "" : text_string(&instance->printed.text));
+}
+
+static bool fail_waiting(const struct executor_request *request, enum wait_result waited,
+                         struct fault *fault)
+{
+    if (waited == WAIT_FLOODED)
+        return fail_fault(
+            fault, FAULT_OUTPUT,
+            "It printed more than %s in one call. Print less, such as from one thread "
+            "only.",
+            bytes_label(PRINTED_ALLOWED).text);
+    if (request->kind == REQUEST_MAP || request->kind == REQUEST_LOAD)
+        return fail_fault(fault, FAULT_JUDGE, "The executor did not start within %d s.",
+                          SET_UP_SECONDS);
+    return fail_fault(
+        fault, FAULT_TIME,
+        "It did not finish within %g s. Look for an endless loop in a kernel or around "
+        "a launch, or a barrier that not every thread reaches.",
+        request->settings.time_limit);
+}
+
+static double patience_for(const struct instance *instance, const struct executor_request *request)
+{
+    double limit = request->settings.time_limit;
+
+    if (request->kind == REQUEST_MAP || request->kind == REQUEST_LOAD)
+        return SET_UP_SECONDS;
+    return GRACE_SECONDS +
+           (instance->compiler->device->kind == DEVICE_GPU ? limit : limit * EMULATOR_PATIENCE);
+}
+
+static bool accept_report(struct instance *instance, struct executor_report *report,
+                          struct call_outcome *outcome, struct fault *fault)
+{
+    fault_sanitize(&report->fault);
+    fault_sanitize(&report->warning);
+    outcome->measured = report->measured;
+    outcome->heap_half_full = report->heap_half_full != 0;
+    outcome->warning = report->warning;
+
+    if (report->fault.kind == FAULT_NONE)
+        return true;
+
+    *fault = report->fault;
+    if (report->guest_closed && instance->guest)
+        guest_exit_explain(await_exit(instance, &instance->guest),
+                           text_string(&instance->printed.text), fault);
+    return false;
+}
+
+static bool exchange(struct instance *instance, const struct executor_request *request,
+                     int descriptor, struct call_outcome *outcome, struct fault *fault)
+{
+    double started = clock_seconds();
+    double deadline = started + patience_for(instance, request);
+    double clock_started = 0;
+    struct executor_report report = {0};
+
+    *outcome = (struct call_outcome){0};
+    if (!message_send_record(instance->control, request, sizeof *request, descriptor))
+        return fail_without_executor(instance, fault);
+
+    while (!report.done) {
+        enum wait_result waited = capture_wait(&instance->printed, instance->control, deadline);
+        double now = clock_seconds();
+
+        outcome->wall_seconds = now - started;
+        if (waited != WAIT_READY || now > deadline + GRACE_SECONDS)
+            return fail_waiting(request, waited, fault);
+        if (!message_receive_record(instance->control, &report, sizeof report, NULL))
+            return fail_without_executor(instance, fault);
+
+        if (!report.done && clock_started == 0)
+            clock_started = now;
+        outcome->clock_seconds = now - (clock_started > 0 ? clock_started : started);
+    }
+    return accept_report(instance, &report, outcome, fault);
+}
+
+bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_MAP, .bytes = bytes};
+    struct call_outcome outcome;
+
+    return exchange(instance, &request, buffers, &outcome, fault);
+}
+
+/* The executor gets a copy, so that it holds nothing that leads back to the cache. */
+static bool load_module(struct instance *instance, const struct text *module, struct fault *fault)
+{
+    const struct text *tools = &instance->compiler->support.timing_kernels;
+    struct executor_request request = {REQUEST_LOAD, module->length, tools->length};
+    AUTO_CLOSE int images = memfd_create("module", MFD_CLOEXEC);
+    struct call_outcome outcome;
+    struct error err;
+
+    if (images < 0 || !descriptor_write(images, module->data, module->length) ||
+        !descriptor_write(images, tools->data, tools->length) || lseek(images, 0, SEEK_SET) != 0) {
+        error_set_errno(&err, "cannot copy the module");
+        return fail_judge(&err, fault);
+    }
+    return exchange(instance, &request, images, &outcome, fault);
+}
+
+bool instance_load(struct instance *instance, const struct program *program, double time_limit,
+                   struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_START, .settings.time_limit = time_limit};
+    struct call_outcome outcome;
+    struct error err;
+
+    if (!guest_check_size(program->guest, fault) || !load_module(instance, &program->module, fault))
+        return false;
+    if (!confine_guest(instance->compiler->toolkit.sandbox, program->guest, instance->guest_end,
+                       instance->printed.writer, &instance->guest, &err))
+        return fail_judge(&err, fault);
+
+    descriptor_close(&instance->guest_end);
+    return exchange(instance, &request, -1, &outcome, fault);
+}
+
+static void describe_arguments(const struct problem *problem, const struct problem_case *round,
+                               struct executor_request *request)
+{
+    struct layout layout = layout_of_case(problem, round);
+
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        const struct parameter *parameter = &problem->signature.parameters[i];
+
+        if (!parameter->is_pointer) {
+            request->call.arguments[i] =
+                element_from_number(parameter->type, round->arguments[i].scalar);
+            continue;
+        }
+
+        struct region *buffer = &request->buffers[request->buffer_count++];
+        *buffer = (struct region){
+            .address = DEVICE_MEMORY_BASE + layout.offsets[i],
+            .size = layout.sizes[i],
+            .kind = parameter->is_const ? REGION_INPUT : REGION_OUTPUT,
+            .element_size = element_size(parameter->type),
+        };
+        snprintf(buffer->name, sizeof buffer->name, "%s", parameter->name);
+        request->call.arguments[i] = buffer->address;
+    }
+}
+
+bool instance_call(struct instance *instance, const struct problem *problem,
+                   const struct problem_case *round, double time_limit,
+                   struct call_outcome *outcome, struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_CALL,
+                                       .settings = {time_limit, round->ranked}};
+
+    describe_arguments(problem, round, &request);
+    capture_clear(&instance->printed);
+    return exchange(instance, &request, -1, outcome, fault);
+}

@@ -1,0 +1,42 @@
+/* A running program: its executor and its guest, each in a sandbox. One instance serves every call
+ * of a grading. After a fault it is fit only for instance_stop. */
+#pragma once
+
+#include "base/memory.h"
+#include "runner/compile/compile.h"
+#include "runner/problem/spec.h"
+
+/* Of what one call prints: how much is kept, and how much is allowed. */
+#define PRINTED_KEPT (32 * KIB)
+#define PRINTED_ALLOWED (256 * KIB)
+
+struct instance;
+
+struct call_outcome {
+    double measured;      /* microseconds by the GPU's events, or modelled cycles */
+    double wall_seconds;  /* of the whole call, by this process's clock */
+    double clock_seconds; /* of the part from when the GPU's clock started */
+    bool heap_half_full;
+    struct fault warning;
+};
+
+/* Starts the executor and returns at once, so that it opens the device while nvcc runs. */
+bool instance_start(const struct compiler *compiler, struct instance **out, struct fault *fault);
+
+/* Accepts NULL. */
+void instance_stop(struct instance *instance);
+
+/* Gives the executor its side's argument buffers. */
+bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct fault *fault);
+
+/* Loads the kernels, and runs the guest up to its first call. */
+bool instance_load(struct instance *instance, const struct program *program, double time_limit,
+                   struct fault *fault);
+
+/* Calls solve on the buffers as they are. `outcome` is filled after a fault too. */
+bool instance_call(struct instance *instance, const struct problem *problem,
+                   const struct problem_case *round, double time_limit,
+                   struct call_outcome *outcome, struct fault *fault);
+
+/* What the last load or call printed. */
+const struct capture *instance_printed(const struct instance *instance);

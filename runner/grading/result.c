@@ -1,0 +1,204 @@
+#include "runner/grading/result.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "runner/compile/messages.h"
+
+#define COMPILE_DIAGNOSTIC_LIMIT 20
+
+void result_begin(struct result *result)
+{
+    *result = (struct result){
+        .cases = cJSON_CreateArray(),
+        .diagnostics = cJSON_CreateArray(),
+        .timings = cJSON_CreateArray(),
+    };
+}
+
+static void add_diagnostic(struct result *result, const char *kind, bool is_error, uint32_t line,
+                           const char *message)
+{
+    cJSON *diagnostic = json_append_object(result->diagnostics);
+
+    json_add_string(diagnostic, "kind", kind);
+    json_add_string(diagnostic, "severity", is_error ? "error" : "warning");
+    if (line > 0)
+        json_add_number(diagnostic, "line", line);
+    json_add_string(diagnostic, "message", message);
+}
+
+static bool has_diagnostic(const struct result *result, const char *kind, const char *severity)
+{
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, result->diagnostics) {
+        if (string_equal(json_string(diagnostic, "kind", ""), kind) &&
+            string_equal(json_string(diagnostic, "severity", ""), severity))
+            return true;
+    }
+    return false;
+}
+
+void result_add_compiler_output(struct result *result, const char *output, const char *file_name)
+{
+    struct compiler_message message;
+    int count = 0;
+
+    result->compiler_output = messages_for_user(output, file_name);
+    while (count < COMPILE_DIAGNOSTIC_LIMIT && messages_next(&output, &message)) {
+        if (message.line == 0)
+            continue;
+        add_diagnostic(result, "compile", message.is_error, message.line, message.text);
+        count++;
+    }
+}
+
+void result_add_printed(struct result *result, const struct capture *printed, bool failed)
+{
+    bool fits = result->printed.length + printed->text.length <= printed->keep;
+
+    if (failed && printed->text.length > 0 && (!fits || result->printed_cut)) {
+        text_free(&result->printed);
+        text_add(&result->printed, "[earlier output is left out]\n");
+        result->printed_cut = false;
+        fits = true;
+    }
+
+    if (fits && !result->printed_cut)
+        text_add_bytes(&result->printed, printed->text.data, printed->text.length);
+    result->printed_cut |= !fits || printed->cut;
+}
+
+void result_add_warning(struct result *result, const struct fault *warning)
+{
+    const char *kind = fault_diagnostic_kind(warning);
+
+    result->last_warning = *warning;
+    if (warning->kind != FAULT_NONE && !has_diagnostic(result, kind, "warning"))
+        add_diagnostic(result, kind, false, warning->line, warning->message);
+}
+
+static double round_to(double value, int decimals)
+{
+    double scale = pow(10, decimals);
+
+    return round(value * scale) / scale;
+}
+
+void result_add_case(struct result *result, const struct problem *problem,
+                     const struct problem_case *round, double run_seconds,
+                     const struct fault *fault, const struct mismatch *mismatch)
+{
+    cJSON *entry = json_append_object(result->cases);
+
+    json_add_string(entry, "name", round->name);
+    json_add_string(entry, "verdict", verdict_name(fault_verdict(fault)));
+    cJSON_AddItemToObject(entry, "sizes", case_sizes_json(problem, round));
+    json_add_number(entry, "run_ms", round_to(run_seconds * 1e3, 3));
+    if (round->ranked)
+        cJSON_AddTrueToObject(entry, "ranked");
+    if (fault->kind == FAULT_MISMATCH)
+        cJSON_AddItemToObject(entry, "mismatch", mismatch_json(problem, round, mismatch));
+}
+
+void result_add_timing(struct result *result, const struct problem *problem,
+                       const struct problem_case *size, const struct timing *timing)
+{
+    cJSON *entry = json_append_object(result->timings);
+
+    cJSON_AddItemToObject(entry, "sizes", case_sizes_json(problem, size));
+    json_add_number(entry, "median_us", round_to(timing->median_us, 2));
+    json_add_number(entry, "p20_us", round_to(timing->p20_us, 2));
+    json_add_number(entry, "p80_us", round_to(timing->p80_us, 2));
+    json_add_number(entry, "rounds", (double)timing->rounds);
+    if (size->bytes > 0)
+        json_add_number(entry, "gb_per_s", round_to(size->bytes / timing->median_us / 1e3, 1));
+    if (size->flops > 0)
+        json_add_number(entry, "gflop_per_s", round_to(size->flops / timing->median_us / 1e3, 1));
+
+    if (timing->doubted)
+        add_diagnostic(result, "timing", false, 0,
+                       "The GPU's clock disagreed with the judge's own, so the judge's was used. "
+                       "The machine may have been very busy: try again.");
+    result_add_score(result, timing->median_us);
+}
+
+void result_add_score(struct result *result, double value)
+{
+    result->score_logarithms += log(value);
+    result->score_count++;
+}
+
+static char *compose_message(const struct result *result, const struct fault *fault,
+                             const char *context)
+{
+    struct text message = {0};
+    int cases = cJSON_GetArraySize(result->cases);
+
+    if (fault->kind == FAULT_NONE)
+        return cases == 1 ? xstrdup("The case passed.") : xformat("All %d cases passed.", cases);
+
+    if (context)
+        text_add(&message, context);
+    if (fault->line > 0)
+        text_format(&message, context ? ", line %u" : "Line %u", fault->line);
+    text_format(&message, "%s%s", message.length ? ": " : "", fault->message);
+    if (fault->kind == FAULT_MISMATCH && result->last_warning.kind != FAULT_NONE)
+        text_format(&message, " Also, %s", result->last_warning.message);
+    return text_take(&message);
+}
+
+static void add_device(cJSON *json, const struct device *device)
+{
+    cJSON *entry = cJSON_AddObjectToObject(json, "device");
+
+    json_add_string(entry, "kind", device_kind_name(device->kind));
+    json_add_string(entry, "name", device->name);
+    if (device->fallback[0])
+        json_add_string(entry, "fallback", device->fallback);
+}
+
+static void add_printed(cJSON *json, struct result *result)
+{
+    if (result->printed_cut)
+        text_add(&result->printed, "\n[later output is left out]\n");
+
+    AUTO_FREE char *printed = utf8_repair(text_string(&result->printed), result->printed.length);
+    json_add_string(json, "stdout", printed);
+}
+
+cJSON *result_finish(struct result *result, const char *problem_id, const struct device *device,
+                     const struct fault *fault, const char *context)
+{
+    AUTO_FREE char *message = compose_message(result, fault, context);
+    const char *kind = fault_diagnostic_kind(fault);
+    bool on_gpu = device->kind == DEVICE_GPU;
+    cJSON *json = cJSON_CreateObject();
+
+    if (fault->kind != FAULT_NONE && fault->kind != FAULT_MISMATCH &&
+        !has_diagnostic(result, kind, "error"))
+        add_diagnostic(result, kind, true, fault->line, fault->message);
+
+    json_add_string(json, "problem", problem_id);
+    json_add_string(json, "verdict", verdict_name(fault_verdict(fault)));
+    json_add_string(json, "message", message);
+    add_device(json, device);
+    cJSON_AddItemToObject(json, "cases", result->cases);
+    cJSON_AddItemToObject(json, "diagnostics", result->diagnostics);
+    json_add_string(json, "compiler_output",
+                    result->compiler_output ? result->compiler_output : "");
+    add_printed(json, result);
+    cJSON_AddItemToObject(json, "timings", result->timings);
+
+    if (fault->kind == FAULT_NONE) {
+        cJSON *score = cJSON_AddObjectToObject(json, "score");
+        double mean = exp(result->score_logarithms / (double)result->score_count);
+
+        json_add_number(score, "value", round_to(mean, on_gpu ? 2 : 0));
+        json_add_string(score, "unit", on_gpu ? "us" : "cycles");
+    }
+
+    free(result->compiler_output);
+    text_free(&result->printed);
+    return json;
+}

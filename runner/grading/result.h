@@ -1,0 +1,41 @@
+/* Builds the result that docs/results.md describes, as a grading goes. */
+#pragma once
+
+#include "runner/grading/timing.h"
+#include "runner/referee/mismatch.h"
+#include "sandbox/capture.h"
+
+struct result {
+    cJSON *cases;
+    cJSON *diagnostics;
+    cJSON *timings;
+    char *compiler_output;
+    struct text printed;
+    bool printed_cut;
+    struct fault last_warning;
+    double score_logarithms; /* summed over the ranked sizes */
+    size_t score_count;
+};
+
+void result_begin(struct result *result);
+
+void result_add_compiler_output(struct result *result, const char *output, const char *file_name);
+
+/* A call that failed takes the place of earlier output, if there is no room for both. */
+void result_add_printed(struct result *result, const struct capture *printed, bool failed);
+
+/* Adds it unless it is FAULT_NONE, or there is already one of its kind. */
+void result_add_warning(struct result *result, const struct fault *warning);
+
+/* `fault` is FAULT_NONE for a case that passed. */
+void result_add_case(struct result *result, const struct problem *problem,
+                     const struct problem_case *round, double run_seconds,
+                     const struct fault *fault, const struct mismatch *mismatch);
+
+void result_add_timing(struct result *result, const struct problem *problem,
+                       const struct problem_case *size, const struct timing *timing);
+void result_add_score(struct result *result, double value);
+
+/* Ends the result. `context` leads the fault's message, as in "Case 3 (N = 5)", or is NULL. */
+cJSON *result_finish(struct result *result, const char *problem_id, const struct device *device,
+                     const struct fault *fault, const char *context);

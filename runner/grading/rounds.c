@@ -1,0 +1,169 @@
+#include "runner/grading/rounds.h"
+
+#include "base/clock.h"
+
+#include <stdio.h>
+
+enum round_kind {
+    ROUND_FIRST, /* of its case: the reference is checked, and printed output is kept */
+    ROUND_REPEAT,
+};
+
+void match_report(const struct match *match, const char *stage, const char *case_name, int done,
+                  int total)
+{
+    struct progress progress = {.done = done, .total = total};
+
+    snprintf(progress.stage, sizeof progress.stage, "%s", stage);
+    snprintf(progress.case_name, sizeof progress.case_name, "%s", case_name);
+    if (match->listener.report)
+        match->listener.report(match->listener.context, &progress);
+}
+
+bool fail_reference(const struct problem *problem, struct fault *fault)
+{
+    /* A compiler's message could quote the reference. */
+    if (fault->kind == FAULT_COMPILE)
+        return fail_fault(fault, FAULT_JUDGE,
+                          "The reference kernel of %s does not compile. Tell the problem's author, "
+                          "whom `judge problem check` will show why.",
+                          problem->id);
+    if (fault->kind == FAULT_JUDGE)
+        return false;
+    return fail_fault(fault, FAULT_JUDGE,
+                      "The reference kernel of %s failed; tell the problem's author. %s",
+                      problem->id, fault->message);
+}
+
+static bool run_reference(struct match *match, size_t index, enum round_kind kind,
+                          struct fault *fault)
+{
+    const struct problem *problem = match->problem;
+    struct problem_case untimed = problem->cases[index];
+    struct call_outcome outcome;
+
+    untimed.ranked = false;
+    if (!instance_call(match->instances[SIDE_REFERENCE], problem, &untimed,
+                       fmax(problem->time_limit, REFERENCE_SECONDS), &outcome, fault) ||
+        (kind == ROUND_FIRST && !referee_check_reference(match->referee, index, fault)))
+        return fail_reference(problem, fault);
+    return true;
+}
+
+static void describe_failure(struct match *match, const struct problem_case *round,
+                             struct fault *fault)
+{
+    AUTO_FREE char *sizes = case_sizes_text(match->problem, round);
+    AUTO_FREE char *bracketed = *sizes ? xformat(" (%s)", sizes) : xstrdup("");
+
+    if (!round->ranked) {
+        match->context = string_starts_with(round->name, "case ")
+                             ? xformat("In %s%s", round->name, bracketed)
+                             : xformat("In the case \"%s\"%s", round->name, bracketed);
+    } else if (fault->kind == FAULT_TIME) {
+        fault_set(
+            fault, FAULT_TIME, 0,
+            "The solution is correct on every case, but too slow to rank: a call at the ranked "
+            "size%s overran the limit of %g s. Spread the work over more threads.",
+            bracketed, match->problem->time_limit);
+    } else {
+        match->context = xformat("At the ranked size%s", bracketed);
+    }
+}
+
+/* One call of solve on fresh inputs, checked in full. A failure is added to the result. */
+static bool play_round(struct match *match, size_t index, enum round_kind kind,
+                       struct call_outcome *outcome, struct fault *fault)
+{
+    const struct problem *problem = match->problem;
+    const struct problem_case *round = &problem->cases[index];
+    struct instance *submission = match->instances[SIDE_SUBMISSION];
+    struct mismatch mismatch = {0};
+
+    if (!referee_deal(match->referee, index, fault) || !run_reference(match, index, kind, fault))
+        return false;
+
+    bool passed = instance_call(submission, problem, round, problem->time_limit, outcome, fault) &&
+                  referee_check(match->referee, index, &mismatch, fault);
+
+    result_add_warning(&match->result, &outcome->warning);
+    if (kind == ROUND_FIRST || !passed)
+        result_add_printed(&match->result, instance_printed(submission), !passed);
+    if (!passed)
+        describe_failure(match, round, fault);
+    if (!passed || !round->ranked)
+        result_add_case(&match->result, problem, round, outcome->wall_seconds, fault, &mismatch);
+    return passed;
+}
+
+static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
+{
+    struct timed_round rounds[MOST_ROUNDS];
+    double deadline = clock_seconds() + ROUNDS_SECONDS;
+    bool worth_another = true;
+    size_t count = 0;
+
+    while (count < FEWEST_ROUNDS || (count < MOST_ROUNDS && worth_another)) {
+        struct call_outcome outcome;
+
+        if (!play_round(match, index, ROUND_REPEAT, &outcome, fault))
+            return false;
+        rounds[count++] = (struct timed_round){outcome.measured, outcome.clock_seconds * 1e6,
+                                               outcome.wall_seconds * 1e6};
+
+        /* A solution that never frees is not run until it has no memory left. */
+        worth_another = clock_seconds() < deadline && !outcome.heap_half_full;
+    }
+
+    struct timing timing = timing_summarize(rounds, count);
+    result_add_timing(&match->result, match->problem, &match->problem->cases[index], &timing);
+    return true;
+}
+
+/* On a GPU a ranked size's first round is the warm-up. The emulator's model needs no other. */
+static bool play_case(struct match *match, size_t index, struct fault *fault)
+{
+    struct call_outcome outcome;
+
+    if (!play_round(match, index, ROUND_FIRST, &outcome, fault))
+        return false;
+    if (!match->problem->cases[index].ranked)
+        return true;
+    if (match->device->kind == DEVICE_GPU)
+        return time_on_gpu(match, index, fault);
+
+    result_add_score(&match->result, fmax(outcome.measured, 1));
+    return true;
+}
+
+static bool belongs(const struct match *match, size_t index, bool ranked)
+{
+    const struct problem_case *candidate = &match->problem->cases[index];
+
+    return candidate->ranked == ranked && candidate->runs_on[match->device->kind];
+}
+
+static bool play_stage(struct match *match, const char *stage, bool ranked, struct fault *fault)
+{
+    const struct problem *problem = match->problem;
+    int total = 0;
+    int done = 0;
+
+    for (size_t i = 0; i < problem->case_count; i++)
+        total += belongs(match, i, ranked);
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        if (!belongs(match, i, ranked))
+            continue;
+
+        match_report(match, stage, problem->cases[i].name, done++, total);
+        if (!play_case(match, i, fault))
+            return false;
+    }
+    return true;
+}
+
+bool match_play(struct match *match, struct fault *fault)
+{
+    return play_stage(match, "testing", false, fault) && play_stage(match, "timing", true, fault);
+}

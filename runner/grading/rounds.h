@@ -1,0 +1,29 @@
+/* Takes a running submission through a problem's cases, and then times it. */
+#pragma once
+
+#include "runner/grading/instance.h"
+#include "runner/grading/result.h"
+#include "runner/job.h"
+#include "runner/referee/referee.h"
+
+/* A reference is trusted to end, and a tight limit is meant for submissions. */
+#define REFERENCE_SECONDS 60.0
+
+struct match {
+    const struct problem *problem;
+    const struct device *device;
+    struct progress_listener listener;
+    struct referee *referee;
+    struct instance *instances[SIDE_COUNT];
+    struct result result;
+    char *context; /* where a fault happened, for result_finish */
+};
+
+void match_report(const struct match *match, const char *stage, const char *case_name, int done,
+                  int total);
+
+/* Stops at the first round that fails. */
+bool match_play(struct match *match, struct fault *fault);
+
+/* Rewords a fault of the reference's as the judge's own. */
+bool fail_reference(const struct problem *problem, struct fault *fault);

@@ -1,0 +1,262 @@
+/* Allocation, copies, and the module's variables. */
+#include "runner/guest/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PITCH_ALIGNMENT 512
+
+struct variable {
+    const void *host_address; /* of the stand-in that nvcc makes for it */
+    const char *name;
+    struct symbol_answer place; /* once asked for */
+    struct variable *next;
+};
+
+static struct variable *variables;
+
+void judge_register_variable(void **module, const char *host_address, const char *device_address,
+                             const char *name) __asm__("__cudaRegisterVar");
+
+void judge_register_variable(void **module, const char *host_address, const char *device_address,
+                             const char *name)
+{
+    struct variable *variable = calloc(1, sizeof *variable);
+
+    (void)module;
+    (void)device_address;
+    *variable = (struct variable){.host_address = host_address, .name = name, .next = variables};
+    variables = variable;
+}
+
+static const struct symbol_answer *find_symbol(const void *host_address)
+{
+    struct variable *variable = variables;
+
+    while (variable && variable->host_address != host_address)
+        variable = variable->next;
+    if (!variable)
+        return NULL;
+
+    if (!variable->place.address) {
+        struct command command = {.kind = COMMAND_FIND_SYMBOL,
+                                  .payload_bytes = strlen(variable->name)};
+
+        judge_ask(&command, variable->name, &variable->place, sizeof variable->place);
+    }
+    return &variable->place;
+}
+
+bool judge_is_device_address(const void *pointer)
+{
+    uintptr_t address = (uintptr_t)pointer;
+
+    for (const struct variable *variable = variables; variable; variable = variable->next) {
+        if (address - variable->place.address < variable->place.bytes)
+            return true;
+    }
+    return address - DEVICE_MEMORY_BASE < DEVICE_MEMORY_SPAN;
+}
+
+static void *as_pointer(uint64_t device_address)
+{
+    return (void *)(uintptr_t)device_address; // NOLINT(performance-no-int-to-ptr)
+}
+
+cudaError_t cudaMalloc(void **devPtr, size_t size)
+{
+    struct command command = {.kind = COMMAND_ALLOCATE, .memory.bytes = size};
+    uint64_t address = 0;
+
+    if (size > 0)
+        judge_ask(&command, NULL, &address, sizeof address);
+    *devPtr = as_pointer(address);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream)
+{
+    (void)hStream;
+    return cudaMalloc(devPtr, size);
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height)
+{
+    *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    return cudaMalloc(devPtr, *pitch * height);
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
+{
+    struct command command = {.kind = COMMAND_FREE, .memory.destination = (uintptr_t)devPtr};
+
+    (void)hStream;
+    if (devPtr)
+        judge_send(&command, NULL);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFree(void *devPtr)
+{
+    cudaDeviceSynchronize();
+    return cudaFreeAsync(devPtr, NULL);
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+{
+    *free = judge_device()->heap_bytes;
+    *total = judge_device()->memory_bytes;
+    return cudaSuccess;
+}
+
+/* The device never sees host memory, so "pinned" memory serves only for copies. */
+cudaError_t cudaMallocHost(void **ptr, size_t size)
+{
+    *ptr = malloc(size);
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
+{
+    (void)flags;
+    return cudaMallocHost(pHost, size);
+}
+
+cudaError_t cudaFreeHost(void *ptr)
+{
+    free(ptr);
+    return cudaSuccess;
+}
+
+/* The addresses decide the direction, so code that takes solve's arguments for host pointers and
+ * copies them in and out still works. */
+cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                            cudaStream_t stream)
+{
+    bool to_device = judge_is_device_address(dst);
+    bool from_device = judge_is_device_address(src);
+    struct command command = {
+        .stream = judge_stream(stream),
+        .memory = {(uintptr_t)dst, (uintptr_t)src, count},
+    };
+
+    (void)kind;
+    if (count == 0)
+        return cudaSuccess;
+
+    if (to_device && from_device) {
+        command.kind = COMMAND_COPY_ON_DEVICE;
+        judge_send(&command, NULL);
+    } else if (to_device) {
+        command.kind = COMMAND_COPY_TO_DEVICE;
+        command.payload_bytes = count;
+        judge_send(&command, src);
+    } else if (from_device) {
+        command.kind = COMMAND_COPY_TO_HOST;
+        judge_ask(&command, NULL, dst, count);
+    } else {
+        memmove(dst, src, count);
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+{
+    cudaMemcpyAsync(dst, src, count, kind, NULL);
+    return cudaStreamSynchronize(NULL);
+}
+
+cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream)
+{
+    if (width > dpitch || width > spitch)
+        return judge_fail(cudaErrorInvalidValue);
+    if (width == dpitch && width == spitch)
+        return cudaMemcpyAsync(dst, src, width * height, kind, stream);
+
+    for (size_t row = 0; row < height; row++)
+        cudaMemcpyAsync((char *)dst + row * dpitch, (const char *)src + row * spitch, width, kind,
+                        stream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                         size_t height, enum cudaMemcpyKind kind)
+{
+    cudaError_t error = cudaMemcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, NULL);
+
+    return error ? error : cudaStreamSynchronize(NULL);
+}
+
+cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+{
+    struct command command = {
+        .kind = COMMAND_SET,
+        .stream = judge_stream(stream),
+        .memory = {(uintptr_t)devPtr, (unsigned char)value, count},
+    };
+
+    if (count > 0)
+        judge_send(&command, NULL);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemset(void *devPtr, int value, size_t count)
+{
+    return cudaMemsetAsync(devPtr, value, count, NULL);
+}
+
+cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
+{
+    const struct symbol_answer *place = find_symbol(symbol);
+
+    if (!place)
+        return judge_fail(cudaErrorInvalidSymbol);
+    *devPtr = as_pointer(place->address);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+{
+    const struct symbol_answer *place = find_symbol(symbol);
+
+    if (!place)
+        return judge_fail(cudaErrorInvalidSymbol);
+    *size = place->bytes;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count,
+                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    void *start;
+    cudaError_t error = cudaGetSymbolAddress(&start, symbol);
+
+    return error ? error : cudaMemcpyAsync((char *)start + offset, src, count, kind, stream);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
+                               enum cudaMemcpyKind kind)
+{
+    cudaError_t error = cudaMemcpyToSymbolAsync(symbol, src, count, offset, kind, NULL);
+
+    return error ? error : cudaStreamSynchronize(NULL);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
+                                      enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    void *start;
+    cudaError_t error = cudaGetSymbolAddress(&start, symbol);
+
+    return error ? error : cudaMemcpyAsync(dst, (char *)start + offset, count, kind, stream);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset,
+                                 enum cudaMemcpyKind kind)
+{
+    cudaError_t error = cudaMemcpyFromSymbolAsync(dst, symbol, count, offset, kind, NULL);
+
+    return error ? error : cudaStreamSynchronize(NULL);
+}

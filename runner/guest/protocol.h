@@ -1,0 +1,120 @@
+/* What a guest says to its executor, over a stream socket. Each command is followed by its payload.
+ * Only those that say so are answered, so the guest sends the rest in batches. */
+#pragma once
+
+#include "runner/executor/kernel.h"
+
+#define GUEST_CHANNEL 3
+
+/* Arguments lie at the start of this range and cudaMalloc's memory in its upper half. The guest's
+ * address space is limited, so nothing of its own comes near. */
+#define DEVICE_MEMORY_BASE 0x300000000000ULL
+#define DEVICE_MEMORY_SPAN 0x8000000000ULL
+#define DEVICE_HEAP_BASE (DEVICE_MEMORY_BASE + DEVICE_MEMORY_SPAN / 2)
+
+#define CALL_ARGUMENT_LIMIT 24
+#define EVENT_LIMIT 4096
+#define SYMBOL_NAME_LIMIT 65536
+
+/* Stream 0 is the default stream. Those from FIRST_NON_BLOCKING_STREAM do not wait for it. */
+#define STREAM_LIMIT 33
+#define FIRST_NON_BLOCKING_STREAM 17
+
+enum command_kind {
+    COMMAND_READY,           /* start-up or solve has ended; answered by struct call */
+    COMMAND_DESCRIBE_DEVICE, /* answered by struct device_facts */
+    COMMAND_FIND_KERNEL,     /* payload: a name; answered by struct kernel_answer */
+    COMMAND_FIND_SYMBOL,     /* payload: a name; answered by struct symbol_answer */
+    COMMAND_SET_KERNEL_ATTRIBUTE,
+    COMMAND_OCCUPANCY, /* answered by an int32_t */
+    COMMAND_ALLOCATE,  /* answered by a uint64_t address */
+    COMMAND_FREE,
+    COMMAND_SET,
+    COMMAND_COPY_ON_DEVICE,
+    COMMAND_COPY_TO_DEVICE, /* payload: the bytes */
+    COMMAND_COPY_TO_HOST,   /* answered by the bytes */
+    COMMAND_LAUNCH,         /* payload: the parameters */
+    COMMAND_SYNCHRONIZE_DEVICE,
+    COMMAND_SYNCHRONIZE_STREAM,
+    COMMAND_SYNCHRONIZE_EVENT,
+    COMMAND_RECORD_EVENT,
+    COMMAND_WAIT_EVENT,
+    COMMAND_ELAPSED_TIME, /* answered by a float, in milliseconds */
+    COMMAND_KIND_COUNT,
+};
+
+struct launch_command {
+    struct launch_shape shape;
+    uint32_t kernel;
+    uint32_t cooperative;
+    uint32_t cluster[3]; /* zeros for none */
+};
+
+struct command {
+    uint32_t kind;
+    uint32_t stream;
+    uint64_t payload_bytes;
+    union {
+        struct launch_command launch; /* also for COMMAND_OCCUPANCY */
+        struct {
+            uint64_t destination; /* also what COMMAND_FREE frees */
+            uint64_t source;      /* or the byte for COMMAND_SET */
+            uint64_t bytes;
+        } memory;
+        struct {
+            uint32_t kernel;
+            uint32_t attribute;
+            int32_t value;
+        } setting;
+        struct {
+            uint32_t first;
+            uint32_t second;
+        } events;
+    };
+};
+
+/* Each argument's bits, in the low end of its word. */
+struct call {
+    uint64_t arguments[CALL_ARGUMENT_LIMIT];
+};
+
+#define DEVICE_ATTRIBUTE_COUNT 160
+
+struct device_facts {
+    char name[128];
+    uint64_t memory_bytes;
+    uint64_t heap_bytes;                        /* the most that cudaMalloc gives */
+    int32_t attributes[DEVICE_ATTRIBUTE_COUNT]; /* by cudaDeviceAttr */
+};
+
+struct kernel_answer {
+    uint32_t kernel;
+    struct kernel_info info;
+};
+
+struct symbol_answer {
+    uint64_t address;
+    uint64_t bytes;
+};
+
+/* The runtime's exit statuses, by which it tells why it had to stop. They only word a failure. */
+enum guest_exit {
+    GUEST_EXIT_FIRST = 100,
+    GUEST_TOUCHED_DEVICE_MEMORY = GUEST_EXIT_FIRST,
+    GUEST_TOUCHED_NULL,
+    GUEST_TOUCHED_BAD_MEMORY,
+    GUEST_OVERFLOWED_STACK,
+    GUEST_DIVIDED_BY_ZERO,
+    GUEST_TRAPPED,
+    GUEST_ABORTED,
+    GUEST_OUT_OF_MEMORY,
+    GUEST_USED_FILES,
+    GUEST_USED_NETWORK,
+    GUEST_STARTED_PROCESS,
+    GUEST_SENT_SIGNAL,
+    GUEST_COPIED_BAD_MEMORY,
+    GUEST_USED_BAD_HANDLE,
+    GUEST_OUT_OF_EVENTS,
+    GUEST_LOST_CHANNEL,
+    GUEST_EXIT_END,
+};

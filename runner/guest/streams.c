@@ -1,0 +1,166 @@
+/* Streams and events. Waiting reveals nothing, so it only orders the recorded work. */
+#include "runner/guest/runtime.h"
+
+#define STREAMS_OF_A_KIND (FIRST_NON_BLOCKING_STREAM - 1)
+
+/* A handle is the address of an element, whose index the executor knows it by. */
+static char streams[STREAM_LIMIT];
+
+static struct event {
+    bool exists;
+    bool recorded;
+} events[EVENT_LIMIT];
+
+uint32_t judge_stream(cudaStream_t stream)
+{
+    uintptr_t index = (uintptr_t)stream - (uintptr_t)streams;
+
+    /* NULL, cudaStreamLegacy and cudaStreamPerThread */
+    if ((uintptr_t)stream <= 2)
+        return 0;
+    if (index >= STREAM_LIMIT)
+        judge_stop(GUEST_USED_BAD_HANDLE);
+    return (uint32_t)index;
+}
+
+static uint32_t event_index(cudaEvent_t event)
+{
+    uintptr_t index = ((uintptr_t)event - (uintptr_t)events) / sizeof *events;
+
+    if (index >= EVENT_LIMIT || !events[index].exists)
+        judge_stop(GUEST_USED_BAD_HANDLE);
+    return (uint32_t)index;
+}
+
+static cudaError_t order(enum command_kind kind, cudaStream_t stream, uint32_t event)
+{
+    struct command command = {.kind = kind, .stream = judge_stream(stream), .events.first = event};
+
+    judge_send(&command, NULL);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    return order(COMMAND_SYNCHRONIZE_DEVICE, NULL, 0);
+}
+
+/* Streams are handed out in turn. Two that share one are ordered more than they need be, which
+ * is always correct. */
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
+{
+    static unsigned created[2];
+    bool non_blocking = flags & cudaStreamNonBlocking;
+    unsigned first = non_blocking ? FIRST_NON_BLOCKING_STREAM : 1;
+
+    *pStream = (cudaStream_t)&streams[first + created[non_blocking]++ % STREAMS_OF_A_KIND];
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *pStream)
+{
+    return cudaStreamCreateWithFlags(pStream, cudaStreamDefault);
+}
+
+/* There is one priority, as on a device without them, to which CUDA clamps any other. */
+cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
+{
+    if (leastPriority)
+        *leastPriority = 0;
+    if (greatestPriority)
+        *greatestPriority = 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned int flags, int priority)
+{
+    (void)priority;
+    return cudaStreamCreateWithFlags(pStream, flags);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    return judge_stream(stream) != 0 ? cudaSuccess : judge_fail(cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    return order(COMMAND_SYNCHRONIZE_STREAM, stream, 0);
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    return cudaStreamSynchronize(stream);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+{
+    uint32_t index = event_index(event);
+
+    (void)flags;
+    return events[index].recorded ? order(COMMAND_WAIT_EVENT, stream, index) : cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    for (size_t i = 0; i < EVENT_LIMIT; i++) {
+        if (!events[i].exists) {
+            events[i] = (struct event){.exists = true};
+            *event = (cudaEvent_t)&events[i];
+            return cudaSuccess;
+        }
+    }
+    judge_stop(GUEST_OUT_OF_EVENTS);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
+{
+    (void)flags;
+    return cudaEventCreate(event);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    events[event_index(event)].exists = false;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    uint32_t index = event_index(event);
+
+    events[index].recorded = true;
+    return order(COMMAND_RECORD_EVENT, stream, index);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned int flags)
+{
+    (void)flags;
+    return cudaEventRecord(event, stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    uint32_t index = event_index(event);
+
+    return events[index].recorded ? order(COMMAND_SYNCHRONIZE_EVENT, NULL, index) : cudaSuccess;
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    return cudaEventSynchronize(event);
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+    struct command command = {
+        .kind = COMMAND_ELAPSED_TIME,
+        .events = {event_index(start), event_index(end)},
+    };
+
+    if (!events[command.events.first].recorded || !events[command.events.second].recorded)
+        return judge_fail(cudaErrorInvalidResourceHandle);
+
+    judge_ask(&command, NULL, ms, sizeof *ms);
+    return cudaSuccess;
+}

@@ -1,0 +1,99 @@
+/* Tells a problem from the name of a file or of its folder. */
+#include "runner/problem/library.h"
+
+#include "base/memory.h"
+#include "base/paths.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Whether a word of the name starts at `at`: "myRelu_v2" has the words my, Relu, v and 2. */
+static bool starts_word(const char *name, size_t at)
+{
+    unsigned char before = at ? (unsigned char)name[at - 1] : '\0';
+    unsigned char here = (unsigned char)name[at];
+
+    return !isalnum(before) || !isalnum(here) || !isdigit(before) != !isdigit(here) ||
+           (islower(before) && isupper(here));
+}
+
+/* Where the id ends if the name spells it from `at`, whatever the case and punctuation; or 0. */
+static size_t match_from(const char *name, size_t at, const char *id)
+{
+    for (; *id; id++) {
+        if (!isalnum((unsigned char)*id))
+            continue;
+        while (name[at] && !isalnum((unsigned char)name[at]))
+            at++;
+        if (tolower((unsigned char)name[at]) != tolower((unsigned char)*id))
+            return 0;
+        at++;
+    }
+    return starts_word(name, at) ? at : 0;
+}
+
+struct span {
+    size_t start;
+    size_t end; /* 0 for no match */
+};
+
+static struct span find_id(const char *name, const char *id)
+{
+    for (size_t at = 0; name[at]; at++) {
+        bool may_start = isalnum((unsigned char)name[at]) && starts_word(name, at);
+        size_t end = may_start ? match_from(name, at, id) : 0;
+
+        if (end)
+            return (struct span){at, end};
+    }
+    return (struct span){0};
+}
+
+/* Lists the ids that the name holds. One inside another's (relu in leaky-relu) does not count. */
+static size_t find_candidates(const char *name, const char *const *ids, size_t count,
+                              size_t *candidates)
+{
+    AUTO_FREE struct span *spans = xcalloc(count, sizeof *spans);
+    size_t found = 0;
+
+    for (size_t i = 0; i < count; i++)
+        spans[i] = find_id(name, ids[i]);
+
+    for (size_t i = 0; i < count; i++) {
+        bool counts = spans[i].end > 0;
+
+        for (size_t j = 0; counts && j < count; j++) {
+            bool inside = spans[j].start <= spans[i].start && spans[j].end >= spans[i].end;
+            bool same = spans[j].start == spans[i].start && spans[j].end == spans[i].end;
+
+            counts = same ? j >= i || !string_equal(ids[i], ids[j]) : !inside;
+        }
+        if (counts)
+            candidates[found++] = i;
+    }
+    return found;
+}
+
+bool problem_guess(const char *path, const char *const *ids, size_t count, size_t *index,
+                   struct error *err)
+{
+    AUTO_FREE size_t *candidates = xcalloc(count, sizeof *candidates);
+    AUTO_FREE char *stem = path_stem(path);
+    AUTO_FREE char *parent = path_parent(path);
+    AUTO_FREE char *folder = realpath(parent, NULL);
+
+    size_t found = find_candidates(stem, ids, count, candidates);
+    if (found == 0)
+        found = find_candidates(path_name(folder ? folder : parent), ids, count, candidates);
+    if (found == 1) {
+        *index = candidates[0];
+        return true;
+    }
+
+    AUTO_TEXT struct text choices = {0};
+    for (size_t i = 0; i < (found ? found : count); i++)
+        text_format(&choices, "%s%s", i ? ", " : "", ids[found ? candidates[i] : i]);
+    return fail_input(err, "cannot tell which problem %s is for; choose one with -p: %s", path,
+                      text_string(&choices));
+}

@@ -1,0 +1,170 @@
+#include "runner/problem/library.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/paths.h"
+
+#include <string.h>
+
+struct broken_problem {
+    char *id;
+    char *error;
+};
+
+struct library {
+    struct problem **problems;
+    size_t count;
+    struct broken_problem *broken;
+    size_t broken_count;
+};
+
+static void add_problem(struct library *library, struct problem *problem)
+{
+    size_t at = 0;
+
+    while (at < library->count &&
+           strcmp(problem_id(library->problems[at]), problem_id(problem)) < 0)
+        at++;
+
+    if (at < library->count &&
+        string_equal(problem_id(library->problems[at]), problem_id(problem))) {
+        problem_free(library->problems[at]);
+    } else {
+        library->problems = xgrow(library->problems, library->count, sizeof *library->problems);
+        memmove(library->problems + at + 1, library->problems + at,
+                (library->count++ - at) * sizeof *library->problems);
+    }
+    library->problems[at] = problem;
+}
+
+static void load_file(struct library *library, const char *path)
+{
+    struct problem *problem;
+    struct error err;
+
+    if (problem_load(path, &problem, &err)) {
+        add_problem(library, problem);
+        return;
+    }
+
+    library->broken = xgrow(library->broken, library->broken_count, sizeof *library->broken);
+    library->broken[library->broken_count++] =
+        (struct broken_problem){path_stem(path), xstrdup(err.message)};
+}
+
+static bool load_folder(struct library *library, const char *folder, struct error *err)
+{
+    AUTO_NAMES char **names = NULL;
+
+    if (!directory_list(folder, &names, err))
+        return fail_within(err, "the problems folder");
+
+    for (char **name = names; *name; name++) {
+        AUTO_FREE char *path = xformat("%s/%s", folder, *name);
+
+        if (string_ends_with(*name, ".yaml") || string_ends_with(*name, ".yml"))
+            load_file(library, path);
+    }
+    return true;
+}
+
+bool library_load(const char *const *folders, size_t folder_count, struct library **out,
+                  struct error *err)
+{
+    AUTO_FREE char *shipped = path_shipped_data();
+    AUTO_FREE char *built_in = xformat("%s/problems", shipped);
+    struct library *library = xcalloc(1, sizeof *library);
+    bool loaded = load_folder(library, built_in, err);
+
+    for (size_t i = 0; loaded && i < folder_count; i++)
+        loaded = load_folder(library, folders[i], err);
+
+    if (loaded)
+        *out = library;
+    else
+        library_free(library);
+    return loaded;
+}
+
+void library_free(struct library *library)
+{
+    if (!library)
+        return;
+
+    for (size_t i = 0; i < library->count; i++)
+        problem_free(library->problems[i]);
+    for (size_t i = 0; i < library->broken_count; i++) {
+        free(library->broken[i].id);
+        free(library->broken[i].error);
+    }
+    free(library->problems);
+    free(library->broken);
+    free(library);
+}
+
+size_t library_count(const struct library *library)
+{
+    return library->count;
+}
+
+const struct problem *library_at(const struct library *library, size_t index)
+{
+    return library->problems[index];
+}
+
+size_t library_error_count(const struct library *library)
+{
+    return library->broken_count;
+}
+
+const char *library_error_at(const struct library *library, size_t index)
+{
+    return library->broken[index].error;
+}
+
+/* The working problems' ids, then the broken ones'. */
+static const char **list_ids(const struct library *library)
+{
+    const char **ids = xcalloc(library->count + library->broken_count, sizeof *ids);
+
+    for (size_t i = 0; i < library->count; i++)
+        ids[i] = problem_id(library->problems[i]);
+    for (size_t i = 0; i < library->broken_count; i++)
+        ids[library->count + i] = library->broken[i].id;
+    return ids;
+}
+
+bool library_find(const struct library *library, const char *id, const struct problem **out,
+                  struct error *err)
+{
+    AUTO_FREE const char **ids = list_ids(library);
+
+    for (size_t i = 0; i < library->count; i++) {
+        if (string_equal(ids[i], id)) {
+            *out = library->problems[i];
+            return true;
+        }
+    }
+    for (size_t i = 0; i < library->broken_count; i++) {
+        if (string_equal(library->broken[i].id, id))
+            return fail_input(err, "the problem %s is broken: %s", id, library->broken[i].error);
+    }
+
+    AUTO_FREE char *shown = xstrndup(id, 64);
+    const char *closest = string_closest(shown, ids, library->count);
+    if (closest)
+        return fail_input(err, "unknown problem \"%s\"; did you mean \"%s\"?", shown, closest);
+
+    AUTO_FREE char *all = string_join(ids, library->count, ", ");
+    return fail_input(err, "unknown problem \"%s\"; the problems are %s", shown, all);
+}
+
+bool library_guess(const struct library *library, const char *path, const struct problem **out,
+                   struct error *err)
+{
+    AUTO_FREE const char **ids = list_ids(library);
+    size_t index;
+
+    return problem_guess(path, ids, library->count + library->broken_count, &index, err) &&
+           library_find(library, ids[index], out, err);
+}

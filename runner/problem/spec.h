@@ -1,0 +1,95 @@
+/* A loaded problem's insides, for the runner. Arrays are indexed by solve's parameters. */
+#pragma once
+
+#include "base/yaml_tree.h"
+#include "runner/device.h"
+#include "runner/problem/expression.h"
+#include "runner/problem/problem.h"
+#include "runner/problem/signature.h"
+#include "runner/referee/fill_kind.h"
+
+#define DIMENSION_LIMIT 8
+#define CASE_LIMIT 256
+
+struct fill {
+    enum fill_kind kind;
+    const struct tree *node; /* its bounds, its constant or its values */
+};
+
+/* One parameter in one case. */
+struct argument {
+    double scalar;
+
+    struct fill fill;
+    uint64_t elements;
+    uint64_t shape[DIMENSION_LIMIT];
+    size_t dimensions;
+};
+
+/* A test case or a ranked size, with every expression that is not random worked out. */
+struct problem_case {
+    char name[64];
+    bool example;
+    bool ranked;
+    bool runs_on[DEVICE_KIND_COUNT];
+    struct argument arguments[PARAMETER_LIMIT];
+    double atol;
+    double rtol;
+    double bytes; /* 0 when the problem does not say */
+    double flops;
+};
+
+/* Its strings and nodes, but for the first four, belong to `document`. */
+struct problem {
+    char *id;
+    char *file_name;
+    char *yaml;
+    char *reference;
+    struct tree *document;
+
+    const char *title;
+    const char *statement;
+    const char *difficulty; /* or NULL */
+    struct signature signature;
+    double time_limit;
+
+    struct problem_case *cases; /* the tests, then the ranked sizes */
+    size_t case_count;
+};
+
+/* For `return fail_in(err, problem, node, ...)`: an error at a line of the problem's file. */
+#define fail_in(err, problem, node, ...) fail_at(err, (problem)->file_name, node, __VA_ARGS__)
+
+/* Fills in a problem from its `yaml`. On failure, it is fit only for problem_free. */
+bool spec_parse(struct problem *problem, struct error *err);
+
+/* Reads `cases` and `ranked`, once all the rest is known. */
+bool spec_parse_cases(struct problem *problem, struct error *err);
+
+/* Reads the fill among a map's keys, if it has one, and leaves `fill` alone if not. */
+bool spec_parse_fill(const struct problem *problem, const struct tree *map, struct fill *fill,
+                     struct error *err);
+
+/* Fails unless the map has the member and it is of that kind. `example` shows a good one. */
+bool spec_require(const struct problem *problem, const struct tree *map, const char *key,
+                  enum tree_kind kind, const char *example, struct error *err);
+
+/* Evaluates a node over a case's scalars, or over none if `within` is NULL. `rules` supplies the
+ * scope's `draw` and `whole_division`. */
+bool spec_evaluate(const struct problem *problem, const struct problem_case *within,
+                   const struct tree *node, struct expression_scope rules, double *out,
+                   struct error *err);
+
+/* A fill's two bounds (or its constant), with `draw` behind random(). */
+bool spec_fill_bounds(const struct problem *problem, const struct problem_case *within,
+                      size_t parameter, double (*draw)(void), double bounds[2], struct error *err);
+
+/* One number of a `values` fill. */
+bool spec_fill_value(const struct problem *problem, const struct problem_case *within,
+                     size_t parameter, size_t index, double *out, struct error *err);
+
+/* {"M": 3, "N": 4} */
+cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of);
+
+/* "M = 3, N = 4", the caller's to free. */
+char *case_sizes_text(const struct problem *problem, const struct problem_case *of);

@@ -1,0 +1,197 @@
+/* Looks over the buffers after a call. */
+#include "runner/referee/table.h"
+
+#include "base/text.h"
+#include "runner/referee/mismatch.h"
+
+#include <inttypes.h>
+
+/* One buffer, on the side that is being checked and on the other. */
+struct subject {
+    const struct engine *engine;
+    size_t index;
+    const struct parameter *parameter;
+    uint64_t count;
+    uint64_t address;
+    uint64_t other_address;
+};
+
+static struct subject subject_of(const struct table *table, const struct problem_case *round,
+                                 size_t index, enum side side)
+{
+    uint64_t offset = layout_of_case(table->problem, round).offsets[index];
+
+    return (struct subject){
+        .engine = table->engine,
+        .index = index,
+        .parameter = &table->problem->signature.parameters[index],
+        .count = round->arguments[index].elements,
+        .address = table->bases[side] + offset,
+        .other_address =
+            table->bases[side == SIDE_REFERENCE ? SIDE_SUBMISSION : SIDE_REFERENCE] + offset,
+    };
+}
+
+static bool check_guards(const struct subject *subject, struct fault *finding, struct error *err)
+{
+    const char *name = subject->parameter->name;
+    uint32_t size = element_size(subject->parameter->type);
+    struct compare_task task = {
+        .count = GUARD_BYTES / size,
+        .type = subject->parameter->type,
+        .comparison = COMPARE_TO_PATTERN,
+        .pattern = guard_pattern(subject->index),
+    };
+    struct compare_totals before;
+    struct compare_totals after;
+
+    if (!subject->engine->compare(subject->address - GUARD_BYTES, 0, &task, &before, err) ||
+        !subject->engine->compare(subject->address + subject->count * size, 0, &task, &after, err))
+        return false;
+
+    if (before.wrong || after.wrong) {
+        int64_t index = after.wrong ? (int64_t)(subject->count + after.first)
+                                    : (int64_t)before.first - (int64_t)task.count;
+
+        fault_set(finding, FAULT_OUT_OF_BOUNDS, 0,
+                  "A kernel writes %s[%" PRId64 "]; %s has %" PRIu64 " element%s. Check each "
+                  "index against the size: the last block often has threads to spare.",
+                  name, index, name, subject->count, subject->count == 1 ? "" : "s");
+    }
+    return true;
+}
+
+static bool compare_exactly(const struct subject *subject, struct compare_totals *totals,
+                            struct error *err)
+{
+    struct compare_task task = {
+        .count = subject->count,
+        .type = subject->parameter->type,
+        .comparison = COMPARE_EXACT,
+    };
+
+    return subject->engine->compare(subject->address, subject->other_address, &task, totals, err);
+}
+
+static bool check_input(const struct subject *subject, struct fault *finding, struct error *err)
+{
+    const char *name = subject->parameter->name;
+    struct compare_totals totals;
+
+    if (!compare_exactly(subject, &totals, err))
+        return false;
+    if (totals.wrong)
+        fault_set(finding, FAULT_CONST_CHANGED, 0,
+                  "%s is a const input, but %s of its elements changed, the first being %s[%llu]. "
+                  "For working space, use an output or cudaMalloc.",
+                  name, count_label(totals.wrong).text, name, totals.first);
+    return true;
+}
+
+/* That nothing but the outputs was written. */
+static bool check_bounds(const struct table *table, const struct problem_case *round,
+                         enum side side, struct fault *finding, struct error *err)
+{
+    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(table, round, i, side);
+
+        if (!subject.parameter->is_pointer)
+            continue;
+        if (!check_guards(&subject, finding, err))
+            return false;
+        if (!finding->kind && subject.parameter->is_const && !check_input(&subject, finding, err))
+            return false;
+    }
+    return true;
+}
+
+bool table_check_reference(const struct table *table, const struct problem_case *round,
+                           struct fault *finding, struct error *err)
+{
+    if (!check_bounds(table, round, SIDE_REFERENCE, finding, err))
+        return false;
+
+    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(table, round, i, SIDE_REFERENCE);
+        struct compare_totals totals;
+
+        /* A few bytes may equal the poison by chance. */
+        if (round->arguments[i].fill.kind != FILL_POISON ||
+            subject.count * element_size(subject.parameter->type) < sizeof(uint32_t))
+            continue;
+        if (!compare_exactly(&subject, &totals, err))
+            return false;
+        if (totals.wrong == 0)
+            fault_set(finding, FAULT_MISMATCH, 0, "It wrote nothing to %s.",
+                      subject.parameter->name);
+    }
+    return true;
+}
+
+static bool add_sample(const struct subject *subject, uint64_t index, struct mismatch *mismatch,
+                       struct error *err)
+{
+    enum element_type type = subject->parameter->type;
+    uint32_t size = element_size(type);
+    uint64_t actual = 0;
+    uint64_t expected = 0;
+
+    if (!subject->engine->read(&actual, subject->address + index * size, size, err) ||
+        !subject->engine->read(&expected, subject->other_address + index * size, size, err))
+        return false;
+
+    mismatch->samples[mismatch->sample_count++] = (struct mismatch_sample){
+        .index = index,
+        .expected = element_to_number(type, expected),
+        .actual = element_to_number(type, actual),
+        .unwritten = actual == pattern_element(POISON_WORD, size, index),
+    };
+    return true;
+}
+
+static bool check_output(const struct subject *subject, const struct problem_case *round,
+                         struct mismatch *mismatch, struct error *err)
+{
+    struct compare_task task = {
+        .count = subject->count,
+        .type = subject->parameter->type,
+        .comparison = COMPARE_CLOSE,
+        .pattern = POISON_WORD,
+        .atol = round->atol,
+        .rtol = round->rtol,
+    };
+    struct compare_totals totals;
+
+    if (!subject->engine->compare(subject->address, subject->other_address, &task, &totals, err))
+        return false;
+
+    *mismatch =
+        (struct mismatch){subject->index, totals.wrong, totals.unwritten, totals.not_a_number};
+    while (totals.wrong && mismatch->sample_count < MISMATCH_SAMPLES) {
+        task.start = totals.first + 1;
+        if (!add_sample(subject, totals.first, mismatch, err) ||
+            !subject->engine->compare(subject->address, subject->other_address, &task, &totals,
+                                      err))
+            return false;
+    }
+    return true;
+}
+
+bool table_check(const struct table *table, const struct problem_case *round,
+                 struct mismatch *mismatch, struct fault *finding, struct error *err)
+{
+    if (!check_bounds(table, round, SIDE_SUBMISSION, finding, err))
+        return false;
+
+    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(table, round, i, SIDE_SUBMISSION);
+
+        if (!subject.parameter->is_pointer || subject.parameter->is_const)
+            continue;
+        if (!check_output(&subject, round, mismatch, err))
+            return false;
+        if (mismatch->wrong)
+            mismatch_explain(table->problem, round, mismatch, finding);
+    }
+    return true;
+}

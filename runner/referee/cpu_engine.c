@@ -1,0 +1,86 @@
+#include "runner/referee/engine.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void *memory_at(uint64_t address)
+{
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+static bool open_engine(const void *kernels, struct error *err)
+{
+    (void)kernels;
+    (void)err;
+    return true;
+}
+
+static bool create_shared(uint64_t bytes, uint64_t *address, int *descriptor, struct error *err)
+{
+    /* Sealed, so that an executor cannot shrink it from under us. */
+    *descriptor = memfd_create("arguments", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (*descriptor < 0 || ftruncate(*descriptor, (off_t)bytes) != 0 ||
+        fcntl(*descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
+        return fail_errno(err, "cannot create the argument buffers");
+
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, *descriptor, 0);
+    if (memory == MAP_FAILED)
+        return fail_errno(err, "cannot map the argument buffers");
+
+    *address = (uintptr_t)memory;
+    return true;
+}
+
+static bool fill(uint64_t address, const struct fill_task *task, struct error *err)
+{
+    (void)err;
+    for (uint64_t draw = 0; draw < fill_draws(task); draw++)
+        fill_draw(task, memory_at(address), draw);
+    return true;
+}
+
+static bool write_bytes(uint64_t address, const void *bytes, uint64_t length, struct error *err)
+{
+    (void)err;
+    memcpy(memory_at(address), bytes, length);
+    return true;
+}
+
+static bool copy(uint64_t to, uint64_t from, uint64_t length, struct error *err)
+{
+    return write_bytes(to, memory_at(from), length, err);
+}
+
+static bool wait_for_all(struct error *err)
+{
+    (void)err;
+    return true;
+}
+
+static bool read_bytes(void *bytes, uint64_t address, uint64_t length, struct error *err)
+{
+    return write_bytes((uintptr_t)bytes, memory_at(address), length, err);
+}
+
+static bool compare(uint64_t actual, uint64_t expected, const struct compare_task *task,
+                    struct compare_totals *out, struct error *err)
+{
+    (void)err;
+    *out = (struct compare_totals){.first = NO_INDEX};
+    for (uint64_t index = task->start; index < task->count; index++)
+        compare_element(task, memory_at(actual), memory_at(expected), index, out);
+    return true;
+}
+
+const struct engine cpu_engine = {
+    .open = open_engine,
+    .create_shared = create_shared,
+    .fill = fill,
+    .write = write_bytes,
+    .copy = copy,
+    .wait = wait_for_all,
+    .read = read_bytes,
+    .compare = compare,
+};

@@ -1,0 +1,36 @@
+#include "runner/referee/layout.h"
+
+#include "base/memory.h"
+#include "runner/gpu/driver.h"
+
+/* As cudaMalloc aligns. */
+#define ALIGNMENT 512
+
+struct layout layout_of_case(const struct problem *problem, const struct problem_case *of)
+{
+    struct layout layout = {0};
+
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        const struct parameter *parameter = &problem->signature.parameters[i];
+
+        if (!parameter->is_pointer)
+            continue;
+        layout.offsets[i] = layout.bytes + GUARD_BYTES;
+        layout.sizes[i] = of->arguments[i].elements * element_size(parameter->type);
+        layout.bytes = round_up(layout.offsets[i] + layout.sizes[i] + GUARD_BYTES, ALIGNMENT);
+    }
+    return layout;
+}
+
+uint64_t layout_largest(const struct problem *problem, enum device_kind kind)
+{
+    uint64_t largest = 0;
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        uint64_t bytes = layout_of_case(problem, &problem->cases[i]).bytes;
+
+        if (problem->cases[i].runs_on[kind] && bytes > largest)
+            largest = bytes;
+    }
+    return round_up(largest, GPU_PAGE);
+}

@@ -1,0 +1,18 @@
+/* Where a case's buffers lie in the memory that the referee shares with an executor. */
+#pragma once
+
+#include "runner/problem/spec.h"
+
+/* Before and after every buffer, checked after every call. */
+#define GUARD_BYTES 16384
+
+struct layout {
+    uint64_t offsets[PARAMETER_LIMIT]; /* for the pointers */
+    uint64_t sizes[PARAMETER_LIMIT];
+    uint64_t bytes;
+};
+
+struct layout layout_of_case(const struct problem *problem, const struct problem_case *of);
+
+/* Room for any of the device's cases, in whole GPU pages. */
+uint64_t layout_largest(const struct problem *problem, enum device_kind kind);

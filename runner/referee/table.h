@@ -1,0 +1,27 @@
+/* Inside the referee's process: the two sides' buffers, and what is done with them each round. */
+#pragma once
+
+#include "runner/referee/engine.h"
+#include "runner/referee/layout.h"
+#include "runner/referee/referee.h"
+
+struct table {
+    const struct problem *problem;
+    const struct engine *engine;
+    uint64_t bases[SIDE_COUNT];
+};
+
+/* NaN, like the poison, but different for each buffer, so that copying one guard over another
+ * shows. */
+static inline uint32_t guard_pattern(size_t parameter)
+{
+    return 0xffe1ffc0U + (uint32_t)parameter;
+}
+
+bool table_deal(const struct table *table, const struct problem_case *round, struct error *err);
+
+/* False is a failure of the engine. What they find wrong is left in `finding`. */
+bool table_check_reference(const struct table *table, const struct problem_case *round,
+                           struct fault *finding, struct error *err);
+bool table_check(const struct table *table, const struct problem_case *round,
+                 struct mismatch *mismatch, struct fault *finding, struct error *err);

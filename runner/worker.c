@@ -1,0 +1,214 @@
+#include "runner/worker.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/paths.h"
+#include "runner/grading/result.h"
+#include "runner/worker_process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Above the worker's own descriptors, so that passing one cannot overwrite the other. */
+#define SPARE_DESCRIPTORS 10
+
+/* An idle worker leaves as soon as its socket closes. */
+#define LEAVING_MILLISECONDS 2000
+
+struct worker {
+    pid_t process;
+    int socket;
+    int lifeline;
+    bool busy;
+    struct device device;
+};
+
+static int spawn(enum device_choice choice, int socket, int lifeline, pid_t *process)
+{
+    AUTO_FREE char *self = path_self();
+    AUTO_CLOSE int spare_socket = fcntl(socket, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
+    AUTO_CLOSE int spare_lifeline = fcntl(lifeline, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
+    const char *arguments[] = {self, "internal", "worker", device_choice_name(choice), NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, spare_socket, WORKER_SOCKET);
+    posix_spawn_file_actions_adddup2(&actions, spare_lifeline, WORKER_LIFELINE);
+    posix_spawn_file_actions_addclosefrom_np(&actions, WORKER_LIFELINE + 1);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+
+    /* In a group of its own, Ctrl-C reaches only the owner, which then stops it in good order. */
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETSIGMASK);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    int result =
+        posix_spawn(process, self, &actions, &attributes, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return result;
+}
+
+static bool launch(struct worker *worker, enum device_choice choice, struct error *err)
+{
+    int sockets[2];
+    int lifeline[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        return fail_errno(err, "cannot make a socket pair");
+    AUTO_CLOSE int far_socket = sockets[1];
+    worker->socket = sockets[0];
+
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return fail_errno(err, "cannot make a pipe");
+    AUTO_CLOSE int far_lifeline = lifeline[0];
+    worker->lifeline = lifeline[1];
+
+    errno = spawn(choice, far_socket, far_lifeline, &worker->process);
+    return errno == 0 || fail_errno(err, "cannot start a worker");
+}
+
+static void pass_on_progress(const cJSON *json, struct progress_listener listener)
+{
+    struct progress progress = {
+        .done = (int)json_number(json, "done", 0),
+        .total = (int)json_number(json, "total", 0),
+    };
+
+    snprintf(progress.stage, sizeof progress.stage, "%s", json_string(json, "stage", ""));
+    snprintf(progress.case_name, sizeof progress.case_name, "%s", json_string(json, "case", ""));
+    if (listener.report)
+        listener.report(listener.context, &progress);
+}
+
+static bool await_answer(struct worker *worker, struct progress_listener listener, cJSON **result,
+                         struct error *err)
+{
+    for (worker->busy = true;;) {
+        AUTO_JSON cJSON *message = NULL;
+
+        if (!message_receive_json(worker->socket, &message, err))
+            return fail_within(err, "the worker ended");
+
+        const cJSON *progress = json_member(message, "progress");
+        if (progress) {
+            pass_on_progress(progress, listener);
+            continue;
+        }
+
+        const cJSON *error = json_member(message, "error");
+        worker->busy = false;
+        if (error) {
+            error_set(err, (enum error_kind)json_number(error, "kind", ERROR_SYSTEM), "%s",
+                      json_string(error, "message", ""));
+            return false;
+        }
+
+        *result = cJSON_DetachItemFromObjectCaseSensitive(message, "result");
+        return *result || fail_system(err, "the worker sent no result");
+    }
+}
+
+bool worker_start(enum device_choice choice, struct worker **out, struct error *err)
+{
+    struct worker *worker = xcalloc(1, sizeof *worker);
+    AUTO_JSON cJSON *json = NULL;
+
+    *worker = (struct worker){.socket = -1, .lifeline = -1};
+    if (!launch(worker, choice, err) ||
+        !await_answer(worker, (struct progress_listener){0}, &json, err)) {
+        worker_stop(worker);
+        return false;
+    }
+
+    struct device *device = &worker->device;
+    device->kind = (enum device_kind)json_number(json, "kind", DEVICE_CPU);
+    snprintf(device->name, sizeof device->name, "%s", json_string(json, "name", ""));
+    snprintf(device->architecture, sizeof device->architecture, "%s",
+             json_string(json, "architecture", ""));
+    snprintf(device->fallback, sizeof device->fallback, "%s", json_string(json, "fallback", ""));
+    *out = worker;
+    return true;
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (!worker)
+        return;
+
+    descriptor_close(&worker->socket);
+    if (worker->process > 0) {
+        AUTO_CLOSE int end = (int)syscall(SYS_pidfd_open, worker->process, 0);
+
+        if (!worker->busy)
+            poll(&(struct pollfd){end, POLLIN, 0}, 1, LEAVING_MILLISECONDS);
+        kill(worker->process, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(worker->process, NULL, 0));
+    }
+    descriptor_close(&worker->lifeline);
+    free(worker);
+}
+
+const struct device *worker_device(const struct worker *worker)
+{
+    return &worker->device;
+}
+
+/* A job without a source asks only for its problem to be prepared. */
+static bool ask(struct worker *worker, const struct job *job, struct progress_listener listener,
+                cJSON **result, struct error *err)
+{
+    AUTO_JSON cJSON *request = cJSON_CreateObject();
+
+    cJSON_AddItemToObject(request, "problem", problem_pack(job->problem));
+    json_add_string(request, "source", job->source);
+    json_add_string(request, "file_name", job->file_name);
+    if (!message_send_json(worker->socket, request, err))
+        return fail_within(err, "the worker ended");
+    return await_answer(worker, listener, result, err);
+}
+
+bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
+                  cJSON **result, struct error *err)
+{
+    return ask(worker, job, listener, result, err);
+}
+
+bool worker_prepare(struct worker *worker, const struct problem *problem, struct error *err)
+{
+    AUTO_JSON cJSON *nothing = NULL;
+
+    return ask(worker, &(struct job){problem}, (struct progress_listener){0}, &nothing, err);
+}
+
+void worker_interrupt(struct worker *worker)
+{
+    shutdown(worker->socket, SHUT_RDWR);
+}
+
+cJSON *worker_failure_result(const char *problem_id, const struct device *device,
+                             const char *message)
+{
+    struct result result;
+    struct fault fault;
+
+    result_begin(&result);
+    fault_set(&fault, FAULT_JUDGE, 0, "%s", message);
+    return result_finish(&result, problem_id, device, &fault, NULL);
+}

@@ -1,0 +1,95 @@
+#include "runner/worker_process.h"
+
+#include "base/message.h"
+#include "runner/grader.h"
+#include "runner/problem/problem.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Takes `value`. A send that fails is noticed at the next receive. */
+static void send_member(const char *key, cJSON *value)
+{
+    AUTO_JSON cJSON *message = cJSON_CreateObject();
+    struct error ignored;
+
+    cJSON_AddItemToObject(message, key, value);
+    message_send_json(WORKER_SOCKET, message, &ignored);
+}
+
+static void send_error(const struct error *err)
+{
+    cJSON *error = cJSON_CreateObject();
+
+    json_add_string(error, "message", err->message);
+    json_add_number(error, "kind", err->kind);
+    send_member("error", error);
+}
+
+static void send_progress(void *context, const struct progress *progress)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    (void)context;
+    json_add_string(json, "stage", progress->stage);
+    json_add_string(json, "case", progress->case_name);
+    json_add_number(json, "done", progress->done);
+    json_add_number(json, "total", progress->total);
+    send_member("progress", json);
+}
+
+static void send_device(const struct device *device)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "kind", device->kind);
+    json_add_string(json, "name", device->name);
+    json_add_string(json, "architecture", device->architecture);
+    json_add_string(json, "fallback", device->fallback);
+    send_member("result", json);
+}
+
+static void serve(struct grader *grader, const cJSON *request)
+{
+    struct problem *problem;
+    struct error err;
+
+    if (!problem_unpack(json_member(request, "problem"), &problem, &err)) {
+        send_error(&err);
+        return;
+    }
+
+    struct job job = {problem, json_string(request, "source", NULL),
+                      json_string(request, "file_name", "")};
+    if (job.source)
+        send_member("result", grader_run(grader, &job, (struct progress_listener){send_progress}));
+    else if (grader_prepare(grader, problem, &err))
+        send_member("result", cJSON_CreateObject());
+    else
+        send_error(&err);
+    problem_free(problem);
+}
+
+int worker_main(enum device_choice choice)
+{
+    struct grader *grader;
+    struct error err;
+
+    /* The pipe's closing raises SIGIO, which is fatal, in the middle of a job too. A death signal
+     * would not do: it follows the thread that spawned us, not the process. */
+    fcntl(WORKER_LIFELINE, F_SETOWN, getpid());
+    fcntl(WORKER_LIFELINE, F_SETFL, O_ASYNC);
+
+    if (!grader_create(choice, &grader, &err)) {
+        send_error(&err);
+        return EXIT_FAILURE;
+    }
+    send_device(grader_device(grader));
+
+    for (cJSON *request; message_receive_json(WORKER_SOCKET, &request, &err); cJSON_Delete(request))
+        serve(grader, request);
+
+    grader_destroy(grader);
+    return EXIT_SUCCESS;
+}
