@@ -19,4 +19,4 @@ cli_sources = files(
   'user.c',
 )
 
-cli_dependencies = [base, runner, server, curl, threads, yaml]
+cli_dependencies = [base, runner, server, curl, threads]

@@ -27,6 +27,8 @@ static struct label value_label(const cJSON *value)
         return label;
 
     double number = value->valuedouble;
+
+    /* JSON keeps 15 digits, so a float may come back a little off. */
     bool is_float = fabs((float)number - number) <= fabs(number) * 1e-14;
 
     for (int digits = is_whole(number) ? 15 : 1; digits <= 17; digits++) {
@@ -44,18 +46,19 @@ static struct label whole_label(double number)
     return count_label(number > 0 && number < 1e18 ? (uint64_t)llround(number) : 0);
 }
 
+/* Four significant digits. */
 static struct label duration_label(double microseconds)
 {
+    static const char *const units[] = {"µs", "ms", "s"};
+    double value = microseconds;
+    size_t unit = 0;
     struct label label;
 
-    if (microseconds < 10)
-        snprintf(label.text, sizeof label.text, "%.2f µs", microseconds);
-    else if (microseconds < 1e3)
-        snprintf(label.text, sizeof label.text, "%.1f µs", microseconds);
-    else if (microseconds < 1e6)
-        snprintf(label.text, sizeof label.text, "%.2f ms", microseconds / 1e3);
-    else
-        snprintf(label.text, sizeof label.text, "%.2f s", microseconds / 1e6);
+    for (; value >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+        value /= 1000;
+
+    int decimals = 1 + (value < 100) + (value < 10);
+    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, units[unit]);
     return label;
 }
 

@@ -6,7 +6,7 @@
 #include "runner/job.h"
 #include "runner/problem/library.h"
 
-/* "82.8 µs" or "12,345 modelled cycles", from {"value", "unit"}. */
+/* "82.84 µs" or "12,345 modelled cycles", from {"value", "unit"}. */
 char *display_score(const cJSON *score);
 
 /* "M = 33, N = 1,025", from {"M": 33, "N": 1025}. */

@@ -1,0 +1,7 @@
+foreach name : ['display', 'markdown', 'store', 'template']
+  test(
+    'server-' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [cmocka, server]),
+    suite: 'unit',
+  )
+endforeach

@@ -1,0 +1,218 @@
+#include "base/file.h"
+#include "server/store/leaderboard.h"
+#include "server/store/migrate.h"
+#include "server/store/submissions.h"
+#include "tests/unit/server/testing.h"
+
+#include <inttypes.h>
+
+struct fixture {
+    char folder[64];
+    struct store *store;
+    struct user users[3];
+};
+
+static struct error err;
+
+static int open_store(void **state)
+{
+    struct fixture *fixture = xcalloc(1, sizeof *fixture);
+
+    *fixture = (struct fixture){.folder = "/tmp/judge-store-XXXXXX"};
+    assert_non_null(mkdtemp(fixture->folder));
+    assert_true(store_open(fixture->folder, &fixture->store, &err));
+
+    for (size_t i = 0; i < COUNT_OF(fixture->users); i++) {
+        AUTO_FREE char *name = xformat("student%zu", i);
+        struct secret token;
+
+        assert_true(user_create(fixture->store, name, ROLE_STUDENT, &token, &err));
+        assert_true(user_find(fixture->store, name, &fixture->users[i], &err));
+    }
+    *state = fixture;
+    return 0;
+}
+
+static int remove_store(void **state)
+{
+    struct fixture *fixture = *state;
+
+    store_close(&fixture->store);
+    directory_remove(fixture->folder);
+    free(fixture);
+    return 0;
+}
+
+static int64_t add(struct fixture *fixture, size_t user)
+{
+    int64_t id = 0;
+
+    assert_true(
+        submission_add(fixture->store, &fixture->users[user], "relu", "a.cu", "text", &id, &err));
+    return id;
+}
+
+static void finish(struct fixture *fixture, int64_t id, const char *device, int score)
+{
+    AUTO_FREE char *literal = xformat(
+        "{'verdict': 'accepted', 'device': {'name': '%s'}, 'score': {'value': %d, 'unit': 'us'}}",
+        device, score);
+    AUTO_JSON cJSON *result = json_literal(literal);
+
+    assert_true(submission_finish(fixture->store, id, result, &err));
+}
+
+/* "RANK:SUBMISSION " for each entry. */
+static char *board(struct fixture *fixture, const char *device, int64_t offset)
+{
+    struct board_slice slice = {"relu", device, offset, 10};
+    AUTO_JSON cJSON *read = NULL;
+    struct text text = {0};
+    const cJSON *entry;
+
+    assert_true(leaderboard_read(fixture->store, &slice, &read, &err));
+    cJSON_ArrayForEach (entry, json_member(read, "entries"))
+        text_format(&text, "%" PRId64 ":%" PRId64 " ", row_integer(entry, "rank"),
+                    row_integer(entry, "submission"));
+    return text_take(&text);
+}
+
+static int64_t member_of(struct fixture *fixture, int64_t id, const char *key)
+{
+    AUTO_JSON cJSON *submission = NULL;
+
+    assert_true(submission_read(fixture->store, id, &submission, &err));
+    return row_integer(submission, key);
+}
+
+static void boards_keep_each_best_by_device(void **state)
+{
+    finish(*state, add(*state, 0), "A", 50);
+    finish(*state, add(*state, 1), "A", 40);
+    finish(*state, add(*state, 0), "A", 30);
+    finish(*state, add(*state, 0), "A", 45);
+    finish(*state, add(*state, 2), "B", 10);
+
+    assert_made(board(*state, "A", 0), "1:3 2:2 ");
+    assert_made(board(*state, "A", 1), "2:2 ");
+    assert_made(board(*state, "B", 0), "1:5 ");
+    assert_int_equal(member_of(*state, 3, "rank"), 1);
+    assert_int_equal(member_of(*state, 4, "rank"), 2);
+}
+
+static void ties_go_to_the_earlier_submission_whenever_it_ends(void **state)
+{
+    int64_t first = add(*state, 1);
+    int64_t second = add(*state, 0);
+    int64_t third = add(*state, 1);
+
+    finish(*state, third, "A", 7);
+    finish(*state, second, "A", 7);
+    assert_made(board(*state, "A", 0), "1:2 2:3 ");
+
+    finish(*state, first, "A", 7);
+    assert_made(board(*state, "A", 0), "1:1 2:2 ");
+}
+
+static void only_the_first_result_counts(void **state)
+{
+    finish(*state, add(*state, 0), "A", 10);
+    finish(*state, add(*state, 1), "A", 20);
+    finish(*state, 2, "A", 5);
+
+    assert_made(board(*state, "A", 0), "1:1 2:2 ");
+}
+
+static void assert_claims(struct fixture *fixture, int64_t id, int64_t failures)
+{
+    AUTO_JSON cJSON *claim = NULL;
+
+    assert_true(submission_claim(fixture->store, &claim, &err));
+    assert_int_equal(row_integer(claim, "id"), id);
+    assert_int_equal(row_integer(claim, "failures"), failures);
+}
+
+static void a_job_keeps_its_place_and_only_retries_count(void **state)
+{
+    struct fixture *fixture = *state;
+
+    add(fixture, 0);
+    add(fixture, 1);
+    assert_int_equal(member_of(fixture, 2, "queue_position"), 2);
+
+    assert_claims(fixture, 1, 0);
+    assert_int_equal(member_of(fixture, 2, "queue_position"), 1);
+
+    assert_true(submission_retry(fixture->store, 1, &err));
+    assert_claims(fixture, 1, 1);
+
+    assert_true(submissions_requeue(fixture->store, &err));
+    assert_claims(fixture, 1, 1);
+    assert_claims(fixture, 2, 0);
+    assert_claims(fixture, 0, 0);
+}
+
+static int64_t owner(struct fixture *fixture, enum credential kind, const struct secret *secret)
+{
+    struct user user = {0};
+
+    assert_true(credential_owner(fixture->store, kind, secret->text, &user, &err));
+    return user.id;
+}
+
+static void a_secret_serves_one_purpose_until_it_expires(void **state)
+{
+    struct fixture *fixture = *state;
+    struct secret link;
+
+    assert_true(credential_issue(fixture->store, &fixture->users[1], CREDENTIAL_LINK, &link, &err));
+    assert_int_equal(owner(fixture, CREDENTIAL_LINK, &link), fixture->users[1].id);
+    assert_int_equal(owner(fixture, CREDENTIAL_TOKEN, &link), 0);
+
+    assert_true(
+        store_write(fixture->store,
+                    "UPDATE credentials"
+                    " SET expires_at = strftime('%Y-%m-%dT%H:%M:%fZ', expires_at, '-25 hours')",
+                    NULL, NULL, &err));
+    assert_int_equal(owner(fixture, CREDENTIAL_LINK, &link), 0);
+}
+
+static void migrations_apply_in_order_or_not_at_all(void **state)
+{
+    const struct embedded_file one = {"1.sql", "CREATE TABLE t (a); INSERT INTO t VALUES (7)"};
+    const struct embedded_file two = {"2.sql", "ALTER TABLE t ADD COLUMN b DEFAULT 8"};
+    const struct embedded_file broken = {"3.sql", "DELETE FROM t; NONSENSE"};
+    AUTO_JSON cJSON *row = NULL;
+    sqlite3 *connection;
+
+    (void)state;
+    assert_int_equal(sqlite3_open(":memory:", &connection), SQLITE_OK);
+    assert_true(migrate(connection, (struct embedded_file[]){one, {0}}, &err));
+
+    assert_false(migrate(connection, (struct embedded_file[]){one, two, broken, {0}}, &err));
+    assert_non_null(strstr(err.message, "3.sql"));
+
+    assert_true(migrate(connection, (struct embedded_file[]){one, two, {0}}, &err));
+    assert_true(sql_run_one(connection, "SELECT a + b AS sum FROM t", NULL, &row, &err));
+    assert_int_equal(row_integer(row, "sum"), 15);
+
+    assert_false(migrate(connection, (struct embedded_file[]){one, {0}}, &err));
+    assert_non_null(strstr(err.message, "newer release"));
+    sqlite3_close(connection);
+}
+
+#define store_test(function) cmocka_unit_test_setup_teardown(function, open_store, remove_store)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        store_test(boards_keep_each_best_by_device),
+        store_test(ties_go_to_the_earlier_submission_whenever_it_ends),
+        store_test(only_the_first_result_counts),
+        store_test(a_job_keeps_its_place_and_only_retries_count),
+        store_test(a_secret_serves_one_purpose_until_it_expires),
+        cmocka_unit_test(migrations_apply_in_order_or_not_at_all),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

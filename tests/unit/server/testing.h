@@ -1,0 +1,32 @@
+/* cmocka, after the headers that it needs, and JSON literals. */
+#pragma once
+
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+/* Single quotes stand for double ones. */
+static inline cJSON *json_literal(const char *literal)
+{
+    AUTO_FREE char *text = string_replace(literal, "'", "\"");
+    cJSON *value = NULL;
+    struct error err;
+
+    assert_true(json_parse(text, strlen(text), &value, &err));
+    return value;
+}
+
+/* Frees `actual`. */
+static inline void assert_made(char *actual, const char *expected)
+{
+    assert_string_equal(actual, expected);
+    free(actual);
+}
