@@ -13,6 +13,9 @@
 
 #define PAUSE_SECONDS 3 /* before another try at the store, or at starting a worker */
 
+/* Ctrl-C may end a worker just before the server hears of it, and must not cost the job a try. */
+#define STOP_NOTICE_SECONDS 0.2
+
 /* One worker and its thread. Only that thread changes it, and only with the queue's lock. */
 struct lane {
     struct queue *queue;
@@ -52,17 +55,21 @@ static bool wait_until(struct queue *queue, pthread_cond_t *condition, double de
            pthread_cond_clockwait(condition, &queue->lock, CLOCK_MONOTONIC, &end) == 0;
 }
 
-static void pause_after_failure(struct queue *queue, const char *doing, const struct error *err)
+static void pause_unless_stopping(struct queue *queue, double seconds)
 {
-    double deadline = clock_seconds() + PAUSE_SECONDS;
-
-    if (!queue->stopping)
-        queue->settings.log("cannot %s, and will try again: %s", doing, err->message);
+    double deadline = clock_seconds() + seconds;
 
     pthread_mutex_lock(&queue->lock);
     while (!queue->stopping && wait_until(queue, &queue->work_arrived, deadline))
         continue;
     pthread_mutex_unlock(&queue->lock);
+}
+
+static void pause_after_failure(struct queue *queue, const char *doing, const struct error *err)
+{
+    if (!queue->stopping)
+        queue->settings.log("cannot %s, and will try again: %s", doing, err->message);
+    pause_unless_stopping(queue, PAUSE_SECONDS);
 }
 
 static void set_worker(struct lane *lane, struct worker *worker)
@@ -129,6 +136,7 @@ static cJSON *grade(struct lane *lane, const cJSON *claim)
         return result;
 
     set_worker(lane, NULL);
+    pause_unless_stopping(queue, STOP_NOTICE_SECONDS);
     if (queue->stopping)
         return NULL;
 

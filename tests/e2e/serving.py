@@ -41,7 +41,9 @@ __global__ void negate(const float* x, float* y, int N) {
 extern "C" void solve(const float* x, float* y, int N) { negate<<<1, 256>>>(x, y, N); }
 """
 NEGATE_SLOWLY = NEGATE.replace("<<<1, 256>>>", "<<<1, 1>>>")
-NEGATE_FOREVER = 'extern "C" void solve(const float*, float*, int) { for (volatile int i;;) i = 0; }'
+NEGATE_FOREVER = """\
+extern "C" void solve(const float*, float*, int) { for (volatile int spin;;) spin = 0; }
+"""
 NEGATE_BROKEN = "// <script>alert(1)</script>\nint broken = <b>;\n"
 NEGATE_NOISILY = """\
 #include <cstdio>
@@ -124,8 +126,8 @@ class Client:
         return self.request("GET", path)
 
     def post_fields(self, path, headers=None, **fields):
-        return self.request("POST", path, urlencode(fields),
-                            {"Content-Type": "application/x-www-form-urlencoded", **(headers or {})})
+        headers = {"Content-Type": "application/x-www-form-urlencoded", **(headers or {})}
+        return self.request("POST", path, urlencode(fields), headers)
 
     def post_solution(self, problem, source="", file=("", b""), csrf=None):
         """Fills in the problem's form."""

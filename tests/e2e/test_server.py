@@ -206,6 +206,7 @@ def test_settings_come_from_the_config_file_unless_typed(judge):
     ("workers: many\n", "number from 1 to"),
 ])
 def test_a_mistake_in_the_config_file_is_named(judge, text, cause):
-    done = judge.run("serve", "--listen", "127.0.0.1:0", "--config", judge.write("judge.yaml", text))
+    judge.write("judge.yaml", text)
+    done = judge.run("serve", "--listen", "127.0.0.1:0", "--config", "judge.yaml")
 
     assert done.returncode == 2 and cause in done.stderr

@@ -149,4 +149,5 @@ def test_a_board_belongs_to_one_device(server, student):
     other = Client(server).get("/api/problems/negate/leaderboard?device=NVIDIA%20H100").json
 
     assert (own["device"], own["entries"][0]["score"]["unit"]) == ("emulator", "cycles")
-    assert (other["device"], other["entries"], other["devices"]) == ("NVIDIA H100", [], ["emulator"])
+    assert (other["device"], other["entries"]) == ("NVIDIA H100", [])
+    assert other["devices"] == ["emulator"]

@@ -1,4 +1,4 @@
-"""The main path on each device: a file goes in by `judge submit` or the form, a verdict comes out."""
+"""The main path on each device: a file in by `judge submit` or the form, a verdict out."""
 
 import json
 
@@ -37,7 +37,8 @@ def test_sample_through_the_command_line(server, device, problem, verdict):
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_sample_through_the_form(server, problem, verdict):
     browser = server.browser()
-    page = browser.verdict_page(browser.post_solution(problem, sample(problem, verdict).read_text()))
+    source = sample(problem, verdict).read_text()
+    page = browser.verdict_page(browser.post_solution(problem, source))
 
     assert page.find(r'class="verdict" data-verdict="(\w+)"') == verdict
     assert ("<dt>Rank</dt>" in page.text) == (verdict == "accepted")

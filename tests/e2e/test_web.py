@@ -119,7 +119,8 @@ def test_a_forged_post_changes_nothing(server, browser):
     replies = [
         browser.post_solution("negate", NEGATE, csrf=""),
         browser.post_solution("negate", NEGATE, csrf=foreign),
-        browser.post_fields("/problems/negate", {"Sec-Fetch-Site": "same-site"}, csrf=own, source="x"),
+        browser.post_fields("/problems/negate", {"Sec-Fetch-Site": "same-site"},
+                            csrf=own, source=NEGATE),
         browser.request("POST", "/api/submissions", upload),
         browser.post_fields("/sign-out"),
         Client(server).post_fields("/sign-in", {"Origin": "http://example.org"},
