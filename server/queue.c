@@ -13,7 +13,8 @@
 
 #define PAUSE_SECONDS 3 /* before another try at the store, or at starting a worker */
 
-/* Ctrl-C may end a worker just before the server hears of it, and must not cost the job a try. */
+/* A service manager signals every process at once, so a worker may end just before the server hears
+ * that it should stop. That must not cost the job a try. */
 #define STOP_NOTICE_SECONDS 0.2
 
 /* One worker and its thread. Only that thread changes it, and only with the queue's lock. */

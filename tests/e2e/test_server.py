@@ -13,6 +13,7 @@ import pytest
 from harness import BINARY, ROOT
 from serving import (NEGATE, NEGATE_FOREVER, PATIENCE, Client, Server, add_negate, eventually)
 
+DUMPS = sorted((ROOT / "tests" / "fixtures").glob("schema-*.sql"))
 LONG_LIMIT = "time_limit: 60\n"
 
 
@@ -165,8 +166,7 @@ def test_a_database_that_is_not_ours_to_open_is_left_untouched(judge, change, ca
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("dump", sorted((ROOT / "tests" / "fixtures").glob("schema-*.sql")),
-                         ids=lambda path: path.stem)
+@pytest.mark.parametrize("dump", DUMPS, ids=[path.stem for path in DUMPS])
 def test_a_database_of_each_schema_opens_whole(judge, dump):
     server = Server(judge, "--problems", add_negate(judge))
     server.database.parent.mkdir(parents=True)
