@@ -22,21 +22,31 @@
 #define EMULATOR_SYMBOL_SPAN 0x8000000000ULL
 
 /* Steps that one core takes in about a second; a time limit becomes a budget through this. */
-#define EMULATOR_STEPS_PER_SECOND 50000000ULL
+#define EMULATOR_STEPS_PER_SECOND 1000000000ULL
 
 struct emulator;
 struct emulator_kernel;
+
+/* Which code does the arithmetic. Each gives the same results, and the tests compare them. */
+enum emulator_dispatch {
+    EMULATOR_FASTEST,  /* loops over a warp's lanes, in AVX2 if this CPU has it */
+    EMULATOR_PORTABLE, /* the same loops, built for any CPU; the counts are the same too */
+    EMULATOR_SCALAR,   /* one lane at a time */
+};
 
 struct emulator_options {
     const char *source_name;     /* lines are reported for the .file whose path ends in this */
     struct region_table *memory; /* borrowed; the caller changes it between launches */
     FILE *output;                /* for device printf */
+    enum emulator_dispatch dispatch;
 };
 
 /* Reads the module, which is hostile input, and adds its variables to options->memory as
  * REGION_SYMBOL. An instruction that the emulator lacks is no fault until a thread reaches it. */
 bool emulator_create(const char *ptx, const struct emulator_options *options, struct emulator **out,
                      struct fault *fault);
+
+/* Frees the variables' bytes, and leaves their regions for the caller to remove. */
 void emulator_destroy(struct emulator *emulator);
 
 /* Finds an entry by its mangled name. The kernel lives as long as the emulator. */

@@ -1,1 +1,69 @@
-emulator = declare_dependency()
+emulator_sources = files(
+  'decode/bind.c',
+  'decode/body.c',
+  'decode/flow.c',
+  'decode/link.c',
+  'decode/opcodes.c',
+  'decode/operands.c',
+  'decode/registers.c',
+  'decode/statement.c',
+  'emulator.c',
+  'machine/barrier.c',
+  'machine/block.c',
+  'machine/call.c',
+  'machine/collective.c',
+  'machine/memory.c',
+  'machine/printf.c',
+  'machine/report.c',
+  'machine/warp.c',
+  'model.c',
+  'operations/async.c',
+  'operations/atomic.c',
+  'operations/bits.c',
+  'operations/compare.c',
+  'operations/convert.c',
+  'operations/integer.c',
+  'operations/matrix.c',
+  'operations/real.c',
+  'operations/scalar.c',
+  'operations/state.c',
+  'ptx/declaration.c',
+  'ptx/demangle.c',
+  'ptx/lexer.c',
+  'ptx/module.c',
+  'ptx/names.c',
+  'ptx/types.c',
+)
+vector_sources = files('vector/access.c', 'vector/arithmetic.c')
+
+# A multiply and an add are never fused behind our back: every build must give the same bits.
+emulator_args = ['-ffp-contract=off', '-fno-math-errno']
+
+# The loops' arrays are indexed by lane alone, and a stack guard costs as much as a short loop.
+vector_args = emulator_args + ['-O3', '-fno-trapping-math', '-fno-stack-protector']
+vector_builds = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  vector_builds += {'avx2': ['-DVECTOR_AVX2', '-mavx2', '-mfma', '-mpopcnt', '-mtune=skylake']}
+  emulator_args += '-DEMULATOR_HAS_AVX2'
+endif
+
+vector_libraries = []
+foreach name, args : vector_builds
+  vector_libraries += static_library(
+    'emulator-' + name,
+    vector_sources,
+    c_args: vector_args + args,
+    dependencies: base,
+  )
+endforeach
+
+emulator = declare_dependency(
+  link_with: static_library(
+    'emulator',
+    emulator_sources,
+    c_args: emulator_args + '-frounding-math',
+    link_whole: vector_libraries,
+    dependencies: base,
+  ),
+  dependencies: base,
+)

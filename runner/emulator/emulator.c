@@ -1,0 +1,200 @@
+#include "runner/emulator/emulator.h"
+
+#include "base/memory.h"
+#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/ptx/demangle.h"
+
+#define STEPS_PER_LAUNCH 3000
+
+struct emulator_kernel {
+    struct program program;
+};
+
+struct emulator {
+    struct module module;
+    struct emulator_options options;
+    struct emulator_kernel **kernels; /* by the module's index; each is decoded when first found */
+    struct launch launch;
+    struct block block;
+};
+
+static struct token name_of(const char *text)
+{
+    return (struct token){TOKEN_NAME, strlen(text), text};
+}
+
+static void add_symbol_regions(const struct module *module, struct region_table *memory)
+{
+    for (uint32_t i = 0; i < module->variable_count; i++) {
+        const struct module_variable *variable = &module->variables[i];
+        struct region region = {variable->address, variable->declaration.size, variable->bytes,
+                                REGION_SYMBOL};
+
+        if (variable->bytes) {
+            snprintf(region.name, sizeof region.name, "%s",
+                     demangle(variable->declaration.name).text);
+            region_add(memory, &region);
+        }
+    }
+}
+
+bool emulator_create(const char *ptx, const struct emulator_options *options, struct emulator **out,
+                     struct fault *fault)
+{
+    struct emulator *emulator = xcalloc(1, sizeof *emulator);
+
+    if (!module_read(&emulator->module, ptx, options->source_name, fault)) {
+        emulator_destroy(emulator);
+        return false;
+    }
+
+    emulator->options = *options;
+    emulator->kernels = xcalloc(emulator->module.function_count, sizeof *emulator->kernels);
+    add_symbol_regions(&emulator->module, options->memory);
+    *out = emulator;
+    return true;
+}
+
+void emulator_destroy(struct emulator *emulator)
+{
+    if (!emulator)
+        return;
+
+    for (uint32_t i = 0; emulator->kernels && i < emulator->module.function_count; i++) {
+        if (emulator->kernels[i])
+            program_free(&emulator->kernels[i]->program);
+        free(emulator->kernels[i]);
+    }
+
+    free(emulator->kernels);
+    module_free(&emulator->module);
+    free(emulator);
+}
+
+bool emulator_find_kernel(struct emulator *emulator, const char *name,
+                          struct emulator_kernel **kernel, struct kernel_info *info,
+                          struct fault *fault)
+{
+    const struct module *module = &emulator->module;
+    const struct module_function *source = module_find_function(module, name_of(name));
+
+    if (!source || !source->is_kernel || !source->has_body)
+        return fail_fault(fault, FAULT_LAUNCH, "The device code has no kernel named %s.",
+                          demangle(name_of(name)).text);
+
+    struct emulator_kernel **known = &emulator->kernels[source - module->functions];
+    if (!*known) {
+        struct emulator_kernel *decoded = xcalloc(1, sizeof *decoded);
+
+        if (!program_decode(&decoded->program, module, source, emulator->options.dispatch, fault)) {
+            program_free(&decoded->program);
+            free(decoded);
+            return false;
+        }
+        *known = decoded;
+    }
+
+    *kernel = *known;
+    *info = (*known)->program.info;
+    return true;
+}
+
+bool emulator_find_symbol(const struct emulator *emulator, const char *name, uint64_t *address,
+                          uint64_t *size)
+{
+    const struct module_variable *variable = module_find_variable(&emulator->module, name_of(name));
+
+    if (!variable || !variable->bytes)
+        return false;
+
+    *address = variable->address;
+    *size = variable->declaration.size;
+    return true;
+}
+
+/* Moves to the next index in x, then y, then z. False once all have been visited. */
+static bool advance(uint32_t index[3], const uint32_t size[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (++index[axis] < size[axis])
+            return true;
+        index[axis] = 0;
+    }
+    return false;
+}
+
+static void number_threads(struct launch *launch)
+{
+    uint32_t index[3] = {0};
+
+    for (uint32_t thread = 0; thread < launch->warp_count * WARP_SIZE; thread++) {
+        for (int axis = 0; axis < 3; axis++)
+            launch->thread_indexes[thread / WARP_SIZE][axis].lanes[thread % WARP_SIZE] =
+                index[axis];
+        advance(index, launch->shape.block);
+    }
+}
+
+static bool prepare_launch(struct launch *launch, const struct program *program,
+                           const struct launch_shape *shape, struct fault *fault)
+{
+    double threads = (double)shape->block[0] * shape->block[1] * shape->block[2];
+    bool has_blocks = shape->grid[0] && shape->grid[1] && shape->grid[2];
+
+    if (!has_blocks || threads < 1 || threads > WARPS_PER_BLOCK * WARP_SIZE ||
+        shape->dynamic_shared_bytes > EMULATOR_SHARED_PER_BLOCK - program->info.static_shared_bytes)
+        return fail_fault(fault, FAULT_LAUNCH,
+                          "The launch of %s is outside the device's limits on blocks, threads or "
+                          "shared memory.",
+                          demangle(program->kernel->source->name).text);
+
+    launch->program = program;
+    launch->shape = *shape;
+    launch->thread_count = (uint32_t)threads;
+    launch->warp_count = (launch->thread_count + WARP_SIZE - 1) / WARP_SIZE;
+    launch->shared_bytes = shape->dynamic_shared_bytes
+                               ? program->dynamic_shared_offset + shape->dynamic_shared_bytes
+                               : program->info.static_shared_bytes;
+    number_threads(launch);
+    return true;
+}
+
+static bool run_blocks(struct block *block, struct model *model)
+{
+    uint32_t index[3] = {0};
+    uint64_t number = 0;
+
+    do {
+        if (!block_run(block, number, index))
+            return false;
+        model_add_block(model, number++, &block->usage);
+    } while (advance(index, block->launch->shape.grid));
+    return true;
+}
+
+bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
+                     const struct launch_shape *shape, const void *parameters,
+                     struct emulator_meter *meter, struct fault *fault)
+{
+    struct launch *launch = &emulator->launch;
+    struct block *block = &emulator->block;
+    struct model model = {0};
+
+    if (!prepare_launch(launch, &kernel->program, shape, fault))
+        return false;
+
+    launch->parameters = parameters;
+    launch->memory = emulator->options.memory;
+    launch->output = emulator->options.output;
+
+    block_begin_launch(block, launch, meter->steps_left, fault);
+    block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
+                   emulator->module.function_count;
+    bool succeeded = run_blocks(block, &model);
+    block_end_launch(block);
+
+    meter->steps_left -= block_is_out_of_steps(block) ? meter->steps_left : block->steps;
+    if (succeeded)
+        meter->cycles += model_launch_cycles(&model, &block->traffic, &kernel->program.info, shape);
+    return succeeded;
+}

@@ -1,0 +1,129 @@
+/* Runs a block: its warps take turns until all have exited. */
+#include "runner/emulator/machine/machine.h"
+
+#include "base/memory.h"
+
+#define STEPS_PER_BLOCK 40
+#define STEPS_PER_TURN 20
+#define BYTES_FILLED_PER_STEP 16
+
+void block_begin_launch(struct block *block, const struct launch *launch, uint64_t step_limit,
+                        struct fault *fault)
+{
+    block->launch = launch;
+    block->fault = fault;
+    block->steps = 0;
+    block->step_limit = step_limit;
+    block->touched_regions = xcalloc(launch->memory->count, sizeof *block->touched_regions);
+    block->spare_frames =
+        xcalloc(launch->program->module->function_count, sizeof *block->spare_frames);
+
+    memset(block->views, 0, sizeof block->views);
+    memset(block->traffic.atomics, 0, sizeof block->traffic.atomics);
+    block->traffic.footprint = 0;
+
+    for (uint32_t i = 0; i < launch->warp_count; i++) {
+        block->warps[i].banks[BANK_CONSTANTS] = launch->program->constants;
+        block->warps[i].block = block;
+        block->warps[i].index = i;
+    }
+}
+
+void block_end_launch(struct block *block)
+{
+    for (uint32_t i = 0; i < block->launch->warp_count; i++) {
+        struct warp *warp = &block->warps[i];
+
+        /* Only a fault leaves lanes behind. */
+        while (warp->path_count > 0)
+            call_exit(warp, warp_unpark(warp, 0));
+
+        free(warp->local);
+        warp->local = NULL;
+        warp->local_stride = 0;
+    }
+
+    frames_free_spare(block);
+    free(block->spare_frames);
+    free(block->touched_regions);
+}
+
+static void reset(struct block *block)
+{
+    const struct launch *launch = block->launch;
+
+    block->usage = (struct usage){0};
+    block->live_warps = launch->warp_count;
+    block->traffic.first_block_request = ++block->traffic.request;
+    block->steps += STEPS_PER_BLOCK + launch->shared_bytes / BYTES_FILLED_PER_STEP;
+    memset(block->shared, UNINITIALIZED_BYTE, launch->shared_bytes);
+
+    /* A bar.arrive that nobody waited for leaves a count behind. */
+    for (; block->used_barriers; block->used_barriers &= block->used_barriers - 1)
+        block->barriers[__builtin_ctz(block->used_barriers)] = (struct barrier){0};
+
+    for (uint32_t i = 0; i < launch->warp_count; i++) {
+        struct warp *warp = &block->warps[i];
+        uint32_t threads = launch->thread_count - i * WARP_SIZE;
+
+        warp->live = threads >= WARP_SIZE ? ALL_LANES : (1U << threads) - 1;
+        warp->has_started = false;
+        warp->waits_for_memory = false;
+        warp->latency = 0;
+    }
+}
+
+static bool can_run(const struct warp *warp)
+{
+    if (!warp->has_started)
+        return true;
+
+    for (uint32_t i = 0; i < warp->path_count; i++) {
+        if (warp->paths[i].state != PATH_AT_BARRIER)
+            return true;
+    }
+    return false;
+}
+
+/* A warp only takes its registers when it starts, so warps that never wait all use the same. */
+static bool run_warp(struct block *block, struct warp *warp)
+{
+    block->steps += STEPS_PER_TURN;
+    if (!warp->has_started && !call_kernel(warp))
+        return false;
+
+    warp->has_started = true;
+    if (!warp_take_turn(warp))
+        return false;
+    if (warp->live)
+        return barrier_check_arrival(warp);
+
+    block->live_warps--;
+    if (block->usage.latency < warp->latency)
+        block->usage.latency = warp->latency;
+    barriers_release_completed(block);
+    return true;
+}
+
+bool block_run(struct block *block, uint64_t number, const uint32_t index[3])
+{
+    block->number = number;
+    memcpy(block->index, index, sizeof block->index);
+    reset(block);
+
+    while (block->live_warps > 0) {
+        bool has_run = false;
+
+        for (uint32_t i = 0; i < block->launch->warp_count; i++) {
+            if (!can_run(&block->warps[i]))
+                continue;
+            if (!run_warp(block, &block->warps[i]))
+                return false;
+            has_run = true;
+        }
+
+        if (!has_run)
+            return barriers_report_deadlock(block);
+    }
+    return true;
+}

@@ -1,0 +1,283 @@
+/* Frames: starting the kernel, calls, returns and exits. */
+#include "runner/emulator/machine/machine.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "runner/emulator/ptx/demangle.h"
+
+#define DEPTH_LIMIT 1024
+#define STACK_LIMIT (512 * KIB)
+#define FRAME_BYTES_LIMIT (512 * MIB)
+
+#define STEPS_PER_CALL 30
+#define STEPS_PER_LANE_COPY 5
+#define BYTES_COPIED_PER_STEP 8
+#define BYTES_ALLOCATED_PER_STEP 2
+
+static unsigned char *local_of(const struct warp *warp, const struct frame *frame, unsigned lane)
+{
+    return warp->local + (size_t)lane * warp->local_stride + frame->local_base;
+}
+
+static struct frame **spare_list(struct block *block, const struct function *function)
+{
+    return &block->spare_frames[function->source - block->launch->program->module->functions];
+}
+
+static struct frame *take_frame(struct block *block, const struct function *function)
+{
+    struct frame **spare = spare_list(block, function);
+    struct frame *frame = *spare;
+    size_t bytes = (function->row_count + 1) * sizeof(struct row);
+
+    if (frame) {
+        *spare = frame->caller;
+        return frame;
+    }
+    if (bytes > FRAME_BYTES_LIMIT - block->frame_bytes)
+        return NULL;
+
+    struct row *rows = aligned_alloc(sizeof *rows, bytes);
+    if (!rows)
+        return NULL;
+
+    memset(rows, 0, bytes);
+    block->frame_bytes += bytes;
+    block->steps += bytes / BYTES_ALLOCATED_PER_STEP;
+    frame = xcalloc(1, sizeof *frame);
+    frame->function = function;
+    frame->rows = rows;
+    return frame;
+}
+
+static void leave_frame(struct block *block, struct frame *frame, uint32_t lanes)
+{
+    frame->lanes &= ~lanes;
+    if (frame->lanes == 0) {
+        struct frame **spare = spare_list(block, frame->function);
+
+        frame->caller = *spare;
+        *spare = frame;
+    }
+}
+
+void frames_free_spare(struct block *block)
+{
+    for (uint32_t i = 0; i < block->launch->program->module->function_count; i++) {
+        while (block->spare_frames[i]) {
+            struct frame *frame = block->spare_frames[i];
+
+            block->spare_frames[i] = frame->caller;
+            free(frame->rows);
+            free(frame);
+        }
+    }
+    block->frame_bytes = 0;
+}
+
+static bool reserve_local(struct warp *warp, uint32_t bytes)
+{
+    uint32_t stride = warp->local_stride * 2 < STACK_LIMIT ? warp->local_stride * 2 : STACK_LIMIT;
+
+    if (bytes <= warp->local_stride && warp->local)
+        return true;
+    if (stride < bytes)
+        stride = bytes;
+
+    unsigned char *local = malloc((size_t)stride * WARP_SIZE + 1);
+    if (!local)
+        return false;
+
+    for (unsigned lane = 0; warp->local && lane < WARP_SIZE; lane++)
+        memcpy(local + lane * stride, warp->local + lane * warp->local_stride, warp->local_stride);
+
+    free(warp->local);
+    warp->local = local;
+    warp->local_stride = stride;
+    warp->block->steps += stride * WARP_SIZE / BYTES_ALLOCATED_PER_STEP;
+    return true;
+}
+
+/* Gives the lanes a fresh frame, and parks them at its start. NULL if memory has run out. */
+static struct frame *enter_function(struct warp *warp, const struct function *function,
+                                    uint32_t lanes, uint32_t local_base)
+{
+    struct block *block = warp->block;
+
+    if (!reserve_local(warp, local_base + function->local_bytes))
+        return NULL;
+
+    struct frame *frame = take_frame(block, function);
+    if (!frame)
+        return NULL;
+
+    *frame =
+        (struct frame){function, .rows = frame->rows, .lanes = lanes, .local_base = local_base};
+    memset(frame->rows, 0, function->zeroed_rows * sizeof *frame->rows);
+    block->steps += function->zeroed_rows * 4;
+
+    for (uint32_t rest = function->local_bytes ? lanes : 0; rest; rest &= rest - 1) {
+        memset(local_of(warp, frame, first_lane(rest)), UNINITIALIZED_BYTE, function->local_bytes);
+        block->steps += STEPS_PER_LANE_COPY + function->local_bytes / BYTES_COPIED_PER_STEP;
+    }
+
+    warp_park(warp, (struct path){function->instructions, frame, lanes});
+    return frame;
+}
+
+static bool report_memory(const struct warp *warp, const struct instruction *instruction,
+                          uint32_t lanes)
+{
+    return report(warp, instruction, first_lane(lanes), FAULT_MEMORY,
+                  "needs more memory for registers and local arrays than the emulator allows. Use "
+                  "smaller arrays, smaller blocks or shallower recursion.");
+}
+
+bool call_kernel(struct warp *warp)
+{
+    const struct function *kernel = warp->block->launch->program->kernel;
+
+    warp->frame = NULL;
+    return enter_function(warp, kernel, warp->live, 0) ||
+           report_memory(warp, kernel->instructions, warp->live);
+}
+
+static void copy_slot(struct warp *warp, uint32_t lanes, const struct frame *to_frame,
+                      struct slot to, const struct frame *from_frame, struct slot from)
+{
+    uint32_t size = to.size < from.size ? to.size : from.size;
+
+    for (uint32_t rest = size ? lanes : 0; rest; rest &= rest - 1) {
+        unsigned lane = first_lane(rest);
+
+        memcpy(local_of(warp, to_frame, lane) + to.offset,
+               local_of(warp, from_frame, lane) + from.offset, size);
+        warp->block->steps += STEPS_PER_LANE_COPY + size / BYTES_COPIED_PER_STEP;
+    }
+}
+
+static bool call_builtin_for_lane(struct warp *warp, const struct instruction *call, unsigned lane,
+                                  struct token name)
+{
+    unsigned char *local = local_of(warp, warp->frame, lane);
+    uint64_t arguments[5] = {0};
+    uint32_t result = 0;
+
+    for (uint32_t i = 0; i < call->call.parameter_count && i < COUNT_OF(arguments); i++) {
+        struct slot slot = call->call.parameters[i];
+
+        memcpy(&arguments[i], local + slot.offset, slot.size < 8 ? slot.size : 8);
+    }
+
+    if (token_is(name, "__assertfail"))
+        return builtin_assert(warp, call, lane, arguments);
+    if (!token_is(name, "vprintf"))
+        return report(warp, call, lane, FAULT_UNSUPPORTED,
+                      "calls %s, which the emulator does not have in device code. Do that work in "
+                      "solve, or run on a GPU.",
+                      demangle(name).text);
+
+    if (!builtin_printf(warp, call, lane, arguments, &result))
+        return false;
+    if (call->call.result.size >= sizeof result)
+        memcpy(local + call->call.result.offset, &result, sizeof result);
+    return true;
+}
+
+static bool call_builtin(struct warp *warp, struct path path, struct token name)
+{
+    for (uint32_t rest = path.lanes; rest; rest &= rest - 1) {
+        if (!call_builtin_for_lane(warp, path.next, first_lane(rest), name))
+            return false;
+    }
+
+    path.next++;
+    warp_park(warp, path);
+    return true;
+}
+
+/* On a fault, the lanes have not been parked. */
+static bool call_address(struct warp *warp, struct path path, uint64_t address)
+{
+    const struct program *program = warp->block->launch->program;
+    const struct instruction *call = path.next;
+    uint64_t index = address - WINDOW_FUNCTIONS;
+    const struct function *callee =
+        index < program->module->function_count ? program->functions[index] : NULL;
+
+    if (callee && !callee->source->has_body)
+        return call_builtin(warp, path, callee->source->name);
+    if (!callee || callee->source->is_kernel ||
+        callee->signature.parameter_count != call->call.parameter_count)
+        return report(warp, call, first_lane(path.lanes), FAULT_OUT_OF_BOUNDS,
+                      "calls through a pointer that is not to a device function of that type. Take "
+                      "a function's address in device code, not on the host.");
+
+    uint32_t local_base = path.frame->local_base + path.frame->function->local_bytes;
+    if (path.frame->depth == DEPTH_LIMIT || local_base + callee->local_bytes > STACK_LIMIT)
+        return report(warp, call, first_lane(path.lanes), FAULT_TRAP,
+                      "overflows its stack, %u calls deep. Check that the recursion ends, or turn "
+                      "it into a loop.",
+                      path.frame->depth);
+
+    struct frame *frame = enter_function(warp, callee, path.lanes, local_base);
+    if (!frame)
+        return report_memory(warp, call, path.lanes);
+
+    frame->caller = path.frame;
+    frame->call = call;
+    frame->depth = path.frame->depth + 1;
+    for (uint32_t i = 0; i < call->call.parameter_count; i++)
+        copy_slot(warp, path.lanes, frame, callee->signature.parameters[i], path.frame,
+                  call->call.parameters[i]);
+    return true;
+}
+
+bool call_function(struct warp *warp, struct path path)
+{
+    const struct operand *pointer = instruction_sources(path.next);
+
+    while (path.lanes) {
+        uint64_t address = lane_read(warp, pointer, first_lane(path.lanes));
+        struct path callers = {path.next, path.frame};
+
+        for (uint32_t rest = path.lanes; rest; rest &= rest - 1) {
+            if (lane_read(warp, pointer, first_lane(rest)) == address)
+                callers.lanes |= 1U << first_lane(rest);
+        }
+
+        warp->block->steps += STEPS_PER_CALL + 2 * count_lanes(path.lanes);
+        if (!call_address(warp, callers, address)) {
+            warp_park(warp, path);
+            return false;
+        }
+        path.lanes &= ~callers.lanes;
+    }
+    return true;
+}
+
+void call_return(struct warp *warp, struct path path)
+{
+    struct frame *frame = path.frame;
+
+    if (!frame->caller) {
+        call_exit(warp, path);
+        return;
+    }
+
+    copy_slot(warp, path.lanes, frame->caller, frame->call->call.result, frame,
+              frame->function->signature.result);
+    warp_park(warp, (struct path){frame->call + 1, frame->caller, path.lanes});
+    leave_frame(warp->block, frame, path.lanes);
+}
+
+void call_exit(struct warp *warp, struct path path)
+{
+    warp->live &= ~path.lanes;
+    while (path.frame) {
+        struct frame *caller = path.frame->caller;
+
+        leave_frame(warp->block, path.frame, path.lanes);
+        path.frame = caller;
+    }
+}

@@ -1,0 +1,220 @@
+/* The state of a running kernel. A launch is read-only; everything that changes is in a block, so
+ * one `struct block` is all that a core needs to run blocks, one after another. */
+#pragma once
+
+#include "runner/emulator/model.h"
+
+#define WARPS_PER_BLOCK 32
+#define BARRIER_COUNT 16
+#define VIEW_CACHE_SIZE 64
+
+/* Shared and local memory start as this byte. It reads as a finite number of every type, as stale
+ * memory on a GPU usually does, and as too large a one to pass for zero. */
+#define UNINITIALIZED_BYTE 0x4b
+
+/* Polling uses up a turn quickly, so that whoever is being waited for gets to run. */
+#define TURN_LENGTH (1 << 16)
+#define TURN_PER_POLL (TURN_LENGTH / 16)
+
+struct launch {
+    const struct program *program;
+    struct launch_shape shape;
+    const void *parameters;
+    const struct region_table *memory;
+    FILE *output;
+    uint32_t thread_count; /* in a block */
+    uint32_t warp_count;
+    uint32_t shared_bytes;
+    struct row thread_indexes[WARPS_PER_BLOCK][3];
+};
+
+/* One call of a function by some lanes of a warp. */
+struct frame {
+    const struct function *function;
+    struct frame *caller; /* NULL for the kernel's; while the frame is spare, the next spare one */
+    const struct instruction *call;
+    struct row *rows;
+    uint32_t lanes; /* that are in it, or in a function that it called */
+    uint32_t depth;
+    uint32_t local_base; /* where its part of each thread's local memory starts */
+};
+
+enum path_state {
+    PATH_READY,
+    PATH_YIELDED,    /* until the warp's next turn */
+    PATH_AT_BARRIER, /* these two wait at `next` */
+    PATH_AT_COLLECTIVE,
+};
+
+/* Lanes of a warp that are at the same instruction. */
+struct path {
+    const struct instruction *next;
+    struct frame *frame;
+    uint32_t lanes;
+    enum path_state state;
+};
+
+struct warp {
+    struct row *banks[2]; /* by enum bank */
+    struct frame *frame;  /* of the lanes that are running */
+    struct block *block;
+    uint32_t index;
+    uint32_t live; /* lanes that exist and have not exited */
+    uint32_t turn_used;
+    bool has_started;
+    bool waits_for_memory; /* has missed the cache since its last branch */
+    uint64_t latency;      /* modelled cycles since the block began */
+    unsigned char *local;  /* each lane's local memory in turn */
+    uint32_t local_stride;
+    uint32_t path_count;
+    struct path paths[WARP_SIZE]; /* all but the one that is running */
+};
+
+struct barrier {
+    uint32_t arrived;    /* warps */
+    uint32_t waiting;    /* a mask of warps */
+    uint32_t expected;   /* warps; 0 for all that have not exited */
+    uint32_t true_count; /* threads, for a reduction */
+    uint32_t false_count;
+    uint64_t latency;
+};
+
+/* A stretch of memory that accesses can be checked against. */
+struct view {
+    uint64_t base;
+    unsigned char *host;
+    uint32_t size;
+    uint32_t lane_stride; /* for local memory */
+    enum space space;
+    bool is_writable;
+};
+
+struct block {
+    const struct launch *launch;
+    struct fault *fault;
+    uint64_t steps; /* since the launch began */
+    uint64_t step_limit;
+    uint64_t number;
+    uint32_t index[3];
+    uint32_t live_warps;
+    struct usage usage;
+    struct barrier barriers[BARRIER_COUNT];
+    uint32_t used_barriers;             /* a mask */
+    struct view views[VIEW_CACHE_SIZE]; /* of the regions that instructions last used */
+    bool *touched_regions;
+    struct frame **spare_frames; /* a list for each function of the module */
+    size_t frame_bytes;
+    struct warp warps[WARPS_PER_BLOCK];
+    struct traffic traffic;
+    unsigned char shared[EMULATOR_SHARED_PER_BLOCK + ALIGNMENT_LIMIT]; /* with room for padding */
+};
+
+/* block.c: a block starts zeroed, and serves one launch between a begin and an end. */
+void block_begin_launch(struct block *block, const struct launch *launch, uint64_t step_limit,
+                        struct fault *fault);
+bool block_run(struct block *block, uint64_t number, const uint32_t index[3]);
+void block_end_launch(struct block *block);
+
+/* warp.c: runs until each lane has exited, is at a barrier or has yielded. */
+bool warp_take_turn(struct warp *warp);
+void warp_park(struct warp *warp, struct path path);
+struct path warp_unpark(struct warp *warp, uint32_t index);
+
+/* barrier.c */
+bool barrier_check_arrival(struct warp *warp);
+void barriers_release_completed(struct block *block);
+bool barriers_report_deadlock(struct block *block);
+
+/* collective.c: instructions that several lanes carry out together. */
+bool collective_arrive(struct warp *warp, struct path path);
+bool collective_release(struct warp *warp, uint32_t index);
+
+/* call.c */
+bool call_kernel(struct warp *warp);
+bool call_function(struct warp *warp, struct path path);
+void call_return(struct warp *warp, struct path path);
+void call_exit(struct warp *warp, struct path path);
+void frames_free_spare(struct block *block);
+
+/* printf.c: the runtime's functions, for one lane. */
+bool builtin_printf(struct warp *warp, const struct instruction *call, unsigned lane,
+                    const uint64_t *arguments, uint32_t *result);
+bool builtin_assert(struct warp *warp, const struct instruction *call, unsigned lane,
+                    const uint64_t *arguments);
+
+/* report.c: each sets the block's fault, and gives false. A message goes on from "Thread (1, 0, 0)
+ * of block (4, 0, 0) ". */
+bool report(const struct warp *warp, const struct instruction *instruction, unsigned lane,
+            enum fault_kind kind, const char *format, ...) __attribute__((format(printf, 5, 6)));
+bool report_unsupported(const struct warp *warp, const struct instruction *instruction,
+                        unsigned lane);
+bool report_time(const struct warp *warp, const struct instruction *instruction, unsigned lane);
+
+static inline unsigned first_lane(uint32_t lanes)
+{
+    return __builtin_ctz(lanes);
+}
+
+static inline unsigned count_lanes(uint32_t lanes)
+{
+    return __builtin_popcount(lanes);
+}
+
+static inline bool block_is_out_of_steps(const struct block *block)
+{
+    return block->steps > block->step_limit;
+}
+
+static inline void warp_enter(struct warp *warp, struct frame *frame)
+{
+    warp->frame = frame;
+    warp->banks[BANK_REGISTERS] = frame->rows;
+}
+
+static inline struct row *operand_rows(const struct warp *warp, const struct operand *operand)
+{
+    return warp->banks[operand->bank] + operand->row;
+}
+
+/* The lanes in which a predicate holds. */
+static inline uint32_t predicate_read(const struct warp *warp, const struct operand *operand)
+{
+    return operand_rows(warp, operand)->lanes[0] ^ -(uint32_t)operand->negated;
+}
+
+static inline void predicate_write(const struct warp *warp, const struct operand *operand,
+                                   uint32_t lanes, uint32_t values)
+{
+    uint32_t *mask = &operand_rows(warp, operand)->lanes[0];
+
+    *mask = (*mask & ~lanes) | (values & lanes);
+}
+
+/* One lane's value, extended to 64 bits as the operand's type says. */
+static inline uint64_t lane_read(const struct warp *warp, const struct operand *operand,
+                                 unsigned lane)
+{
+    const struct row *rows = operand_rows(warp, operand);
+
+    if (operand->type == TYPE_PRED)
+        return predicate_read(warp, operand) >> lane & 1;
+
+    uint64_t high = operand->is_wide ? rows[1].lanes[lane] : 0;
+    return type_extend(operand->type, high << 32 | rows[0].lanes[lane]);
+}
+
+static inline void lane_write(const struct warp *warp, const struct operand *operand, unsigned lane,
+                              uint64_t value)
+{
+    struct row *rows = operand_rows(warp, operand);
+
+    if (operand->type == TYPE_PRED) {
+        predicate_write(warp, operand, 1U << lane, -(uint32_t)(value & 1));
+        return;
+    }
+
+    value = type_extend(operand->type, value);
+    rows[0].lanes[lane] = (uint32_t)value;
+    if (operand->is_wide)
+        rows[1].lanes[lane] = value >> 32;
+}

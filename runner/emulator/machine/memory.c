@@ -1,0 +1,241 @@
+#include "runner/emulator/machine/memory.h"
+
+#include "base/text.h"
+#include "runner/emulator/ptx/demangle.h"
+
+#include <inttypes.h>
+
+#define STEPS_PER_REGION_SEARCH 30
+
+/* Small offsets from a null pointer are its members and elements. */
+#define NULL_PAGE_BYTES (1 << 20)
+
+void memory_view_region(struct block *block, uint64_t address, struct view *view)
+{
+    const struct region_table *table = block->launch->memory;
+    const struct region *region = region_find(table, address, 1);
+
+    *view = (struct view){0};
+    block->steps += STEPS_PER_REGION_SEARCH;
+    if (!region || region->kind == REGION_FREED)
+        return;
+
+    *view = (struct view){
+        .base = region->address,
+        .host = region->host,
+        .size = region->size < UINT32_MAX ? region->size : UINT32_MAX,
+        .space = SPACE_GLOBAL,
+        .is_writable = region->kind != REGION_INPUT,
+    };
+
+    if (!block->touched_regions[region - table->regions])
+        block->traffic.footprint += region->size;
+    block->touched_regions[region - table->regions] = true;
+}
+
+void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes, uint32_t size)
+{
+    unsigned shift = size > 4 ? __builtin_ctz(size) : 2;
+    uint32_t bank_mask = (LINE_BYTES >> shift) - 1;
+    uint32_t words[WARP_SIZE][WARP_SIZE];
+    uint8_t counts[WARP_SIZE] = {0};
+    uint32_t passes = 1;
+    uint32_t work = 0;
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        uint32_t word = offsets[first_lane(rest)] >> shift;
+        uint32_t bank = word & bank_mask;
+        uint32_t seen = 0;
+
+        while (seen < counts[bank] && words[bank][seen] != word)
+            seen++;
+        if (seen == counts[bank])
+            words[bank][counts[bank]++] = word;
+        if (passes < counts[bank])
+            passes = counts[bank];
+        work += 2 + seen;
+    }
+
+    warp->block->steps += work;
+    warp->block->usage.wavefronts += passes;
+    warp->latency += 2 * (passes - 1);
+}
+
+/* An array as the user thinks of it. */
+struct array {
+    const char *name;
+    uint64_t size;
+    uint32_t element_size; /* 0 if unknown */
+};
+
+static const char *verb(struct access access)
+{
+    return access.writes ? "writes" : "reads";
+}
+
+static int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+/* "output[1025]", "output[1024] to output[1027]" or "4 bytes at offset 64 of tile". */
+static void describe_place(struct text *text, struct array array, int64_t offset, uint32_t size)
+{
+    if (array.element_size == 0 || offset % array.element_size != 0) {
+        text_format(text, "%u byte%s at offset %" PRId64 " of %s", size, size == 1 ? "" : "s",
+                    offset, array.name);
+        return;
+    }
+
+    int64_t first = floor_divide(offset, array.element_size);
+    int64_t last = floor_divide(offset + size - 1, array.element_size);
+    text_format(text, "%s[%" PRId64 "]", array.name, first);
+    if (last > first)
+        text_format(text, " to %s[%" PRId64 "]", array.name, last);
+}
+
+static void describe_overrun(struct text *text, struct array array, int64_t offset, uint32_t size)
+{
+    uint64_t count = array.element_size ? array.size / array.element_size : array.size;
+
+    describe_place(text, array, offset, size);
+    text_format(text, "; %s has %" PRIu64 " %s%s.", array.name, count,
+                array.element_size ? "element" : "byte", count == 1 ? "" : "s");
+}
+
+static enum fault_kind explain_misaligned(struct text *text, struct array array, int64_t offset,
+                                          uint32_t size)
+{
+    describe_place(text, array, offset, size);
+    text_format(text,
+                " as one %u-byte value, but the address is not a multiple of %u. Cast a pointer to "
+                "a wider type, such as float4, only where it is aligned for that type.",
+                size, size);
+    return FAULT_MISALIGNED;
+}
+
+static enum fault_kind explain_wild(struct text *text, uint64_t address)
+{
+    if (address < NULL_PAGE_BYTES)
+        text_add(text, "through a null pointer. Check that the pointer was set, and that its "
+                       "cudaMalloc succeeded.");
+    else
+        text_format(text,
+                    "address 0x%" PRIx64 ", which is not device memory. A kernel cannot use a "
+                    "pointer to host memory: allocate with cudaMalloc and copy. If the pointer is "
+                    "to device memory, check the index.",
+                    address);
+    return FAULT_OUT_OF_BOUNDS;
+}
+
+static enum fault_kind explain_global(struct text *text, const struct region_table *table,
+                                      uint64_t address, struct access access)
+{
+    const struct region *region = region_nearest(table, address);
+
+    if (!region)
+        return explain_wild(text, address);
+
+    struct array array = {region->name, region->size, region->element_size};
+    int64_t offset = (int64_t)(address - region->address);
+    if (region->kind == REGION_FREED) {
+        describe_place(text, array, offset, access.size);
+        text_add(text, ", which cudaFree has already freed. Free memory only after the last kernel "
+                       "that uses it.");
+        return FAULT_OUT_OF_BOUNDS;
+    }
+
+    if (offset < 0 || (uint64_t)offset + access.size > region->size) {
+        describe_overrun(text, array, offset, access.size);
+        text_add(text, offset < 0 ? " Check the index for a subtraction that goes below zero."
+                                  : " Check the index against the size before using it: the last "
+                                    "block usually has more threads than there is work.");
+        return FAULT_OUT_OF_BOUNDS;
+    }
+    if (address % access.size != 0)
+        return explain_misaligned(text, array, offset, access.size);
+
+    describe_place(text, array, offset, access.size);
+    text_format(text,
+                ", but %s is a const input and must not change. Write to an output, or to memory "
+                "from cudaMalloc.",
+                array.name);
+    return FAULT_CONST_CHANGED;
+}
+
+static enum fault_kind explain_shared(struct text *text, const struct launch *launch,
+                                      int64_t offset, uint32_t size)
+{
+    const struct program *program = launch->program;
+    bool is_dynamic = program->shared_variable_count == 0 ||
+                      (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset);
+    struct array array = {"the dynamic shared memory", launch->shape.dynamic_shared_bytes};
+    struct plain_name name;
+
+    bool is_inside = offset >= 0 && offset + size <= launch->shared_bytes;
+    if (is_dynamic) {
+        offset -= program->dynamic_shared_offset;
+    } else {
+        const struct shared_variable *variable = program->shared_variables;
+        const struct shared_variable *last = variable + program->shared_variable_count - 1;
+
+        while (variable < last && variable[1].offset <= offset)
+            variable++;
+        name = demangle(variable->name);
+        array = (struct array){name.text, variable->size};
+        offset -= variable->offset;
+    }
+
+    if (is_inside)
+        return explain_misaligned(text, array, offset, size);
+
+    describe_overrun(text, array, offset, size);
+    text_add(text, is_dynamic ? " The launch's third argument, as in <<<grid, block, bytes>>>, "
+                                "gives its size in bytes, not in elements."
+                              : " Check the index against the size of this __shared__ array, and "
+                                "the array against the size of the block.");
+    return FAULT_OUT_OF_BOUNDS;
+}
+
+static enum fault_kind explain_private(struct text *text, const struct view *view, int64_t offset,
+                                       struct access access)
+{
+    struct array array = {view->space == SPACE_LOCAL ? "its local memory" : "the parameter space",
+                          view->size};
+
+    if (offset < 0 || offset + access.size > view->size) {
+        describe_overrun(text, array, offset, access.size);
+        text_add(text, view->space == SPACE_LOCAL
+                           ? " Check the index into the array that the function declares."
+                           : " Check the index into the array that the kernel takes by value.");
+        return FAULT_OUT_OF_BOUNDS;
+    }
+    if (offset % access.size != 0)
+        return explain_misaligned(text, array, offset, access.size);
+
+    text_add(text, "to a kernel parameter, which is read-only. Change a copy of it.");
+    return FAULT_OUT_OF_BOUNDS;
+}
+
+bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                   uint64_t address, struct access access)
+{
+    const struct launch *launch = warp->block->launch;
+    enum space space = access.space;
+    AUTO_TEXT struct text text = {0};
+    enum fault_kind kind;
+
+    /* A negative index takes a generic address to just below its window. */
+    if (space == SPACE_GENERIC)
+        space = space_of_address(address + WINDOW_SIZE / 2);
+
+    struct view view = memory_view(warp, instruction, space, address);
+    if (space == SPACE_SHARED)
+        kind = explain_shared(&text, launch, (int32_t)address, access.size);
+    else if (space_is_narrow(space))
+        kind = explain_private(&text, &view, (int32_t)address, access);
+    else
+        kind = explain_global(&text, launch->memory, address, access);
+
+    return report(warp, instruction, lane, kind, "%s %s", verb(access), text_string(&text));
+}

@@ -1,0 +1,159 @@
+/* Finding and checking the memory behind an address, in any state space. */
+#pragma once
+
+#include "runner/emulator/machine/machine.h"
+
+struct access {
+    enum space space;
+    uint32_t size; /* a power of two, to which the address must be aligned */
+    bool writes;
+};
+
+/* Shared, local and parameter addresses are 32 bits wide, whatever register holds them. */
+static inline bool space_is_narrow(enum space space)
+{
+    return space >= SPACE_SHARED;
+}
+
+/* What the instruction adds to its address register. */
+static inline uint64_t memory_displacement(const struct warp *warp,
+                                           const struct instruction *instruction)
+{
+    return instruction->offset +
+           (instruction->flags & FLAG_FRAME_RELATIVE ? warp->frame->local_base : 0);
+}
+
+/* One lane's address, from the instruction's first source. */
+static inline uint64_t memory_address(const struct warp *warp,
+                                      const struct instruction *instruction, unsigned lane)
+{
+    const struct operand *base = instruction_sources(instruction);
+    const struct row *rows = operand_rows(warp, base);
+    uint64_t high = base->is_wide ? rows[1].lanes[lane] : 0;
+    uint64_t address = (high << 32 | rows[0].lanes[lane]) + memory_displacement(warp, instruction);
+
+    return space_is_narrow(instruction->space) ? (uint32_t)address : address;
+}
+
+/* Points the view at the live region that holds the address, or makes it empty. */
+void memory_view_region(struct block *block, uint64_t address, struct view *view);
+
+/* The memory that the address lies in. If it lies in none, the view does not hold it. */
+static inline struct view memory_view(struct warp *warp, const struct instruction *instruction,
+                                      enum space space, uint64_t address)
+{
+    struct block *block = warp->block;
+    uint64_t base = 0;
+
+    if (space == SPACE_GENERIC) {
+        space = space_of_address(address);
+        base = space_window(space);
+    }
+
+    if (space == SPACE_SHARED)
+        return (struct view){base, block->shared, block->launch->shared_bytes, 0, space, true};
+    if (space == SPACE_LOCAL)
+        return (struct view){base,
+                             warp->local,
+                             warp->frame->local_base + warp->frame->function->local_bytes,
+                             warp->local_stride,
+                             space,
+                             true};
+    if (space == SPACE_PARAM)
+        return (struct view){base,
+                             (unsigned char *)block->launch->parameters,
+                             block->launch->program->info.parameter_bytes,
+                             0,
+                             space,
+                             false};
+
+    /* An instruction mostly stays with one region. */
+    struct view *cached = &block->views[instruction->view_slot];
+    if (address - cached->base >= cached->size)
+        memory_view_region(block, address, cached);
+    return *cached;
+}
+
+static inline bool view_allows(const struct view *view, uint64_t address, struct access access)
+{
+    return access.size <= view->size && address - view->base <= view->size - access.size &&
+           (address & (access.size - 1)) == 0 && (view->is_writable || !access.writes);
+}
+
+/* Explains why an access is not allowed, and gives false. */
+bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                   uint64_t address, struct access access);
+
+/* The bytes for one lane's access, or NULL after a fault. */
+static inline unsigned char *memory_resolve(struct warp *warp,
+                                            const struct instruction *instruction, unsigned lane,
+                                            uint64_t address, struct access access)
+{
+    struct view view = memory_view(warp, instruction, access.space, address);
+
+    if (!view_allows(&view, address, access)) {
+        memory_report(warp, instruction, lane, address, access);
+        return NULL;
+    }
+    return view.host + (address - view.base) + (size_t)lane * view.lane_stride;
+}
+
+/* For the model. Calls for the sectors of one request follow one traffic_begin_request. */
+static inline void traffic_begin_request(struct warp *warp)
+{
+    warp->block->traffic.request++;
+}
+
+static inline void traffic_touch_sector(struct warp *warp, uint64_t address, bool writes)
+{
+    struct block *block = warp->block;
+    struct traffic *traffic = &block->traffic;
+    struct cache_line *line = &traffic->cache[traffic_hash(address / LINE_BYTES, CACHE_LINE_BITS)];
+    uint32_t sector = 1U << (address % LINE_BYTES / SECTOR_BYTES);
+
+    if (line->address != address / LINE_BYTES || line->request < traffic->first_block_request)
+        *line = (struct cache_line){address / LINE_BYTES};
+
+    block->usage.wavefronts += line->request != traffic->request;
+    line->request = traffic->request;
+
+    /* Writes go through to L2. The loads between two branches wait for it together. */
+    if (writes) {
+        block->usage.sectors++;
+    } else if (!(line->sectors & sector)) {
+        block->usage.sectors++;
+        warp->latency += warp->waits_for_memory ? 0 : LATENCY_CACHE_MISS;
+        warp->waits_for_memory = true;
+    }
+    line->sectors |= sector;
+}
+
+/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets. */
+void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes, uint32_t size);
+
+/* Values of 1, 2, 4 or 8 bytes. Like the GPU, the host is little-endian. */
+static inline uint64_t bytes_load(const unsigned char *bytes, uint32_t size)
+{
+    uint64_t wide = 0;
+    uint32_t word = 0;
+
+    if (size == 8)
+        memcpy(&wide, bytes, 8);
+    else if (size == 4)
+        memcpy(&word, bytes, 4);
+    else
+        word = size == 2 ? bytes[0] | bytes[1] << 8 : bytes[0];
+    return wide | word;
+}
+
+static inline void bytes_store(unsigned char *bytes, uint32_t size, uint64_t value)
+{
+    if (size == 8)
+        memcpy(bytes, &value, 8);
+    else if (size == 4)
+        memcpy(bytes, &value, 4);
+    else if (size == 2)
+        memcpy(bytes, &value, 2);
+    else
+        bytes[0] = (unsigned char)value;
+}

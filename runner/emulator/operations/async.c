@@ -1,0 +1,110 @@
+/* cp.async, which copies at once, and mbarrier objects. */
+#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/operations.h"
+
+#define STEPS_PER_LANE 25
+
+/* How the emulator fills an mbarrier's 64 opaque bits. */
+struct mbarrier {
+    uint32_t phase;
+    uint16_t expected;
+    uint16_t pending;
+};
+
+static uint32_t bytes_to_read(const struct warp *warp, const struct instruction *instruction,
+                              unsigned lane, uint32_t size)
+{
+    if (instruction->source_count < 4)
+        return size;
+
+    const struct operand *limit = &instruction_sources(instruction)[3];
+    uint64_t value = lane_read(warp, limit, lane);
+    if (limit->type == TYPE_PRED)
+        return value ? 0 : size;
+    return value < size ? value : size;
+}
+
+static bool copy(struct warp *warp, const struct instruction *instruction, unsigned lane)
+{
+    const struct operand *sources = instruction_sources(instruction);
+    uint32_t size = lane_read(warp, &sources[2], lane);
+    uint32_t count = bytes_to_read(warp, instruction, lane, size);
+    uint32_t to_address = memory_address(warp, instruction, lane);
+    uint64_t address = lane_read(warp, &sources[1], lane) + instruction->source_offset;
+    unsigned char *to = memory_resolve(warp, instruction, lane, to_address,
+                                       (struct access){SPACE_SHARED, size, .writes = true});
+
+    if (!to)
+        return false;
+
+    memset(to, 0, size);
+    if (count == 0)
+        return true;
+
+    /* A short copy is aligned like a whole one, but only what it reads must be there. */
+    struct view view = memory_view(warp, instruction, SPACE_GLOBAL, address);
+    if (address % size != 0 || count > view.size || address - view.base > view.size - count)
+        return memory_report(warp, instruction, lane, address, (struct access){SPACE_GLOBAL, size});
+
+    memcpy(to, view.host + (address - view.base), count);
+    traffic_touch_sector(warp, address, false);
+    return true;
+}
+
+static void arrive(struct mbarrier *barrier, uint16_t count)
+{
+    barrier->pending -= count;
+    if (barrier->pending == 0) {
+        barrier->phase++;
+        barrier->pending = barrier->expected;
+    }
+}
+
+static bool use_mbarrier(struct warp *warp, const struct instruction *instruction, unsigned lane)
+{
+    unsigned char *bytes =
+        memory_resolve(warp, instruction, lane, memory_address(warp, instruction, lane),
+                       (struct access){instruction->space, sizeof(struct mbarrier), true});
+    uint64_t value = instruction->source_count > 1
+                         ? lane_read(warp, &instruction_sources(instruction)[1], lane)
+                         : 1;
+    struct mbarrier barrier;
+
+    if (!bytes)
+        return false;
+    memcpy(&barrier, bytes, sizeof barrier);
+
+    uint64_t result = barrier.phase;
+    if (instruction->operation == OP_MBARRIER_INIT) {
+        barrier = (struct mbarrier){0, value, value};
+    } else if (instruction->operation == OP_MBARRIER_TEST) {
+        result = barrier.phase != value;
+    } else if (instruction->operation == OP_MBARRIER_TEST_PARITY) {
+        result = (barrier.phase ^ value) & 1;
+    } else {
+        barrier.expected -= instruction->operation == OP_MBARRIER_DROP ? value : 0;
+        arrive(&barrier, value);
+    }
+
+    memcpy(bytes, &barrier, sizeof barrier);
+    if (instruction->destination_count > 0)
+        lane_write(warp, instruction->operands, lane, result);
+    return true;
+}
+
+bool async_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    bool is_copy = instruction->operation == OP_COPY_ASYNC;
+
+    traffic_begin_request(warp);
+    warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
+    warp->turn_used += is_copy ? 0 : TURN_PER_POLL;
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        unsigned lane = first_lane(rest);
+
+        if (!(is_copy ? copy(warp, instruction, lane) : use_mbarrier(warp, instruction, lane)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,110 @@
+/* atom and red. Lanes take their turns in order. */
+#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/operations.h"
+#include "runner/emulator/operations/real.h"
+
+#define STEPS_PER_LANE 28
+
+static uint64_t add_reals(const struct instruction *instruction, uint64_t old, uint64_t value,
+                          unsigned flags)
+{
+    enum type element = real_element(instruction->type);
+    uint64_t sum = 0;
+
+    for (unsigned shift = 0; shift < type_bits(instruction->type); shift += type_bits(element)) {
+        double total =
+            real_unpack(element, old >> shift, flags) + real_unpack(element, value >> shift, flags);
+
+        sum |= real_pack(element, total, ROUND_NEAREST, flags) << shift;
+    }
+    return sum;
+}
+
+uint64_t atomic_combine(const struct instruction *instruction, uint64_t old, uint64_t value)
+{
+    bool is_less = type_is_signed(instruction->type) ? (int64_t)old < (int64_t)value : old < value;
+
+    switch (instruction->operation) {
+    case OP_ADD:
+        return old + value;
+    case OP_MINIMUM:
+        return is_less ? old : value;
+    case OP_MAXIMUM:
+        return is_less ? value : old;
+    case OP_INCREMENT:
+        return is_less ? old + 1 : 0;
+    case OP_DECREMENT:
+        return old == 0 || old > value ? value : old - 1;
+    case OP_AND:
+        return old & value;
+    case OP_OR:
+        return old | value;
+    case OP_XOR:
+        return old ^ value;
+    default:
+        return value;
+    }
+}
+
+static uint64_t new_value(const struct warp *warp, const struct instruction *instruction,
+                          unsigned lane, uint64_t old, bool is_global)
+{
+    const struct operand *sources = instruction_sources(instruction);
+    uint64_t value = lane_read(warp, &sources[1], lane);
+
+    if (instruction->operation == OP_COMPARE_AND_SWAP)
+        return old == value ? lane_read(warp, &sources[2], lane) : old;
+
+    /* Global memory adds floats itself, and has no subnormals. */
+    if (type_is_real(instruction->type))
+        return add_reals(instruction, old, value,
+                         is_global && instruction->type == TYPE_F32 ? FLAG_FTZ : 0);
+    return atomic_combine(instruction, old, value);
+}
+
+/* Lanes that hit one bank of shared memory, or one global address, are served in turn. */
+static void count_traffic(struct warp *warp, uint64_t address, bool is_global, uint8_t *bank_counts,
+                          uint8_t *passes)
+{
+    struct block *block = warp->block;
+
+    if (is_global) {
+        block->traffic.atomics[traffic_hash(address, ATOMIC_BUCKET_BITS)]++;
+        traffic_touch_sector(warp, address, true);
+    } else if (++bank_counts[address / 4 % WARP_SIZE] > *passes) {
+        ++*passes;
+        block->usage.wavefronts += 2;
+        warp->latency += 4;
+    }
+}
+
+bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    struct access access = {instruction->space, type_bytes(instruction->type), .writes = true};
+    uint8_t bank_counts[WARP_SIZE] = {0};
+    uint8_t passes = 0;
+
+    traffic_begin_request(warp);
+    warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
+    if (instruction->destination_count > 0)
+        warp->turn_used += TURN_PER_POLL;
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        unsigned lane = first_lane(rest);
+        uint64_t address = memory_address(warp, instruction, lane);
+        unsigned char *bytes = memory_resolve(warp, instruction, lane, address, access);
+        bool is_global =
+            !space_is_narrow(access.space) && space_of_address(address) == SPACE_GLOBAL;
+
+        if (!bytes)
+            return false;
+
+        uint64_t old = type_extend(instruction->type, bytes_load(bytes, access.size));
+        bytes_store(bytes, access.size, new_value(warp, instruction, lane, old, is_global));
+        if (instruction->destination_count > 0)
+            lane_write(warp, instruction->operands, lane, old);
+
+        count_traffic(warp, address, is_global, bank_counts, &passes);
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* Runs any arithmetic instruction, one lane after another. */
+#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/operations/operations.h"
+
+#include <fenv.h>
+
+void rounding_set(enum rounding rounding)
+{
+    static const int modes[] = {
+        [ROUND_NEAREST] = FE_TONEAREST, [ROUND_ZERO] = FE_TOWARDZERO, [ROUND_DOWN] = FE_DOWNWARD,
+        [ROUND_UP] = FE_UPWARD,         [ROUND_AWAY] = FE_TONEAREST,
+    };
+
+    fesetround(modes[rounding]);
+}
+
+static unsigned steps_per_lane(const struct instruction *instruction)
+{
+    if (instruction->family != FAMILY_REAL && instruction->family != FAMILY_CONVERT &&
+        instruction->family != FAMILY_COMPARE)
+        return 12;
+    if (instruction->type == TYPE_F16X2 || instruction->type == TYPE_BF16X2)
+        return 50;
+    return instruction->operation >= OP_SINE && instruction->operation <= OP_TANH ? 45 : 24;
+}
+
+bool scalar_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    static evaluator *const evaluators[] = {
+        [FAMILY_INTEGER] = integer_evaluate, [FAMILY_CARRY] = carry_evaluate,
+        [FAMILY_BITS] = bits_evaluate,       [FAMILY_REAL] = real_evaluate,
+        [FAMILY_COMPARE] = compare_evaluate, [FAMILY_CONVERT] = convert_evaluate,
+    };
+    evaluator *evaluate = evaluators[instruction->family];
+    const struct operand *sources = instruction_sources(instruction);
+    uint64_t in[VALUE_LIMIT] = {0};
+    uint64_t out[VALUE_LIMIT] = {0};
+
+    if (instruction->rounding != ROUND_NEAREST)
+        rounding_set(instruction->rounding);
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        unsigned lane = first_lane(rest);
+
+        for (unsigned i = 0; i < instruction->source_count; i++)
+            in[i] = lane_read(warp, &sources[i], lane);
+        evaluate(instruction, in, out);
+        for (unsigned i = 0; i < instruction->destination_count; i++)
+            lane_write(warp, &instruction->operands[i], lane, out[i]);
+    }
+
+    if (instruction->rounding != ROUND_NEAREST)
+        rounding_set(ROUND_NEAREST);
+
+    warp->block->steps += count_lanes(lanes) * steps_per_lane(instruction);
+    return true;
+}
