@@ -91,7 +91,7 @@ const struct device *grader_device(const struct grader *grader)
 
 bool grader_prepare(struct grader *grader, const struct problem *problem, struct error *err)
 {
-    struct program program = {0};
+    struct executable program = {0};
     struct fault fault;
 
     if (!ensure_support(grader, err))
@@ -99,7 +99,7 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
 
     bool compiled = compile_program(&grader->compiler, problem->reference, &problem->signature,
                                     &program, &fault);
-    program_free(&program);
+    executable_free(&program);
     if (!compiled)
         return fail_input(err, "the reference kernel of %s does not compile%s%s: %s", problem->id,
                           fault.line ? " at line " : "",
@@ -138,7 +138,7 @@ static bool start_processes(struct grader *grader, struct match *match, struct f
 }
 
 static bool compile_both(const struct grader *grader, const struct job *job, struct match *match,
-                         struct program programs[SIDE_COUNT], struct fault *fault)
+                         struct executable programs[SIDE_COUNT], struct fault *fault)
 {
     const struct problem *problem = job->problem;
     bool compiled = compile_program(&grader->compiler, job->source, &problem->signature,
@@ -164,7 +164,7 @@ static bool take_turn_on_gpu(const struct grader *grader, int *lock, struct faul
     return true;
 }
 
-static bool load_side(struct match *match, enum side side, const struct program *program,
+static bool load_side(struct match *match, enum side side, const struct executable *program,
                       double time_limit, struct fault *fault)
 {
     struct instance *instance = match->instances[side];
@@ -176,7 +176,7 @@ static bool load_side(struct match *match, enum side side, const struct program 
            instance_load(instance, program, time_limit, fault);
 }
 
-static bool load_both(struct match *match, const struct program programs[SIDE_COUNT],
+static bool load_both(struct match *match, const struct executable programs[SIDE_COUNT],
                       struct fault *fault)
 {
     const struct problem *problem = match->problem;
@@ -196,7 +196,7 @@ static bool load_both(struct match *match, const struct program programs[SIDE_CO
 cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener)
 {
     struct match match = {.problem = job->problem, .device = &grader->device, .listener = listener};
-    struct program programs[SIDE_COUNT] = {0};
+    struct executable programs[SIDE_COUNT] = {0};
     struct fault fault = {0};
     AUTO_CLOSE int gpu_lock = -1;
 
@@ -209,7 +209,7 @@ cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         instance_stop(match.instances[side]);
-        program_free(&programs[side]);
+        executable_free(&programs[side]);
     }
     referee_stop(match.referee);
 

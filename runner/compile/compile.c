@@ -143,7 +143,7 @@ static bool store(const struct build *build, const char *entry, struct fault *fa
     return fail_judge(&err, fault);
 }
 
-static bool load(const char *entry, struct program *out, struct fault *fault)
+static bool load(const char *entry, struct executable *out, struct fault *fault)
 {
     AUTO_FREE char *module = xformat("%s/module", entry);
     AUTO_FREE char *output = xformat("%s/output", entry);
@@ -171,7 +171,7 @@ static char *join_words(const char *const *words)
 
 static bool find_or_build(const struct compiler *compiler, const char *source,
                           const struct signature *signature, const struct commands *commands,
-                          struct program *out, struct fault *fault)
+                          struct executable *out, struct fault *fault)
 {
     AUTO_FREE char *call = generate_entry(signature);
     AUTO_FREE char *compile_flags = join_words(commands->compile);
@@ -194,7 +194,7 @@ static bool find_or_build(const struct compiler *compiler, const char *source,
 }
 
 bool compile_program(const struct compiler *compiler, const char *source,
-                     const struct signature *signature, struct program *out, struct fault *fault)
+                     const struct signature *signature, struct executable *out, struct fault *fault)
 {
     const char *target = compiler->device->architecture + strlen("sm_");
     AUTO_FREE char *gencode = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
@@ -237,7 +237,7 @@ bool compile_program(const struct compiler *compiler, const char *source,
                          fault);
 }
 
-void program_free(struct program *program)
+void executable_free(struct executable *program)
 {
     free(program->guest);
     text_free(&program->module);

@@ -19,7 +19,7 @@ struct compiler {
 };
 
 /* Starts as {0}. */
-struct program {
+struct executable {
     char *guest;        /* the path of a static binary */
     struct text module; /* a cubin for a GPU, PTX for the emulator */
     struct text output; /* the compiler's, also after a failure */
@@ -28,6 +28,7 @@ struct program {
 /* The caller has called support_ensure. A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the
  * source is to blame, and FAULT_JUDGE if not. */
 bool compile_program(const struct compiler *compiler, const char *source,
-                     const struct signature *signature, struct program *out, struct fault *fault);
+                     const struct signature *signature, struct executable *out,
+                     struct fault *fault);
 
-void program_free(struct program *program);
+void executable_free(struct executable *program);

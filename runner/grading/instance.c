@@ -218,7 +218,7 @@ static bool load_module(struct instance *instance, const struct text *module, st
     return exchange(instance, &request, images, &outcome, fault);
 }
 
-bool instance_load(struct instance *instance, const struct program *program, double time_limit,
+bool instance_load(struct instance *instance, const struct executable *program, double time_limit,
                    struct fault *fault)
 {
     struct executor_request request = {.kind = REQUEST_START, .settings.time_limit = time_limit};

@@ -30,7 +30,7 @@ void instance_stop(struct instance *instance);
 bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct fault *fault);
 
 /* Loads the kernels, and runs the guest up to its first call. */
-bool instance_load(struct instance *instance, const struct program *program, double time_limit,
+bool instance_load(struct instance *instance, const struct executable *program, double time_limit,
                    struct fault *fault);
 
 /* Calls solve on the buffers as they are. `outcome` is filled after a fault too. */
