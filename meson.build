@@ -52,4 +52,9 @@ judge = executable(
   install_rpath: '$ORIGIN/../lib/judge',
 )
 
+# Read at run time; base/paths.c finds them beside the installed binary.
+foreach folder : ['problems', 'reference', 'examples']
+  install_subdir(folder, install_dir: 'share/judge')
+endforeach
+
 subdir('tests')

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# usage: lint.sh NVCC
+# Checks formatting, and runs the linters and the type checker. Needs a finished build in build/.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+sources() {
+    git ls-files -z -co --exclude-standard "$@"
+}
+
+echo "lint: clang-format"
+sources '*.c' '*.h' '*.cu' | xargs -0 clang-format --dry-run -Werror
+
+echo "lint: shellcheck, flake8, mypy"
+sources '*.sh' dev .ci/run | xargs -0 shellcheck -x
+sources '*.py' | xargs -0 flake8
+sources '*.py' ':!tests/' | xargs -0 mypy --cache-dir build/mypy
+
+# The judge compiles the guest's runtime itself, so Meson does not know these flags.
+echo "lint: the guest's runtime"
+cuda_headers=$("$1" --dryrun -c runner/guest/device.c 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
+guest_flags=(-std=gnu11 -D_GNU_SOURCE -I. -isystem "${cuda_headers:-/usr/include}")
+gcc -fsyntax-only -Wall -Wextra -Wshadow -Werror "${guest_flags[@]}" runner/guest/*.c
+clang-tidy --quiet runner/guest/*.c -- "${guest_flags[@]}" 2> >(grep -v 'warnings\? generated' >&2)
+
+echo "lint: clang-tidy"
+sources '*.c' ':!runner/guest/' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build \
+    2> >(grep -v 'warnings\? generated' >&2)
