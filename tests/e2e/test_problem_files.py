@@ -1,0 +1,86 @@
+"""Problems that an instructor adds."""
+
+import re
+
+import pytest
+
+from harness import ROOT
+from scenarios import KERNELS, assert_verdict, scenario_problem
+
+EVERY_TYPE = f"""\
+title: Every type
+statement: Add each scalar to its buffer.
+signature: >
+  void solve(half* h, double* d, unsigned char* u8, int16_t* i16, long long* i64,
+             half a, double b, unsigned char c, int16_t e, long long f, size_t N)
+reference: {KERNELS}/every_type.cu
+buffers:
+  h: {{shape: [N], normal: [0, 1]}}
+  d: {{shape: [N], uniform: [random(-9, -1), random(1, 9)]}}
+  u8: {{shape: [N], uniform: [0, 255]}}
+  i16: {{shape: [N], constant: -7}}
+  i64: {{shape: [N], uniform: [-1e15, 1e15]}}
+tolerance: {{atol: 0, rtol: 0}}
+cases:
+  - {{N: 3, a: 0.5, b: 1e-3, c: 200, e: -300, f: -5e9, h: {{values: [1, -2, .inf]}},
+     d: {{values: [1, 2, 3]}}, u8: {{values: [1, 2, 255]}}, i64: {{values: [1, 2, 3]}}}}
+  - {{N: 63, a: 1, b: 1, c: 1, e: 1, f: 1}}
+ranked: {{cpu: [{{N: 64, a: 1, b: 1, c: 1, e: 1, f: 1}}]}}
+"""
+
+
+def test_the_documented_example_works(judge, device):
+    manual = (ROOT / "docs" / "problems.md").read_text()
+    judge.write("mine/scale-rows.yaml", re.search(r"```yaml\n(.*?)```", manual, re.S)[1])
+    solution = judge.write("mine/scale-rows.cu", re.search(r"```cuda\n(.*?)```", manual, re.S)[1])
+
+    assert_verdict(judge.test(solution, "--problems", "mine", device=device), "accepted")
+
+
+@pytest.mark.parametrize("left_out, buffer, expected, actual", [
+    ("h, a", "h", [1.5, -1.5], [1, -2]),
+    ("d, b", "d", [1.001, 2.001, 3.001], [1, 2, 3]),
+    ("u8, c", "u8", [201, 202, 199], [1, 2, 255]),
+    ("i16, e", "i16", [-307] * 3, [-7] * 3),
+    ("i64, f", "i64", [-4999999999, -4999999998, -4999999997], [1, 2, 3]),
+])
+def test_each_type_is_filled_passed_and_compared(judge, device, left_out, buffer, expected, actual):
+    judge.write("mine/types.yaml", EVERY_TYPE)
+    source = (KERNELS / "every_type.cu").read_text().replace(f"add<<<1, 64>>>({left_out}, N);", "")
+    result = judge.test(judge.write("types.cu", source), "--problems", "mine", device=device)
+    mismatch = result["cases"][-1]["mismatch"]
+
+    assert mismatch["buffer"] == buffer
+    assert [element["expected"] for element in mismatch["first"]] == pytest.approx(expected, 1e-15)
+    assert [element["actual"] for element in mismatch["first"]] == actual
+
+
+def test_every_type_is_accepted_when_right(judge, device):
+    judge.write("mine/types.yaml", EVERY_TYPE)
+    result = judge.test(KERNELS / "every_type.cu", "-p", "types", "--problems", "mine",
+                        device=device)
+
+    assert_verdict(result, "accepted")
+
+
+@pytest.mark.parametrize("old, new, phrase", [
+    ("fmaxf", "private_name", "does not compile"),
+    ("if (i < N)", "if (i < 0)", "wrote nothing to output"),
+    ("if (i < N)", "output[i] = 0; if (i < N)", "writes output[1000]"),
+], ids=["does-not-compile", "writes-nothing", "out-of-bounds"])
+def test_broken_reference_is_the_judges_error(judge, device, old, new, phrase):
+    right = KERNELS / "scenario_reference.cu"
+    broken = judge.write("broken.cu", right.read_text().replace(old, new))
+    options = scenario_problem(judge)
+    problem = judge.home / "problems" / "scenario.yaml"
+    problem.write_text(problem.read_text().replace(str(right), str(broken)))
+    result = judge.test(right, *options, device=device)
+
+    assert_verdict(result, "judge_error", "reference kernel", phrase)
+    assert "private_name" not in str(result)
+
+
+def test_problem_too_large_for_the_device_gives_both_sizes(judge):
+    result = judge.test(KERNELS / "scenario_reference.cu", *scenario_problem(judge, ranked=2**30))
+
+    assert_verdict(result, "judge_error", "16 GiB", "4 GiB")

@@ -1,0 +1,40 @@
+"""What real solutions do, and the runtime calls that they make."""
+
+import pytest
+
+from harness import ROOT
+from scenarios import KERNELS, assert_verdict, play, scenarios_in
+
+EXAMPLE = (ROOT / "examples" / "relu.cu").read_text()
+
+
+@pytest.mark.parametrize("scenario", scenarios_in("runtime_calls.cu"))
+def test_runtime_calls(judge, device, scenario):
+    result = play(judge, "runtime_calls.cu", scenario, device)
+
+    assert_verdict(result, "accepted")
+    if scenario == "device_queries":
+        assert f"device: {result['device']['name']}\n" in result["stdout"]
+
+
+@pytest.mark.parametrize("scenario", ["side_stream", "slow_host_after_a_copy", "many_launches"])
+def test_all_work_is_scored(judge, device, scenario):
+    plain, burdened = (play(judge, "runtime_calls.cu", name, device)["score"]["value"]
+                       for name in ("one_launch", scenario))
+
+    assert burdened > 3 * plain
+
+
+@pytest.mark.parametrize("habit", ["loose_declaration", "own_main"])
+def test_habit(judge, device, habit):
+    result = judge.test(KERNELS / "habits" / f"{habit}.cu", "-p", "relu", device=device)
+
+    assert_verdict(result, "accepted")
+    assert result["stdout"] == ""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_comments_in_any_encoding_with_crlf(judge, encoding):
+    source = ("// 线性整流\n" + EXAMPLE).replace("\n", "\r\n").encode(encoding)
+
+    assert_verdict(judge.test(judge.write("relu.cu", source)), "accepted")

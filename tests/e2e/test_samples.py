@@ -1,0 +1,103 @@
+"""The shipped problems: their sample solutions, and their references' accuracy."""
+
+import re
+
+import pytest
+
+from harness import PROBLEMS, ROOT, samples
+from scenarios import KERNELS, assert_verdict
+
+SAMPLES = [sample for problem in PROBLEMS for sample in samples(problem)]
+
+# What rounding a float64 answer to float allows. matmul's reference is also off by a few float
+# roundings in each sum of eight products, which add up as a random walk.
+REFERENCE_TOLERANCES = {
+    "vector-add": "{atol: 0, rtol: 0}",
+    "relu": "{atol: 0, rtol: 0}",
+    "matmul": "{atol: 2e-7 * sqrt(K), rtol: 2.4e-7}",
+    "softmax": "{atol: 1e-44, rtol: 1.2e-7}",
+}
+
+
+@pytest.mark.parametrize("path, verdict", SAMPLES,
+                         ids=[f"{path.parent.name}-{path.stem}" for path, _ in SAMPLES])
+def test_sample_gets_its_verdict(judge, device, path, verdict):
+    result = judge.test(path, device=device)
+
+    assert_verdict(result, verdict)
+    assert result["problem"] == path.parent.name
+    assert result["device"]["kind"] == device
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_reference_agrees_with_float64(judge, device, problem):
+    shipped = (ROOT / "problems" / f"{problem}.yaml").read_text()
+    strict, replaced = re.subn(r"(?m)^tolerance: .*",
+                               f"tolerance: {REFERENCE_TOLERANCES[problem]}", shipped)
+    assert replaced == 1
+    judge.write(f"problems/{problem}.yaml", f"{strict}reference: {ROOT}/reference/{problem}.cu\n")
+    macro = problem.upper().replace("-", "_")
+    source = judge.write(f"{problem}.cu",
+                         f"#define {macro}\n" + (KERNELS / "float64.cu").read_text())
+
+    assert_verdict(judge.test(source, "--problems", "problems", device=device), "accepted")
+
+
+@pytest.mark.parametrize("problem, slow", [("vector-add", "block-per-element"),
+                                           ("softmax", "every-thread-does-it-all")])
+def test_slow_but_right_ranks_behind(judge, device, problem, slow):
+    folder = ROOT / "reference" / "samples" / problem
+    plain_score, slow_score = (judge.test(folder / f"{name}.cu", device=device)["score"]["value"]
+                               for name in ("plain", slow))
+
+    assert slow_score > plain_score
+
+
+def test_accepted_result_has_the_documented_members(judge, device):
+    result = judge.test(ROOT / "examples" / "relu.cu", device=device)
+
+    assert set(result) == {"problem", "verdict", "message", "device", "cases", "diagnostics",
+                           "compiler_output", "stdout", "timings", "score"}
+    assert {1, 2, 3, 31, 33, 255, 257} <= {case["sizes"]["N"] for case in result["cases"]}
+    assert max(case["sizes"]["N"] for case in result["cases"]) > 65536
+    assert all(case["verdict"] == "accepted" and case["run_ms"] > 0 for case in result["cases"])
+
+    if device == "cpu":
+        assert (result["score"]["unit"], result["timings"]) == ("cycles", [])
+    else:
+        [timing] = result["timings"]
+        assert result["score"] == {"value": timing["median_us"], "unit": "us"}
+        assert timing["p20_us"] <= timing["median_us"] <= timing["p80_us"]
+        assert timing["rounds"] >= 5
+        assert timing["gb_per_s"] == pytest.approx(8 * 25e6 / timing["median_us"] / 1e3, rel=1e-3)
+
+
+def test_wrong_answer_shows_the_elements(judge, device):
+    result = judge.test(ROOT / "reference/samples/vector-add/grid-too-small.cu", device=device)
+    case = result["cases"][-1]
+    mismatch = case["mismatch"]
+
+    assert_verdict(result, "wrong_answer", '"many blocks" (N = 70003)', "4,467 of 70,003",
+                   "C[65536]", "never written")
+    assert (case["verdict"], case["sizes"]) == ("wrong_answer", {"N": 70003})
+    assert [mismatch[key] for key in ("buffer", "wrong", "total", "unwritten")] == [
+        "C", 4467, 70003, 4467]
+    assert [element["index"] for element in mismatch["first"]] == [[65536 + i] for i in range(5)]
+    assert all(element["unwritten"] for element in mismatch["first"])
+
+
+def test_wrong_matrix_is_indexed_by_row_and_column(judge, device):
+    result = judge.test(ROOT / "reference/samples/matmul/transposed.cu", device=device)
+
+    assert_verdict(result, "wrong_answer", "C[0][0] should be -2 but is 1.")
+    assert result["cases"][-1]["mismatch"]["first"][1] == {
+        "index": [0, 1], "expected": 7, "actual": 3, "unwritten": False}
+
+
+def test_auto_says_when_it_falls_back(judge):
+    result = judge.test(ROOT / "examples" / "relu.cu", device="auto",
+                        environment={"CUDA_VISIBLE_DEVICES": ""})
+
+    assert_verdict(result, "accepted")
+    assert result["device"]["kind"] == "cpu"
+    assert "NVIDIA driver" in result["device"]["fallback"]
