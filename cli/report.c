@@ -25,9 +25,9 @@ static void print_headline(const cJSON *result, const cJSON *view)
     print(STYLE_PLAIN, ": %s on %s\n", json_string(result, "problem", ""),
           json_string(view, "device", ""));
 
+    print(STYLE_PLAIN, "%s\n", json_string(view, "message", ""));
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
-    print(STYLE_PLAIN, "%s\n", json_string(view, "message", ""));
 }
 
 static void print_failure(const cJSON *failure)
@@ -37,8 +37,7 @@ static void print_failure(const cJSON *failure)
     };
 
     print(STYLE_BOLD, "\nFailing case: %s", json_string(failure, "name", ""));
-    print(STYLE_PLAIN, " (%s), after %.0f passed\n", json_string(failure, "sizes", ""),
-          json_number(failure, "passed", 0));
+    print(STYLE_PLAIN, " (%s)\n", json_string(failure, "sizes", ""));
 
     if (json_member(failure, "summary")) {
         print(STYLE_PLAIN, "  %s\n", json_string(failure, "summary", ""));

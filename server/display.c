@@ -228,14 +228,13 @@ static void add_mismatch(cJSON *failure, const cJSON *mismatch)
         add_element(elements, buffer, element);
 }
 
-static void add_failure(cJSON *view, const cJSON *failed_case, int passed)
+static void add_failure(cJSON *view, const cJSON *failed_case)
 {
     cJSON *failure = cJSON_AddObjectToObject(view, "failure");
     const cJSON *mismatch = json_member(failed_case, "mismatch");
 
     copy_string(failure, failed_case, "name");
     add_sizes(failure, failed_case);
-    json_add_number(failure, "passed", passed);
     if (mismatch)
         add_mismatch(failure, mismatch);
 }
@@ -244,7 +243,6 @@ static void add_cases(cJSON *view, const cJSON *result)
 {
     cJSON *rows = cJSON_AddArrayToObject(view, "cases");
     const cJSON *one;
-    int passed = 0;
 
     cJSON_ArrayForEach (one, json_member(result, "cases")) {
         cJSON *row = json_append_object(rows);
@@ -256,10 +254,9 @@ static void add_cases(cJSON *view, const cJSON *result)
         if (run_ms > 0)
             json_add_string(row, "run", duration_label(run_ms * 1e3).text);
 
-        if (string_equal(json_string(one, "verdict", ""), verdict_name(VERDICT_ACCEPTED)))
-            passed++;
-        else if (!json_member(view, "failure"))
-            add_failure(view, one, passed);
+        bool passed = string_equal(json_string(one, "verdict", ""), verdict_name(VERDICT_ACCEPTED));
+        if (!passed && !json_member(view, "failure"))
+            add_failure(view, one);
     }
 }
 
@@ -271,9 +268,12 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
 
     cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
         double line = json_number(diagnostic, "line", 0);
+        const char *message = json_string(diagnostic, "message", "");
 
-        /* With no line to point at, this would only repeat the result's message. */
-        if (line <= 0 && string_equal(json_string(diagnostic, "message", ""), headline))
+        /* What the result's message has said is repeated only to point at its line, and briefly. */
+        bool repeats = strstr(headline, message) != NULL;
+        const char *stop = repeats ? strstr(message, ". ") : NULL;
+        if (repeats && line <= 0)
             continue;
 
         cJSON *row = json_append_object(rows);
@@ -281,7 +281,8 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
                     line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
         json_add_number(row, "line", line);
         copy_string(row, diagnostic, "severity");
-        copy_string(row, diagnostic, "message");
+        display_add(row, "message",
+                    xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
     }
 }
 

@@ -33,7 +33,7 @@ cJSON *display_problems(const struct library *library);
 /* A result (docs/results.md) with each figure as text. What it lacks is left out:
  *   "verdict", "title", "message", "device", "fallback", "score", "compiler_output", "stdout",
  *   "cases": [{"name", "sizes", "verdict", "title", "run"}],
- *   "failure": {"name", "sizes", "passed", "summary",
+ *   "failure": {"name", "sizes", "summary",
  *               "elements": [{"element", "expected", "actual", "note"}]},
  *   "diagnostics": [{"place", "line", "severity", "message"}],
  *   "timings": [{"sizes", "median", "spread", "rounds", "rates"}] */

@@ -47,7 +47,7 @@ static void a_mismatch_becomes_a_table(void **state)
         "  'mismatch': {'buffer': 'C', 'wrong': 31, 'total': 1056, 'unwritten': 30, 'first':"
         "   [{'index': [32, 0], 'expected': 1.25, 'actual': 'nan', 'unwritten': true}]}}]}");
     AUTO_JSON cJSON *expected = json_literal(
-        "{'name': 'edge', 'sizes': 'M = 33', 'passed': 1,"
+        "{'name': 'edge', 'sizes': 'M = 33',"
         " 'summary': 'Wrong elements in C: 31 of 1,056 (30 never written)', 'elements':"
         " [{'element': 'C[32][0]', 'expected': '1.25', 'actual': 'nan', 'note': 'never "
         "written'}]}");
