@@ -62,10 +62,11 @@ static const struct rule {
      "sched_get_priority_min sched_get_priority_max"},
     {SERVICE, SCMP_ACT_ALLOW, "clone", {0, CLONE_THREAD, CLONE_THREAD}},
     {SERVICE, SCMP_ACT_ALLOW, "prctl", {0, UINT32_MAX, PR_SET_NAME}},
-    /* Device drivers listen on a local socket. It can neither connect nor accept. */
+    /* A GPU driver clears the way for a local socket and listens on it, or will not start. The
+     * socket can neither connect nor accept. */
     {SERVICE, SCMP_ACT_ALLOW, "socket", {0, UINT32_MAX, AF_UNIX}},
-    {SERVICE, SCMP_ACT_ERRNO(ENOENT), "connect"},
-    {SERVICE, SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat unlink unlinkat mknod mknodat"},
+    {SERVICE, SCMP_ACT_ERRNO(ENOENT), "connect unlink unlinkat"},
+    {SERVICE, SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat mknod mknodat symlink symlinkat"},
 
     {TOOLS, SCMP_ACT_ALLOW,
      "fork vfork wait4 waitid chdir fchdir umask creat mkdir mkdirat rmdir unlink unlinkat rename "

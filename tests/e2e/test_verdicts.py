@@ -33,7 +33,7 @@ DEVICE = {
     "over_launch_bounds": ("runtime_error", "limit of 128", "__launch_bounds__"),
     "empty_grid": ("wrong_answer", "never written", "grid of 0 x 1 x 1"),
     "empty_grid_and_a_right_one": ("accepted",),
-    "long_kernel": ("time_limit", "endless loop"),
+    "long_kernel": ("time_limit", "Look for"),
     "endless_launches": ("time_limit",),
     "kernel_flood": ("output_limit",),
     "kernel_prints": ("accepted",),

@@ -35,7 +35,7 @@ __global__ void relu(const float *input, float *output, int N)
         output[i] = fmaxf(input[i], 0.0f);
 }
 
-static int recurse(volatile char *above)
+static int recurse(const volatile char *above)
 {
     volatile char frame[1024];
 
