@@ -22,8 +22,8 @@ struct usage {
 
 /* A line of the L1 cache, as the running block has filled it. */
 struct cache_line {
-    uint64_t address;
     uint64_t request; /* the last one to touch it */
+    uint32_t tag;
     uint32_t sectors;
 };
 

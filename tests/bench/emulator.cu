@@ -127,3 +127,20 @@ extern "C" __global__ void softmax_block(const float *input, float *output, int 
     for (int i = threadIdx.x; i < n; i += blockDim.x)
         output[i] = expf(input[i] - top) / sum;
 }
+
+// Blocks of 256 threads use shared memory with a stride of n words, which is 33 at most.
+extern "C" __global__ void shared_strided(const float *input, float *output, int n)
+{
+    __shared__ volatile float cells[256 * 33];
+
+    cells[threadIdx.x * n] = *input;
+    for (int round = 0; round < 16; round++)
+        cells[threadIdx.x * n] += 1;
+    *output = cells[threadIdx.x * n];
+}
+
+// All threads add to n counters.
+extern "C" __global__ void count_into(const float *input, float *output, int n)
+{
+    atomicAdd(&output[(blockIdx.x * blockDim.x + threadIdx.x) % n], *input);
+}

@@ -244,10 +244,8 @@ static unsigned read_list(struct decoder *decoder, struct draft *draft, enum typ
 
 static bool read_fragment(struct decoder *decoder, struct draft *draft, bool is_destination)
 {
-    static const enum type in_registers[TYPE_COUNT] = {
-        [TYPE_F32] = TYPE_F32, [TYPE_F64] = TYPE_F64};
-    enum type type = in_registers[draft->instruction.type];
-    unsigned count = read_list(decoder, draft, type ? type : TYPE_B32, is_destination);
+    enum type type = draft->instruction.type == TYPE_F64 ? TYPE_F64 : TYPE_B32;
+    unsigned count = read_list(decoder, draft, type, is_destination);
 
     draft->instruction.matrix.registers[draft->fragment_count++] = count;
     return count > 0;

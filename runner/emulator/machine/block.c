@@ -68,7 +68,7 @@ static void reset(struct block *block)
 
         warp->live = threads >= WARP_SIZE ? ALL_LANES : (1U << threads) - 1;
         warp->has_started = false;
-        warp->waits_for_memory = false;
+        warp->misses = 0;
         warp->latency = 0;
     }
 }

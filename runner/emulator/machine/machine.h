@@ -62,9 +62,9 @@ struct warp {
     uint32_t live; /* lanes that exist and have not exited */
     uint32_t turn_used;
     bool has_started;
-    bool waits_for_memory; /* has missed the cache since its last branch */
-    uint64_t latency;      /* modelled cycles since the block began */
-    unsigned char *local;  /* each lane's local memory in turn */
+    uint32_t misses;      /* not 0 if a load has missed the cache since the last branch */
+    uint64_t latency;     /* modelled cycles since the block began */
+    unsigned char *local; /* each lane's local memory in turn */
     uint32_t local_stride;
     uint32_t path_count;
     struct path paths[WARP_SIZE]; /* all but the one that is running */

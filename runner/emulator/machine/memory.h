@@ -98,34 +98,41 @@ static inline unsigned char *memory_resolve(struct warp *warp,
     return view.host + (address - view.base) + (size_t)lane * view.lane_stride;
 }
 
-/* For the model. Calls for the sectors of one request follow one traffic_begin_request. */
+/* For the model: the touches of one warp-wide access follow one traffic_begin_request. */
 static inline void traffic_begin_request(struct warp *warp)
 {
     warp->block->traffic.request++;
 }
 
-static inline void traffic_touch_sector(struct warp *warp, uint64_t address, bool writes)
+static inline void traffic_touch_line(struct warp *warp, uint64_t number, uint32_t sectors,
+                                      bool writes)
 {
     struct block *block = warp->block;
     struct traffic *traffic = &block->traffic;
-    struct cache_line *line = &traffic->cache[traffic_hash(address / LINE_BYTES, CACHE_LINE_BITS)];
-    uint32_t sector = 1U << (address % LINE_BYTES / SECTOR_BYTES);
-
-    if (line->address != address / LINE_BYTES || line->request < traffic->first_block_request)
-        *line = (struct cache_line){address / LINE_BYTES};
-
-    block->usage.wavefronts += line->request != traffic->request;
-    line->request = traffic->request;
+    struct cache_line *line = &traffic->cache[traffic_hash(number, CACHE_LINE_BITS)];
+    bool is_present =
+        (line->tag == (uint32_t)number) & (line->request >= traffic->first_block_request);
+    uint32_t held = line->sectors & -(uint32_t)is_present;
 
     /* Writes go through to L2. The loads between two branches wait for it together. */
-    if (writes) {
-        block->usage.sectors++;
-    } else if (!(line->sectors & sector)) {
-        block->usage.sectors++;
-        warp->latency += warp->waits_for_memory ? 0 : LATENCY_CACHE_MISS;
-        warp->waits_for_memory = true;
+    uint32_t moved = writes ? sectors : sectors & ~held;
+    block->usage.sectors += (moved & 1) + (moved >> 1 & 1) + (moved >> 2 & 1) + (moved >> 3);
+    block->usage.wavefronts += !is_present | (line->request != traffic->request);
+    warp->misses |= writes ? 0 : moved;
+    *line = (struct cache_line){traffic->request, (uint32_t)number, held | sectors};
+}
+
+static inline void traffic_touch(struct warp *warp, uint64_t address, uint32_t size, bool writes)
+{
+    uint64_t last = address + size - 1;
+    uint32_t sectors = 15U << (address % LINE_BYTES / SECTOR_BYTES) & 15;
+
+    for (uint64_t number = address / LINE_BYTES; number < last / LINE_BYTES; number++) {
+        traffic_touch_line(warp, number, sectors, writes);
+        sectors = 15;
     }
-    line->sectors |= sector;
+    traffic_touch_line(warp, last / LINE_BYTES,
+                       sectors & ((2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1), writes);
 }
 
 /* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets. */

@@ -82,6 +82,8 @@ static inline void charge(struct warp *warp, const struct instruction *from,
     warp->block->steps += to->before.steps - from->before.steps;
     warp->block->usage.issue += to->before.issue - from->before.issue;
     warp->latency += to->before.latency - from->before.latency;
+    warp->latency += warp->misses ? LATENCY_CACHE_MISS : 0;
+    warp->misses = 0;
 }
 
 /* Carries out an instruction that may move or hold up the path's lanes, and parks them. */
@@ -159,7 +161,6 @@ static bool run_path(struct warp *warp, struct path path)
             break;
 
         uint32_t taken = guarded(warp, at, path.lanes);
-        warp->waits_for_memory = false;
         if (taken == 0) {
             path.next = at + 1;
         } else if (taken == path.lanes && at->operation == OP_BRANCH &&

@@ -47,7 +47,7 @@ static bool copy(struct warp *warp, const struct instruction *instruction, unsig
         return memory_report(warp, instruction, lane, address, (struct access){SPACE_GLOBAL, size});
 
     memcpy(to, view.host + (address - view.base), count);
-    traffic_touch_sector(warp, address, false);
+    traffic_touch(warp, address, count, false);
     return true;
 }
 

@@ -70,7 +70,7 @@ static void count_traffic(struct warp *warp, uint64_t address, bool is_global, u
 
     if (is_global) {
         block->traffic.atomics[traffic_hash(address, ATOMIC_BUCKET_BITS)]++;
-        traffic_touch_sector(warp, address, true);
+        traffic_touch(warp, address, 1, true);
     } else if (++bank_counts[address / 4 % WARP_SIZE] > *passes) {
         ++*passes;
         block->usage.wavefronts += 2;

@@ -2,6 +2,21 @@
 #include "runner/emulator/machine/machine.h"
 #include "runner/emulator/operations/operations.h"
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+
+/* fesetround would set the x87 unit's mode too, which is slow and has no effect here. */
+void rounding_set(enum rounding rounding)
+{
+    static const unsigned modes[] = {
+        [ROUND_NEAREST] = _MM_ROUND_NEAREST, [ROUND_ZERO] = _MM_ROUND_TOWARD_ZERO,
+        [ROUND_DOWN] = _MM_ROUND_DOWN,       [ROUND_UP] = _MM_ROUND_UP,
+        [ROUND_AWAY] = _MM_ROUND_NEAREST,
+    };
+
+    _mm_setcsr(_MM_MASK_MASK | _MM_EXCEPT_MASK | modes[rounding]);
+}
+#else
 #include <fenv.h>
 
 void rounding_set(enum rounding rounding)
@@ -13,6 +28,7 @@ void rounding_set(enum rounding rounding)
 
     fesetround(modes[rounding]);
 }
+#endif
 
 static unsigned steps_per_lane(const struct instruction *instruction)
 {

@@ -5,18 +5,32 @@
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/vector/lanes.h"
 
-#define STEPS_PER_ROUND 14
+#define STEPS_PER_ROUND 5
+#define STEPS_PER_CHECK 12
 #define STEPS_PER_GATHER 14
-#define STEPS_PER_SECTOR 3
+#define STEPS_PER_RUN 5
 
 /* Some lanes' accesses to one stretch of memory. */
 struct request {
     uint32_t offsets[WARP_SIZE]; /* lanes that are not part of it repeat the first that is */
     unsigned char *host;
     uint32_t lanes;
-    bool is_uniform;     /* every offset is the same */
-    bool is_consecutive; /* all 32 lanes, each one access on from the last */
+    uint32_t repeating; /* lanes with the same offset as the lane before; never lane 0 */
+    uint32_t following; /* lanes that are one access on from the lane before */
 };
+
+/* Every lane but the first of each chunk. */
+#define WITHIN_CHUNKS 0xfefefefeU
+
+INLINE bool is_uniform(const struct request *request)
+{
+    return request->repeating == ALL_LANES - 1;
+}
+
+INLINE bool is_consecutive(const struct request *request)
+{
+    return request->following == ALL_LANES - 1 && request->lanes == ALL_LANES;
+}
 
 /* Sets the request's offsets and lanes, for those of `lanes` that may access the view. */
 INLINE void check_lanes(const struct warp *warp, const struct instruction *instruction,
@@ -31,7 +45,7 @@ INLINE void check_lanes(const struct warp *warp, const struct instruction *instr
     uint32_t origin_low = (uint32_t)origin;
     uint32_t origin_high = origin >> 32;
     uint32_t last_offset = view->size - size;
-    uint32_t allowed = 0;
+    uint32_t allowed[WARP_SIZE];
 
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint32_t offset = low->lanes[lane] - origin_low;
@@ -41,50 +55,50 @@ INLINE void check_lanes(const struct warp *warp, const struct instruction *instr
             -(uint32_t)((stray == 0) & (offset <= last_offset)) & lane_select(lanes, lane);
 
         request->offsets[lane] = blend(fits, offset, first_offset);
-        allowed |= fits & lane_bits[lane];
+        allowed[lane] = fits;
     }
-    request->lanes = allowed;
+    request->lanes = lanes_selected(allowed);
 }
 
 INLINE void find_pattern(struct request *request, uint32_t size)
 {
-    uint32_t first = request->offsets[0];
-    uint32_t off_uniform = 0;
-    uint32_t off_consecutive = 0;
+    const chunk *offsets = (const chunk *)request->offsets;
+    uint32_t repeats[WARP_SIZE];
+    uint32_t follows[WARP_SIZE];
 
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        off_uniform |= request->offsets[lane] ^ first;
-        off_consecutive |= request->offsets[lane] ^ (first + lane * size);
+    for (int i = 0; i < WARP_SIZE / CHUNK_LANES; i++) {
+        chunk before = offsets[i > 0 ? i - 1 : 0];
+        chunk step =
+            offsets[i] - __builtin_shufflevector(before, offsets[i], 7, 8, 9, 10, 11, 12, 13, 14);
+
+        ((chunk *)repeats)[i] = (chunk)(step == 0);
+        ((chunk *)follows)[i] = (chunk)(step == size);
     }
-    request->is_uniform = off_uniform == 0;
-    request->is_consecutive = off_consecutive == 0 && request->lanes == ALL_LANES;
+    request->repeating = lanes_selected(repeats) & ~1U;
+    request->following = lanes_selected(follows) & ~1U;
 }
 
-/* The first lane, and each whose offset is in another unit of 2^shift bytes than its neighbour's.
- */
-INLINE uint32_t lanes_that_move(const struct request *request, unsigned shift)
-{
-    uint32_t previous[WARP_SIZE + 1];
-    uint32_t moved = 1;
-
-    previous[0] = request->offsets[0];
-    memcpy(previous + 1, request->offsets, sizeof request->offsets);
-    for (int lane = 0; lane < WARP_SIZE; lane++)
-        moved |=
-            -(uint32_t)((request->offsets[lane] ^ previous[lane]) >> shift != 0) & lane_bits[lane];
-    return moved;
-}
-
+/* Takes the lanes a run at a time: each run covers one stretch of bytes without a gap. */
 INLINE void count_global(struct warp *warp, const struct request *request, uint64_t base,
                          struct access access)
 {
-    uint32_t moved = request->is_uniform ? 1 : lanes_that_move(request, 5);
+    uint32_t starts = ~(request->repeating | request->following);
     uint64_t wavefronts = warp->block->usage.wavefronts;
+    uint32_t last_start = UINT32_MAX;
+    uint32_t last_end = 0;
 
     traffic_begin_request(warp);
-    for (uint32_t rest = moved; rest; rest &= rest - 1) {
-        traffic_touch_sector(warp, base + request->offsets[first_lane(rest)], access.writes);
-        warp->block->steps += STEPS_PER_SECTOR;
+    while (starts) {
+        uint32_t start = request->offsets[first_lane(starts)];
+
+        starts &= starts - 1;
+        uint32_t end = request->offsets[starts ? first_lane(starts) - 1 : WARP_SIZE - 1];
+        if (start != last_start || end != last_end)
+            traffic_touch(warp, base + start, end - start + access.size, access.writes);
+
+        last_start = start;
+        last_end = end;
+        warp->block->steps += STEPS_PER_RUN;
     }
     warp->latency += warp->block->usage.wavefronts - wavefronts - 1;
 }
@@ -94,7 +108,7 @@ INLINE void count_shared(struct warp *warp, const struct request *request, uint3
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
 
-    if (request->is_consecutive) {
+    if (is_consecutive(request)) {
         warp->block->usage.wavefronts += size > 4 ? size / 4 : 1;
         return;
     }
@@ -106,7 +120,17 @@ INLINE void count_shared(struct warp *warp, const struct request *request, uint3
     if (highest / 4 - lowest / 4 < WARP_SIZE)
         warp->block->usage.wavefronts++;
     else
-        traffic_count_banks(warp, request->offsets, lanes_that_move(request, 2), size);
+        traffic_count_banks(warp, request->offsets, ~request->repeating, size);
+}
+
+INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)
+{
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        request->offsets[lane] = offset;
+
+    request->lanes = lane_bit;
+    request->repeating = ALL_LANES - 1;
+    request->following = 0;
 }
 
 /* Makes a request of the first of the lanes, and of all the others that lie with it. */
@@ -122,12 +146,15 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
     }
 
     request->host = view.host;
-    check_lanes(warp, instruction, &view, access.size, address - view.base, lanes, request);
-    if (view.space == SPACE_LOCAL) {
-        for (int lane = 0; lane < WARP_SIZE; lane++)
+    if ((lanes & (lanes - 1)) == 0) {
+        request_one(request, lanes, address - view.base + first_lane(lanes) * view.lane_stride);
+    } else {
+        check_lanes(warp, instruction, &view, access.size, address - view.base, lanes, request);
+        for (int lane = 0; view.space == SPACE_LOCAL && lane < WARP_SIZE; lane++)
             request->offsets[lane] += lane * view.lane_stride;
+        find_pattern(request, access.size);
+        warp->block->steps += STEPS_PER_CHECK;
     }
-    find_pattern(request, access.size);
 
     warp->block->steps += STEPS_PER_ROUND;
     if (view.space == SPACE_GLOBAL && access.space != SPACE_CONST)
@@ -136,8 +163,8 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
         count_shared(warp, request, access.size);
     else if (view.space == SPACE_LOCAL)
         warp->block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
-    else if (!request->is_uniform)
-        warp->block->usage.issue += count_lanes(lanes_that_move(request, 2));
+    else if (!is_uniform(request))
+        warp->block->usage.issue += count_lanes(~request->repeating);
     return true;
 }
 
@@ -146,13 +173,13 @@ INLINE void gather(struct warp *warp, const struct request *request, uint32_t sk
 {
     const unsigned char *host = request->host + skip;
 
-    if (request->is_uniform) {
-        uint32_t value = bytes_load(host + request->offsets[0], 4);
-
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            values[lane] = value;
-    } else if (request->is_consecutive && size == 4) {
-        memcpy(values, host + request->offsets[0], sizeof(struct row));
+    if ((request->repeating & WITHIN_CHUNKS) == WITHIN_CHUNKS) {
+        for (int lane = 0; lane < WARP_SIZE; lane += CHUNK_LANES)
+            *(chunk *)&values[lane] =
+                (chunk){0} + (uint32_t)bytes_load(host + request->offsets[lane], 4);
+    } else if ((request->following & WITHIN_CHUNKS) == WITHIN_CHUNKS && size == 4) {
+        for (int lane = 0; lane < WARP_SIZE; lane += CHUNK_LANES)
+            *(chunk *)&values[lane] = *(const chunk *)(host + request->offsets[lane]);
     } else {
         for (int lane = 0; lane < WARP_SIZE; lane++)
             memcpy(&values[lane], host + request->offsets[lane], 4);
@@ -165,8 +192,12 @@ INLINE void scatter(struct warp *warp, const struct request *request, uint32_t s
 {
     unsigned char *host = request->host + skip;
 
-    if (request->is_consecutive && size == 4) {
-        memcpy(host + request->offsets[0], values, sizeof *values);
+    if (is_consecutive(request) && size == 4) {
+        copy_row(host + request->offsets[0], values);
+        return;
+    }
+    if (is_uniform(request)) {
+        memcpy(host + request->offsets[0], &values->lanes[first_lane(request->lanes)], 4);
         return;
     }
 

@@ -7,8 +7,6 @@
 #include "runner/emulator/operations/real.h"
 #include "runner/emulator/vector/lanes.h"
 
-#include <float.h>
-
 #define SIGN_BIT 0x80000000U
 
 /* A 64-bit value as its two rows hold it. */
@@ -266,9 +264,11 @@ static bool select_rows(struct warp *warp, const struct instruction *instruction
 static bool unpack_32(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const struct row *source = operand_rows(warp, &instruction->operands[2]);
-    struct row low = source[0];
-    struct row high = source[1];
+    struct row low;
+    struct row high;
 
+    copy_row(&low, source);
+    copy_row(&high, source + 1);
     commit(operand_rows(warp, &instruction->operands[0]), low.lanes, lanes);
     commit(operand_rows(warp, &instruction->operands[1]), high.lanes, lanes);
     return true;
@@ -332,7 +332,7 @@ static bool combine_predicates(struct warp *warp, const struct instruction *inst
     return true;
 }
 
-/* One lane's enum outcome, or for all but one outcome a zero. */
+/* One lane's enum outcome, or 0 if its operands are unordered. */
 typedef uint32_t outcome_function(struct pair a, struct pair b);
 
 INLINE uint32_t outcome_of(bool is_less, bool is_equal, bool is_greater)
@@ -350,15 +350,12 @@ INLINE bool compare(struct warp *warp, const struct instruction *instruction, ui
     /* A comparison that holds for unordered operands is the opposite of one that does not. */
     uint32_t opposite = instruction->comparison & OUTCOME_UNORDERED ? ALL_LANES : 0;
     uint32_t wanted = instruction->comparison ^ opposite;
-    uint32_t holds = 0;
+    uint32_t holds[WARP_SIZE];
 
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint32_t outcome = function(pair_at(a, lane), pair_at(b, lane));
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        holds[lane] = -(uint32_t)((function(pair_at(a, lane), pair_at(b, lane)) & wanted) != 0);
 
-        holds |= -(uint32_t)((outcome & wanted) != 0) & lane_bits[lane];
-    }
-
-    predicate_write(warp, instruction->operands, lanes, holds ^ opposite);
+    predicate_write(warp, instruction->operands, lanes, lanes_selected(holds) ^ opposite);
     return true;
 }
 

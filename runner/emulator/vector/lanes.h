@@ -3,7 +3,15 @@
 
 #include "runner/emulator/machine/machine.h"
 
+#ifdef VECTOR_AVX2
+#include <immintrin.h>
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
+
+/* As many lanes as one AVX2 register holds. */
+#define CHUNK_LANES 8
+typedef uint32_t chunk __attribute__((vector_size(4 * CHUNK_LANES), aligned(1), may_alias));
 
 /* Looked up, because not every vector unit can shift each lane by its own amount. */
 static const uint32_t lane_bits[WARP_SIZE] = {
@@ -26,13 +34,35 @@ INLINE uint32_t blend(uint32_t select, uint32_t chosen, uint32_t otherwise)
     return (chosen & select) | (otherwise & ~select);
 }
 
+/* The mask of the lanes whose select is all ones. */
+INLINE uint32_t lanes_selected(const uint32_t *selects)
+{
+    uint32_t lanes = 0;
+
+#ifdef VECTOR_AVX2
+    for (int lane = 0; lane < WARP_SIZE; lane += CHUNK_LANES)
+        lanes |= (uint32_t)_mm256_movemask_ps((__m256) * (const chunk *)&selects[lane]) << lane;
+#else
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        lanes |= selects[lane] & lane_bits[lane];
+#endif
+    return lanes;
+}
+
+/* memcpy would move half a chunk at a time, and a whole load waits long on two half stores. */
+INLINE void copy_row(void *to, const void *from)
+{
+    for (int i = 0; i < WARP_SIZE / CHUNK_LANES; i++)
+        ((chunk *)to)[i] = ((const chunk *)from)[i];
+}
+
 INLINE void commit(struct row *row, const uint32_t *restrict values, uint32_t lanes)
 {
     if (lanes == ALL_LANES) {
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            row->lanes[lane] = values[lane];
-    } else {
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            row->lanes[lane] = blend(lane_select(lanes, lane), values[lane], row->lanes[lane]);
+        copy_row(row, values);
+        return;
     }
+
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        row->lanes[lane] = blend(lane_select(lanes, lane), values[lane], row->lanes[lane]);
 }

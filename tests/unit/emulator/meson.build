@@ -15,6 +15,40 @@ everyday_ptx = custom_target(
   command: emulator_to_ptx,
 )
 
+submission_ptx = custom_target(
+  input: 'submission.cu',
+  output: 'submission.ptx',
+  command: emulator_to_ptx,
+)
+
+here = meson.current_source_dir()
+emulator_inputs = {
+  'CONTROL_PTX': here / 'control.ptx',
+  'EVERYDAY_PTX': meson.current_build_dir() / 'everyday.ptx',
+  'ONE_INSTRUCTION_PTX': here / 'one_instruction.ptx',
+  'SUBMISSION_PTX': meson.current_build_dir() / 'submission.ptx',
+  'SUBMISSION_SOURCE': here / 'submission.cu',
+  'VARIETY_PTX': here / 'variety.ptx',
+}
+
+foreach name : ['control', 'faults', 'hostile', 'instructions', 'model']
+  compiled = []
+  if name == 'faults'
+    compiled = submission_ptx
+  elif name == 'model'
+    compiled = everyday_ptx
+  endif
+
+  test(
+    'emulator-' + name,
+    executable('test-' + name, 'test_@0@.c'.format(name), dependencies: [cmocka, emulator_rig]),
+    depends: compiled,
+    env: emulator_inputs,
+    suite: 'unit',
+    timeout: 180,
+  )
+endforeach
+
 benchmark(
   'emulator',
   executable(

@@ -1,0 +1,36 @@
+/* cmocka, and what the emulator's tests add to it. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "tests/unit/emulator/rig.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static inline void assert_ran(const struct rig *rig, bool succeeded)
+{
+    if (!succeeded)
+        fail_msg("%s", rig->fault.message);
+}
+
+static inline void assert_fault(const struct rig *rig, bool succeeded, enum fault_kind kind,
+                                const char *words)
+{
+    if (succeeded)
+        fail_msg("no fault, where one with \"%s\" was due", words);
+    if (rig->fault.kind != kind || !strstr(rig->fault.message, words))
+        fail_msg("fault %u, \"%s\", where %u with \"%s\" was due", rig->fault.kind,
+                 rig->fault.message, kind, words);
+}
+
+/* Opens a rig on the file that the environment variable names. */
+static inline void open_named(struct rig *rig, const char *variable)
+{
+    AUTO_FREE char *ptx = rig_read(getenv(variable));
+
+    assert_ran(rig, rig_open(rig, ptx, EMULATOR_FASTEST));
+}
