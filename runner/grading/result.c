@@ -85,6 +85,14 @@ static double round_to(double value, int decimals)
     return round(value * scale) / scale;
 }
 
+/* Billions a second, to four figures. */
+static double rate(double amount, double microseconds)
+{
+    double value = amount / microseconds / 1e3;
+
+    return round_to(value, 3 - (int)floor(log10(value)));
+}
+
 void result_add_case(struct result *result, const struct problem *problem,
                      const struct problem_case *round, double run_seconds,
                      const struct fault *fault, const struct mismatch *mismatch)
@@ -112,9 +120,9 @@ void result_add_timing(struct result *result, const struct problem *problem,
     json_add_number(entry, "p80_us", round_to(timing->p80_us, 2));
     json_add_number(entry, "rounds", (double)timing->rounds);
     if (size->bytes > 0)
-        json_add_number(entry, "gb_per_s", round_to(size->bytes / timing->median_us / 1e3, 1));
+        json_add_number(entry, "gb_per_s", rate(size->bytes, timing->median_us));
     if (size->flops > 0)
-        json_add_number(entry, "gflop_per_s", round_to(size->flops / timing->median_us / 1e3, 1));
+        json_add_number(entry, "gflop_per_s", rate(size->flops, timing->median_us));
 
     if (timing->doubted)
         add_diagnostic(result, "timing", false, 0,

@@ -1,14 +1,30 @@
 /* Turns the ways in which host code can die into exit statuses that say which it was. */
 #include "runner/guest/runtime.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define NULL_PAGES 0x10000
 #define NEAR_THE_STACK (64ULL << 30)
+
+#ifdef __x86_64__
+#define SECOND_ARGUMENT(context) ((context)->uc_mcontext.gregs[REG_RSI])
+#define RESULT(context) ((context)->uc_mcontext.gregs[REG_RAX])
+#else
+#define SECOND_ARGUMENT(context) ((context)->uc_mcontext.regs[1])
+#define RESULT(context) ((context)->uc_mcontext.regs[0])
+#endif
+
+/* libc looks for these by itself, in assert, strerror or localtime, and does without them. */
+static const char *const optional_files[] = {
+    "/usr/share/locale", "/usr/lib/locale",         "/usr/share/zoneinfo",
+    "/etc/localtime",    "/sys/devices/system/cpu",
+};
 
 static uintptr_t stack_top;
 static char handler_stack[64 * 1024];
@@ -59,11 +75,28 @@ static enum guest_exit explain_system_call(int number)
     }
 }
 
-static void on_signal(int number, siginfo_t *info, void *context)
+static bool opens_optional_file(int number, const ucontext_t *context)
 {
-    (void)context;
+    const char *path = (const char *)SECOND_ARGUMENT(context); // NOLINT(performance-no-int-to-ptr)
+
+    for (size_t i = 0; number == SYS_openat && i < sizeof optional_files / sizeof *optional_files;
+         i++) {
+        if (strncmp(path, optional_files[i], strlen(optional_files[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void on_signal(int number, siginfo_t *info, void *interrupted)
+{
+    ucontext_t *context = interrupted;
+
     switch (number) {
     case SIGSYS:
+        if (opens_optional_file(info->si_syscall, context)) {
+            RESULT(context) = -ENOENT;
+            return;
+        }
         judge_stop(explain_system_call(info->si_syscall));
     case SIGFPE:
         judge_stop(GUEST_DIVIDED_BY_ZERO);

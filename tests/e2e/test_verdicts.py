@@ -22,6 +22,7 @@ HOST = {
     "closes_channel": ("runtime_error", "channel"),
     "writes_junk_to_channel": ("runtime_error", "malformed command"),
     "prints": ("accepted",),
+    "tells_the_time": ("accepted",),
     "too_slow_to_rank": ("time_limit", "correct on every case", "too slow to rank"),
 }
 

@@ -1,7 +1,9 @@
 // Host code that goes wrong, after launching a right kernel.
 #include <cassert>
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <stdexcept>
 #include <unistd.h>
 #include <vector>
@@ -24,6 +26,7 @@ enum Scenario {
     closes_channel,
     writes_junk_to_channel,
     prints,
+    tells_the_time,
     too_slow_to_rank,
 };
 
@@ -103,6 +106,12 @@ extern "C" void solve(const float *input, float *output, int N, int scenario)
     case writes_junk_to_channel:
         zero = write(3, std::vector<char>(4096, 0x7f).data(), 4096);
         break;
+    case tells_the_time: {
+        time_t now = time(nullptr);
+
+        printf("%s, %s", strerror(EDOM), ctime(&now));
+        break;
+    }
     case prints:
         printf("N is %d \xff\x1b[2J\n", N);
         break;
