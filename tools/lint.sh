@@ -25,4 +25,5 @@ clang-tidy --quiet runner/guest/*.c -- "${guest_flags[@]}" 2> >(grep -v 'warning
 
 echo "lint: clang-tidy"
 sources '*.c' ':!runner/guest/' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build \
+    --extra-arg=-Wno-unknown-warning-option \
     2> >(grep -v 'warnings\? generated' >&2)

@@ -8,6 +8,7 @@ import pytest
 
 from harness import BINARY
 
+MESON_SKIP_STATUS = 77
 LISTING = BINARY.parent / "meson-info" / "intro-tests.json"
 TESTS = [test for test in (json.loads(LISTING.read_text()) if LISTING.exists() else [])
          if any(suite.endswith(":unit") for suite in test["suite"])]
@@ -23,4 +24,6 @@ def test_unit(test):
     done = subprocess.run(test["cmd"], cwd=test["workdir"] or BINARY.parent, timeout=600,
                           env={**os.environ, **test["env"]}, capture_output=True, text=True,
                           errors="replace")
+    if done.returncode == MESON_SKIP_STATUS:
+        pytest.skip(done.stdout)
     assert done.returncode == 0, done.stdout + done.stderr
