@@ -12,7 +12,7 @@ static void reserve(struct text *text, size_t extra)
 {
     size_t needed = text->length + extra + 1;
 
-    if (needed <= text->capacity)
+    if (text->data && needed <= text->capacity)
         return;
 
     text->capacity = needed > text->capacity * 2 ? needed : text->capacity * 2;

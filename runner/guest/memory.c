@@ -230,7 +230,7 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count,
                                     size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    void *start;
+    void *start = NULL;
     cudaError_t error = cudaGetSymbolAddress(&start, symbol);
 
     return error ? error : cudaMemcpyAsync((char *)start + offset, src, count, kind, stream);
@@ -247,7 +247,7 @@ cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count
 cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
                                       enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    void *start;
+    void *start = NULL;
     cudaError_t error = cudaGetSymbolAddress(&start, symbol);
 
     return error ? error : cudaMemcpyAsync(dst, (char *)start + offset, count, kind, stream);

@@ -197,7 +197,7 @@ static bool parse_product(struct parser *parser, double *out)
         return false;
 
     for (char operation; (operation = peek(parser)) && strchr("*/%", operation);) {
-        double right;
+        double right = 0;
 
         parser->at++;
         if (!parse_signed(parser, &right))
@@ -225,7 +225,7 @@ static bool parse_sum(struct parser *parser, double *out)
 
     /* The sign is left for parse_signed to read. */
     while (peek(parser) == '+' || peek(parser) == '-') {
-        double right;
+        double right = 0;
 
         if (!parse_product(parser, &right))
             return false;
@@ -239,7 +239,7 @@ bool expression_evaluate(const char *text, const struct expression_scope *scope,
                          struct error *err)
 {
     struct parser parser = {.at = text, .scope = scope, .err = err};
-    double value;
+    double value = 0;
 
     if (!parse_sum(&parser, &value))
         return false;

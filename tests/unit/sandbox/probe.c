@@ -28,8 +28,8 @@ static bool fork_children(int count)
 
         if (child < 0)
             return false;
-        while (child == 0)
-            pause();
+        if (child == 0)
+            _exit(pause());
     }
     return true;
 }
