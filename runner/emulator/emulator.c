@@ -14,6 +14,7 @@ struct emulator {
     struct module module;
     struct emulator_options options;
     struct emulator_kernel **kernels; /* by the module's index; each is decoded when first found */
+    size_t room;
     struct launch launch;
     struct block block;
 };
@@ -49,6 +50,7 @@ bool emulator_create(const char *ptx, const struct emulator_options *options, st
     }
 
     emulator->options = *options;
+    emulator->room = PROGRAM_ROOM;
     emulator->kernels = xcalloc(emulator->module.function_count, sizeof *emulator->kernels);
     add_symbol_regions(&emulator->module, options->memory);
     *out = emulator;
@@ -86,7 +88,8 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
     if (!*known) {
         struct emulator_kernel *decoded = xcalloc(1, sizeof *decoded);
 
-        if (!program_decode(&decoded->program, module, source, emulator->options.dispatch, fault)) {
+        if (!program_decode(&decoded->program, module, source, emulator->options.dispatch,
+                            &emulator->room, fault)) {
             program_free(&decoded->program);
             free(decoded);
             return false;

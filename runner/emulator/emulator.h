@@ -22,7 +22,7 @@
 #define EMULATOR_SYMBOL_SPAN 0x8000000000ULL
 
 /* Steps that one core takes in about a second; a time limit becomes a budget through this. */
-#define EMULATOR_STEPS_PER_SECOND 1000000000ULL
+#define EMULATOR_STEPS_PER_SECOND 400000000ULL
 
 struct emulator;
 struct emulator_kernel;

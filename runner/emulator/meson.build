@@ -34,7 +34,7 @@ emulator_sources = files(
   'ptx/names.c',
   'ptx/types.c',
 )
-vector_sources = files('vector/access.c', 'vector/arithmetic.c')
+vector_sources = files('vector/access.c', 'vector/integer.c', 'vector/real.c')
 
 # A multiply and an add are never fused behind our back: every build must give the same bits.
 emulator_args = ['-ffp-contract=off', '-fno-math-errno']

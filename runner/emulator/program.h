@@ -93,6 +93,8 @@ enum operation {
     OP_MINIMUM,
     OP_MAXIMUM,
     OP_DIFFERENCE,
+    OP_BYTE_DIFFERENCES,
+    OP_BYTE_DIFFERENCE_SUM,
     OP_DOT_4,
     OP_DOT_2_LOW,
     OP_DOT_2_HIGH,
@@ -314,10 +316,13 @@ struct program {
     struct kernel_info info;
 };
 
-/* On failure the program must still be freed. */
+/* `room` bounds the memory and time that all of a module's programs take together. It starts at
+ * PROGRAM_ROOM, counts in instructions, and is used up. On failure the program must still be freed.
+ */
+#define PROGRAM_ROOM 2000000
 bool program_decode(struct program *program, const struct module *module,
                     const struct module_function *kernel, enum emulator_dispatch dispatch,
-                    struct fault *fault);
+                    size_t *room, struct fault *fault);
 void program_free(struct program *program);
 
 static inline const struct operand *instruction_sources(const struct instruction *instruction)

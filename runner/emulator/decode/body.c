@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#define INSTRUCTION_LIMIT 1000000
 #define REGISTER_LIMIT 2000000
 #define SYMBOL_LIMIT 2000000
 
@@ -86,9 +85,7 @@ void decoder_emit(struct decoder *decoder, const struct draft *draft)
     struct function *function = decoder->function;
     struct instruction instruction = draft->instruction;
 
-    if (++decoder->linker->instruction_count > INSTRUCTION_LIMIT)
-        decoder->linker->exceeded = "instructions";
-
+    linker_use_room(decoder->linker, 1);
     instruction.line = decoder->line;
     instruction.source_count = draft->operand_count - instruction.destination_count;
     instruction.operands = xcalloc(draft->operand_count, sizeof *draft->operands);

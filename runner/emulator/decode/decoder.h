@@ -28,7 +28,7 @@ struct linker {
     struct name_table shared_offsets; /* of the module's shared variables */
     uint64_t shared_bytes;
     uint32_t dynamic_shared_alignment;
-    size_t instruction_count;
+    size_t room;
     const char *exceeded; /* what there is too much of; NULL while all is well */
 };
 
@@ -89,6 +89,7 @@ struct draft {
 };
 
 /* link.c */
+void linker_use_room(struct linker *linker, size_t amount);
 struct operand linker_constant(struct linker *linker, uint64_t value, enum type type);
 void linker_want_function(struct linker *linker, const struct module_function *function);
 uint32_t linker_place_shared(struct linker *linker, const struct declaration *declaration);

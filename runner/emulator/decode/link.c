@@ -4,17 +4,27 @@
 #include "base/memory.h"
 #include "runner/emulator/ptx/demangle.h"
 
-#define CONSTANT_LIMIT 200000
+#define ROOM_PER_PROGRAM 32
+#define ROOM_PER_CONSTANT 3
+#define REGISTERS_PER_ROOM 8
+#define CHARACTERS_PER_ROOM 256
 #define BLOCK_THREAD_LIMIT 1024
 #define REGISTER_FILE_WORDS 65536
+
+void linker_use_room(struct linker *linker, size_t amount)
+{
+    if (amount > linker->room)
+        linker->exceeded = "the size of code";
+    else
+        linker->room -= amount;
+}
 
 struct operand linker_constant(struct linker *linker, uint64_t value, enum type type)
 {
     uint32_t *recent = &linker->recent_constants[value * 0x9e3779b97f4a7c15 >> 54];
 
-    if (linker->constant_count == CONSTANT_LIMIT) {
-        linker->exceeded = "constants";
-    } else if (*recent == DYNAMIC_SHARED_CONSTANT || linker->constants[*recent] != value) {
+    if (*recent == DYNAMIC_SHARED_CONSTANT || linker->constants[*recent] != value) {
+        linker_use_room(linker, ROOM_PER_CONSTANT);
         linker->constants = xgrow(linker->constants, linker->constant_count, sizeof value);
         linker->constants[linker->constant_count] = value;
         *recent = linker->constant_count++;
@@ -59,6 +69,9 @@ static void decode_function(struct linker *linker, struct function *function,
     struct decoder decoder = {.linker = linker, .function = function};
 
     body_decode(&decoder);
+    linker_use_room(linker, decoder.register_count / REGISTERS_PER_ROOM);
+    linker_use_room(linker,
+                    (decoder.lexer.rest - function->source->body.rest) / CHARACTERS_PER_ROOM);
     if (!linker->exceeded) {
         flow_order(function);
         registers_allocate(function, decoder.register_types, decoder.register_count);
@@ -142,13 +155,14 @@ static void finish(struct linker *linker)
 
 bool program_decode(struct program *program, const struct module *module,
                     const struct module_function *kernel, enum emulator_dispatch dispatch,
-                    struct fault *fault)
+                    size_t *room, struct fault *fault)
 {
     struct linker linker = {
         .program = program,
         .queue = xcalloc(module->function_count, sizeof *linker.queue),
         .constants = xgrow(NULL, 0, sizeof *linker.constants),
         .constant_count = 1,
+        .room = *room,
         .dynamic_shared_alignment = 16,
     };
 
@@ -159,10 +173,12 @@ bool program_decode(struct program *program, const struct module *module,
     linker_want_function(&linker, kernel);
     program->kernel = program->functions[kernel - module->functions];
 
+    linker_use_room(&linker, ROOM_PER_PROGRAM + module->function_count / 8);
     decode_functions(&linker, dispatch);
     if (!linker.exceeded)
         finish(&linker);
 
+    *room = linker.room;
     free(linker.queue);
     free(linker.constants);
     name_table_free(&linker.shared_offsets);

@@ -46,6 +46,8 @@ static const struct opcode opcodes[] = {
     {"min", "t=tt", OP_MINIMUM, FAMILY_INTEGER, TYPES_INTEGER},
     {"max", "t=tt", OP_MAXIMUM, FAMILY_INTEGER, TYPES_INTEGER},
     {"sad", "t=ttt", OP_DIFFERENCE, FAMILY_INTEGER, TYPES_INTEGER},
+    {"vabsdiff4", "u=ssu", OP_BYTE_DIFFERENCES, FAMILY_INTEGER, INTEGER_32},
+    {"vabsdiff4.add", "u=ssu", OP_BYTE_DIFFERENCE_SUM, FAMILY_INTEGER, INTEGER_32},
     {"dp4a", "u=tsu", OP_DOT_4, FAMILY_INTEGER, INTEGER_32},
     {"dp2a.lo", "u=tsu", OP_DOT_2_LOW, FAMILY_INTEGER, INTEGER_32},
     {"dp2a.hi", "u=tsu", OP_DOT_2_HIGH, FAMILY_INTEGER, INTEGER_32},
@@ -383,6 +385,8 @@ static bool types_fit(const struct opcode *opcode, const struct spelling *spelli
 
     if (!opcode->form || !strchr(opcode->form, 's'))
         return spelling->type_count == 1;
+    if (opcode->operation == OP_BYTE_DIFFERENCES || opcode->operation == OP_BYTE_DIFFERENCE_SUM)
+        return type_in(spelling->types[1], INTEGER_32) && spelling->types[2] == spelling->types[1];
     return type_in(spelling->types[1], STORED) &&
            (spelling->type_count == 2 || opcode->operation == OP_CONVERT_PACK);
 }

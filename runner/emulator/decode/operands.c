@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#define GROUP_SCRATCH_BYTES 512
+
 bool draft_add(struct draft *draft, struct operand operand)
 {
     if (draft->operand_count == OPERAND_LIMIT)
@@ -162,6 +164,15 @@ static bool find_symbol(struct decoder *decoder, struct token name, struct opera
         *address = linker_constant(linker, symbol->value, TYPE_U64);
         *space = symbol->space;
         return symbol->kind == SYMBOL_VARIABLE;
+    }
+
+    /* Where cooperative groups keep the state of tiles that span several warps. */
+    if (token_is(name, "%reserved_smem_offset_1")) {
+        *address = shared_address(
+            linker,
+            &(struct declaration){.alignment = 16, .name = name, .size = GROUP_SCRATCH_BYTES});
+        *space = SPACE_SHARED;
+        return true;
     }
 
     const struct module_variable *variable = module_find_variable(module, name);

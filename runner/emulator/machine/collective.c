@@ -166,7 +166,8 @@ static void poll(struct warp *warp, const struct path *path, const struct meetin
 
         if (members != last_members || instruction->operation == OP_MATCH_ANY) {
             result = poll_members(instruction, meeting, lane, members);
-            warp->block->steps += WARP_SIZE * (instruction->operation >= OP_ADD ? 4 : 1);
+            warp->block->steps +=
+                STEPS_PER_LANE * (instruction->operation >= OP_ADD ? count_lanes(members) : 4);
         }
         last_members = members;
 

@@ -7,6 +7,7 @@
 #define WARPS_PER_BLOCK 32
 #define BARRIER_COUNT 16
 #define VIEW_CACHE_SIZE 64
+#define VECTOR_BYTES 16
 
 /* Shared and local memory start as this byte. It reads as a finite number of every type, as stale
  * memory on a GPU usually does, and as too large a one to pass for zero. */
@@ -106,7 +107,8 @@ struct block {
     size_t frame_bytes;
     struct warp warps[WARPS_PER_BLOCK];
     struct traffic traffic;
-    unsigned char shared[EMULATOR_SHARED_PER_BLOCK + ALIGNMENT_LIMIT]; /* with room for padding */
+    unsigned char shared[EMULATOR_SHARED_PER_BLOCK + ALIGNMENT_LIMIT +
+                         VECTOR_BYTES]; /* with room for padding */
 };
 
 /* block.c: a block starts zeroed, and serves one launch between a begin and an end. */

@@ -45,6 +45,24 @@ static uint64_t dot_product(const struct instruction *instruction, uint64_t a, u
     return sum;
 }
 
+static uint64_t byte_differences(const struct instruction *instruction, uint64_t a, uint64_t b,
+                                 uint64_t c)
+{
+    enum type byte = type_is_signed(instruction->source_type) ? TYPE_S8 : TYPE_U8;
+    uint64_t packed = 0;
+    uint64_t sum = c;
+
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        int64_t difference =
+            (int64_t)(type_extend(byte, a >> shift) - type_extend(byte, b >> shift));
+        uint64_t magnitude = difference < 0 ? -difference : difference;
+
+        packed |= magnitude << shift;
+        sum += magnitude;
+    }
+    return instruction->operation == OP_BYTE_DIFFERENCES ? packed : sum;
+}
+
 static uint64_t compute(const struct instruction *instruction, uint64_t a, uint64_t b, uint64_t c)
 {
     enum type type = instruction->type;
@@ -76,6 +94,9 @@ static uint64_t compute(const struct instruction *instruction, uint64_t a, uint6
         return is_less(type, a, b) ? b : a;
     case OP_DIFFERENCE:
         return (is_less(type, a, b) ? b - a : a - b) + c;
+    case OP_BYTE_DIFFERENCES:
+    case OP_BYTE_DIFFERENCE_SUM:
+        return byte_differences(instruction, a, b, c);
     default:
         return dot_product(instruction, a, b) + c;
     }
@@ -100,7 +121,11 @@ void carry_evaluate(const struct instruction *instruction, const uint64_t *in, u
     if (instruction->operation == OP_ADD) {
         total = (unsigned __int128)(in[0] & mask) + (in[1] & mask) + in[2];
     } else if (instruction->operation == OP_SUBTRACT) {
-        total = (unsigned __int128)(in[0] & mask) - (in[1] & mask) - in[2];
+        /* The flag is set when there is no borrow. PTX does not say so, but nvcc's own 128-bit
+         * division passes it from a subc to an addc. */
+        uint64_t carry = instruction->source_count == 3 ? in[2] : 1;
+
+        total = (unsigned __int128)(in[0] & mask) + (~in[1] & mask) + carry;
     } else {
         uint64_t product = compute(instruction, in[0], in[1], 0);
 

@@ -2,6 +2,7 @@
  * are checked against it at once, and any that lie elsewhere go round again. */
 #include "runner/emulator/vector/vector.h"
 
+#include "base/memory.h"
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/vector/lanes.h"
 
@@ -139,6 +140,10 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
 {
     uint64_t address = memory_address(warp, instruction, first_lane(lanes));
     struct view view = memory_view(warp, instruction, access.space, address);
+
+    /* nvcc may widen neighbouring loads into a vector whose last element is never used. */
+    if (view.space == SPACE_SHARED && !access.writes && instruction->destination_count > 1)
+        view.size = round_up(view.size, VECTOR_BYTES);
 
     if (!view_allows(&view, address, access)) {
         memory_report(warp, instruction, first_lane(lanes), address, access);

@@ -9,8 +9,22 @@ struct binding {
     uint32_t steps;
 };
 
-struct binding vector_bind_arithmetic_portable(const struct instruction *instruction);
-struct binding vector_bind_arithmetic_avx2(const struct instruction *instruction);
+/* A handler, and the instructions that it is for. A table of them ends with one that has none. */
+struct loop {
+    uint8_t operation;
+    uint8_t source_count;
+    uint32_t types;
+    instruction_handler *run;
+    uint8_t steps;
+    uint16_t flags;
+    uint32_t source_types; /* of a conversion */
+    uint8_t rounding;
+};
+
+extern const struct loop integer_loops_portable[];
+extern const struct loop integer_loops_avx2[];
+extern const struct loop real_loops_portable[];
+extern const struct loop real_loops_avx2[];
 
 /* For every OP_LOAD and OP_STORE. */
 struct binding vector_bind_access_portable(const struct instruction *instruction);

@@ -60,3 +60,19 @@ benchmark(
   args: everyday_ptx,
   timeout: 300,
 )
+
+benchmark(
+  'emulator-budget',
+  executable(
+    'bench-budget',
+    '../../bench/budget.c',
+    dependencies: emulator_rig,
+    build_by_default: false,
+  ),
+  args: custom_target(
+    input: '../../bench/endless.cu',
+    output: 'endless.ptx',
+    command: emulator_to_ptx,
+  ),
+  timeout: 300,
+)

@@ -95,12 +95,14 @@ KERNEL lonely_tensor(const float *, float *output, long)
 
 KERNEL spinning(const volatile float *input, float *, long)
 {
-    while (*input == 0) {} // spinning
+    while (*input == 0) {
+    } // spinning
 }
 
 KERNEL printing(const volatile float *input, float *, long)
 {
-    while (*input == 0) printf("%d", 1); // printing
+    while (*input == 0)
+        printf("%d", 1); // printing
 }
 
 KERNEL nothing()

@@ -63,6 +63,24 @@ static void deep_nesting_is_refused(void **state)
     rig_close(&rig);
 }
 
+/* Each use of a branch table becomes two instructions for each of its targets. */
+static void code_that_multiplies_is_refused(void **state)
+{
+    AUTO_TEXT struct text body = {0};
+    struct rig rig;
+
+    (void)state;
+    text_add(&body, "a: t: .branchtargets a");
+    for (int i = 0; i < 2000; i++)
+        text_add(&body, ", a");
+    for (int i = 0; i < 2000; i++)
+        text_add(&body, "; brx.idx 0, t");
+    text_add(&body, ";");
+
+    assert_fault(&rig, run_body(&rig, "", text_string(&body)), FAULT_MEMORY, "size of code");
+    rig_close(&rig);
+}
+
 /* Replaces a word with another of the same file, which mostly keeps the text readable enough to
  * run, or now and then with a stray byte or with the end of the file. */
 static char *mutate(const char *ptx, uint64_t *random)
@@ -152,6 +170,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_and_nonsense_have_their_own_faults),
         cmocka_unit_test(deep_nesting_is_refused),
+        cmocka_unit_test(code_that_multiplies_is_refused),
         cmocka_unit_test(the_seed_of_the_mutants_runs),
         cmocka_unit_test_prestate(mutants_never_crash, "CONTROL_PTX"),
         cmocka_unit_test_prestate(mutants_never_crash, "VARIETY_PTX"),

@@ -40,9 +40,12 @@ static const struct {
     {"div.u32 %d32, %a32, %b32", {{0xffffffff, 0xfffffffe}}, 1},
     {"min.s16 %d16, %a16, %b16", {{0x8000, 1}}, 0x8000},
     {"sad.u32 %d32, %a32, %b32, %c32", {{3, 10, 100}}, 107},
+    {"vabsdiff4.u32.u32.u32 %d32, %a32, %b32, 0", {{0xff000510, 0x01020301}}, 0xfe02020f},
+    {"vabsdiff4.s32.s32.s32.add %d32, %a32, %b32, 9", {{0xff000510, 0x01020301}}, 30},
     {"dp4a.s32.u32 %d32, %a32, %b32, %c32", {{0xff020304, 0x80010203, 1000}}, 892},
     {"dp2a.hi.s32.s32 %d32, %a32, %b32, %c32", {{0xffff0100, 0x02030000, 1}}, 767},
     {"add.cc.u32 %d32, %a32, %b32; addc.u32 %d32, %c32, 0", {{0xffffffff, 1, 7}}, 8},
+    {"sub.cc.u32 %d32, %a32, %b32; addc.u32 %d32, 0, 0", {{5, 3}}, 1},
     {"sub.cc.u64 %d64, %a64, %b64; subc.u64 %d64, %c64, 0", {{0, 1, 7}}, 6},
     {"mad.lo.cc.u32 %d32, %a32, %b32, %c32; madc.hi.u32 %d32, %a32, %b32, 0",
      {{-1, -1, -1}},
@@ -245,13 +248,15 @@ static void loops_agree_with_single_lanes(void **state)
          "%d32, %a32, %b32"},
         {"mov.b32 neg.s32 abs.s32 not.b32 rcp.rn.f32 rcp.approx.f32 sqrt.rn.f32 sqrt.approx.f32 "
          "rsqrt.approx.f32 neg.f32 abs.f32 ex2.approx.f32 ex2.approx.ftz.f32 cvt.rn.f32.s32 "
-         "cvt.rn.f32.u32 cvt.sat.f32.f32 cvt.rzi.s32.f32 cvt.u32.u16 cvt.s32.u32 "
+         "cvt.rn.f32.u32 cvt.sat.f32.f32 cvt.rzi.s32.f32 cvt.u32.u16 cvt.s32.s16 cvt.s32.u32 "
          "rcp.approx.ftz.f32",
          "%d32, %a32"},
         {"mad.lo.s32 fma.rn.f32 fma.rz.f32 fma.rm.f32 fma.rp.f32 fma.rn.f16x2",
          "%d32, %a32, %b32, %c32"},
         {"add.s16 sub.s16 mul.lo.s16 and.b16 or.b16 xor.b16 add.f16 sub.f16 mul.f16",
          "%d16, %a16, %b16"},
+        {"mul.wide.u16", "%d32, %a16, %b16"},
+        {"setp.lt.s16 setp.ge.u16 setp.eq.b16", "%dp, %a16, %b16"},
         {"fma.rn.f16", "%d16, %a16, %b16, %c16"},
         {"cvt.rn.f16.f32 cvt.rn.bf16.f32 cvt.u16.u32", "%d16, %a32"},
         {"cvt.f32.f16", "%d32, %a16"},

@@ -1,0 +1,41 @@
+"""Kernels mean the same on the emulator as on a GPU.
+
+Each file in kernels/emulator runs many kernels, compares their results with host code, prints the
+differences and reports how many there were. The right answer is none.
+"""
+
+from pathlib import Path
+
+import pytest
+
+KERNELS = Path(__file__).parent / "kernels" / "emulator"
+
+
+def grade(judge, source, device):
+    path = judge.write("checks.cu", source)
+    return judge.test(path, "-p", "self-check", "--problems", KERNELS, device=device)
+
+
+def run_checks(judge, name, device):
+    source = (KERNELS / "prelude.cuh").read_text() + (KERNELS / f"{name}.cu").read_text()
+    result = grade(judge, source, device)
+    assert result["verdict"] == "accepted", (result["message"], result["stdout"],
+                                             result["compiler_output"])
+    return result
+
+
+@pytest.mark.parametrize("name", ["maths", "threads", "tensor", "libraries"])
+def test_kernels_agree_with_host_code(judge, device, name):
+    run_checks(judge, name, device)
+
+
+def test_calls_and_variables_agree_with_host_code_and_printf_is_shown(judge, device):
+    result = run_checks(judge, "language", device)
+    assert "thread (2, 0, 2) says hello 2.500 -1099511627776\n" in result["stdout"]
+
+
+def test_a_difference_fails_the_checks(judge, device):
+    source = (KERNELS / "prelude.cuh").read_text() + (KERNELS / "different.cu").read_text()
+    result = grade(judge, source, device)
+    assert result["verdict"] == "wrong_answer"
+    assert "one[0] is 1, not 2" in result["stdout"]
