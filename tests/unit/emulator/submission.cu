@@ -93,17 +93,18 @@ KERNEL lonely_tensor(const float *, float *output, long)
     store_matrix_sync(output, zeros, 16, mem_row_major); // lonely_tensor
 }
 
+// Each loop is on one line, since the budget may run out anywhere in it.
+// clang-format off
 KERNEL spinning(const volatile float *input, float *, long)
 {
-    while (*input == 0) {
-    } // spinning
+    while (*input == 0) {} // spinning
 }
 
 KERNEL printing(const volatile float *input, float *, long)
 {
-    while (*input == 0)
-        printf("%d", 1); // printing
+    while (*input == 0) printf("%d", 1); // printing
 }
+// clang-format on
 
 KERNEL nothing()
 {
