@@ -35,6 +35,13 @@ static const char *const prefix_folders[] = {
     "bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu",
 };
 
+static const char *chosen_host_compiler(void)
+{
+    const char *chosen = getenv("JUDGE_CXX");
+
+    return chosen && *chosen ? chosen : NULL;
+}
+
 static void add_prefix_of(struct view *view, const char *program)
 {
     AUTO_FREE char *bin = path_parent(program);
@@ -68,9 +75,14 @@ bool toolkit_run(const struct toolkit *toolkit, const struct tool_run *run, stru
     /* nvcc passes paths through a shell, so it is given only relative ones. */
     AUTO_FREE char *host_bin = path_parent(toolkit->host_compiler);
     AUTO_FREE char *path = xformat("PATH=%s:/usr/bin:/bin", host_bin);
+
+    /* Left alone, a distribution's nvcc picks a version of g++ that it supports. */
+    AUTO_FREE char *chosen = chosen_host_compiler()
+                                 ? xformat("NVCC_PREPEND_FLAGS=-ccbin=%s", toolkit->host_compiler)
+                                 : NULL;
     struct sandbox_spec spec = {
         .arguments = run->arguments,
-        .environment = (const char *const[]){path, "TMPDIR=.", "LC_ALL=C", NULL},
+        .environment = (const char *const[]){path, "TMPDIR=.", "LC_ALL=C", chosen, NULL},
         .directory = run->folder,
         .view = &view,
         .filter = FILTER_TOOLS,
@@ -162,10 +174,10 @@ static bool find_nvcc(struct toolkit *toolkit, struct error *err)
 
 static char *find_host_compiler(void)
 {
-    const char *chosen = getenv("JUDGE_CXX");
+    const char *chosen = chosen_host_compiler();
 
     /* The system's comes before PATH's, which may be a cache that cannot work in a sandbox. */
-    if (!chosen || !*chosen)
+    if (!chosen)
         chosen = file_exists("/usr/bin/g++") ? "/usr/bin/g++" : "g++";
     return chosen[0] == '/' ? xstrdup(chosen) : path_find_program(chosen);
 }
