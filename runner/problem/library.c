@@ -18,30 +18,46 @@ struct library {
     size_t broken_count;
 };
 
-static void add_problem(struct library *library, struct problem *problem)
+/* Where the id is, or belongs. */
+static size_t position_of(const struct library *library, const char *id)
 {
     size_t at = 0;
 
-    while (at < library->count &&
-           strcmp(problem_id(library->problems[at]), problem_id(problem)) < 0)
+    while (at < library->count && strcmp(problem_id(library->problems[at]), id) < 0)
         at++;
+    return at;
+}
 
-    if (at < library->count &&
-        string_equal(problem_id(library->problems[at]), problem_id(problem))) {
-        problem_free(library->problems[at]);
-    } else {
-        library->problems = xgrow(library->problems, library->count, sizeof *library->problems);
-        memmove(library->problems + at + 1, library->problems + at,
-                (library->count++ - at) * sizeof *library->problems);
-    }
+static void remove_problem(struct library *library, const char *id)
+{
+    size_t at = position_of(library, id);
+
+    if (at == library->count || !string_equal(problem_id(library->problems[at]), id))
+        return;
+
+    problem_free(library->problems[at]);
+    memmove(library->problems + at, library->problems + at + 1,
+            (--library->count - at) * sizeof *library->problems);
+}
+
+static void add_problem(struct library *library, struct problem *problem)
+{
+    size_t at = position_of(library, problem_id(problem));
+
+    library->problems = xgrow(library->problems, library->count, sizeof *library->problems);
+    memmove(library->problems + at + 1, library->problems + at,
+            (library->count++ - at) * sizeof *library->problems);
     library->problems[at] = problem;
 }
 
 static void load_file(struct library *library, const char *path)
 {
+    AUTO_FREE char *id = path_stem(path);
     struct problem *problem;
     struct error err;
 
+    /* Even a broken file takes the id, or a typo would have work marked by the wrong problem. */
+    remove_problem(library, id);
     if (problem_load(path, &problem, &err)) {
         add_problem(library, problem);
         return;
@@ -49,7 +65,7 @@ static void load_file(struct library *library, const char *path)
 
     library->broken = xgrow(library->broken, library->broken_count, sizeof *library->broken);
     library->broken[library->broken_count++] =
-        (struct broken_problem){path_stem(path), xstrdup(err.message)};
+        (struct broken_problem){xstrdup(id), xstrdup(err.message)};
 }
 
 static bool load_folder(struct library *library, const char *folder, struct error *err)

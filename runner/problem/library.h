@@ -5,8 +5,8 @@
 
 struct library;
 
-/* A later folder's problem replaces an earlier one of the same id. A folder that cannot be read
- * is an error; a broken problem is not, and is set aside with its error. */
+/* A later folder's file replaces an earlier one of the same id, even if it is broken. A folder that
+ * cannot be read is an error; a broken problem is not, and is set aside with its error. */
 bool library_load(const char *const *folders, size_t folder_count, struct library **out,
                   struct error *err);
 void library_free(struct library *library);

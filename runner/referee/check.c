@@ -105,6 +105,18 @@ static bool check_bounds(const struct table *table, const struct problem_case *r
     return true;
 }
 
+/* No float that was computed equals the poison, but an integer may by chance. */
+static bool is_beyond_chance(const struct subject *subject, uint64_t unwritten)
+{
+    enum element_type type = subject->parameter->type;
+
+    if (element_is_float(type))
+        return unwritten > 0;
+    if (element_size(type) >= sizeof(uint32_t))
+        return unwritten > subject->count / 1000000;
+    return unwritten == subject->count && subject->count * element_size(type) >= sizeof(uint32_t);
+}
+
 bool table_check_reference(const struct table *table, const struct problem_case *round,
                            struct fault *finding, struct error *err)
 {
@@ -113,17 +125,21 @@ bool table_check_reference(const struct table *table, const struct problem_case 
 
     for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
         struct subject subject = subject_of(table, round, i, SIDE_REFERENCE);
-        struct compare_totals totals;
+        struct compare_totals changed;
 
-        /* A few bytes may equal the poison by chance. */
-        if (round->arguments[i].fill.kind != FILL_POISON ||
-            subject.count * element_size(subject.parameter->type) < sizeof(uint32_t))
+        if (!subject.parameter->is_pointer || round->arguments[i].fill.kind != FILL_POISON)
             continue;
-        if (!compare_exactly(&subject, &totals, err))
+
+        /* The submission's copy is still all poison. */
+        if (!compare_exactly(&subject, &changed, err))
             return false;
-        if (totals.wrong == 0)
-            fault_set(finding, FAULT_MISMATCH, 0, "It wrote nothing to %s.",
-                      subject.parameter->name);
+        if (is_beyond_chance(&subject, subject.count - changed.wrong))
+            fault_set(
+                finding, FAULT_MISMATCH, 0,
+                "In the case \"%s\" it never wrote %s of the %s elements of %s. An output that "
+                "is written only in part needs a fill.",
+                round->name, count_label(subject.count - changed.wrong).text,
+                count_label(subject.count).text, subject.parameter->name);
     }
     return true;
 }

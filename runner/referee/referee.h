@@ -30,7 +30,7 @@ bool referee_share(struct referee *referee, enum side side, int *descriptor, str
 bool referee_deal(struct referee *referee, size_t case_index, struct fault *fault);
 
 /* After the reference's call and before the submission's: fails if the reference wrote outside its
- * outputs or left one wholly unwritten. */
+ * outputs or left part of one unwritten. */
 bool referee_check_reference(struct referee *referee, size_t case_index, struct fault *fault);
 
 /* After both calls: fails with the submission's fault, and fills `mismatch` for a wrong output. */

@@ -65,9 +65,9 @@ def test_every_type_is_accepted_when_right(judge, device):
 
 @pytest.mark.parametrize("old, new, phrase", [
     ("fmaxf", "private_name", "does not compile"),
-    ("if (i < N)", "if (i < 0)", "wrote nothing to output"),
+    ("if (i < N)", "if (i < 900)", "never wrote 100 of the 1,000 elements of output"),
     ("if (i < N)", "output[i] = 0; if (i < N)", "writes output[1000]"),
-], ids=["does-not-compile", "writes-nothing", "out-of-bounds"])
+], ids=["does-not-compile", "writes-a-part", "out-of-bounds"])
 def test_broken_reference_is_the_judges_error(judge, device, old, new, phrase):
     right = KERNELS / "scenario_reference.cu"
     broken = judge.write("broken.cu", right.read_text().replace(old, new))
@@ -84,3 +84,23 @@ def test_problem_too_large_for_the_device_gives_both_sizes(judge):
     result = judge.test(KERNELS / "scenario_reference.cu", *scenario_problem(judge, ranked=2**30))
 
     assert_verdict(result, "judge_error", "16 GiB", "4 GiB")
+
+
+def test_broken_replacement_does_not_fall_back_to_the_built_in_problem(judge):
+    judge.write("mine/relu.yaml", "title: [x\n")
+    done = judge.run("test", ROOT / "examples" / "relu.cu", "--problems", "mine")
+
+    assert done.returncode == 2
+    assert "the problem relu is broken: mine/relu.yaml:2" in done.stderr
+
+
+def test_gpu_time_below_the_floor_is_flagged_and_stands(judge, has_gpu):
+    if not has_gpu:
+        pytest.skip("this machine has no GPU")
+    options = scenario_problem(judge)
+    with open(judge.home / "problems" / "scenario.yaml", "a") as problem:
+        problem.write("work: {bytes: 1e12}\n")
+    result = judge.test(KERNELS / "scenario_reference.cu", *options, device="gpu")
+
+    assert_verdict(result, "accepted")
+    assert [diagnostic["kind"] for diagnostic in result["diagnostics"]] == ["timing"]
