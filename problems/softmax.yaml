@@ -11,11 +11,12 @@ statement: |
   Subtracting the largest input from each one first avoids both, and does not change the answer.
 signature: void solve(const float* input, float* output, int N)
 buffers:
-  # The bounds are drawn afresh each round, or the sum of so many terms could be guessed.
-  input: {shape: [N], uniform: ["random(-4, -1)", "random(1, 4)"]}
+  # Rare large inputs decide the sum, so it cannot be guessed, or estimated from a sample.
+  input: {shape: [N], normal: ["random(-4, 4)", "random(2, 2.25)"]}
   output: {shape: [N]}
 # Most outputs are tiny, so the test is relative. 1e-4 allows for fast exponentials of inputs near
-# 1000, and refuses half precision (5e-4). The term in N allows for one serial float sum.
+# 1000, and refuses half precision (5e-4) in the smaller cases. The term in N allows for one serial
+# float sum, which is off by up to 6e-4 at N = 500,000.
 tolerance: {atol: 1e-30, rtol: 1e-4 + 4e-9 * N}
 work: {bytes: 8 * N, flops: 5 * N}
 cases:

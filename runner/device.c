@@ -46,33 +46,40 @@ const char *device_kind_name(enum device_kind kind)
     return kind == DEVICE_GPU ? "gpu" : "cpu";
 }
 
+static double attribute(enum device_attribute which)
+{
+    int value = 0;
+
+    driver.device_attribute(&value, (int)which, GPU_DEVICE);
+    return value;
+}
+
 static bool describe_gpu(struct device *device, struct error *err)
 {
     const char *action = "describe the GPU";
-    int major;
-    int minor;
-    int shares;
 
     if (!driver_open(err) ||
         !driver_check(driver.device_name(device->name, sizeof device->name, GPU_DEVICE), action,
                       err) ||
         !driver_check(driver.device_memory(&device->memory_bytes, GPU_DEVICE), action, err) ||
-        !driver_check(driver.device_attribute(&major, ATTRIBUTE_MAJOR, GPU_DEVICE), action, err) ||
-        !driver_check(driver.device_attribute(&minor, ATTRIBUTE_MINOR, GPU_DEVICE), action, err) ||
-        !driver_check(driver.device_attribute(&shares, ATTRIBUTE_SHARES_BY_DESCRIPTOR, GPU_DEVICE),
-                      action, err) ||
         !driver_check(driver.version(&device->driver_version), action, err))
         return false;
-    if (!shares)
+    if (!attribute(ATTRIBUTE_SHARES_BY_DESCRIPTOR))
         return fail_system(err, "the driver of the %s cannot share memory between processes",
                            device->name);
 
     /* From Hopper on, the "a" target adds the instructions that only that chip has. */
     AUTO_FREE char *folder = driver_folder();
     device->kind = DEVICE_GPU;
-    snprintf(device->architecture, sizeof device->architecture, "sm_%d%d%s", major, minor,
-             major >= 9 ? "a" : "");
+    snprintf(device->architecture, sizeof device->architecture, "sm_%.0f%.0f%s",
+             attribute(ATTRIBUTE_MAJOR), attribute(ATTRIBUTE_MINOR),
+             attribute(ATTRIBUTE_MAJOR) >= 9 ? "a" : "");
     snprintf(device->driver_folder, sizeof device->driver_folder, "%s", folder);
+
+    /* The bus moves data on both edges of its clock. */
+    device->bytes_per_second =
+        2 * 1000 * attribute(ATTRIBUTE_MEMORY_CLOCK_KHZ) * attribute(ATTRIBUTE_MEMORY_BUS_BITS) / 8;
+    device->cache_bytes = (uint64_t)attribute(ATTRIBUTE_L2_BYTES);
     return true;
 }
 

@@ -27,6 +27,8 @@ struct device {
     char driver_folder[512];
     int driver_version; /* the newest CUDA that the driver runs, as 1000 * major + 10 * minor */
     uint64_t memory_bytes;
+    uint64_t cache_bytes;    /* of a GPU's L2 */
+    double bytes_per_second; /* the most that a GPU's memory can move */
 };
 
 /* Reads "auto", "gpu" or "cpu". */

@@ -46,7 +46,7 @@ void result_add_compiler_output(struct result *result, const char *output, const
 
     result->compiler_output = messages_for_user(output, file_name);
     while (count < COMPILE_DIAGNOSTIC_LIMIT && messages_next(&output, &message)) {
-        if (message.line == 0)
+        if (message.line == 0 || (!message.is_error && count >= COMPILE_DIAGNOSTIC_LIMIT / 2))
             continue;
         add_diagnostic(result, "compile", message.is_error, message.line, message.text);
         count++;
@@ -128,6 +128,10 @@ void result_add_timing(struct result *result, const struct problem *problem,
         add_diagnostic(result, "timing", false, 0,
                        "The GPU's clock disagreed with the judge's own, so the judge's was used. "
                        "The machine may have been very busy: try again.");
+    if (timing->below_floor)
+        add_diagnostic(result, "timing", false, 0,
+                       "This time is less than the card's memory needs to move the problem's data. "
+                       "It stands, but the staff should look at the solution.");
     result_add_score(result, timing->median_us);
 }
 

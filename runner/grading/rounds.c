@@ -100,6 +100,7 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
 {
     struct timed_round rounds[MOST_ROUNDS];
     double deadline = clock_seconds() + ROUNDS_SECONDS;
+    double last_chance = deadline + 3 * match->problem->time_limit;
     bool worth_another = true;
     size_t count = 0;
 
@@ -111,12 +112,18 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
         rounds[count++] = (struct timed_round){outcome.measured, outcome.clock_seconds * 1e6,
                                                outcome.wall_seconds * 1e6};
 
+        /* Untimed host code does not count, or a solution could sleep its way to fewer checks. */
+        deadline = fmin(deadline + outcome.wall_seconds - outcome.clock_seconds, last_chance);
+
         /* A solution that never frees is not run until it has no memory left. */
         worth_another = clock_seconds() < deadline && !outcome.heap_half_full;
     }
 
+    const struct problem_case *size = &match->problem->cases[index];
     struct timing timing = timing_summarize(rounds, count);
-    result_add_timing(&match->result, match->problem, &match->problem->cases[index], &timing);
+
+    timing.below_floor = timing.median_us < timing_floor_us(match->device, size->bytes);
+    result_add_timing(&match->result, match->problem, size, &timing);
     return true;
 }
 

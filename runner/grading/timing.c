@@ -58,3 +58,10 @@ struct timing timing_summarize(const struct timed_round *rounds, size_t count)
         .doubted = 2 * doubtful >= count,
     };
 }
+
+double timing_floor_us(const struct device *device, double bytes)
+{
+    double moved = bytes - (double)device->cache_bytes;
+
+    return moved > 0 && device->bytes_per_second > 0 ? 1e6 * moved / device->bytes_per_second : 0;
+}

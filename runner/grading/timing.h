@@ -1,6 +1,8 @@
 /* From a ranked size's timed rounds to its figure. */
 #pragma once
 
+#include "runner/device.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,8 +24,13 @@ struct timing {
     double p80_us;
     size_t rounds;
     bool doubted; /* the figures are the grader's own, as the events' did not agree with them */
+    bool below_floor;
 };
 
 /* Kernels share an address space with the events, so each time is held to the grader's clock in
  * both directions. `count` is from 1 to MOST_ROUNDS. */
 struct timing timing_summarize(const struct timed_round *rounds, size_t count);
+
+/* The least time in which the device's memory can move the bytes, when as many as fit are left in
+ * L2. Zero if that is not known. */
+double timing_floor_us(const struct device *device, double bytes);

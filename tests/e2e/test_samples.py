@@ -69,6 +69,7 @@ def test_accepted_result_has_the_documented_members(judge, device):
         assert result["score"] == {"value": timing["median_us"], "unit": "us"}
         assert timing["p20_us"] <= timing["median_us"] <= timing["p80_us"]
         assert timing["rounds"] >= 5
+        assert "timing" not in [diagnostic["kind"] for diagnostic in result["diagnostics"]]
         assert timing["gb_per_s"] == pytest.approx(8 * 25e6 / timing["median_us"] / 1e3, rel=1e-3)
 
 
