@@ -102,7 +102,14 @@ install_toolkit_from_conda_forge() {
         command -v "$client" >/dev/null || continue
         say "installing with $client from conda-forge, into $conda_toolkit: cuda-nvcc-impl 12"
         "$client" create -y -q -p "$conda_toolkit" --override-channels -c conda-forge \
-            'cuda-nvcc-impl=12.*' 'cuda-version=12.*' >&2 && return 0
+            'cuda-nvcc-impl=12.*' 'cuda-version=12.*' >&2 || continue
+
+        # Submissions include these for a main() that is never run, so the libraries can stay away.
+        say "installing the headers of cuBLAS and cuRAND there too"
+        "$client" install -y -q -p "$conda_toolkit" --override-channels -c conda-forge --no-deps \
+            'libcublas-dev=12.*' 'libcurand-dev=10.3.*' >&2 ||
+            say "that failed, so a file that includes them will not compile"
+        return 0
     done
     return 1
 }

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <thrust/device_vector.h>
 
-extern "C" int cublasCreate_v2(void **handle);
+#include <cublas_v2.h>
 
 __global__ void relu(const float *input, float *output, int N)
 {
@@ -20,10 +20,11 @@ extern "C" void solve(const float *input, float *output, int N)
 int main()
 {
     thrust::device_vector<float> values(100, -1.0f);
-    void *handle;
+    cublasHandle_t handle;
+    void *managed;
 
-    cublasCreate_v2(&handle);
-    cudaMallocManaged(&handle, 4);
+    cublasCreate(&handle);
+    cudaMallocManaged(&managed, 4);
     solve(values.data().get(), values.data().get(), 100);
     puts("main ran");
 }
