@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define OUTPUT_KEPT (32 * KIB)
+#define OUTPUT_SHOWN (32 * KIB)
 #define OUTPUT_ALLOWED (16 * MIB)
 #define PRODUCT_LIMIT (64 * MIB)
 
@@ -73,7 +73,7 @@ static bool lay_out(struct build *build, const char *source, const char *entry, 
            write_text(build, SUBMISSION_FILE, source, err) &&
            write_text(build, "entry.cu", entry, err) &&
            write_text(build, "include/solve.h", header, err) &&
-           capture_open(&build->output, OUTPUT_KEPT, OUTPUT_ALLOWED, err);
+           capture_open(&build->output, OUTPUT_ALLOWED, OUTPUT_ALLOWED, err);
 }
 
 /* False with no fault set means that the tool refused the source, and its output says why. */
@@ -115,7 +115,7 @@ static bool compile_and_link(struct build *build, const struct commands *command
         return false;
     }
 
-    if (!capture_open(&link_output, OUTPUT_KEPT, OUTPUT_ALLOWED, &err))
+    if (!capture_open(&link_output, OUTPUT_ALLOWED, OUTPUT_ALLOWED, &err))
         return fail_judge(&err, fault);
     if (!run_tool(build, commands->link, &link_output, fault)) {
         if (fault->kind == FAULT_NONE)
@@ -129,9 +129,10 @@ static bool store(const struct build *build, const char *entry, struct fault *fa
 {
     const char *module = build->compiler->device->kind == DEVICE_GPU ? "entry.cubin" : "entry.ptx";
     const char *names[] = {"guest", "guest", module, "module", "output", "output", NULL};
+    AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
     struct error err;
 
-    if (write_text(build, "output", text_string(&build->output.text), &err) &&
+    if (write_text(build, "output", output, &err) &&
         cache_store(&build->compiler->cache, entry, &build->scratch, names, &err))
         return true;
 
@@ -152,7 +153,7 @@ static bool load(const char *entry, struct executable *out, struct fault *fault)
     text_free(&out->output);
     out->guest = xformat("%s/guest", entry);
     if (file_read(module, PRODUCT_LIMIT, &out->module, &err) &&
-        file_read(output, OUTPUT_KEPT, &out->output, &err))
+        file_read(output, 2 * OUTPUT_SHOWN, &out->output, &err))
         return true;
 
     /* So that the next try builds it afresh. */
@@ -187,7 +188,8 @@ static bool find_or_build(const struct compiler *compiler, const char *source,
     bool built = (lay_out(&build, source, call, &err) || fail_judge(&err, fault)) &&
                  compile_and_link(&build, commands, fault) && store(&build, entry, fault);
 
-    text_add(&out->output, text_string(&build.output.text));
+    AUTO_FREE char *output = messages_shorten(text_string(&build.output.text), OUTPUT_SHOWN);
+    text_add(&out->output, output);
     capture_close(&build.output);
     scratch_remove(&build.scratch);
     return built && load(entry, out, fault);

@@ -85,6 +85,31 @@ bool messages_next(const char **output, struct compiler_message *out)
     }
 }
 
+/* Reads the first error, and returns the start of its line; NULL if there is none. */
+static const char *find_first_error(const char *output, struct compiler_message *error)
+{
+    for (const char *rest = output; *rest;) {
+        const char *start = rest;
+        AUTO_FREE char *line = take_line(&rest);
+
+        if (parse_line(line, error) && error->is_error)
+            return start;
+    }
+    return NULL;
+}
+
+char *messages_shorten(const char *output, size_t limit)
+{
+    struct compiler_message error;
+    const char *first_error = strlen(output) > limit ? find_first_error(output, &error) : NULL;
+    const char *start =
+        first_error && (size_t)(first_error - output) > limit / 2 ? first_error : output;
+
+    return xformat("%s%.*s%s", start > output ? "[earlier warnings are left out]\n" : "",
+                   (int)limit, start,
+                   strlen(start) > limit ? "\n[later messages are left out]\n" : "");
+}
+
 char *messages_for_user(const char *output, const char *file_name)
 {
     AUTO_TEXT struct text kept = {0};
@@ -99,16 +124,23 @@ char *messages_for_user(const char *output, const char *file_name)
     return string_replace(one_name, SUBMISSION_FILE, file_name);
 }
 
-static void explain_signature(const struct signature *signature, bool is_missing,
+#define NO_SOLVE "The file defines no function solve, which the judge calls in place of main()."
+
+static const char *objection_to_call(const struct compiler_message *error)
+{
+    if (strstr(error->text, "\"solve\" is undefined"))
+        return NO_SOLVE;
+    if (strstr(error->text, "__global__") || strstr(error->text, "__device__"))
+        return "solve must be a host function that launches your kernels, not device code itself.";
+    return "The judge cannot call solve as the file declares it.";
+}
+
+static void explain_signature(const struct signature *signature, const char *objection,
                               struct fault *fault)
 {
     AUTO_FREE char *declaration = signature_format(signature);
 
-    fault_set(fault, FAULT_COMPILE, 0, "%s It needs this one: %s",
-              is_missing ? "The file defines no function solve, which the judge calls in place of "
-                           "main()."
-                         : "The judge cannot call solve as the file declares it.",
-              declaration);
+    fault_set(fault, FAULT_COMPILE, 0, "%s It needs this one: %s", objection, declaration);
 }
 
 /* gcc words it "NAME: No such file or directory"; under Landlock, "NAME: Permission denied". */
@@ -131,18 +163,15 @@ static bool explain_header(const struct compiler_message *error, struct fault *f
 void messages_explain_compile(const char *output, const struct signature *signature,
                               struct fault *fault)
 {
-    struct compiler_message first = {0};
-    const char *rest = output;
+    struct compiler_message first;
+    bool found = find_first_error(output, &first) != NULL;
 
-    while (!first.is_error && messages_next(&rest, &first))
-        continue;
-
-    if (!first.is_error && (strstr(output, "out of memory") || strstr(output, "memory exhausted")))
+    if (!found && (strstr(output, "out of memory") || strstr(output, "memory exhausted")))
         fault_set(fault, FAULT_COMPILE, 0, "The compiler ran out of memory.");
-    else if (!first.is_error)
+    else if (!found)
         fault_set(fault, FAULT_COMPILE, 0, "The compiler failed; its output says more.");
-    else if (first.in_call && first.text[0] && !strstr(output, CALL_FILE "(1)"))
-        explain_signature(signature, strstr(first.text, "\"solve\" is undefined"), fault);
+    else if (first.in_call && !strstr(output, CALL_FILE "(1)"))
+        explain_signature(signature, objection_to_call(&first), fault);
     else if (first.in_call || string_starts_with(first.text, "expected a \"}\""))
         fault_set(fault, FAULT_COMPILE, first.line,
                   "The file ends before its code does. Look for a missing } or ; near the end.");
@@ -223,7 +252,7 @@ void messages_explain_link(const char *output, const struct signature *signature
     AUTO_FREE char *name = next_undefined(&rest);
 
     if (name && (string_equal(name, "solve") || string_starts_with(name, "solve(")))
-        explain_signature(signature, true, fault);
+        explain_signature(signature, NO_SOLVE, fault);
     else if (name)
         fault_set(fault, FAULT_COMPILE, 0,
                   "%.200s is declared and used, but never defined. One file is graded, so it must "

@@ -16,6 +16,9 @@ struct compiler_message {
 /* Reads the next error or warning, and moves `*output` past it. False at the end. */
 bool messages_next(const char **output, struct compiler_message *out);
 
+/* About `limit` bytes of the output, from its first error if that lies further on. */
+char *messages_shorten(const char *output, size_t limit);
+
 /* The output with the user's own file name, the caller's to free. */
 char *messages_for_user(const char *output, const char *file_name);
 

@@ -1,5 +1,6 @@
 #include "runner/executor/commands.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "runner/executor/launch_check.h"
 #include "runner/executor/symbol_name.h"
@@ -190,11 +191,15 @@ static bool occupancy(struct executor *executor, const struct command *command, 
 
 static bool allocate(struct executor *executor, const struct command *command, struct fault *fault)
 {
+    double started = clock_seconds();
     uint64_t address;
     bool recycled;
 
     if (!heap_allocate(&executor->heap, command->memory.bytes, &address, &recycled, fault))
         return false;
+
+    /* This work is the host code's, or a loop of allocations would outlast every limit. */
+    executor->channel.seconds_left -= clock_seconds() - started;
     if (recycled && !record(executor, &(struct command){.kind = COMMAND_SYNCHRONIZE_DEVICE}, fault))
         return false;
     return answer(executor, &address, sizeof address, fault);

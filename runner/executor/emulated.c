@@ -25,6 +25,8 @@ struct emulated {
     unsigned char *arguments;
     unsigned char *heap;
     struct emulator_meter meter;
+    uint64_t budget;   /* of steps, for this call */
+    uint64_t launches; /* in this call */
     uint64_t event_cycles[EVENT_LIMIT];
 };
 
@@ -170,11 +172,21 @@ static int32_t occupancy(struct backend *backend, const struct kernel *kernel, u
 static bool begin_call(struct backend *backend, const struct call_settings *settings,
                        struct fault *fault)
 {
+    struct emulated *emulated = emulated_of(backend);
+
     (void)fault;
-    emulated_of(backend)->meter = (struct emulator_meter){
-        .steps_left = (uint64_t)(settings->time_limit * EMULATOR_STEPS_PER_SECOND),
-    };
+    emulated->budget = (uint64_t)(settings->time_limit * EMULATOR_STEPS_PER_SECOND);
+    emulated->meter = (struct emulator_meter){.steps_left = emulated->budget};
+    emulated->launches = 0;
     return true;
+}
+
+static bool fail_out_of_steps(const struct emulated *emulated, struct fault *fault)
+{
+    return fail_fault(fault, FAULT_TIME,
+                      "solve used up the emulator's step budget, after %s launches. Look for an "
+                      "endless loop around a launch or a copy.",
+                      count_label(emulated->launches).text);
 }
 
 static bool spend_steps(struct emulated *emulated, uint64_t bytes, struct fault *fault)
@@ -182,9 +194,7 @@ static bool spend_steps(struct emulated *emulated, uint64_t bytes, struct fault 
     uint64_t steps = STEPS_PER_OPERATION + bytes / BYTES_PER_STEP;
 
     if (steps > emulated->meter.steps_left)
-        return fail_fault(fault, FAULT_TIME,
-                          "solve used up the emulator's step budget. Look for an endless loop "
-                          "around a launch or a copy.");
+        return fail_out_of_steps(emulated, fault);
     emulated->meter.steps_left -= steps;
     return true;
 }
@@ -214,9 +224,16 @@ static bool launch(struct emulated *emulated, const struct operation *operation,
                           "%s needs a %s launch, which the emulator lacks. Grade it on a GPU.",
                           operation->kernel->name,
                           command->cooperative ? "cooperative" : "cluster");
-    return spend_steps(emulated, 0, fault) &&
-           emulator_launch(emulated->emulator, operation->kernel->handle, &command->shape,
-                           operation->payload, &emulated->meter, fault);
+
+    bool little_left = emulated->meter.steps_left < emulated->budget / 10;
+    emulated->launches++;
+    if (spend_steps(emulated, 0, fault) &&
+        emulator_launch(emulated->emulator, operation->kernel->handle, &command->shape,
+                        operation->payload, &emulated->meter, fault))
+        return true;
+
+    /* The budget went on what came before, so this kernel is not the one to point at. */
+    return fault->kind == FAULT_TIME && little_left ? fail_out_of_steps(emulated, fault) : false;
 }
 
 /* Streams need no more than this: the order of the calls is one that they allow. */

@@ -65,10 +65,12 @@ static int create_handles(struct replayer *replayer, const struct operation *ope
 {
     int status = DRIVER_SUCCESS;
 
+    memset(replayer->in_replay, false, sizeof replayer->in_replay);
     for (size_t i = 0; i < count && !status; i++) {
         const struct command *command = &operations[i].command;
         unsigned flags = command->stream >= FIRST_NON_BLOCKING_STREAM ? STREAM_NON_BLOCKING : 0;
 
+        replayer->in_replay[command->stream] = command->stream != 0;
         if (command->stream != 0 && !replayer->streams[command->stream])
             status = driver.stream_create(&replayer->streams[command->stream], flags);
         if (!status && command->kind == COMMAND_RECORD_EVENT &&
@@ -81,7 +83,7 @@ static int create_handles(struct replayer *replayer, const struct operation *ope
 static bool has_other_streams(const struct replayer *replayer)
 {
     for (size_t i = 1; i < STREAM_LIMIT; i++) {
-        if (replayer->streams[i])
+        if (replayer->in_replay[i])
             return true;
     }
     return false;
@@ -96,7 +98,7 @@ static int all_wait_for(struct replayer *replayer, struct gpu_event *event)
         return status;
 
     for (size_t i = 0; i < STREAM_LIMIT && !status; i++) {
-        if (i == 0 || replayer->streams[i])
+        if (i == 0 || replayer->in_replay[i])
             status = driver.stream_wait(replayer->streams[i], event, 0);
     }
     return status;
@@ -118,7 +120,7 @@ static int join(struct replayer *replayer)
     int status = DRIVER_SUCCESS;
 
     for (size_t i = 1; i < STREAM_LIMIT && !status; i++) {
-        if (!replayer->streams[i])
+        if (!replayer->in_replay[i])
             continue;
         status = driver.event_record(replayer->marker, replayer->streams[i]);
         if (!status)

@@ -21,6 +21,7 @@ struct replayer {
     struct gpu_stream *streams[STREAM_LIMIT];
     struct gpu_event *events[EVENT_LIMIT];
 
+    bool in_replay[STREAM_LIMIT]; /* the other streams that the current replay uses */
     bool timed;
     bool clock_running;
 };

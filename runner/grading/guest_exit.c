@@ -43,6 +43,18 @@ static const struct {
     {GUEST_COPIED_BAD_MEMORY, FAULT_RUNTIME_CALL,
      "cudaMemcpy was given a host pointer that is null, or that has fewer bytes than were asked "
      "for."},
+    {GUEST_COPIED_WITHOUT_DEVICE, FAULT_RUNTIME_CALL,
+     "cudaMemcpy was told to copy to or from the device, but the pointer for that side is not "
+     "device memory. Check that cudaMalloc was called."},
+    {GUEST_COPIED_VARIABLE, FAULT_RUNTIME_CALL,
+     "cudaMemcpy was given a __device__ or __constant__ variable, which has no address in host "
+     "code. Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol."},
+    {GUEST_USED_BAD_SYMBOL, FAULT_RUNTIME_CALL,
+     "A CUDA call was given a symbol that is no __device__ or __constant__ variable. Pass the "
+     "variable itself, without quotes or &."},
+    {GUEST_RESET_DEVICE, FAULT_UNSUPPORTED,
+     "The host code called cudaDeviceReset, which would destroy solve's arguments. If it did so "
+     "after an error, the printed output may say which."},
     {GUEST_USED_BAD_HANDLE, FAULT_RUNTIME_CALL,
      "A CUDA call was given a stream, an event or a kernel that does not exist. Create streams and "
      "events before using them."},

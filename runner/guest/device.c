@@ -88,6 +88,12 @@ cudaError_t cudaSetDevice(int device)
     return device == 0 ? cudaSuccess : judge_fail(cudaErrorInvalidDevice);
 }
 
+/* Defined because error-checking macros name it on a path that a right program never takes. */
+cudaError_t cudaDeviceReset(void)
+{
+    judge_stop(GUEST_RESET_DEVICE);
+}
+
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
 {
     *runtimeVersion = CUDART_VERSION;

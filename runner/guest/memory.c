@@ -29,14 +29,21 @@ void judge_register_variable(void **module, const char *host_address, const char
     variables = variable;
 }
 
-static const struct symbol_answer *find_symbol(const void *host_address)
+static struct variable *find_variable(const void *host_address)
 {
     struct variable *variable = variables;
 
     while (variable && variable->host_address != host_address)
         variable = variable->next;
+    return variable;
+}
+
+static const struct symbol_answer *find_symbol(const void *host_address)
+{
+    struct variable *variable = find_variable(host_address);
+
     if (!variable)
-        return NULL;
+        judge_stop(GUEST_USED_BAD_SYMBOL);
 
     if (!variable->place.address) {
         struct command command = {.kind = COMMAND_FIND_SYMBOL,
@@ -140,9 +147,12 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
         .memory = {(uintptr_t)dst, (uintptr_t)src, count},
     };
 
-    (void)kind;
     if (count == 0)
         return cudaSuccess;
+    if (find_variable(dst) || find_variable(src))
+        judge_stop(GUEST_COPIED_VARIABLE);
+    if (kind == cudaMemcpyDeviceToDevice && (!dst || !src))
+        judge_stop(GUEST_COPIED_WITHOUT_DEVICE);
 
     if (to_device && from_device) {
         command.kind = COMMAND_COPY_ON_DEVICE;
@@ -154,8 +164,10 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     } else if (from_device) {
         command.kind = COMMAND_COPY_TO_HOST;
         judge_ask(&command, NULL, dst, count);
-    } else {
+    } else if (kind == cudaMemcpyHostToHost || kind == cudaMemcpyDefault) {
         memmove(dst, src, count);
+    } else {
+        judge_stop(GUEST_COPIED_WITHOUT_DEVICE);
     }
     return cudaSuccess;
 }
@@ -209,54 +221,38 @@ cudaError_t cudaMemset(void *devPtr, int value, size_t count)
 
 cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
 {
-    const struct symbol_answer *place = find_symbol(symbol);
-
-    if (!place)
-        return judge_fail(cudaErrorInvalidSymbol);
-    *devPtr = as_pointer(place->address);
+    *devPtr = as_pointer(find_symbol(symbol)->address);
     return cudaSuccess;
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
 {
-    const struct symbol_answer *place = find_symbol(symbol);
-
-    if (!place)
-        return judge_fail(cudaErrorInvalidSymbol);
-    *size = place->bytes;
+    *size = find_symbol(symbol)->bytes;
     return cudaSuccess;
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count,
                                     size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    void *start = NULL;
-    cudaError_t error = cudaGetSymbolAddress(&start, symbol);
-
-    return error ? error : cudaMemcpyAsync((char *)start + offset, src, count, kind, stream);
+    return cudaMemcpyAsync(as_pointer(find_symbol(symbol)->address + offset), src, count, kind,
+                           stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
                                enum cudaMemcpyKind kind)
 {
-    cudaError_t error = cudaMemcpyToSymbolAsync(symbol, src, count, offset, kind, NULL);
-
-    return error ? error : cudaStreamSynchronize(NULL);
+    return cudaMemcpy(as_pointer(find_symbol(symbol)->address + offset), src, count, kind);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
                                       enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    void *start = NULL;
-    cudaError_t error = cudaGetSymbolAddress(&start, symbol);
-
-    return error ? error : cudaMemcpyAsync(dst, (char *)start + offset, count, kind, stream);
+    return cudaMemcpyAsync(dst, as_pointer(find_symbol(symbol)->address + offset), count, kind,
+                           stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset,
                                  enum cudaMemcpyKind kind)
 {
-    cudaError_t error = cudaMemcpyFromSymbolAsync(dst, symbol, count, offset, kind, NULL);
-
-    return error ? error : cudaStreamSynchronize(NULL);
+    return cudaMemcpy(dst, as_pointer(find_symbol(symbol)->address + offset), count, kind);
 }

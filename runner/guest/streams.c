@@ -4,7 +4,7 @@
 #define STREAMS_OF_A_KIND (FIRST_NON_BLOCKING_STREAM - 1)
 
 /* A handle is the address of an element, whose index the executor knows it by. */
-static char streams[STREAM_LIMIT];
+static unsigned streams[STREAM_LIMIT]; /* how many of the submission's streams share each */
 
 static struct event {
     bool exists;
@@ -13,7 +13,7 @@ static struct event {
 
 uint32_t judge_stream(cudaStream_t stream)
 {
-    uintptr_t index = (uintptr_t)stream - (uintptr_t)streams;
+    uintptr_t index = ((uintptr_t)stream - (uintptr_t)streams) / sizeof *streams;
 
     /* NULL, cudaStreamLegacy and cudaStreamPerThread */
     if ((uintptr_t)stream <= 2)
@@ -45,15 +45,19 @@ cudaError_t cudaDeviceSynchronize(void)
     return order(COMMAND_SYNCHRONIZE_DEVICE, NULL, 0);
 }
 
-/* Streams are handed out in turn. Two that share one are ordered more than they need be, which
- * is always correct. */
+/* Beyond the limit, streams are shared. Two that share one are ordered more than they need be,
+ * which is always correct. */
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 {
-    static unsigned created[2];
-    bool non_blocking = flags & cudaStreamNonBlocking;
-    unsigned first = non_blocking ? FIRST_NON_BLOCKING_STREAM : 1;
+    unsigned *first = &streams[flags & cudaStreamNonBlocking ? FIRST_NON_BLOCKING_STREAM : 1];
+    unsigned *least_shared = first;
 
-    *pStream = (cudaStream_t)&streams[first + created[non_blocking]++ % STREAMS_OF_A_KIND];
+    for (unsigned *stream = first; stream < first + STREAMS_OF_A_KIND; stream++) {
+        if (*stream < *least_shared)
+            least_shared = stream;
+    }
+    ++*least_shared;
+    *pStream = (cudaStream_t)least_shared;
     return cudaSuccess;
 }
 
@@ -80,7 +84,12 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned int fla
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
-    return judge_stream(stream) != 0 ? cudaSuccess : judge_fail(cudaErrorInvalidResourceHandle);
+    unsigned *sharers = &streams[judge_stream(stream)];
+
+    if (*sharers == 0)
+        return judge_fail(cudaErrorInvalidResourceHandle);
+    --*sharers;
+    return cudaSuccess;
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)

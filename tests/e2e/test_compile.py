@@ -73,3 +73,12 @@ def test_failure_is_explained(judge, source, verdict, phrases):
 
     assert_verdict(result, verdict, *phrases)
     assert "undefined reference" not in result["message"] + result["compiler_output"]
+
+
+def test_error_after_many_warnings_is_still_shown(judge):
+    warnings = "".join(f"void f{i}() {{ int never_used; }}\n" for i in range(400))
+    result = grade(judge, warnings + EXAMPLE.replace("fmaxf", "fmaxx"))
+
+    assert_verdict(result, "compile_error", "fmaxx")
+    assert "fmaxx" in result["compiler_output"]
+    assert len(result["compiler_output"]) < 40_000

@@ -22,6 +22,11 @@ enum Scenario {
     changes_input,
     reads_scratch,
     copies_too_much,
+    copies_to_variable,
+    copies_to_nothing,
+    quotes_symbol,
+    resets_device,
+    endless_allocations,
     frees_argument,
     frees_twice,
     device_hog,
@@ -75,6 +80,7 @@ __global__ void add(const float *from, float *to)
     to[threadIdx.x] += from[threadIdx.x];
 }
 
+__constant__ float setting;
 static volatile bool forever = true;
 
 static void misuse_memory(const float *input, float *output, int N, int scenario)
@@ -88,6 +94,24 @@ static void misuse_memory(const float *input, float *output, int N, int scenario
         break;
     case copies_too_much:
         cudaMemcpy(output, input, (N + 1) * sizeof(float), cudaMemcpyDeviceToDevice);
+        break;
+    case copies_to_variable:
+        cudaMemcpy(&setting, &N, sizeof N, cudaMemcpyHostToDevice);
+        break;
+    case copies_to_nothing:
+        cudaMemcpy(nullptr, input, 4, cudaMemcpyDeviceToDevice);
+        break;
+    case quotes_symbol:
+        cudaMemcpyToSymbol("setting", &N, sizeof N);
+        break;
+    case resets_device:
+        cudaDeviceReset();
+        break;
+    case endless_allocations:
+        while (forever) {
+            cudaMallocAsync(&scratch, 4, 0);
+            cudaFreeAsync(scratch, 0);
+        }
         break;
     case frees_argument:
         cudaFree(output);
