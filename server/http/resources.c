@@ -24,8 +24,12 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
         return false;
 
     slice.problem = problem_id(problem);
-    if (!slice.device || !slice.device[0])
-        slice.device = queue_device(request->site->queue)->name;
+    const struct device *own = queue_device(request->site->queue);
+    if (!slice.device || !slice.device[0] ||
+        string_equal(slice.device, device_kind_name(own->kind)))
+        slice.device = own->name;
+    else if (string_equal(slice.device, device_kind_name(DEVICE_CPU)))
+        slice.device = EMULATOR_DEVICE_NAME;
     return leaderboard_read(request->site->store, &slice, out, err);
 }
 
