@@ -41,10 +41,12 @@ emulator_args = ['-ffp-contract=off', '-fno-math-errno']
 
 # The loops' arrays are indexed by lane alone, and a stack guard costs as much as a short loop.
 vector_args = emulator_args + ['-O3', '-fno-trapping-math', '-fno-stack-protector']
-vector_args += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns')
 vector_builds = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
-  vector_builds += {'avx2': ['-DVECTOR_AVX2', '-mavx2', '-mfma', '-mpopcnt', '-mtune=skylake']}
+  # With this tuning, a copy that the compiler makes moves 32 bytes at a time and not 16.
+  vector_builds += {
+    'avx2': ['-DVECTOR_AVX2', '-mavx2', '-mfma', '-mpopcnt', '-mtune=icelake-server'],
+  }
   emulator_args += '-DEMULATOR_HAS_AVX2'
 endif
 

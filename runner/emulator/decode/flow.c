@@ -168,8 +168,11 @@ static uint32_t move_block(struct function *function, const struct basic_block *
     }
 
     if (fall_through != NO_BLOCK && fall_through != following)
-        out[count++] = (struct instruction){
-            .operation = OP_BRANCH, .target = fall_through, .line = last->line, .text = last->text};
+        out[count++] = (struct instruction){.operands = xcalloc(0, sizeof(struct operand)),
+                                            .operation = OP_BRANCH,
+                                            .target = fall_through,
+                                            .line = last->line,
+                                            .text = last->text};
     return count;
 }
 

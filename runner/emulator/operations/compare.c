@@ -79,7 +79,10 @@ static void evaluate_comparison(const struct instruction *instruction, const uin
 
     uint64_t truth =
         type_is_real(result_type) ? real_pack(result_type, 1, ROUND_NEAREST, 0) : UINT64_MAX;
-    out[0] = is_pair ? (out[0] | out[1] << 16) * (truth & 0xffff) : out[0] * truth;
+    if (is_pair)
+        out[0] = (out[0] ? truth & 0xffff : 0) | (out[1] ? truth << 16 : 0);
+    else
+        out[0] = out[0] ? truth : 0;
 }
 
 void compare_evaluate(const struct instruction *instruction, const uint64_t *in, uint64_t *out)

@@ -37,7 +37,7 @@ static uint64_t real_to_integer(enum type to, enum type from, double value)
 {
     if (isnan(value))
         return from == TYPE_F64 || type_bits(to) == 64 ? 1ULL << (type_bits(to) - 1) : 0;
-    if (value >= 2 * (double)(largest(to) / 2 + 1))
+    if (value >= 2 * (double)((largest(to) >> 1) + 1))
         return largest(to);
     if (value <= (double)(int64_t)smallest(to))
         return smallest(to);

@@ -324,7 +324,7 @@ static void deal_tile(struct warp *warp, const struct instruction *instruction, 
 /* Each group of eight lanes gives the addresses of one tile's rows. */
 static bool load_tiles(struct warp *warp, const struct instruction *instruction)
 {
-    uint16_t tiles[4][8][8];
+    uint16_t tiles[4][8][8] = {0};
     uint32_t offsets[WARP_SIZE] = {0};
     struct access access = {instruction->space, sizeof tiles[0][0]};
 

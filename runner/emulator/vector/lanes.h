@@ -49,7 +49,7 @@ INLINE uint32_t lanes_selected(const uint32_t *selects)
     return lanes;
 }
 
-/* memcpy would move half a chunk at a time, and a whole load waits long on two half stores. */
+/* In whole chunks: a later load of one would wait long on two stores of half. */
 INLINE void copy_row(void *to, const void *from)
 {
     for (int i = 0; i < WARP_SIZE / CHUNK_LANES; i++)
