@@ -1,0 +1,51 @@
+/* What the emulator learns of a call beyond its verdict, as plain data that can cross between
+ * processes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum note_kind {
+    /* Warnings: the code is wrong, though its output may be right. */
+    NOTE_RACE,
+    NOTE_UNINITIALIZED,
+
+    /* Hints: the code is slower than it need be. They are worth giving only at a ranked size. */
+    NOTE_DOUBLE_PRECISION,
+    NOTE_UNCOALESCED,
+    NOTE_BANK_CONFLICT,
+    NOTE_DIVERGENCE,
+    NOTE_FEW_THREADS,
+    NOTE_KIND_COUNT,
+};
+
+struct note {
+    uint32_t kind;       /* enum note_kind */
+    uint32_t line;       /* in the user's file; 0 if unknown */
+    uint32_t other_line; /* the other access of a race; otherwise 0 */
+    char message[700];   /* whole sentences: which thread and block, what happened, what to do */
+};
+
+/* One line of the user's file, summed over the call's launches. */
+struct line_profile {
+    uint64_t line;
+    uint64_t instructions;      /* executed, each once for a whole warp */
+    uint64_t sectors_requested; /* 32-byte sectors of global memory that its accesses touched */
+    uint64_t sectors_needed;    /* had each access's distinct bytes been packed together */
+    uint64_t bank_conflicts;    /* extra passes through shared memory */
+};
+
+#define NOTE_LIMIT 24
+#define PROFILE_LIMIT 1024
+
+struct insights {
+    uint32_t note_count;
+    uint32_t line_count;
+    struct note notes[NOTE_LIMIT];
+    struct line_profile lines[PROFILE_LIMIT]; /* in order of line; the busiest, if there are more */
+};
+
+static inline bool note_is_hint(enum note_kind kind)
+{
+    return kind >= NOTE_DOUBLE_PRECISION;
+}
