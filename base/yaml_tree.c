@@ -38,20 +38,37 @@ static const char *start_of_line(const char *text, size_t line)
     return text;
 }
 
+static size_t lines_before(const char *text, size_t offset)
+{
+    size_t lines = 0;
+
+    for (size_t at = 0; at < offset && text[at]; at++)
+        lines += text[at] == '\n';
+    return lines;
+}
+
 static bool fail_parsing(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
-    size_t line = parser->problem_mark.line;
-
-    if (parser->error == YAML_READER_ERROR) {
-        for (size_t at = 0; at < parser->problem_offset && reader->text[at]; at++)
-            line += reader->text[at] == '\n';
-    }
+    size_t line = parser->error == YAML_READER_ERROR
+                      ? lines_before(reader->text, parser->problem_offset)
+                      : parser->problem_mark.line;
 
     const char *start = start_of_line(reader->text, line);
     if (start[strspn(start, " ")] == '\t')
         return fail_input(reader->err, "%s:%zu: this line is indented with a tab; use spaces",
                           reader->file_name, line + 1);
+
+    if (string_starts_with(start, "```"))
+        return fail_input(reader->err, "%s:%zu: this line is a Markdown fence; remove it",
+                          reader->file_name, line + 1);
+
+    /* After a colon it hides the key, and the parser trips only on the next line. */
+    const char *pasted = strstr(reader->text, ":\u00a0");
+    if (pasted && pasted < start + strcspn(start, "\n"))
+        return fail_input(
+            reader->err, "%s:%zu: a non-breaking space follows a colon; type an ordinary one",
+            reader->file_name, lines_before(reader->text, (size_t)(pasted - reader->text)) + 1);
 
     error_set(reader->err, ERROR_INPUT, "%s:%zu: this is not valid YAML: %s", reader->file_name,
               line + 1, parser->problem ? parser->problem : "it cannot be read");
