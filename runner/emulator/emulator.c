@@ -17,6 +17,7 @@ struct emulator {
     size_t room;
     struct launch launch;
     struct block block;
+    struct profile profile;
 };
 
 static struct token name_of(const char *text)
@@ -68,6 +69,7 @@ void emulator_destroy(struct emulator *emulator)
         free(emulator->kernels[i]);
     }
 
+    profile_clear(&emulator->profile);
     free(emulator->kernels);
     module_free(&emulator->module);
     free(emulator);
@@ -94,6 +96,7 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
             free(decoded);
             return false;
         }
+        sites_number(&decoded->program);
         *known = decoded;
     }
 
@@ -194,10 +197,18 @@ bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
     block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
                    emulator->module.function_count;
     bool succeeded = run_blocks(block, &model);
+    profile_add_launch(&emulator->profile, &kernel->program, block->sites);
     block_end_launch(block);
 
     meter->steps_left -= block_is_out_of_steps(block) ? meter->steps_left : block->steps;
     if (succeeded)
         meter->cycles += model_launch_cycles(&model, &block->traffic, &kernel->program.info, shape);
     return succeeded;
+}
+
+void emulator_take_insights(struct emulator *emulator, struct insights *out)
+{
+    memset(out, 0, sizeof *out);
+    profile_list_lines(&emulator->profile, out);
+    profile_clear(&emulator->profile);
 }

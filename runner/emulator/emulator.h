@@ -5,6 +5,7 @@
 #include "runner/executor/kernel.h"
 #include "runner/executor/region.h"
 #include "runner/fault.h"
+#include "runner/insights.h"
 
 #include <stdio.h>
 
@@ -39,6 +40,7 @@ struct emulator_options {
     struct region_table *memory; /* borrowed; the caller changes it between launches */
     FILE *output;                /* for device printf */
     enum emulator_dispatch dispatch;
+    unsigned threads; /* cores to spread blocks over; 0 means 1 */
 };
 
 /* Reads the module, which is hostile input, and adds its variables to options->memory as
@@ -69,6 +71,10 @@ struct emulator_meter {
 bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
                      const struct launch_shape *shape, const void *parameters,
                      struct emulator_meter *meter, struct fault *fault);
+
+/* Gives what the launches since the last call of this have shown, and forgets it. Also valid after
+ * a fault. */
+void emulator_take_insights(struct emulator *emulator, struct insights *out);
 
 enum emulator_transfer {
     EMULATOR_MEMSET,

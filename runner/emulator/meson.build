@@ -8,6 +8,7 @@ emulator_sources = files(
   'decode/registers.c',
   'decode/statement.c',
   'emulator.c',
+  'explain/profile.c',
   'machine/barrier.c',
   'machine/block.c',
   'machine/call.c',

@@ -268,6 +268,7 @@ struct instruction {
     struct cost before;
     uint32_t target; /* the index of a branch's instruction, or an enum special */
     uint32_t line;   /* of the user's file; 0 if unknown */
+    uint32_t site;   /* its number among all of the program's instructions */
     uint16_t flags;
     uint8_t operation;
     uint8_t family;
@@ -308,6 +309,7 @@ struct program {
     const struct module *module;
     struct function **functions; /* by the module's index; NULL if the kernel cannot reach it */
     const struct function *kernel;
+    uint32_t site_count;
     struct row *constants;
     struct shared_variable *shared_variables; /* the static ones, in order of offset */
     uint32_t shared_variable_count;

@@ -15,6 +15,7 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
     block->steps = 0;
     block->step_limit = step_limit;
     block->touched_regions = xcalloc(launch->memory->count, sizeof *block->touched_regions);
+    block->sites = xcalloc(launch->program->site_count, sizeof *block->sites);
     block->spare_frames =
         xcalloc(launch->program->module->function_count, sizeof *block->spare_frames);
 
@@ -46,6 +47,7 @@ void block_end_launch(struct block *block)
     frames_free_spare(block);
     free(block->spare_frames);
     free(block->touched_regions);
+    free(block->sites);
 }
 
 static void reset(struct block *block)

@@ -2,6 +2,7 @@
  * one `struct block` is all that a core needs to run blocks, one after another. */
 #pragma once
 
+#include "runner/emulator/explain/profile.h"
 #include "runner/emulator/model.h"
 
 #define WARPS_PER_BLOCK 32
@@ -103,6 +104,7 @@ struct block {
     uint32_t used_barriers;             /* a mask */
     struct view views[VIEW_CACHE_SIZE]; /* of the regions that instructions last used */
     bool *touched_regions;
+    struct site *sites;
     struct frame **spare_frames; /* a list for each function of the module */
     size_t frame_bytes;
     struct warp warps[WARPS_PER_BLOCK];

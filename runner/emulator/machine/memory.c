@@ -33,13 +33,15 @@ void memory_view_region(struct block *block, uint64_t address, struct view *view
     block->touched_regions[region - table->regions] = true;
 }
 
-void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes, uint32_t size)
+uint32_t traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes,
+                             uint32_t size)
 {
     unsigned shift = size > 4 ? __builtin_ctz(size) : 2;
     uint32_t bank_mask = (LINE_BYTES >> shift) - 1;
     uint32_t words[WARP_SIZE][WARP_SIZE];
     uint8_t counts[WARP_SIZE] = {0};
     uint32_t passes = 1;
+    uint32_t distinct = 0;
     uint32_t work = 0;
 
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
@@ -49,8 +51,10 @@ void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t la
 
         while (seen < counts[bank] && words[bank][seen] != word)
             seen++;
-        if (seen == counts[bank])
+        if (seen == counts[bank]) {
             words[bank][counts[bank]++] = word;
+            distinct++;
+        }
         if (passes < counts[bank])
             passes = counts[bank];
         work += 2 + seen;
@@ -59,6 +63,7 @@ void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t la
     warp->block->steps += work;
     warp->block->usage.wavefronts += passes;
     warp->latency += 2 * (passes - 1);
+    return passes - (distinct + bank_mask) / (bank_mask + 1);
 }
 
 /* An array as the user thinks of it. */

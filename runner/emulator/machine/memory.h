@@ -135,8 +135,10 @@ static inline void traffic_touch(struct warp *warp, uint64_t address, uint32_t s
                        sectors & ((2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1), writes);
 }
 
-/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets. */
-void traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes, uint32_t size);
+/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets, and
+ * gives how many of them are due to bank conflicts. */
+uint32_t traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes,
+                             uint32_t size);
 
 /* Values of 1, 2, 4 or 8 bytes. Like the GPU, the host is little-endian. */
 static inline uint64_t bytes_load(const unsigned char *bytes, uint32_t size)

@@ -77,8 +77,19 @@ static inline uint32_t guarded(const struct warp *warp, const struct instruction
 }
 
 static inline void charge(struct warp *warp, const struct instruction *from,
-                          const struct instruction *to)
+                          const struct instruction *to, uint32_t lanes)
 {
+    struct site *sites = warp->block->sites;
+
+    sites[from->site].run_change++;
+    sites[to->site].run_change--;
+    if (lanes != warp->live) {
+        uint32_t idle = count_lanes(warp->live & ~lanes);
+
+        sites[from->site].idle_change += idle;
+        sites[to->site].idle_change -= idle;
+    }
+
     warp->block->steps += to->before.steps - from->before.steps;
     warp->block->usage.issue += to->before.issue - from->before.issue;
     warp->latency += to->before.latency - from->before.latency;
@@ -155,7 +166,7 @@ static bool run_path(struct warp *warp, struct path path)
             }
         }
 
-        charge(warp, path.next, at == meeting_point ? at : at + 1);
+        charge(warp, path.next, at == meeting_point ? at : at + 1, path.lanes);
         path.next = at;
         if (at == meeting_point)
             break;

@@ -10,6 +10,7 @@
 #define STEPS_PER_CHECK 12
 #define STEPS_PER_GATHER 14
 #define STEPS_PER_RUN 5
+#define STEPS_PER_DISTINCT 2
 
 /* Some lanes' accesses to one stretch of memory. */
 struct request {
@@ -79,32 +80,73 @@ INLINE void find_pattern(struct request *request, uint32_t size)
     request->following = lanes_selected(follows) & ~1U;
 }
 
+/* How many different values the offsets have, once `skew` is added and `shift` bits are dropped. */
+static uint32_t count_distinct(const uint32_t *offsets, uint32_t skew, unsigned shift)
+{
+    uint32_t values[WARP_SIZE];
+    uint32_t count = 0;
+
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        values[lane] = (offsets[lane] + skew) >> shift;
+
+    for (uint32_t rest = ALL_LANES; rest; count++) {
+        uint32_t value = values[first_lane(rest)];
+        uint32_t equal[WARP_SIZE];
+
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            equal[lane] = -(uint32_t)(values[lane] == value);
+        rest &= ~lanes_selected(equal);
+    }
+    return count;
+}
+
 /* Takes the lanes a run at a time: each run covers one stretch of bytes without a gap. */
-INLINE void count_global(struct warp *warp, const struct request *request, uint64_t base,
-                         struct access access)
+INLINE void count_global(struct warp *warp, struct site *site, const struct request *request,
+                         uint64_t base, struct access access)
 {
     uint32_t starts = ~(request->repeating | request->following);
     uint64_t wavefronts = warp->block->usage.wavefronts;
-    uint32_t last_start = UINT32_MAX;
-    uint32_t last_end = 0;
+    uint64_t last_start = 0;
+    uint64_t last_end = 0;
+    uint32_t sectors = 0;
+    uint32_t bytes = 0;
+    bool ascends = true;
 
     traffic_begin_request(warp);
     while (starts) {
-        uint32_t start = request->offsets[first_lane(starts)];
+        unsigned lane = first_lane(starts);
+        uint64_t start = base + request->offsets[lane];
 
         starts &= starts - 1;
-        uint32_t end = request->offsets[starts ? first_lane(starts) - 1 : WARP_SIZE - 1];
-        if (start != last_start || end != last_end)
-            traffic_touch(warp, base + start, end - start + access.size, access.writes);
+        unsigned last_lane = starts ? first_lane(starts) - 1 : WARP_SIZE - 1;
+        uint64_t end = base + request->offsets[last_lane] + access.size - 1;
+        bool is_idle = ((request->lanes >> lane) & ((2U << (last_lane - lane)) - 1)) == 0;
 
+        warp->block->steps += STEPS_PER_RUN;
+        if (is_idle || (start == last_start && end == last_end))
+            continue;
+
+        traffic_touch(warp, start, end - start + 1, access.writes);
+        ascends &= start > last_end;
+        sectors += end / SECTOR_BYTES - start / SECTOR_BYTES +
+                   (start / SECTOR_BYTES != last_end / SECTOR_BYTES);
+        bytes += end - start + 1;
         last_start = start;
         last_end = end;
-        warp->block->steps += STEPS_PER_RUN;
     }
     warp->latency += warp->block->usage.wavefronts - wavefronts - 1;
+
+    if (!ascends) {
+        sectors =
+            count_distinct(request->offsets, base % SECTOR_BYTES, __builtin_ctz(SECTOR_BYTES));
+        bytes = count_distinct(request->offsets, 0, 0) * access.size;
+        warp->block->steps += STEPS_PER_DISTINCT * (sectors + bytes / access.size);
+    }
+    site_count_sectors(site, sectors, bytes);
 }
 
-INLINE void count_shared(struct warp *warp, const struct request *request, uint32_t size)
+INLINE void count_shared(struct warp *warp, struct site *site, const struct request *request,
+                         uint32_t size)
 {
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
@@ -121,7 +163,8 @@ INLINE void count_shared(struct warp *warp, const struct request *request, uint3
     if (highest / 4 - lowest / 4 < WARP_SIZE)
         warp->block->usage.wavefronts++;
     else
-        traffic_count_banks(warp, request->offsets, ~request->repeating, size);
+        site->bank_conflicts +=
+            traffic_count_banks(warp, request->offsets, ~request->repeating, size);
 }
 
 INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)
@@ -140,6 +183,7 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
 {
     uint64_t address = memory_address(warp, instruction, first_lane(lanes));
     struct view view = memory_view(warp, instruction, access.space, address);
+    struct site *site = &warp->block->sites[instruction->site];
 
     /* nvcc may widen neighbouring loads into a vector whose last element is never used. */
     if (view.space == SPACE_SHARED && !access.writes && instruction->destination_count > 1)
@@ -163,9 +207,9 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
 
     warp->block->steps += STEPS_PER_ROUND;
     if (view.space == SPACE_GLOBAL && access.space != SPACE_CONST)
-        count_global(warp, request, view.base, access);
+        count_global(warp, site, request, view.base, access);
     else if (view.space == SPACE_SHARED)
-        count_shared(warp, request, access.size);
+        count_shared(warp, site, request, access.size);
     else if (view.space == SPACE_LOCAL)
         warp->block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
     else if (!is_uniform(request))

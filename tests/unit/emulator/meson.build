@@ -31,11 +31,11 @@ emulator_inputs = {
   'VARIETY_PTX': here / 'variety.ptx',
 }
 
-foreach name : ['control', 'faults', 'hostile', 'instructions', 'model']
+foreach name : ['control', 'faults', 'hostile', 'instructions', 'model', 'profile']
   compiled = []
   if name == 'faults'
     compiled = submission_ptx
-  elif name == 'model'
+  elif name in ['model', 'profile']
     compiled = everyday_ptx
   endif
 

@@ -9,13 +9,20 @@
 
 bool rig_open(struct rig *rig, const char *ptx, enum emulator_dispatch dispatch)
 {
+    return rig_open_with(rig, ptx,
+                         (struct emulator_options){"submission.cu", .dispatch = dispatch});
+}
+
+bool rig_open_with(struct rig *rig, const char *ptx, struct emulator_options options)
+{
     *rig = (struct rig){
         .next_address = FIRST_ADDRESS,
         .meter.steps_left = 10 * EMULATOR_STEPS_PER_SECOND,
     };
     rig->output = open_memstream(&rig->printed, &rig->printed_length);
 
-    struct emulator_options options = {"submission.cu", &rig->memory, rig->output, dispatch};
+    options.memory = &rig->memory;
+    options.output = rig->output;
     return emulator_create(ptx, &options, &rig->emulator, &rig->fault);
 }
 

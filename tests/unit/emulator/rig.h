@@ -21,6 +21,9 @@ struct buffer {
 
 /* The rig must be closed even if it fails to open. */
 bool rig_open(struct rig *rig, const char *ptx, enum emulator_dispatch dispatch);
+
+/* The same, with any options. The rig supplies their memory and output. */
+bool rig_open_with(struct rig *rig, const char *ptx, struct emulator_options options);
 void rig_close(struct rig *rig);
 
 /* The contents of a file, the caller's to free. Aborts if it cannot be read. */
