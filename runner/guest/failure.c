@@ -22,8 +22,8 @@
 
 /* libc looks for these by itself, in assert, strerror or localtime, and does without them. */
 static const char *const optional_files[] = {
-    "/usr/share/locale", "/usr/lib/locale",         "/usr/share/zoneinfo",
-    "/etc/localtime",    "/sys/devices/system/cpu", "/proc/stat",
+    "/usr/share/locale",       "/usr/lib/locale", "/usr/share/zoneinfo", "/etc/localtime",
+    "/sys/devices/system/cpu", "/proc/stat",      "/proc/self/maps",
 };
 
 static uintptr_t stack_top;
