@@ -1,0 +1,31 @@
+// Tiles in shared memory.
+constexpr int TILE = 16;
+
+__global__ void multiply(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    __shared__ float a[TILE][TILE];
+    __shared__ float b[TILE][TILE];
+    int x = threadIdx.x;
+    int y = threadIdx.y;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = 0;
+
+    for (int start = 0; start < K; start += TILE) {
+        a[y][x] = row < M && start + x < K ? A[row * K + start + x] : 0;
+        b[y][x] = column < N && start + y < K ? B[(start + y) * N + column] : 0;
+        __syncthreads();
+
+        for (int k = 0; k < TILE; k++)
+            sum += a[y][k] * b[k][x];
+        __syncthreads();
+    }
+    if (row < M && column < N)
+        C[row * N + column] = sum;
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    multiply<<<dim3((N + TILE - 1) / TILE, (M + TILE - 1) / TILE), dim3(TILE, TILE)>>>(A, B, C, M,
+                                                                                       N, K);
+}
