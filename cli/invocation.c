@@ -27,6 +27,8 @@ static const struct {
     [OPTION_ROLE] = {"role", 0, "ROLE", "student, instructor or admin (default: student)"},
     [OPTION_CSV] = {"csv", 0, "FILE", "also write the table to FILE"},
     [OPTION_JOBS] = {"jobs", 'j', "N", "how many files to grade at once (default: 1)"},
+    [OPTION_PROFILE] = {"profile", 0, NULL, "show the emulator's counts for each source line"},
+    [OPTION_PTX] = {"ptx", 0, NULL, "show the PTX beside the source"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON value and nothing else"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };

@@ -26,6 +26,8 @@ enum option {
     OPTION_ROLE,
     OPTION_CSV,
     OPTION_JOBS,
+    OPTION_PROFILE,
+    OPTION_PTX,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT,

@@ -17,8 +17,9 @@ struct command {
 };
 
 static const struct command commands[] = {
-    {"test", "FILE", WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(JSON), command_test,
-     "Grade a solution on this machine, with no server", "test relu.cu --device cpu"},
+    {"test", "FILE",
+     WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(PROFILE) | WITH(PTX) | WITH(JSON),
+     command_test, "Grade a solution on this machine, with no server", "test relu.cu --device cpu"},
     {"submit", "FILE", WITH(PROBLEM) | WITH(SERVER) | WITH(NO_WAIT) | WITH(JSON), command_submit,
      "Send a solution to the server, for a verdict and a rank", "submit kernel.cu -p relu"},
     {"problems", NULL, WITH(SERVER) | WITH(PROBLEMS) | WITH(JSON), command_problems,

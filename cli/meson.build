@@ -1,4 +1,5 @@
 cli_sources = files(
+  'annotate.c',
   'batch.c',
   'browse.c',
   'client.c',

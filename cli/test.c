@@ -1,4 +1,5 @@
 /* `judge test` and `judge problem check`: grading one source in this process. */
+#include "cli/annotate.h"
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
@@ -20,6 +21,15 @@ static void show_progress(void *context, const struct progress *progress)
     status_show(line);
 }
 
+static void print_for_people(const cJSON *result, const struct job *job)
+{
+    report_print(result, job->file_name);
+    if (job->wants_profile)
+        annotate_profile(result, job->source);
+    if (job->wants_ptx)
+        annotate_ptx(result, job->source);
+}
+
 static bool grade_and_report(struct invocation *invocation, const struct job *job,
                              struct error *err)
 {
@@ -37,7 +47,7 @@ static bool grade_and_report(struct invocation *invocation, const struct job *jo
     if (option_given(invocation, OPTION_JSON))
         print_json(result);
     else
-        report_print(result, job->file_name);
+        print_for_people(result, job);
 
     invocation->status = report_exit_status(result);
     return true;
@@ -55,7 +65,9 @@ bool command_test(struct invocation *invocation, struct error *err)
         !local_problem(invocation, library, path, &problem, err))
         return false;
 
-    return grade_and_report(invocation, &(struct job){problem, source, file_name}, err);
+    struct job job = {problem, source, file_name, option_given(invocation, OPTION_PROFILE),
+                      option_given(invocation, OPTION_PTX)};
+    return grade_and_report(invocation, &job, err);
 }
 
 bool command_problem_check(struct invocation *invocation, struct error *err)

@@ -1,16 +1,20 @@
 /* One grading: what goes in, and what is heard of it on the way. docs/results.md has the result. */
 #pragma once
 
+#include <stdbool.h>
+
 struct problem;
 
 struct job {
     const struct problem *problem;
     const char *source;    /* from source_decode */
     const char *file_name; /* from source_display_name */
+    bool wants_profile;    /* even from a GPU, which takes a second run, on the emulator */
+    bool wants_ptx;
 };
 
 struct progress {
-    char stage[16];     /* "compiling", "testing" or "timing" */
+    char stage[16];     /* "compiling", "testing", "timing" or "explaining" */
     char case_name[64]; /* empty while compiling */
     int done;           /* cases, or ranked sizes, finished in this stage */
     int total;

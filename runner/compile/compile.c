@@ -69,7 +69,7 @@ static bool lay_out(struct build *build, const char *source, const char *entry, 
 {
     AUTO_FREE char *header = signature_includes(build->signature);
 
-    return scratch_create(&build->compiler->cache, &build->scratch, err) &&
+    return scratch_create(build->compiler->cache, &build->scratch, err) &&
            write_text(build, SUBMISSION_FILE, source, err) &&
            write_text(build, "entry.cu", entry, err) &&
            write_text(build, "include/solve.h", header, err) &&
@@ -86,7 +86,7 @@ static bool run_tool(struct build *build, const char *const *arguments, struct c
     struct sandbox_outcome outcome;
     struct error err;
 
-    if (!toolkit_run(&compiler->toolkit, &run, output, &outcome, &err))
+    if (!toolkit_run(compiler->toolkit, &run, output, &outcome, &err))
         return fail_judge(&err, fault);
 
     if (outcome.timed_out)
@@ -103,6 +103,24 @@ static bool run_tool(struct build *build, const char *const *arguments, struct c
     return outcome.exit.status == 0 && !outcome.flooded;
 }
 
+static void explain_compile(const struct build *build, struct fault *fault)
+{
+    AUTO_FREE char *path = xformat("%s/entry.ptx", build->scratch.path);
+    AUTO_TEXT struct text ptx = {0};
+    struct error ignored;
+
+    /* There is PTX only if the failure was its assembler's. */
+    file_read_untrusted(path, PRODUCT_LIMIT, &ptx, &ignored);
+    messages_explain_compile(text_string(&build->output.text), text_string(&ptx), build->signature,
+                             fault);
+    if (fault->kind == FAULT_UNSUPPORTED)
+        fault_set(fault, fault->kind, fault->line,
+                  "%s. That needs another kind of GPU than %s (%s).", fault->message,
+                  build->compiler->device.kind == DEVICE_CPU ? "the one that the emulator models"
+                                                             : "this one",
+                  build->compiler->device.architecture);
+}
+
 static bool compile_and_link(struct build *build, const struct commands *commands,
                              struct fault *fault)
 {
@@ -111,7 +129,7 @@ static bool compile_and_link(struct build *build, const struct commands *command
 
     if (!run_tool(build, commands->compile, &build->output, fault)) {
         if (fault->kind == FAULT_NONE)
-            messages_explain_compile(text_string(&build->output.text), build->signature, fault);
+            explain_compile(build, fault);
         return false;
     }
 
@@ -127,13 +145,14 @@ static bool compile_and_link(struct build *build, const struct commands *command
 
 static bool store(const struct build *build, const char *entry, struct fault *fault)
 {
-    const char *module = build->compiler->device->kind == DEVICE_GPU ? "entry.cubin" : "entry.ptx";
-    const char *names[] = {"guest", "guest", module, "module", "output", "output", NULL};
+    const char *module = build->compiler->device.kind == DEVICE_GPU ? "entry.cubin" : "entry.ptx";
+    const char *names[] = {"guest", "guest",  module,   "module", "entry.ptx",
+                           "ptx",   "output", "output", NULL};
     AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
     struct error err;
 
     if (write_text(build, "output", output, &err) &&
-        cache_store(&build->compiler->cache, entry, &build->scratch, names, &err))
+        cache_store(build->compiler->cache, entry, &build->scratch, names, &err))
         return true;
 
     if (strstr(err.message, "larger than the limit"))
@@ -147,12 +166,14 @@ static bool store(const struct build *build, const char *entry, struct fault *fa
 static bool load(const char *entry, struct executable *out, struct fault *fault)
 {
     AUTO_FREE char *module = xformat("%s/module", entry);
+    AUTO_FREE char *ptx = xformat("%s/ptx", entry);
     AUTO_FREE char *output = xformat("%s/output", entry);
     struct error err;
 
     text_free(&out->output);
     out->guest = xformat("%s/guest", entry);
     if (file_read(module, PRODUCT_LIMIT, &out->module, &err) &&
+        file_read(ptx, PRODUCT_LIMIT, &out->ptx, &err) &&
         file_read(output, 2 * OUTPUT_SHOWN, &out->output, &err))
         return true;
 
@@ -178,7 +199,7 @@ static bool find_or_build(const struct compiler *compiler, const char *source,
     AUTO_FREE char *compile_flags = join_words(commands->compile);
     AUTO_FREE char *link_flags = join_words(commands->link); /* names the support folder */
     AUTO_FREE char *entry = cache_entry(
-        &compiler->cache, (const char *const[]){compile_flags, link_flags, call, source, NULL});
+        compiler->cache, (const char *const[]){compile_flags, link_flags, call, source, NULL});
 
     if (cache_has(entry))
         return load(entry, out, fault);
@@ -195,15 +216,21 @@ static bool find_or_build(const struct compiler *compiler, const char *source,
     return built && load(entry, out, fault);
 }
 
+bool compiler_prepare(struct compiler *compiler, struct error *err)
+{
+    return support_ensure(&compiler->support, compiler->toolkit, compiler->cache, &compiler->device,
+                          err);
+}
+
 bool compile_program(const struct compiler *compiler, const char *source,
                      const struct signature *signature, struct executable *out, struct fault *fault)
 {
-    const char *target = compiler->device->architecture + strlen("sm_");
+    const char *target = compiler->device.architecture + strlen("sm_");
     AUTO_FREE char *gencode = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
     AUTO_FREE char *runtime = xformat("%s/" RUNTIME_OBJECT, compiler->support.folder);
 
     const char *compile[] = {
-        compiler->toolkit.nvcc,
+        compiler->toolkit->nvcc,
         gencode,
         "-O3",
         "-std=c++17",
@@ -214,6 +241,7 @@ bool compile_program(const struct compiler *compiler, const char *source,
         "-DNVTX_DISABLE",
         "-Iinclude",
         "-Xcompiler=-ffunction-sections,-fdata-sections,-fno-strict-aliasing",
+        "-Xptxas=--warn-on-spills",
         "--keep",
         "-c",
         "entry.cu",
@@ -223,7 +251,7 @@ bool compile_program(const struct compiler *compiler, const char *source,
     /* Static, so that the guest never needs to open a file. With main wrapped, the submission's own
      * is unused, and goes with all that only it calls. */
     const char *link[] = {
-        compiler->toolkit.host_compiler,
+        compiler->toolkit->host_compiler,
         "-static",
         "-Wl,--gc-sections,--strip-all",
         "-Wl,--wrap=main,--wrap=abort,--wrap=malloc,--wrap=calloc,--wrap=realloc",
@@ -243,6 +271,7 @@ void executable_free(struct executable *program)
 {
     free(program->guest);
     text_free(&program->module);
+    text_free(&program->ptx);
     text_free(&program->output);
     program->guest = NULL;
 }

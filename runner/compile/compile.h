@@ -11,21 +11,26 @@
 /* What they call the generated lines that call solve. */
 #define CALL_FILE "judge-call-of-solve"
 
+/* For one device. It borrows the toolkit and the cache. */
 struct compiler {
-    struct toolkit toolkit;
-    struct cache cache;
+    const struct toolkit *toolkit;
+    const struct cache *cache;
+    struct device device;
     struct support support;
-    const struct device *device; /* borrowed */
 };
+
+/* Builds the judge's own code if the cache lacks it. Call it before each use. */
+bool compiler_prepare(struct compiler *compiler, struct error *err);
 
 /* Starts as {0}. */
 struct executable {
     char *guest;        /* the path of a static binary */
     struct text module; /* a cubin for a GPU, PTX for the emulator */
+    struct text ptx;
     struct text output; /* the compiler's, also after a failure */
 };
 
-/* The caller has called support_ensure. A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the
+/* A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the
  * source is to blame, and FAULT_JUDGE if not. */
 bool compile_program(const struct compiler *compiler, const char *source,
                      const struct signature *signature, struct executable *out,

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runner/compile/compile.h"
+#include "runner/compile/listing.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -19,10 +20,10 @@ static const struct {
     const char *marker;
     bool is_error;
 } severities[] = {
-    {": error", true},     {": fatal error", true}, {": catastrophic error", true},
-    {"; error", true},     {"; fatal", true},       {"ptxas error", true},
-    {"ptxas fatal", true}, {": Error", true},       {": Fatal error", true},
-    {": warning", false},
+    {": error", true},     {": fatal error", true},  {": catastrophic error", true},
+    {"; error", true},     {"; fatal", true},        {"ptxas error", true},
+    {"ptxas fatal", true}, {": Error", true},        {": Fatal error", true},
+    {": warning", false},  {"ptxas warning", false},
 };
 
 static const struct {
@@ -58,6 +59,8 @@ static bool parse_line(const char *line, struct compiler_message *out)
     };
     if (string_starts_with(line, SUBMISSION_FILE))
         out->line = (uint32_t)strtoul(line + strlen(SUBMISSION_FILE) + 1, NULL, 10);
+    if (string_starts_with(line, "ptxas ") && strstr(line, ", line "))
+        out->ptx_line = (uint32_t)strtoul(strstr(line, ", line ") + strlen(", line "), NULL, 10);
     snprintf(out->text, sizeof out->text, "%s", text + strlen(": "));
     return true;
 }
@@ -160,11 +163,30 @@ static bool explain_header(const struct compiler_message *error, struct fault *f
     return true;
 }
 
-void messages_explain_compile(const char *output, const struct signature *signature,
-                              struct fault *fault)
+static bool needs_another_architecture(const struct compiler_message *error)
+{
+    static const char *const phrases[] = {
+        "not supported on .target",
+        "requires .target",
+        "_is_not_supported_before_SM_",
+        "not supported for this GPU architecture",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (strstr(error->text, phrases[i]))
+            return true;
+    }
+    return false;
+}
+
+void messages_explain_compile(const char *output, const char *ptx,
+                              const struct signature *signature, struct fault *fault)
 {
     struct compiler_message first;
     bool found = find_first_error(output, &first) != NULL;
+
+    if (found && first.ptx_line > 0)
+        first.line = listing_line_of_statement(ptx, first.ptx_line);
 
     if (!found && (strstr(output, "out of memory") || strstr(output, "memory exhausted")))
         fault_set(fault, FAULT_COMPILE, 0, "The compiler ran out of memory.");
@@ -175,6 +197,8 @@ void messages_explain_compile(const char *output, const struct signature *signat
     else if (first.in_call || string_starts_with(first.text, "expected a \"}\""))
         fault_set(fault, FAULT_COMPILE, first.line,
                   "The file ends before its code does. Look for a missing } or ; near the end.");
+    else if (needs_another_architecture(&first))
+        fault_set(fault, FAULT_UNSUPPORTED, first.line, "%s", first.text);
     else if (!explain_header(&first, fault))
         fault_set(fault, FAULT_COMPILE, first.line, "%s", first.text);
 }

@@ -8,8 +8,9 @@
 
 struct compiler_message {
     bool is_error;
-    bool in_call;  /* in the generated call of solve */
-    uint32_t line; /* of the user's file; 0 if it is elsewhere */
+    bool in_call;      /* in the generated call of solve */
+    uint32_t line;     /* of the user's file; 0 if it is elsewhere */
+    uint32_t ptx_line; /* for a message of the PTX assembler's; otherwise 0 */
     char text[400];
 };
 
@@ -22,8 +23,8 @@ char *messages_shorten(const char *output, size_t limit);
 /* The output with the user's own file name, the caller's to free. */
 char *messages_for_user(const char *output, const char *file_name);
 
-/* Each words why its tool failed. */
-void messages_explain_compile(const char *output, const struct signature *signature,
-                              struct fault *fault);
+/* Each words why its tool failed. Code for another architecture is FAULT_UNSUPPORTED. */
+void messages_explain_compile(const char *output, const char *ptx,
+                              const struct signature *signature, struct fault *fault);
 void messages_explain_link(const char *output, const struct signature *signature,
                            struct fault *fault);

@@ -6,6 +6,7 @@
 #include "runner/executor/region.h"
 #include "runner/fault.h"
 #include "runner/guest/protocol.h"
+#include "runner/insights.h"
 
 /* The numbers of cudaDeviceAttr, which the driver shares, that the judge itself uses. */
 enum device_attribute {
@@ -95,6 +96,9 @@ struct backend_calls {
                  struct fault *);
     bool (*elapsed)(struct backend *, uint32_t first_event, uint32_t second_event,
                     float *milliseconds, struct fault *);
+
+    /* What a call has shown, also after a fault. NULL on a device that cannot tell. */
+    void (*take_insights)(struct backend *, struct insights *out);
 };
 
 #define HEAP_STEP ((uint64_t)32 << 20)

@@ -31,6 +31,7 @@ struct executor_report {
     uint32_t done;         /* or else: the clock is about to start */
     uint32_t guest_closed; /* its exit status will say more than `fault` */
     uint32_t heap_half_full;
+    uint32_t has_insights; /* a struct insights follows */
     double measured;
     struct fault fault;
     struct fault warning;

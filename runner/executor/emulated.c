@@ -8,16 +8,18 @@
 #include "runner/referee/fill_kind.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #define HEAP_BYTES GIB
 #define WARP_SIZE 32
 #define RESERVED_SHARED 1024
+#define MOST_THREADS 16
 
 /* What moving data costs of the step budget, so that it bounds a loop of copies too. */
-#define STEPS_PER_OPERATION 50
-#define BYTES_PER_STEP 128
+#define STEPS_PER_OPERATION 400
+#define BYTES_PER_STEP 16
 
 struct emulated {
     struct backend base;
@@ -116,10 +118,20 @@ static void *allocate_staging(struct backend *backend, uint64_t bytes)
     return malloc(bytes);
 }
 
+static unsigned usable_cores(void)
+{
+    cpu_set_t cores;
+
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return CPU_COUNT(&cores) < MOST_THREADS ? (unsigned)CPU_COUNT(&cores) : MOST_THREADS;
+}
+
 static bool load(struct backend *backend, const struct text *module, const struct text *tools,
                  struct fault *fault)
 {
-    struct emulator_options options = {SUBMISSION_FILE, &backend->memory, stdout};
+    struct emulator_options options = {SUBMISSION_FILE, &backend->memory, stdout,
+                                       .threads = usable_cores()};
 
     (void)tools;
     return emulator_create(text_string(module), &options, &emulated_of(backend)->emulator, fault);
@@ -295,6 +307,11 @@ static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t seco
     return spend_steps(emulated_of(backend), 0, fault);
 }
 
+static void take_insights(struct backend *backend, struct insights *out)
+{
+    emulator_take_insights(emulated_of(backend)->emulator, out);
+}
+
 static const struct backend_calls calls = {
     .map_arguments = map_arguments,
     .grow_heap = grow_heap,
@@ -310,6 +327,7 @@ static const struct backend_calls calls = {
     .replay = replay,
     .read = read_back,
     .elapsed = elapsed,
+    .take_insights = take_insights,
 };
 
 bool emulated_backend_create(struct backend **out, struct fault *fault)

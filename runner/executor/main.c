@@ -80,7 +80,22 @@ static void carry_out(struct executor *executor, const struct executor_request *
         report->guest_closed = executor->channel.closed;
         report->heap_half_full = executor->heap.in_use > backend->facts.heap_bytes / 2;
         report->warning = executor->warning;
+        report->has_insights = request->kind == REQUEST_CALL && backend->calls->take_insights;
     }
+}
+
+static bool send_report(struct backend *backend, const struct executor_report *report)
+{
+    static struct insights insights;
+
+    fflush(stdout);
+    if (!message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1))
+        return false;
+    if (!report->has_insights)
+        return true;
+
+    backend->calls->take_insights(backend, &insights);
+    return message_send_record(EXECUTOR_CONTROL, &insights, sizeof insights, -1);
 }
 
 int executor_main(bool on_gpu)
@@ -104,8 +119,7 @@ int executor_main(bool on_gpu)
         if (report.fault.kind == FAULT_NONE)
             carry_out(&executor, &request, descriptor, &report);
 
-        fflush(stdout);
-        if (!message_send_record(EXECUTOR_CONTROL, &report, sizeof report, -1))
+        if (!send_report(executor.backend, &report))
             return EXIT_FAILURE;
     }
 }

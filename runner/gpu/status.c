@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "runner/gpu/driver.h"
 
-#define ASK_THE_EMULATOR " `judge test --device cpu` can show the line and the thread."
-
 struct explanation {
     enum driver_status status;
     enum fault_kind kind;
@@ -15,20 +13,20 @@ struct explanation {
 static const struct explanation kernel_failures[] = {
     {DRIVER_ILLEGAL_ADDRESS, FAULT_OUT_OF_BOUNDS,
      "A kernel touched memory that is not its own: an index out of bounds, or a null or host "
-     "pointer." ASK_THE_EMULATOR},
+     "pointer."},
     {DRIVER_INVALID_ADDRESS_SPACE, FAULT_OUT_OF_BOUNDS,
      "A kernel used an address in a memory space that the instruction cannot "
-     "reach." ASK_THE_EMULATOR},
+     "reach."},
     {DRIVER_MISALIGNED_ADDRESS, FAULT_MISALIGNED,
      "A kernel used a misaligned address: a float4, for one, must start at a multiple of 16 "
-     "bytes." ASK_THE_EMULATOR},
+     "bytes."},
     {DRIVER_ASSERT, FAULT_TRAP, "An assert failed in a kernel. The printed output says which."},
     {DRIVER_STACK_ERROR, FAULT_TRAP, "A kernel overflowed its stack. Look for deep recursion."},
     {DRIVER_ILLEGAL_INSTRUCTION, FAULT_TRAP,
-     "A kernel ran a trap, or an instruction that is illegal where it stands." ASK_THE_EMULATOR},
+     "A kernel ran a trap, or an instruction that is illegal where it stands."},
     {DRIVER_INVALID_PC, FAULT_TRAP, "A kernel called through a bad function pointer."},
     {DRIVER_LAUNCH_FAILED, FAULT_TRAP,
-     "A kernel stopped on a trap, or on a bad access to shared memory." ASK_THE_EMULATOR},
+     "A kernel stopped on a trap, or on a bad access to shared memory."},
     {DRIVER_LAUNCH_TIMEOUT, FAULT_TIME,
      "The driver stopped a kernel that ran too long for a GPU that also drives a display."},
 };

@@ -30,6 +30,7 @@ struct instance {
     struct capture printed;
     struct sandbox *executor;
     struct sandbox *guest;
+    struct insights insights;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
 };
@@ -54,7 +55,7 @@ static bool start_executor(struct instance *instance, struct error *err)
     AUTO_CLOSE int far_channel = channel[1];
     instance->guest_end = channel[0];
 
-    return confine_executor(instance->compiler->toolkit.sandbox, instance->compiler->device,
+    return confine_executor(instance->compiler->toolkit->sandbox, &instance->compiler->device,
                             far_control, far_channel, instance->printed.writer, &instance->executor,
                             err);
 }
@@ -142,7 +143,25 @@ static double patience_for(const struct instance *instance, const struct executo
     if (request->kind == REQUEST_MAP || request->kind == REQUEST_LOAD)
         return SET_UP_SECONDS;
     return GRACE_SECONDS +
-           (instance->compiler->device->kind == DEVICE_GPU ? limit : limit * EMULATOR_PATIENCE);
+           (instance->compiler->device.kind == DEVICE_GPU ? limit : limit * EMULATOR_PATIENCE);
+}
+
+static bool receive_insights(struct instance *instance)
+{
+    struct insights *insights = &instance->insights;
+
+    if (capture_wait(&instance->printed, instance->control, clock_seconds() + SET_UP_SECONDS) !=
+            WAIT_READY ||
+        !message_receive_record(instance->control, insights, sizeof *insights, NULL) ||
+        insights->note_count > NOTE_LIMIT || insights->line_count > PROFILE_LIMIT)
+        return false;
+
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        insights->notes[i].message[sizeof insights->notes[i].message - 1] = '\0';
+        if (insights->notes[i].kind >= NOTE_KIND_COUNT)
+            return false;
+    }
+    return true;
 }
 
 static bool accept_report(struct instance *instance, struct executor_report *report,
@@ -153,6 +172,10 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
     outcome->measured = report->measured;
     outcome->heap_half_full = report->heap_half_full != 0;
     outcome->warning = report->warning;
+
+    if (report->has_insights && !receive_insights(instance))
+        return fail_without_executor(instance, fault);
+    outcome->insights = report->has_insights ? &instance->insights : NULL;
 
     if (report->fault.kind == FAULT_NONE)
         return true;
@@ -227,7 +250,7 @@ bool instance_load(struct instance *instance, const struct executable *program, 
 
     if (!guest_check_size(program->guest, fault) || !load_module(instance, &program->module, fault))
         return false;
-    if (!confine_guest(instance->compiler->toolkit.sandbox, program->guest, instance->guest_end,
+    if (!confine_guest(instance->compiler->toolkit->sandbox, program->guest, instance->guest_end,
                        instance->printed.writer, &instance->guest, &err))
         return fail_judge(&err, fault);
 

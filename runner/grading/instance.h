@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "runner/compile/compile.h"
+#include "runner/insights.h"
 #include "runner/problem/spec.h"
 
 /* Of what one call prints: how much is kept, and how much is allowed. */
@@ -18,6 +19,7 @@ struct call_outcome {
     double clock_seconds; /* of the part from when the GPU's clock started */
     bool heap_half_full;
     struct fault warning;
+    const struct insights *insights; /* from the emulator, until the next call; or NULL */
 };
 
 /* Starts the executor and returns at once, so that it opens the device while nvcc runs. */

@@ -2,9 +2,8 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
-
-#define COMPILE_DIAGNOSTIC_LIMIT 20
 
 void result_begin(struct result *result)
 {
@@ -15,41 +14,34 @@ void result_begin(struct result *result)
     };
 }
 
-static void add_diagnostic(struct result *result, const char *kind, bool is_error, uint32_t line,
-                           const char *message)
+void result_add_compiled(struct result *result, const struct executable *executable,
+                         const struct job *job)
 {
-    cJSON *diagnostic = json_append_object(result->diagnostics);
-
-    json_add_string(diagnostic, "kind", kind);
-    json_add_string(diagnostic, "severity", is_error ? "error" : "warning");
-    if (line > 0)
-        json_add_number(diagnostic, "line", line);
-    json_add_string(diagnostic, "message", message);
+    result->compiler_output = messages_for_user(text_string(&executable->output), job->file_name);
+    diagnostics_add_compiled(result->diagnostics, executable);
+    if (job->wants_ptx)
+        result->ptx = listing_json(text_string(&executable->ptx));
 }
 
-static bool has_diagnostic(const struct result *result, const char *kind, const char *severity)
+void result_add_insights(struct result *result, const struct problem *problem,
+                         const struct problem_case *round, const struct insights *insights)
 {
-    const cJSON *diagnostic;
+    diagnostics_add_notes(result->diagnostics, insights, &problem->signature, round->ranked);
 
-    cJSON_ArrayForEach (diagnostic, result->diagnostics) {
-        if (string_equal(json_string(diagnostic, "kind", ""), kind) &&
-            string_equal(json_string(diagnostic, "severity", ""), severity))
-            return true;
-    }
-    return false;
-}
+    cJSON_Delete(result->profile);
+    result->profile = cJSON_CreateObject();
+    cJSON_AddItemToObject(result->profile, "sizes", case_sizes_json(problem, round));
 
-void result_add_compiler_output(struct result *result, const char *output, const char *file_name)
-{
-    struct compiler_message message;
-    int count = 0;
+    cJSON *lines = cJSON_AddArrayToObject(result->profile, "lines");
+    for (uint32_t i = 0; i < insights->line_count; i++) {
+        const struct line_profile *counts = &insights->lines[i];
+        cJSON *line = json_append_object(lines);
 
-    result->compiler_output = messages_for_user(output, file_name);
-    while (count < COMPILE_DIAGNOSTIC_LIMIT && messages_next(&output, &message)) {
-        if (message.line == 0 || (!message.is_error && count >= COMPILE_DIAGNOSTIC_LIMIT / 2))
-            continue;
-        add_diagnostic(result, "compile", message.is_error, message.line, message.text);
-        count++;
+        json_add_number(line, "line", (double)counts->line);
+        json_add_number(line, "instructions", (double)counts->instructions);
+        json_add_number(line, "sectors_requested", (double)counts->sectors_requested);
+        json_add_number(line, "sectors_needed", (double)counts->sectors_needed);
+        json_add_number(line, "bank_conflicts", (double)counts->bank_conflicts);
     }
 }
 
@@ -71,11 +63,10 @@ void result_add_printed(struct result *result, const struct capture *printed, bo
 
 void result_add_warning(struct result *result, const struct fault *warning)
 {
-    const char *kind = fault_diagnostic_kind(warning);
-
     result->last_warning = *warning;
-    if (warning->kind != FAULT_NONE && !has_diagnostic(result, kind, "warning"))
-        add_diagnostic(result, kind, false, warning->line, warning->message);
+    if (warning->kind != FAULT_NONE)
+        diagnostics_add(result->diagnostics, fault_diagnostic_kind(warning), "warning",
+                        warning->line, warning->message);
 }
 
 static double round_to(double value, int decimals)
@@ -125,13 +116,14 @@ void result_add_timing(struct result *result, const struct problem *problem,
         json_add_number(entry, "gflop_per_s", rate(size->flops, timing->median_us));
 
     if (timing->doubted)
-        add_diagnostic(result, "timing", false, 0,
-                       "The GPU's clock disagreed with the judge's own, so the judge's was used. "
-                       "The machine may have been very busy: try again.");
+        diagnostics_add(result->diagnostics, "timing", "warning", 0,
+                        "The GPU's clock disagreed with the judge's own, so the judge's was used. "
+                        "The machine may have been very busy: try again.");
     if (timing->below_floor)
-        add_diagnostic(result, "timing", false, 0,
-                       "This time is less than the card's memory needs to move the problem's data. "
-                       "It stands, but the staff should look at the solution.");
+        diagnostics_add(
+            result->diagnostics, "timing", "warning", 0,
+            "This time is less than the card's memory needs to move the problem's data. "
+            "It stands, but the staff should look at the solution.");
     result_add_score(result, timing->median_us);
 }
 
@@ -187,9 +179,8 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     bool on_gpu = device->kind == DEVICE_GPU;
     cJSON *json = cJSON_CreateObject();
 
-    if (fault->kind != FAULT_NONE && fault->kind != FAULT_MISMATCH &&
-        !has_diagnostic(result, kind, "error"))
-        add_diagnostic(result, kind, true, fault->line, fault->message);
+    if (fault->kind != FAULT_NONE && fault->kind != FAULT_MISMATCH)
+        diagnostics_add(result->diagnostics, kind, "error", fault->line, fault->message);
 
     json_add_string(json, "problem", problem_id);
     json_add_string(json, "verdict", verdict_name(fault_verdict(fault)));
@@ -202,7 +193,12 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     add_printed(json, result);
     cJSON_AddItemToObject(json, "timings", result->timings);
 
-    if (fault->kind == FAULT_NONE) {
+    if (result->profile)
+        cJSON_AddItemToObject(json, "profile", result->profile);
+    if (result->ptx)
+        cJSON_AddItemToObject(json, "ptx", result->ptx);
+
+    if (fault->kind == FAULT_NONE && result->score_count > 0) {
         cJSON *score = cJSON_AddObjectToObject(json, "score");
         double mean = exp(result->score_logarithms / (double)result->score_count);
 

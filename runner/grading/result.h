@@ -1,7 +1,9 @@
 /* Builds the result that docs/results.md describes, as a grading goes. */
 #pragma once
 
+#include "runner/grading/diagnostics.h"
 #include "runner/grading/timing.h"
+#include "runner/job.h"
 #include "runner/referee/mismatch.h"
 #include "sandbox/capture.h"
 
@@ -9,6 +11,8 @@ struct result {
     cJSON *cases;
     cJSON *diagnostics;
     cJSON *timings;
+    cJSON *profile; /* these two may be NULL */
+    cJSON *ptx;
     char *compiler_output;
     struct text printed;
     bool printed_cut;
@@ -19,7 +23,12 @@ struct result {
 
 void result_begin(struct result *result);
 
-void result_add_compiler_output(struct result *result, const char *output, const char *file_name);
+void result_add_compiled(struct result *result, const struct executable *executable,
+                         const struct job *job);
+
+/* The warnings of any call, the hints of a ranked one, and the profile of the last. */
+void result_add_insights(struct result *result, const struct problem *problem,
+                         const struct problem_case *round, const struct insights *insights);
 
 /* A call that failed takes the place of earlier output, if there is no room for both. */
 void result_add_printed(struct result *result, const struct capture *printed, bool failed);

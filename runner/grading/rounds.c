@@ -56,6 +56,7 @@ static void describe_failure(struct match *match, const struct problem_case *rou
     AUTO_FREE char *sizes = case_sizes_text(match->problem, round);
     AUTO_FREE char *bracketed = *sizes ? xformat(" (%s)", sizes) : xstrdup("");
 
+    match->failed_case = round;
     if (!round->ranked) {
         match->context = string_starts_with(round->name, "case ")
                              ? xformat("In %s%s", round->name, bracketed)
@@ -87,6 +88,8 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
                   referee_check(match->referee, index, &mismatch, fault);
 
     result_add_warning(&match->result, &outcome->warning);
+    if (outcome->insights)
+        result_add_insights(&match->result, problem, round, outcome->insights);
     if (kind == ROUND_FIRST || !passed)
         result_add_printed(&match->result, instance_printed(submission), !passed);
     if (!passed)

@@ -16,6 +16,7 @@ struct match {
     struct referee *referee;
     struct instance *instances[SIDE_COUNT];
     struct result result;
+    const struct problem_case *failed_case;
     char *context; /* where a fault happened, for result_finish */
 };
 

@@ -229,7 +229,7 @@ static bool parse_case(struct problem *problem, const struct tree *node,
     return work_out_figures(problem, out, err);
 }
 
-static uint64_t total_elements(const struct problem_case *of)
+uint64_t case_elements(const struct problem_case *of)
 {
     uint64_t total = 0;
 
@@ -247,7 +247,7 @@ static bool rank_largest_case(struct problem *problem, enum device_kind kind, st
         const struct problem_case *candidate = &problem->cases[i];
 
         if (candidate->runs_on[kind] &&
-            (!largest || total_elements(candidate) >= total_elements(largest)))
+            (!largest || case_elements(candidate) >= case_elements(largest)))
             largest = candidate;
     }
     if (!largest)

@@ -88,6 +88,9 @@ bool spec_fill_bounds(const struct problem *problem, const struct problem_case *
 bool spec_fill_value(const struct problem *problem, const struct problem_case *within,
                      size_t parameter, size_t index, double *out, struct error *err);
 
+/* In all of its buffers. */
+uint64_t case_elements(const struct problem_case *of);
+
 /* {"M": 3, "N": 4} */
 cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of);
 

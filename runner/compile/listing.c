@@ -1,0 +1,178 @@
+#include "runner/compile/listing.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "runner/compile/compile.h"
+#include "runner/executor/symbol_name.h"
+
+#include <string.h>
+
+#define STATEMENT_LIMIT 20000
+#define BLANKS " \t"
+
+/* Steps through PTX a line at a time. */
+struct cursor {
+    const char *rest;
+    unsigned long users_file; /* its number in .file and .loc */
+    char *text;               /* the current line, trimmed, with single spaces */
+    uint32_t ptx_line;
+    uint32_t source_line;
+    char *function;       /* the symbol of the last one to be declared */
+    bool starts_function; /* the current line declared it */
+    bool in_body;
+};
+
+static void cursor_free(struct cursor *cursor)
+{
+    free(cursor->text);
+    free(cursor->function);
+}
+
+#define AUTO_CURSOR __attribute__((cleanup(cursor_free)))
+
+/* .file 1 "/some/folder/submission.cu" */
+static struct cursor cursor_start(const char *ptx)
+{
+    struct cursor cursor = {.rest = ptx};
+
+    for (const char *at = ptx; (at = strstr(at, "\t.file\t")); at++) {
+        AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
+
+        if (strstr(line, "/" SUBMISSION_FILE "\"") || strstr(line, "\"" SUBMISSION_FILE "\""))
+            cursor.users_file = strtoul(line + strlen("\t.file\t"), NULL, 10);
+    }
+    return cursor;
+}
+
+static char *tidy(const char *line, size_t length)
+{
+    struct text text = {0};
+
+    for (size_t at = strspn(line, BLANKS); at < length;) {
+        size_t word = strcspn(line + at, BLANKS "\n");
+
+        text_format(&text, "%s%.*s", text.length ? " " : "", (int)word, line + at);
+        at += word + strspn(line + at + word, BLANKS);
+    }
+    return text_take(&text);
+}
+
+/* "FILE LINE COLUMN". Line 0 marks hoisted code, which stays with the line before. */
+static bool take_place(struct cursor *cursor, const char *place)
+{
+    char *after_file;
+
+    if (strtoul(place, &after_file, 10) != cursor->users_file)
+        return false;
+
+    uint32_t line = (uint32_t)strtoul(after_file, NULL, 10);
+    cursor->source_line = line ? line : cursor->source_line;
+    return true;
+}
+
+/* .visible .entry NAME(   or   .func (.param .b32 result) NAME( */
+static void take_function(struct cursor *cursor, const char *after_keyword)
+{
+    const char *name = after_keyword[0] == '(' ? strchr(after_keyword, ')') : after_keyword;
+
+    if (!name)
+        return;
+    name += strspn(name, ") ");
+    free(cursor->function);
+    cursor->function = xstrndup(name, strcspn(name, "( "));
+    cursor->starts_function = true;
+    cursor->source_line = 0;
+}
+
+static bool cursor_next(struct cursor *cursor)
+{
+    const char *line = cursor->rest;
+    size_t length = strcspn(line, "\n");
+
+    if (*line == '\0')
+        return false;
+
+    cursor->rest += length + (line[length] == '\n');
+    cursor->ptx_line++;
+    cursor->starts_function = false;
+    free(cursor->text);
+    cursor->text = tidy(line, length);
+
+    /* nvcc indents all that is inside a function, but for labels. */
+    const char *keyword = strstr(cursor->text, ".entry ");
+    keyword = keyword ? keyword : strstr(cursor->text, ".func ");
+    if (line[0] == '.' && keyword)
+        take_function(cursor, strchr(keyword, ' ') + 1);
+    if (line[0] == '{' || line[0] == '}')
+        cursor->in_body = line[0] == '{' || (cursor->in_body && length > 1);
+
+    const char *inlined = strstr(cursor->text, "inlined_at ");
+    if (string_starts_with(cursor->text, ".loc ") &&
+        !take_place(cursor, cursor->text + strlen(".loc ")) && inlined)
+        take_place(cursor, inlined + strlen("inlined_at "));
+    return true;
+}
+
+static bool is_worth_showing(const struct cursor *cursor)
+{
+    return cursor->in_body && cursor->source_line > 0 && cursor->text[0] &&
+           !strchr(".{}/", cursor->text[0]);
+}
+
+cJSON *listing_json(const char *ptx)
+{
+    AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
+    cJSON *functions = cJSON_CreateArray();
+    cJSON *stretches = NULL;
+    cJSON *statements = NULL;
+    uint32_t line = 0;
+
+    for (int count = 0; count < STATEMENT_LIMIT && cursor_next(&cursor);) {
+        if (cursor.starts_function)
+            stretches = NULL;
+        if (!cursor.function || !is_worth_showing(&cursor))
+            continue;
+
+        if (!stretches) {
+            cJSON *function = json_append_object(functions);
+            char name[80];
+
+            symbol_name(cursor.function, name, sizeof name);
+            json_add_string(function, "name", name);
+            stretches = cJSON_AddArrayToObject(function, "lines");
+            line = 0;
+        }
+        if (line != cursor.source_line) {
+            cJSON *stretch = json_append_object(stretches);
+
+            line = cursor.source_line;
+            json_add_number(stretch, "line", line);
+            statements = cJSON_AddArrayToObject(stretch, "ptx");
+        }
+
+        AUTO_FREE char *statement = utf8_printable(cursor.text);
+        cJSON_AddItemToArray(statements, cJSON_CreateString(statement));
+        count++;
+    }
+    return functions;
+}
+
+uint32_t listing_line_of_statement(const char *ptx, uint32_t ptx_line)
+{
+    AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
+
+    while (cursor.ptx_line < ptx_line && cursor_next(&cursor))
+        continue;
+    return cursor.source_line;
+}
+
+uint32_t listing_line_of_function(const char *ptx, const char *symbol)
+{
+    AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
+
+    while (cursor_next(&cursor)) {
+        if (cursor.source_line > 0 && cursor.function && string_equal(cursor.function, symbol))
+            return cursor.source_line;
+    }
+    return 0;
+}

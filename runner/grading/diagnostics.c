@@ -1,0 +1,105 @@
+#include "runner/grading/diagnostics.h"
+
+#include "base/memory.h"
+#include "runner/compile/listing.h"
+#include "runner/compile/messages.h"
+#include "runner/executor/symbol_name.h"
+
+#include <string.h>
+
+/* Of each kind and severity. */
+#define DIAGNOSTIC_LIMIT 10
+
+static const char *const note_names[NOTE_KIND_COUNT] = {
+    [NOTE_RACE] = "race",
+    [NOTE_UNINITIALIZED] = "uninitialized",
+    [NOTE_DOUBLE_PRECISION] = "double_precision",
+    [NOTE_UNCOALESCED] = "uncoalesced",
+    [NOTE_BANK_CONFLICT] = "bank_conflict",
+    [NOTE_DIVERGENCE] = "divergence",
+    [NOTE_FEW_THREADS] = "few_threads",
+};
+
+cJSON *diagnostics_add(cJSON *list, const char *kind, const char *severity, uint32_t line,
+                       const char *message)
+{
+    const cJSON *earlier;
+    int alike = 0;
+
+    cJSON_ArrayForEach (earlier, list) {
+        if (string_equal(json_string(earlier, "kind", ""), kind) &&
+            string_equal(json_string(earlier, "severity", ""), severity) &&
+            (++alike == DIAGNOSTIC_LIMIT || json_number(earlier, "line", 0) == line))
+            return NULL;
+    }
+
+    cJSON *diagnostic = json_append_object(list);
+    json_add_string(diagnostic, "kind", kind);
+    json_add_string(diagnostic, "severity", severity);
+    if (line > 0)
+        json_add_number(diagnostic, "line", line);
+    json_add_string(diagnostic, "message", message);
+    return diagnostic;
+}
+
+/* Registers are spilled to local memory in function '_Z1kPf', 40 bytes spill stores, ... */
+static void add_spill(cJSON *list, const char *text, const char *ptx)
+{
+    const char *start = strchr(text, '\'');
+    const char *end = start ? strchr(start + 1, '\'') : NULL;
+    char name[80];
+
+    if (!end)
+        return;
+
+    AUTO_FREE char *symbol = xstrndup(start + 1, (size_t)(end - start - 1));
+    symbol_name(symbol, name, sizeof name);
+
+    AUTO_FREE char *message = xformat(
+        "Each thread of %s needs more registers than it may have, so %lu bytes of its values are "
+        "stored to slow local memory. Keep fewer values at once, unroll less, or relax "
+        "__launch_bounds__.",
+        name, strtoul(end + strspn(end, "', "), NULL, 10));
+    diagnostics_add(list, "register_spill", "hint", listing_line_of_function(ptx, symbol), message);
+}
+
+void diagnostics_add_compiled(cJSON *list, const struct executable *executable)
+{
+    const char *output = text_string(&executable->output);
+    struct compiler_message message;
+
+    while (messages_next(&output, &message)) {
+        if (string_starts_with(message.text, "Registers are spilled"))
+            add_spill(list, message.text, text_string(&executable->ptx));
+        else if (message.line > 0)
+            diagnostics_add(list, "compile", message.is_error ? "error" : "warning", message.line,
+                            message.text);
+    }
+}
+
+static bool has_doubles(const struct signature *signature)
+{
+    for (size_t i = 0; i < signature->count; i++) {
+        if (signature->parameters[i].type == ELEMENT_F64)
+            return true;
+    }
+    return false;
+}
+
+void diagnostics_add_notes(cJSON *list, const struct insights *insights,
+                           const struct signature *signature, bool with_hints)
+{
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        const struct note *note = &insights->notes[i];
+        bool is_hint = note_is_hint(note->kind);
+
+        if ((is_hint && !with_hints) ||
+            (note->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature)))
+            continue;
+
+        cJSON *added = diagnostics_add(list, note_names[note->kind], is_hint ? "hint" : "warning",
+                                       note->line, note->message);
+        if (added && note->other_line > 0)
+            json_add_number(added, "other_line", note->other_line);
+    }
+}

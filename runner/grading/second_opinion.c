@@ -1,0 +1,138 @@
+#include "runner/grading/second_opinion.h"
+
+#include "base/memory.h"
+#include "runner/grading/diagnostics.h"
+#include "runner/referee/layout.h"
+
+#include <stdio.h>
+
+/* A verdict should not wait long for its explanation. */
+#define RERUN_SECONDS 2.0
+#define RERUN_BYTES (32 * MIB)
+
+static bool is_a_kernels_fault(enum fault_kind kind)
+{
+    return kind == FAULT_OUT_OF_BOUNDS || kind == FAULT_MISALIGNED || kind == FAULT_TRAP ||
+           kind == FAULT_CONST_CHANGED || kind == FAULT_MISMATCH || kind == FAULT_TIME;
+}
+
+static int smallest_first(const void *left, const void *right)
+{
+    uint64_t left_size = case_elements(left);
+    uint64_t right_size = case_elements(right);
+
+    return (left_size > right_size) - (left_size < right_size);
+}
+
+/* The problem with only its small cases, the smallest first. It borrows all else from `whole`. */
+static struct problem small_cases_of(const struct problem *whole, const struct problem_case *failed)
+{
+    struct problem small = *whole;
+
+    small.time_limit = fmin(whole->time_limit, RERUN_SECONDS);
+    small.cases = xcalloc(whole->case_count, sizeof *small.cases);
+    small.case_count = 0;
+
+    for (const struct problem_case *one = whole->cases; one < whole->cases + whole->case_count;
+         one++) {
+        bool is_wanted = one == failed ? layout_of_case(whole, one).bytes <= RERUN_BYTES
+                                       : one->runs_on[DEVICE_CPU] && !one->ranked;
+        if (!is_wanted)
+            continue;
+
+        struct problem_case *copy = &small.cases[small.case_count++];
+        *copy = *one;
+        copy->ranked = false;
+        copy->runs_on[DEVICE_CPU] = true;
+    }
+
+    qsort(small.cases, small.case_count, sizeof *small.cases, smallest_first);
+    return small;
+}
+
+/* Leaves out what concerns only the build for the emulator. */
+static void copy_diagnostics(cJSON *result, const cJSON *emulated, bool with_error)
+{
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(result, "diagnostics");
+    const cJSON *found;
+
+    cJSON_ArrayForEach (found, json_member(emulated, "diagnostics")) {
+        const char *kind = json_string(found, "kind", "");
+        const char *severity = json_string(found, "severity", "");
+
+        if (string_equal(kind, "compile") || string_equal(kind, "register_spill") ||
+            (string_equal(severity, "error") && !with_error))
+            continue;
+
+        cJSON *copy = diagnostics_add(list, kind, severity, (uint32_t)json_number(found, "line", 0),
+                                      json_string(found, "message", ""));
+        if (!copy)
+            continue;
+        if (json_member(found, "other_line"))
+            json_add_number(copy, "other_line", json_number(found, "other_line", 0));
+        json_add_string(copy, "device", EMULATOR_DEVICE_NAME);
+    }
+}
+
+/* An emulator that runs out of steps has found something only if the GPU ran out of time. */
+static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_outcome *emulated)
+{
+    if (emulated->fault == FAULT_TIME)
+        return on_gpu->fault == FAULT_TIME;
+    return emulated->fault == FAULT_BARRIER ||
+           (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
+}
+
+static void relay_progress(void *context, const struct progress *progress)
+{
+    const struct progress_listener *listener = context;
+    struct progress renamed = *progress;
+
+    snprintf(renamed.stage, sizeof renamed.stage, "explaining");
+    if (listener->report)
+        listener->report(listener->context, &renamed);
+}
+
+static void merge(const struct match_outcome *on_gpu, struct match_outcome *emulated, bool profile)
+{
+    cJSON *result = on_gpu->result;
+    const char *said = json_string(emulated->result, "message", "");
+    bool has_cause = on_gpu->fault != FAULT_NONE && adds_a_cause(on_gpu, emulated);
+
+    cJSON *rerun = cJSON_AddObjectToObject(result, "emulator");
+    json_add_string(rerun, "verdict", json_string(emulated->result, "verdict", ""));
+    json_add_string(rerun, "message", said);
+    copy_diagnostics(result, emulated->result, has_cause);
+
+    if (has_cause) {
+        AUTO_FREE char *message =
+            xformat("%s The emulator shows more. %s", json_string(result, "message", ""), said);
+
+        cJSON_ReplaceItemInObjectCaseSensitive(result, "message", cJSON_CreateString(message));
+    }
+    if (profile && json_member(emulated->result, "profile"))
+        cJSON_AddItemToObject(result, "profile",
+                              cJSON_DetachItemFromObjectCaseSensitive(emulated->result, "profile"));
+}
+
+void second_opinion_add(struct compiler *for_emulator, const struct job *job,
+                        struct progress_listener listener, const struct match_outcome *on_gpu)
+{
+    bool too_slow_to_rank =
+        on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
+    bool needs_cause =
+        on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !too_slow_to_rank;
+    bool needs_hints = too_slow_to_rank || (job->wants_profile && on_gpu->fault == FAULT_NONE);
+
+    if (!needs_cause && !needs_hints)
+        return;
+
+    struct problem small = small_cases_of(job->problem, on_gpu->failed_case);
+    struct job rerun = {needs_cause ? &small : job->problem, job->source, job->file_name};
+    struct match_outcome emulated =
+        match_run(for_emulator, &rerun, (struct progress_listener){relay_progress, &listener});
+
+    merge(on_gpu, &emulated, job->wants_profile);
+    cJSON_Delete(emulated.result);
+    free(small.cases);
+}
