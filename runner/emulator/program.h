@@ -76,6 +76,7 @@ enum operation {
     OP_SPECIAL,
     OP_ACTIVE_MASK,
     OP_SLEEP,
+    OP_ALLOCATE,
     OP_NOTHING,
 
     /* Arithmetic. Atomics and redux name their operation with these too. */
@@ -93,8 +94,8 @@ enum operation {
     OP_MINIMUM,
     OP_MAXIMUM,
     OP_DIFFERENCE,
-    OP_BYTE_DIFFERENCES,
-    OP_BYTE_DIFFERENCE_SUM,
+    OP_VIDEO_2,
+    OP_VIDEO_4,
     OP_DOT_4,
     OP_DOT_2_LOW,
     OP_DOT_2_HIGH,
@@ -247,10 +248,18 @@ struct signature {
 struct matrix_shape {
     uint8_t m;
     uint8_t n;
-    uint8_t k;
+    uint16_t k;
     bool column_major[2]; /* for each .row or .col in turn */
     uint8_t types[4];     /* of D, A, B and C */
     uint8_t registers[4];
+};
+
+/* Which parts of its registers a video instruction uses. */
+struct video_parts {
+    uint16_t selectors[2]; /* for each source, a nibble for each part: which of a's and b's it is */
+    uint8_t types[3];      /* of d, a and b */
+    uint8_t mask;          /* of the result's parts */
+    bool accumulates;
 };
 
 struct warp;
@@ -277,6 +286,7 @@ struct instruction {
     uint8_t space;
     uint8_t rounding;
     uint8_t comparison;
+    uint8_t mode; /* which kind of prmt, mma or video instruction: see operations.h */
     uint8_t destination_count;
     uint8_t source_count;
     uint8_t view_slot; /* where a block remembers the region that it last used */
@@ -284,6 +294,7 @@ struct instruction {
     union {
         struct signature call; /* the caller's slots */
         struct matrix_shape matrix;
+        struct video_parts video;
         uint64_t source_offset; /* added to cp.async's second address */
     };
 };

@@ -24,7 +24,8 @@ def run_checks(judge, name, device):
     return result
 
 
-@pytest.mark.parametrize("name", ["maths", "threads", "tensor", "libraries"])
+@pytest.mark.parametrize("name",
+                         ["maths", "threads", "groups", "intrinsics", "tensor", "libraries"])
 def test_kernels_agree_with_host_code(judge, device, name):
     run_checks(judge, name, device)
 
@@ -39,3 +40,16 @@ def test_a_difference_fails_the_checks(judge, device):
     result = grade(judge, source, device)
     assert result["verdict"] == "wrong_answer"
     assert "one[0] is 1, not 2" in result["stdout"]
+
+
+def test_a_texture_is_unsupported_with_its_instruction_and_line(judge):
+    result = grade(judge, (KERNELS / "unsupported" / "texture.cu").read_text(), "cpu")
+    assert result["verdict"] == "unsupported"
+    assert "`tex.1d" in result["message"] and "line 3:" in result["message"]
+
+
+@pytest.mark.parametrize("name, instruction", [("wgmma", "wgmma.fence"), ("tma", "cp.async.bulk")])
+def test_an_instruction_newer_than_sm_80_is_refused_by_name(judge, name, instruction):
+    result = grade(judge, (KERNELS / "unsupported" / f"{name}.cu").read_text(), "cpu")
+    assert result["verdict"] in ("unsupported", "compile_error")
+    assert instruction in result["message"]

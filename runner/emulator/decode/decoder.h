@@ -114,6 +114,9 @@ bool operand_read_special(struct decoder *decoder, uint32_t *special);
 bool operands_read_form(struct decoder *decoder, struct draft *draft, const char *form);
 bool draft_add(struct draft *draft, struct operand operand);
 
+/* video.c: reads the operands of a SIMD video instruction. */
+bool video_read(struct decoder *decoder, struct draft *draft);
+
 /* The later stages. */
 void flow_order(struct function *function);
 void registers_allocate(struct function *function, const uint8_t *types, uint32_t count);

@@ -1,6 +1,7 @@
 #include "runner/emulator/decode/opcodes.h"
 
 #include "base/memory.h"
+#include "runner/emulator/operations/operations.h"
 
 #include <stdio.h>
 
@@ -17,6 +18,7 @@
 #define ACCESS (ACCEPTS_SPACE | ACCEPTS_HINTS | FLAG_POLLS)
 #define BARRIER (ACCEPTS_SYNC | ACCEPTS_HINTS)
 #define MATRIX (ACCEPTS_SYNC | ACCEPTS_SHAPE)
+#define PRODUCT (MATRIX | ACCEPTS_ROUNDING | FLAG_FINITE)
 
 static const struct opcode opcodes[] = {
     {"mov", NULL, OP_MOVE, FAMILY_BITS, TYPES_VALUE | ONLY(PRED)},
@@ -25,6 +27,7 @@ static const struct opcode opcodes[] = {
     {"st", "=av?h", OP_STORE, FAMILY_MEMORY, STORED, ACCESS | ACCEPTS_VECTOR},
     {"cvta", NULL, OP_ADDRESS, FAMILY_STATE, ONLY(U64), ACCEPTS_SPACE},
     {"cvta.to", NULL, OP_ADDRESS, FAMILY_STATE, ONLY(U64), ACCEPTS_SPACE},
+    {"alloca", "t=t?u", OP_ALLOCATE, FAMILY_STATE, ONLY(U32) | ONLY(U64)},
     {"isspacep", "p=l", OP_IS_SPACE, FAMILY_STATE, 0, ACCEPTS_SPACE},
 
     {"add", "t=tt", OP_ADD, FAMILY_INTEGER, TYPES_INTEGER, FLAG_SATURATE},
@@ -46,11 +49,24 @@ static const struct opcode opcodes[] = {
     {"min", "t=tt", OP_MINIMUM, FAMILY_INTEGER, TYPES_INTEGER},
     {"max", "t=tt", OP_MAXIMUM, FAMILY_INTEGER, TYPES_INTEGER},
     {"sad", "t=ttt", OP_DIFFERENCE, FAMILY_INTEGER, TYPES_INTEGER},
-    {"vabsdiff4", "u=ssu", OP_BYTE_DIFFERENCES, FAMILY_INTEGER, INTEGER_32},
-    {"vabsdiff4.add", "u=ssu", OP_BYTE_DIFFERENCE_SUM, FAMILY_INTEGER, INTEGER_32},
     {"dp4a", "u=tsu", OP_DOT_4, FAMILY_INTEGER, INTEGER_32},
     {"dp2a.lo", "u=tsu", OP_DOT_2_LOW, FAMILY_INTEGER, INTEGER_32},
     {"dp2a.hi", "u=tsu", OP_DOT_2_HIGH, FAMILY_INTEGER, INTEGER_32},
+
+    {"vadd2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_ADD},
+    {"vsub2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_SUBTRACT},
+    {"vavrg2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_AVERAGE},
+    {"vabsdiff2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_DIFFERENCE},
+    {"vmin2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_MINIMUM},
+    {"vmax2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_MAXIMUM},
+    {"vset2", NULL, OP_VIDEO_2, FAMILY_INTEGER, INTEGER_32, 0, VIDEO_COMPARE},
+    {"vadd4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_ADD},
+    {"vsub4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_SUBTRACT},
+    {"vavrg4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_AVERAGE},
+    {"vabsdiff4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_DIFFERENCE},
+    {"vmin4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_MINIMUM},
+    {"vmax4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, FLAG_SATURATE, VIDEO_MAXIMUM},
+    {"vset4", NULL, OP_VIDEO_4, FAMILY_INTEGER, INTEGER_32, 0, VIDEO_COMPARE},
 
     {"add.cc", "tc=tt", OP_ADD, FAMILY_CARRY, INTEGER_32_64},
     {"addc", "t=ttc", OP_ADD, FAMILY_CARRY, INTEGER_32_64},
@@ -108,6 +124,12 @@ static const struct opcode opcodes[] = {
     {"bmsk", "t=uu", OP_MASK, FAMILY_BITS, ONLY(B32), FLAG_CLAMP},
     {"szext", "t=tu", OP_EXTEND, FAMILY_BITS, INTEGER_32, FLAG_CLAMP},
     {"prmt", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32)},
+    {"prmt.f4e", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_FORWARD},
+    {"prmt.b4e", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_BACKWARD},
+    {"prmt.rc8", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_REPLICATE_8},
+    {"prmt.ecl", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_CLAMP_LEFT},
+    {"prmt.ecr", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_CLAMP_RIGHT},
+    {"prmt.rc16", "t=ttt", OP_PERMUTE, FAMILY_BITS, ONLY(B32), 0, PERMUTE_REPLICATE_16},
 
     {"setp", "pq=tt", OP_COMPARE, FAMILY_COMPARE, TYPES_VALUE, FLAG_FTZ},
     {"setp.and", "pq=ttp", OP_COMPARE_AND, FAMILY_COMPARE, TYPES_VALUE, FLAG_FTZ},
@@ -126,8 +148,8 @@ static const struct opcode opcodes[] = {
     {"testp.subnormal", "p=t", OP_TEST_SUBNORMAL, FAMILY_COMPARE, TYPES_FLOAT},
     {"cvt", "t=s?s", OP_CONVERT, FAMILY_CONVERT, STORED | ONLY(TF32),
      ARITHMETIC | FLAG_INTEGRAL | FLAG_RELU | FLAG_FINITE},
-    {"cvt.pack", "u=ss?u", OP_CONVERT_PACK, FAMILY_CONVERT, TYPES_BYTE | ONLY(U16) | ONLY(S16),
-     FLAG_SATURATE},
+    {"cvt.pack", "u=ss?u", OP_CONVERT_PACK, FAMILY_CONVERT,
+     TYPES_NIBBLE | TYPES_BYTE | ONLY(U16) | ONLY(S16), FLAG_SATURATE},
 
     {"bra", NULL, OP_BRANCH, FAMILY_CONTROL},
     {"bra.uni", NULL, OP_BRANCH, FAMILY_CONTROL},
@@ -192,6 +214,15 @@ static const struct opcode opcodes[] = {
     {"fence", "=", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
     {"prefetch", "=a", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
     {"prefetchu", "=a", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
+    {"applypriority", "=au", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
+    {"discard", "=au", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
+    {"pmevent", "=u", OP_NOTHING, FAMILY_STATE},
+    {"pmevent.mask", "=u", OP_NOTHING, FAMILY_STATE},
+
+    /* A cache policy is opaque, and no access here reads one. */
+    {"createpolicy.fractional", "t=?u", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
+    {"createpolicy.range", "t=auu", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
+    {"createpolicy.cvt", "t=t", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
 
     /* A copy is done at once, so there is never anything to wait for. */
     {"cp.async", NULL, OP_COPY_ASYNC, FAMILY_MEMORY, 0, ACCESS},
@@ -205,6 +236,8 @@ static const struct opcode opcodes[] = {
     {"mbarrier.arrive", "t=a?u", OP_MBARRIER_ARRIVE, FAMILY_MEMORY, ONLY(B64), ACCESS},
     {"mbarrier.arrive.noComplete", "t=au", OP_MBARRIER_ARRIVE, FAMILY_MEMORY, ONLY(B64), ACCESS},
     {"mbarrier.arrive_drop", "t=a?u", OP_MBARRIER_DROP, FAMILY_MEMORY, ONLY(B64), ACCESS},
+    {"mbarrier.arrive_drop.noComplete", "t=au", OP_MBARRIER_DROP, FAMILY_MEMORY, ONLY(B64), ACCESS},
+    {"mbarrier.pending_count", "u=t", OP_UNPACK, FAMILY_BITS, ONLY(B64)},
     {"mbarrier.test_wait", "p=at", OP_MBARRIER_TEST, FAMILY_MEMORY, ONLY(B64), ACCESS},
     {"mbarrier.test_wait.parity", "p=au", OP_MBARRIER_TEST_PARITY, FAMILY_MEMORY, ONLY(B64),
      ACCESS},
@@ -212,13 +245,19 @@ static const struct opcode opcodes[] = {
     {"ldmatrix", "f=a", OP_LOAD_MATRIX, FAMILY_MATRIX, ONLY(B16),
      MATRIX | ACCEPTS_SPACE | ACCEPTS_VECTOR | FLAG_TRANSPOSE},
     {"movmatrix", "u=u", OP_MOVE_MATRIX, FAMILY_MATRIX, ONLY(B16), MATRIX | FLAG_TRANSPOSE},
-    {"mma", "f=fff", OP_MMA, FAMILY_MATRIX, ANY_TYPE, MATRIX | FLAG_FINITE},
+    {"mma", "f=fff", OP_MMA, FAMILY_MATRIX, ANY_TYPE, PRODUCT},
+    {"mma.and.popc", "f=fff", OP_MMA, FAMILY_MATRIX, ONLY(S32), MATRIX},
+    {"mma.xor.popc", "f=fff", OP_MMA, FAMILY_MATRIX, ONLY(S32), MATRIX, PRODUCT_XOR},
+    {"mma.sp", "f=fffuu", OP_MMA, FAMILY_MATRIX, ANY_TYPE, PRODUCT, PRODUCT_SPARSE},
+    {"mma.sp::ordered_metadata", "f=fffuu", OP_MMA, FAMILY_MATRIX, ANY_TYPE, PRODUCT,
+     PRODUCT_SPARSE},
     {"wmma.load.a", "f=a?u", OP_WMMA_LOAD_A, FAMILY_MATRIX, ANY_TYPE, MATRIX | ACCEPTS_SPACE},
     {"wmma.load.b", "f=a?u", OP_WMMA_LOAD_B, FAMILY_MATRIX, ANY_TYPE, MATRIX | ACCEPTS_SPACE},
     {"wmma.load.c", "f=a?u", OP_WMMA_LOAD_C, FAMILY_MATRIX, ANY_TYPE, MATRIX | ACCEPTS_SPACE},
     {"wmma.store.d", "=af?u", OP_WMMA_STORE, FAMILY_MATRIX, ANY_TYPE, MATRIX | ACCEPTS_SPACE},
-    {"wmma.mma", "f=fff", OP_WMMA, FAMILY_MATRIX, ANY_TYPE,
-     MATRIX | ACCEPTS_ROUNDING | FLAG_FINITE},
+    {"wmma.mma", "f=fff", OP_WMMA, FAMILY_MATRIX, ANY_TYPE, PRODUCT},
+    {"wmma.mma.and.popc", "f=fff", OP_WMMA, FAMILY_MATRIX, ONLY(S32), MATRIX},
+    {"wmma.mma.xor.popc", "f=fff", OP_WMMA, FAMILY_MATRIX, ONLY(S32), MATRIX, PRODUCT_XOR},
 };
 
 static const struct modifier {
@@ -308,13 +347,14 @@ static bool read_comparison(struct token word, struct instruction *instruction)
 /* shape = "m" number "n" number [ "k" number ] */
 static bool read_shape(struct token word, struct matrix_shape *shape)
 {
-    uint8_t sizes[3] = {0};
+    uint16_t sizes[3] = {0};
     uint32_t at = 0;
 
     for (int i = 0; i < 3 && at < word.length; i++) {
         if (word.text[at++] != "mnk"[i])
             return false;
-        while (at < word.length && sizes[i] < 10 && word.text[at] >= '0' && word.text[at] <= '9')
+        while (at < word.length && sizes[i] < (i < 2 ? 10 : 100) && word.text[at] >= '0' &&
+               word.text[at] <= '9')
             sizes[i] = sizes[i] * 10 + (word.text[at++] - '0');
     }
     if (at < word.length || sizes[0] == 0 || sizes[1] == 0)
@@ -380,13 +420,12 @@ static bool types_fit(const struct opcode *opcode, const struct spelling *spelli
         return spelling->type_count == 0;
     if (!type_in(spelling->types[0], opcode->types))
         return false;
-    if (opcode->family == FAMILY_MATRIX)
+    if (opcode->family == FAMILY_MATRIX || opcode->operation == OP_VIDEO_2 ||
+        opcode->operation == OP_VIDEO_4)
         return true;
 
     if (!opcode->form || !strchr(opcode->form, 's'))
         return spelling->type_count == 1;
-    if (opcode->operation == OP_BYTE_DIFFERENCES || opcode->operation == OP_BYTE_DIFFERENCE_SUM)
-        return type_in(spelling->types[1], INTEGER_32) && spelling->types[2] == spelling->types[1];
     return type_in(spelling->types[1], STORED) &&
            (spelling->type_count == 2 || opcode->operation == OP_CONVERT_PACK);
 }
@@ -410,7 +449,9 @@ bool opcode_read(struct lexer *lexer, struct spelling *spelling, struct instruct
     if (!lexer_accept_name(lexer, &word))
         return false;
 
-    bool needs_comparison = token_is(word, "set") || token_is(word, "setp");
+    bool needs_comparison = token_is(word, "set") || token_is(word, "setp") ||
+                            token_is(word, "vset2") || token_is(word, "vset4");
+    bool is_video = word.text[0] == 'v' && strchr("24", word.text[word.length - 1]);
     int stem_length = token_is(word, "barrier") ? 3 : (int)word.length;
     size_t length = snprintf(name, sizeof name, "%.*s", stem_length, word.text);
 
@@ -418,6 +459,8 @@ bool opcode_read(struct lexer *lexer, struct spelling *spelling, struct instruct
         word = lexer_take(lexer);
         if (needs_comparison && read_comparison(word, instruction))
             needs_comparison = false;
+        else if (is_video && token_is(word, "add"))
+            spelling->accumulates = true;
         else if (!read_modifier(word, spelling, instruction))
             length +=
                 snprintf(name + length, sizeof name - length, ".%.*s", (int)word.length, word.text);
@@ -429,6 +472,7 @@ bool opcode_read(struct lexer *lexer, struct spelling *spelling, struct instruct
 
     instruction->operation = spelling->opcode->operation;
     instruction->family = spelling->opcode->family;
+    instruction->mode = spelling->opcode->mode;
     instruction->type = spelling->types[0];
     instruction->source_type = spelling->types[1];
     instruction->flags = (uint16_t)spelling->modifiers;

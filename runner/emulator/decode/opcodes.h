@@ -21,6 +21,7 @@ struct opcode {
     uint8_t family;
     uint32_t types;   /* allowed as the first type; 0 if it has none */
     uint32_t accepts; /* enum flag and enum accepts */
+    uint8_t mode;
 };
 
 /* The kinds of modifier that are not flags. */
@@ -39,6 +40,7 @@ struct spelling {
     unsigned type_count;
     unsigned vector_width;
     unsigned layout_count;
+    bool accumulates;   /* a video instruction's .add */
     uint32_t modifiers; /* enum flag and enum accepts */
 };
 

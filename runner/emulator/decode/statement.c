@@ -279,6 +279,9 @@ static bool read_operands(struct decoder *decoder, struct draft *draft)
         return read_branch(decoder, draft);
     case OP_CALL:
         return read_call(decoder, draft);
+    case OP_VIDEO_2:
+    case OP_VIDEO_4:
+        return video_read(decoder, draft);
     case OP_COPY_ASYNC:
         return read_copy(decoder, draft);
     default:

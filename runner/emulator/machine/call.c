@@ -113,6 +113,7 @@ static struct frame *enter_function(struct warp *warp, const struct function *fu
 
     *frame =
         (struct frame){function, .rows = frame->rows, .lanes = lanes, .local_base = local_base};
+    frame->local_end = local_base + function->local_bytes;
     memset(frame->rows, 0, function->zeroed_rows * sizeof *frame->rows);
     block->steps += function->zeroed_rows * 4;
 
@@ -140,6 +141,38 @@ bool call_kernel(struct warp *warp)
     warp->frame = NULL;
     return enter_function(warp, kernel, warp->live, 0) ||
            report_memory(warp, kernel->instructions, warp->live);
+}
+
+/* Every lane is given as much as the one that asks for most, until the function returns. */
+bool call_allocate(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct operand *sources = instruction_sources(instruction);
+    uint64_t alignment = instruction->source_count > 1 ? lane_read(warp, &sources[1], 0) : 0;
+    uint64_t start = round_up(warp->frame->local_end, alignment > 16 ? alignment : 16);
+    uint64_t size = 0;
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        uint64_t wanted = lane_read(warp, sources, first_lane(rest));
+
+        size = wanted > size ? wanted : size;
+    }
+    if (start > STACK_LIMIT || size > STACK_LIMIT - start)
+        return report(warp, instruction, first_lane(lanes), FAULT_TRAP,
+                      "overflows its stack with alloca. Check the size, and that it is not called "
+                      "in a long loop.");
+
+    size = round_up(size, 16);
+    if (!reserve_local(warp, start + size))
+        return report_memory(warp, instruction, lanes);
+
+    warp->frame->local_end = start + size;
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        memset(warp->local + (size_t)first_lane(rest) * warp->local_stride + start,
+               UNINITIALIZED_BYTE, size);
+        lane_write(warp, instruction->operands, first_lane(rest), start);
+        warp->block->steps += STEPS_PER_LANE_COPY + size / BYTES_COPIED_PER_STEP;
+    }
+    return true;
 }
 
 static void copy_slot(struct warp *warp, uint32_t lanes, const struct frame *to_frame,
@@ -213,7 +246,7 @@ static bool call_address(struct warp *warp, struct path path, uint64_t address)
                       "calls through a pointer that is not to a device function of that type. Take "
                       "a function's address in device code, not on the host.");
 
-    uint32_t local_base = path.frame->local_base + path.frame->function->local_bytes;
+    uint32_t local_base = path.frame->local_end;
     if (path.frame->depth == DEPTH_LIMIT || local_base + callee->local_bytes > STACK_LIMIT)
         return report(warp, call, first_lane(path.lanes), FAULT_TRAP,
                       "overflows its stack, %u calls deep. Check that the recursion ends, or turn "

@@ -39,6 +39,7 @@ struct frame {
     uint32_t lanes; /* that are in it, or in a function that it called */
     uint32_t depth;
     uint32_t local_base; /* where its part of each thread's local memory starts */
+    uint32_t local_end;  /* and where it ends, after any alloca */
 };
 
 enum path_state {
@@ -136,6 +137,7 @@ bool collective_release(struct warp *warp, uint32_t index);
 /* call.c */
 bool call_kernel(struct warp *warp);
 bool call_function(struct warp *warp, struct path path);
+bool call_allocate(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 void call_return(struct warp *warp, struct path path);
 void call_exit(struct warp *warp, struct path path);
 void frames_free_spare(struct block *block);

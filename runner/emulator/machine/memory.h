@@ -53,12 +53,8 @@ static inline struct view memory_view(struct warp *warp, const struct instructio
     if (space == SPACE_SHARED)
         return (struct view){base, block->shared, block->launch->shared_bytes, 0, space, true};
     if (space == SPACE_LOCAL)
-        return (struct view){base,
-                             warp->local,
-                             warp->frame->local_base + warp->frame->function->local_bytes,
-                             warp->local_stride,
-                             space,
-                             true};
+        return (struct view){base,  warp->local, warp->frame->local_end, warp->local_stride,
+                             space, true};
     if (space == SPACE_PARAM)
         return (struct view){base,
                              (unsigned char *)block->launch->parameters,

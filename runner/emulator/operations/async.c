@@ -74,11 +74,12 @@ static bool use_mbarrier(struct warp *warp, const struct instruction *instructio
         return false;
     memcpy(&barrier, bytes, sizeof barrier);
 
-    uint64_t result = barrier.phase;
+    /* An arrival's token. mbarrier.pending_count takes its low word. */
+    uint64_t result = (uint64_t)barrier.phase << 32 | barrier.pending;
     if (instruction->operation == OP_MBARRIER_INIT) {
         barrier = (struct mbarrier){0, value, value};
     } else if (instruction->operation == OP_MBARRIER_TEST) {
-        result = barrier.phase != value;
+        result = barrier.phase != value >> 32;
     } else if (instruction->operation == OP_MBARRIER_TEST_PARITY) {
         result = (barrier.phase ^ value) & 1;
     } else {

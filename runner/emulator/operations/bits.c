@@ -87,8 +87,17 @@ static uint64_t insert(uint64_t field, uint64_t value, unsigned position, unsign
     return (value & ~mask) | (field << position & mask);
 }
 
-static uint64_t permute(uint64_t bytes, uint64_t selectors)
+static uint64_t permute(enum permutation mode, uint64_t bytes, uint64_t control)
 {
+    static const uint16_t named[][4] = {
+        [PERMUTE_FORWARD] = {0x3210, 0x4321, 0x5432, 0x6543},
+        [PERMUTE_BACKWARD] = {0x5670, 0x6701, 0x7012, 0x0123},
+        [PERMUTE_REPLICATE_8] = {0x0000, 0x1111, 0x2222, 0x3333},
+        [PERMUTE_CLAMP_LEFT] = {0x3210, 0x3211, 0x3222, 0x3333},
+        [PERMUTE_CLAMP_RIGHT] = {0x0000, 0x1110, 0x2210, 0x3210},
+        [PERMUTE_REPLICATE_16] = {0x1010, 0x3232, 0x1010, 0x3232},
+    };
+    uint64_t selectors = mode == PERMUTE_BY_NIBBLES ? control : named[mode][control % 4];
     uint64_t result = 0;
 
     for (unsigned i = 0; i < 4; i++) {
@@ -131,7 +140,7 @@ static uint64_t compute_field(const struct instruction *instruction, const uint6
     case OP_EXTEND:
         return extract(type, in[0], 0, amount(instruction, in[1]));
     default:
-        return permute(in[1] << 32 | in[0], in[2]);
+        return permute(instruction->mode, in[1] << 32 | in[0], in[2]);
     }
 }
 

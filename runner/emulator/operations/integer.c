@@ -45,24 +45,6 @@ static uint64_t dot_product(const struct instruction *instruction, uint64_t a, u
     return sum;
 }
 
-static uint64_t byte_differences(const struct instruction *instruction, uint64_t a, uint64_t b,
-                                 uint64_t c)
-{
-    enum type byte = type_is_signed(instruction->source_type) ? TYPE_S8 : TYPE_U8;
-    uint64_t packed = 0;
-    uint64_t sum = c;
-
-    for (unsigned shift = 0; shift < 32; shift += 8) {
-        int64_t difference =
-            (int64_t)(type_extend(byte, a >> shift) - type_extend(byte, b >> shift));
-        uint64_t magnitude = difference < 0 ? -difference : difference;
-
-        packed |= magnitude << shift;
-        sum += magnitude;
-    }
-    return instruction->operation == OP_BYTE_DIFFERENCES ? packed : sum;
-}
-
 static uint64_t compute(const struct instruction *instruction, uint64_t a, uint64_t b, uint64_t c)
 {
     enum type type = instruction->type;
@@ -94,9 +76,9 @@ static uint64_t compute(const struct instruction *instruction, uint64_t a, uint6
         return is_less(type, a, b) ? b : a;
     case OP_DIFFERENCE:
         return (is_less(type, a, b) ? b - a : a - b) + c;
-    case OP_BYTE_DIFFERENCES:
-    case OP_BYTE_DIFFERENCE_SUM:
-        return byte_differences(instruction, a, b, c);
+    case OP_VIDEO_2:
+    case OP_VIDEO_4:
+        return video_compute(instruction, a, b, c);
     default:
         return dot_product(instruction, a, b) + c;
     }
@@ -106,9 +88,11 @@ void integer_evaluate(const struct instruction *instruction, const uint64_t *in,
 {
     out[0] = compute(instruction, in[0], in[1], in[2]);
 
-    if (instruction->flags & FLAG_SATURATE && (int64_t)out[0] > INT32_MAX)
+    if (!(instruction->flags & FLAG_SATURATE) || instruction->operands->type != TYPE_S32)
+        return;
+    if ((int64_t)out[0] > INT32_MAX)
         out[0] = INT32_MAX;
-    if (instruction->flags & FLAG_SATURATE && (int64_t)out[0] < INT32_MIN)
+    if ((int64_t)out[0] < INT32_MIN)
         out[0] = (uint64_t)INT32_MIN;
 }
 

@@ -32,6 +32,8 @@ void rounding_set(enum rounding rounding)
 
 static unsigned steps_per_lane(const struct instruction *instruction)
 {
+    if (instruction->operation == OP_VIDEO_2 || instruction->operation == OP_VIDEO_4)
+        return 30;
     if (instruction->family != FAMILY_REAL && instruction->family != FAMILY_CONVERT &&
         instruction->family != FAMILY_COMPARE)
         return 12;

@@ -82,6 +82,8 @@ static uint64_t read_state(const struct warp *warp, const struct instruction *in
 
 bool state_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
+    if (instruction->operation == OP_ALLOCATE)
+        return call_allocate(warp, instruction, lanes);
     if (instruction->operation == OP_SLEEP) {
         uint64_t nanoseconds = lane_read(warp, instruction_sources(instruction), first_lane(lanes));
 

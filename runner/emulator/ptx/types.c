@@ -11,7 +11,8 @@ bool type_from_name(struct token word, enum type *type)
         [TYPE_S8] = "s8",       [TYPE_S16] = "s16",       [TYPE_S32] = "s32",
         [TYPE_S64] = "s64",     [TYPE_F16] = "f16",       [TYPE_BF16] = "bf16",
         [TYPE_F16X2] = "f16x2", [TYPE_BF16X2] = "bf16x2", [TYPE_TF32] = "tf32",
-        [TYPE_F32] = "f32",     [TYPE_F64] = "f64",
+        [TYPE_F32] = "f32",     [TYPE_F64] = "f64",       [TYPE_B1] = "b1",
+        [TYPE_U4] = "u4",       [TYPE_S4] = "s4",
     };
 
     for (enum type candidate = TYPE_PRED; candidate < TYPE_COUNT; candidate++) {

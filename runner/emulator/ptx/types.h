@@ -9,14 +9,17 @@
 enum type {
     TYPE_NONE,
     TYPE_PRED,
+    TYPE_B1, /* this and the 4-bit types are only for the elements of a register */
     TYPE_B8,
     TYPE_B16,
     TYPE_B32,
     TYPE_B64,
+    TYPE_U4,
     TYPE_U8,
     TYPE_U16,
     TYPE_U32,
     TYPE_U64,
+    TYPE_S4,
     TYPE_S8,
     TYPE_S16,
     TYPE_S32,
@@ -38,6 +41,7 @@ enum type {
 #define TYPES_INTEGER (TYPES_UNSIGNED | TYPES_SIGNED)
 #define TYPES_BITS (ONLY(B16) | ONLY(B32) | ONLY(B64))
 #define TYPES_BYTE (ONLY(B8) | ONLY(U8) | ONLY(S8))
+#define TYPES_NIBBLE (ONLY(U4) | ONLY(S4))
 #define TYPES_HALF (ONLY(F16) | ONLY(BF16) | ONLY(F16X2) | ONLY(BF16X2))
 #define TYPES_FLOAT (ONLY(F32) | ONLY(F64))
 #define TYPES_REAL (TYPES_HALF | TYPES_FLOAT)
@@ -69,7 +73,7 @@ static inline unsigned type_bits(enum type type)
         [TYPE_B64] = 64,  [TYPE_U8] = 8,     [TYPE_U16] = 16,    [TYPE_U32] = 32,  [TYPE_U64] = 64,
         [TYPE_S8] = 8,    [TYPE_S16] = 16,   [TYPE_S32] = 32,    [TYPE_S64] = 64,  [TYPE_F16] = 16,
         [TYPE_BF16] = 16, [TYPE_F16X2] = 32, [TYPE_BF16X2] = 32, [TYPE_TF32] = 32, [TYPE_F32] = 32,
-        [TYPE_F64] = 64,
+        [TYPE_F64] = 64,  [TYPE_B1] = 1,     [TYPE_U4] = 4,      [TYPE_S4] = 4,
     };
 
     return bits[type];
@@ -87,7 +91,7 @@ static inline bool type_in(enum type type, uint32_t set)
 
 static inline bool type_is_signed(enum type type)
 {
-    return type >= TYPE_S8 && type <= TYPE_S64;
+    return type >= TYPE_S4 && type <= TYPE_S64;
 }
 
 static inline bool type_is_real(enum type type)

@@ -1,20 +1,58 @@
 // CUB and Thrust, against the host's algorithms.
 #include <algorithm>
 #include <cub/block/block_radix_sort.cuh>
+#include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/warp/warp_merge_sort.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
 #include <numeric>
 #include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
+#include <thrust/transform.h>
 
 constexpr int THREADS = 128;
 constexpr int ITEMS = 3;
 
-__global__ void sort_and_scan(int *values)
+// Enough for several tiles, so that each looks back at those before it.
+constexpr int MANY = 20001;
+
+// Not thrust::less, which would make the sort a radix sort.
+struct Ascending {
+    __device__ bool operator()(int left, int right) const
+    {
+        return left < right;
+    }
+};
+
+__global__ void sort_and_scan_in_warp(int *values, int *total)
+{
+    using Sort = cub::WarpMergeSort<int, 1>;
+    using Scan = cub::WarpScan<int>;
+    using Reduce = cub::WarpReduce<int>;
+    __shared__ Sort::TempStorage sorting;
+    __shared__ Scan::TempStorage scanning;
+    __shared__ Reduce::TempStorage reducing;
+    int item[1] = {values[threadIdx.x]};
+    int sum = Reduce(reducing).Sum(item[0]);
+
+    Sort(sorting).Sort(item, Ascending());
+    Scan(scanning).InclusiveSum(item[0], values[threadIdx.x]);
+    if (threadIdx.x == 0)
+        *total = sum;
+}
+
+__global__ void sort_and_scan_in_block(int *values, int *total)
 {
     using Sort = cub::BlockRadixSort<int, THREADS, ITEMS>;
     using Scan = cub::BlockScan<int, THREADS>;
+    using Reduce = cub::BlockReduce<int, THREADS>;
+    __shared__ Reduce::TempStorage reducing;
     __shared__ union {
         Sort::TempStorage sort;
         Scan::TempStorage scan;
@@ -23,6 +61,11 @@ __global__ void sort_and_scan(int *values)
 
     for (int i = 0; i < ITEMS; i++)
         items[i] = values[threadIdx.x * ITEMS + i];
+
+    int sum = Reduce(reducing).Sum(items);
+    if (threadIdx.x == 0)
+        *total = sum;
+
     Sort(storage.sort).Sort(items);
     __syncthreads();
     Scan(storage.scan).InclusiveSum(items, items);
@@ -47,22 +90,69 @@ static void expect_sorted_sums(const char *name, Array<int> &values, std::vector
         expect(name, i, values[i], expected[i]);
 }
 
-static void check_all()
+static void check_kernel(const char *name, void (*kernel)(int *, int *), int threads, int items)
 {
-    Array<int> few(THREADS * ITEMS), many(20001), sum(1);
-    std::vector<int> few_before = fill(few), many_before = fill(many);
+    Array<int> values(threads * items), sum(1);
+    std::vector<int> before = fill(values);
+
+    kernel<<<1, threads>>>(values.device, sum.device);
+    expect_sorted_sums(name, values, before);
+    sum.fetch();
+    expect(name, -1, sum[0], std::accumulate(before.begin(), before.end(), 0));
+}
+
+// Calls it once to ask for the size of its scratch memory, and once to work.
+template <typename Algorithm> static void with_scratch(Algorithm algorithm)
+{
     size_t bytes = 0;
 
-    sort_and_scan<<<1, THREADS>>>(few.device);
-    expect_sorted_sums("cub block", few, few_before);
-
-    cub::DeviceReduce::Sum(nullptr, bytes, many.device, sum.device, many.size());
+    algorithm(nullptr, bytes);
     Array<char> scratch(bytes);
-    cub::DeviceReduce::Sum(scratch.device, bytes, many.device, sum.device, many.size());
-    sum.fetch();
-    expect("cub sum", 0, sum[0], std::accumulate(many.begin(), many.end(), 0));
+    algorithm(scratch.device, bytes);
+    cudaDeviceSynchronize();
+}
 
-    thrust::sort(thrust::device, many.device, many.device + many.size());
-    thrust::inclusive_scan(thrust::device, many.device, many.device + many.size(), many.device);
-    expect_sorted_sums("thrust", many, many_before);
+static void check_device_primitives()
+{
+    Array<int> values(MANY), sorted(MANY), sum(1);
+    std::vector<int> before = fill(values);
+
+    with_scratch([&](void *scratch, size_t &bytes) {
+        cub::DeviceReduce::Sum(scratch, bytes, values.device, sum.device, MANY);
+    });
+    with_scratch([&](void *scratch, size_t &bytes) {
+        cub::DeviceRadixSort::SortKeys(scratch, bytes, values.device, sorted.device, MANY);
+    });
+    with_scratch([&](void *scratch, size_t &bytes) {
+        cub::DeviceScan::InclusiveSum(scratch, bytes, sorted.device, values.device, MANY);
+    });
+
+    expect_sorted_sums("cub device", values, before);
+    sum.fetch();
+    expect("cub device", -1, sum[0], std::accumulate(before.begin(), before.end(), 0));
+}
+
+static void check_thrust()
+{
+    Array<int> values(MANY);
+    std::vector<int> negated = fill(values);
+    int *first = values.device, *end = first + MANY;
+
+    for (int &value : negated)
+        value = -value;
+    thrust::transform(thrust::device, first, end, first, thrust::negate<int>());
+    expect("thrust", -1, thrust::reduce(thrust::device, first, end),
+           std::accumulate(negated.begin(), negated.end(), 0));
+
+    thrust::sort(thrust::device, first, end, Ascending());
+    thrust::inclusive_scan(thrust::device, first, end, first);
+    expect_sorted_sums("thrust", values, negated);
+}
+
+static void check_all()
+{
+    check_kernel("cub warp", sort_and_scan_in_warp, 32, 1);
+    check_kernel("cub block", sort_and_scan_in_block, THREADS, ITEMS);
+    check_device_primitives();
+    check_thrust();
 }

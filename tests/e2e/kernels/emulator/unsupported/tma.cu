@@ -1,0 +1,14 @@
+__global__ void copy(int *differences)
+{
+    __shared__ alignas(16) int tile[4];
+    unsigned from = __cvta_generic_to_shared(tile);
+
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
+                 :
+                 : "l"(differences), "r"(from));
+}
+
+extern "C" void solve(int *differences, int seed)
+{
+    copy<<<1, 1>>>(differences);
+}
