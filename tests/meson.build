@@ -5,6 +5,7 @@ subdir('unit/sandbox')
 subdir('unit/runner')
 subdir('unit/emulator')
 subdir('unit/server')
+subdir('fuzz')
 
 # `./dev test` goes the other way round: pytest runs the unit tests too.
 test(
