@@ -15,6 +15,7 @@ def test_spearman():
     assert ladder.spearman([1, 2, 3], [None, None, 5]) == pytest.approx(-0.75 ** 0.5)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("problem", ladder.PROBLEMS)
 def test_model_orders_the_ladder_as_the_card_does(judge, problem):
     _, cycles, microseconds, _ = zip(*ladder.compare(problem, judge.environment))

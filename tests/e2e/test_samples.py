@@ -7,7 +7,10 @@ import pytest
 from harness import PROBLEMS, ROOT, samples
 from scenarios import KERNELS, assert_verdict
 
-SAMPLES = [sample for problem in PROBLEMS for sample in samples(problem)]
+SLOW = [("vector-add", "block-per-element"), ("softmax", "every-thread-does-it-all")]
+SAMPLES = [pytest.param(path, verdict, id=f"{problem}-{path.stem}",
+                        marks=[pytest.mark.heavy] if (problem, path.stem) in SLOW else [])
+           for problem in PROBLEMS for path, verdict in samples(problem)]
 
 # What rounding a float64 answer to float allows. matmul's reference is also off by a few float
 # roundings in each sum of eight products, which add up as a random walk.
@@ -19,8 +22,7 @@ REFERENCE_TOLERANCES = {
 }
 
 
-@pytest.mark.parametrize("path, verdict", SAMPLES,
-                         ids=[f"{path.parent.name}-{path.stem}" for path, _ in SAMPLES])
+@pytest.mark.parametrize("path, verdict", SAMPLES)
 def test_sample_gets_its_verdict(judge, device, path, verdict):
     result = judge.test(path, device=device)
 
@@ -43,8 +45,8 @@ def test_reference_agrees_with_float64(judge, device, problem):
     assert_verdict(judge.test(source, "--problems", "problems", device=device), "accepted")
 
 
-@pytest.mark.parametrize("problem, slow", [("vector-add", "block-per-element"),
-                                           ("softmax", "every-thread-does-it-all")])
+@pytest.mark.heavy
+@pytest.mark.parametrize("problem, slow", SLOW)
 def test_slow_but_right_ranks_behind(judge, device, problem, slow):
     folder = ROOT / "reference" / "samples" / problem
     plain_score, slow_score = (judge.test(folder / f"{name}.cu", device=device)["score"]["value"]
