@@ -88,7 +88,7 @@ static bool passes(float actual, float expected)
     struct compare_task task = {0, 1, ELEMENT_F32, COMPARE_CLOSE, POISON_WORD, 0.25, 0.5};
     struct compare_totals totals = {0};
 
-    compare_element(&task, &actual, &expected, 0, &totals);
+    compare_element(&task, (float[2]){actual}, (float[2]){expected}, 0, &totals);
     return totals.wrong == 0;
 }
 
