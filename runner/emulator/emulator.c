@@ -1,13 +1,16 @@
 #include "runner/emulator/emulator.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/explain/hints.h"
+#include "runner/emulator/grid/grid.h"
 #include "runner/emulator/ptx/demangle.h"
 
 #define STEPS_PER_LAUNCH 3000
+#define STEPS_PER_SITE 2
 
 struct emulator_kernel {
     struct program program;
+    bool has_dependent_blocks;
 };
 
 struct emulator {
@@ -16,8 +19,11 @@ struct emulator {
     struct emulator_kernel **kernels; /* by the module's index; each is decoded when first found */
     size_t room;
     struct launch launch;
-    struct block block;
-    struct profile profile;
+    struct block *block;
+    struct crew crew;
+    struct profile profile; /* these three since insights were last taken */
+    struct occupancy occupancy;
+    struct warnings warnings;
 };
 
 static struct token name_of(const char *text)
@@ -52,6 +58,8 @@ bool emulator_create(const char *ptx, const struct emulator_options *options, st
 
     emulator->options = *options;
     emulator->room = PROGRAM_ROOM;
+    emulator->block = block_create();
+    emulator->crew.cores = options->threads < CORE_LIMIT ? options->threads : CORE_LIMIT;
     emulator->kernels = xcalloc(emulator->module.function_count, sizeof *emulator->kernels);
     add_symbol_regions(&emulator->module, options->memory);
     *out = emulator;
@@ -69,6 +77,8 @@ void emulator_destroy(struct emulator *emulator)
         free(emulator->kernels[i]);
     }
 
+    block_destroy(emulator->block);
+    crew_free(&emulator->crew);
     profile_clear(&emulator->profile);
     free(emulator->kernels);
     module_free(&emulator->module);
@@ -118,15 +128,14 @@ bool emulator_find_symbol(const struct emulator *emulator, const char *name, uin
     return true;
 }
 
-/* Moves to the next index in x, then y, then z. False once all have been visited. */
-static bool advance(uint32_t index[3], const uint32_t size[3])
+/* Moves to the next index in x, then y, then z. */
+static void advance(uint32_t index[3], const uint32_t size[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         if (++index[axis] < size[axis])
-            return true;
+            return;
         index[axis] = 0;
     }
-    return false;
 }
 
 static void number_threads(struct launch *launch)
@@ -156,6 +165,7 @@ static bool prepare_launch(struct launch *launch, const struct program *program,
 
     launch->program = program;
     launch->shape = *shape;
+    launch->block_count = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2];
     launch->thread_count = (uint32_t)threads;
     launch->warp_count = (launch->thread_count + WARP_SIZE - 1) / WARP_SIZE;
     launch->shared_bytes = shape->dynamic_shared_bytes
@@ -165,17 +175,23 @@ static bool prepare_launch(struct launch *launch, const struct program *program,
     return true;
 }
 
-static bool run_blocks(struct block *block, struct model *model)
+/* Keeps what the launch has shown. `cycles` is 0 after a fault. */
+static void learn_from_launch(struct emulator *emulator, uint64_t cycles)
 {
-    uint32_t index[3] = {0};
-    uint64_t number = 0;
+    const struct block *block = emulator->block;
+    const struct launch *launch = block->launch;
+    struct launch_summary summary = {
+        .kernel = launch->program->kernel->source->name,
+        .work = profile_add_launch(&emulator->profile, launch->program, block->sites),
+        .blocks = launch->block_count,
+        .block_threads = launch->thread_count,
+        .footprint = block->traffic.footprint,
+        .cycles = cycles,
+    };
 
-    do {
-        if (!block_run(block, number, index))
-            return false;
-        model_add_block(model, number++, &block->usage);
-    } while (advance(index, block->launch->shape.grid));
-    return true;
+    occupancy_add_launch(&emulator->occupancy, &summary);
+    for (uint32_t i = 0; i < block->warnings.count; i++)
+        warnings_add(&emulator->warnings, &block->warnings.list[i]);
 }
 
 bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
@@ -183,7 +199,7 @@ bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
                      struct emulator_meter *meter, struct fault *fault)
 {
     struct launch *launch = &emulator->launch;
-    struct block *block = &emulator->block;
+    struct block *block = emulator->block;
     struct model model = {0};
 
     if (!prepare_launch(launch, &kernel->program, shape, fault))
@@ -195,20 +211,27 @@ bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
 
     block_begin_launch(block, launch, meter->steps_left, fault);
     block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
-                   emulator->module.function_count;
-    bool succeeded = run_blocks(block, &model);
-    profile_add_launch(&emulator->profile, &kernel->program, block->sites);
-    block_end_launch(block);
+                   emulator->module.function_count + STEPS_PER_SITE * kernel->program.site_count;
+    bool succeeded = grid_run(block, &emulator->crew, &model, &kernel->has_dependent_blocks);
+    uint64_t cycles =
+        succeeded ? model_launch_cycles(&model, &block->traffic, &kernel->program.info, shape) : 0;
 
+    learn_from_launch(emulator, cycles);
+    block->steps += frames_allocation_steps(block);
     meter->steps_left -= block_is_out_of_steps(block) ? meter->steps_left : block->steps;
-    if (succeeded)
-        meter->cycles += model_launch_cycles(&model, &block->traffic, &kernel->program.info, shape);
+    meter->cycles += cycles;
+    block_end_launch(block);
     return succeeded;
 }
 
 void emulator_take_insights(struct emulator *emulator, struct insights *out)
 {
     memset(out, 0, sizeof *out);
+    warnings_list(&emulator->warnings, out);
+    hints_list(&emulator->profile, &emulator->occupancy, out);
     profile_list_lines(&emulator->profile, out);
+
+    emulator->warnings.count = 0;
+    emulator->occupancy = (struct occupancy){0};
     profile_clear(&emulator->profile);
 }

@@ -1,5 +1,6 @@
 /* A PTX interpreter: runs a submission's kernels on the CPU, checks each access, and models the
- * time that a GPU would take. The same PTX and memory always give the same result and counts. */
+ * time that a GPU would take. The same PTX and memory always give the same result and counts, on
+ * any number of cores. */
 #pragma once
 
 #include "runner/executor/kernel.h"

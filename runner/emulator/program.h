@@ -6,6 +6,8 @@
 
 #define WARP_SIZE 32
 #define ALL_LANES 0xffffffffU
+#define WARPS_PER_BLOCK 32
+#define BARRIER_COUNT 16
 
 /* One 32-bit register of a whole warp. A 64-bit register is two rows, the low halves first. A
  * narrower one leaves its high bits unspecified. A predicate is a mask of lanes in lanes[0]. */
@@ -184,7 +186,7 @@ enum flag {
     FLAG_INTEGRAL = 1 << 6, /* rounds to a whole number */
     FLAG_FINITE = 1 << 7,
     FLAG_TRANSPOSE = 1 << 8,
-    FLAG_POLLS = 1 << 9,           /* may be waiting for another thread's write */
+    FLAG_POLLS = 1 << 9,           /* may signal another thread, or wait for one */
     FLAG_FRAME_RELATIVE = 1 << 10, /* the offset counts from the frame's local memory */
 };
 
@@ -346,4 +348,9 @@ static inline const struct operand *instruction_sources(const struct instruction
 static inline bool instruction_ends_block(const struct instruction *instruction)
 {
     return instruction->operation <= OP_UNSUPPORTED;
+}
+
+static inline bool instruction_is_shuffle(const struct instruction *instruction)
+{
+    return instruction->operation >= OP_SHUFFLE_UP && instruction->operation <= OP_SHUFFLE_INDEX;
 }

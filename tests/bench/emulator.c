@@ -1,11 +1,12 @@
-/* Times the emulator against plain C that does the same work, on one core, in one run. */
+/* Times the emulator against plain C that does the same work, and two cores against one, in one
+ * run. Each figure is the best of several, since the machine may be busy. */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "tests/unit/emulator/rig.h"
 
 #include <math.h>
 
-#define REPEATS 5
+#define REPEATS 9
 
 /* Kept apart from its caller, so that it is compiled for any size, as the kernels are. */
 typedef void native(const float *a, const float *b, float *out, int n);
@@ -73,45 +74,74 @@ static bool agree(const float *actual, const float *expected, size_t count, floa
     return true;
 }
 
-static bool measure(struct rig *rig, const struct workload *workload)
+/* One emulator, with buffers of its own. */
+struct contestant {
+    struct rig rig;
+    struct buffer a;
+    struct buffer b;
+    struct buffer out;
+    double seconds;
+};
+
+static void fill(struct contestant *contestant, size_t count)
 {
-    bool is_matmul = workload->reference == matmul;
-    size_t count = is_matmul ? workload->n * workload->n : workload->n;
-    struct buffer a = rig_buffer(rig, "a", REGION_INPUT, count, sizeof(float));
-    struct buffer b = rig_buffer(rig, "b", REGION_INPUT, count, sizeof(float));
-    struct buffer out = rig_buffer(rig, "out", REGION_OUTPUT, count, sizeof(float));
-    const uint64_t binary[] = {a.address, b.address, out.address, workload->n};
-    const uint64_t unary[] = {a.address, out.address, workload->n};
-    AUTO_FREE float *expected = xcalloc(count, sizeof *expected);
-    double native_seconds = INFINITY;
-    double emulated_seconds = INFINITY;
     uint64_t random = 1;
 
-    for (size_t i = 0; i < count; i++) {
-        ((float *)a.host)[i] = next_random_float(&random);
-        ((float *)b.host)[i] = next_random_float(&random);
-    }
+    contestant->a = rig_buffer(&contestant->rig, "a", REGION_INPUT, count, sizeof(float));
+    contestant->b = rig_buffer(&contestant->rig, "b", REGION_INPUT, count, sizeof(float));
+    contestant->out = rig_buffer(&contestant->rig, "out", REGION_OUTPUT, count, sizeof(float));
+    contestant->seconds = INFINITY;
 
+    for (size_t i = 0; i < count; i++) {
+        ((float *)contestant->a.host)[i] = next_random_float(&random);
+        ((float *)contestant->b.host)[i] = next_random_float(&random);
+    }
+}
+
+static bool time_launch(struct contestant *contestant, const struct workload *workload,
+                        const float *expected, size_t count)
+{
+    bool is_matmul = workload->reference == matmul;
+    uint64_t out = contestant->out.address;
+    const uint64_t binary[] = {contestant->a.address, contestant->b.address, out, workload->n};
+    const uint64_t unary[] = {contestant->a.address, out, workload->n};
+    struct rig *rig = &contestant->rig;
+    double start = clock_seconds();
+
+    rig->meter = (struct emulator_meter){.steps_left = UINT64_MAX};
+    bool succeeded = rig_launch(rig, workload->kernel, workload->shape, is_matmul ? binary : unary);
+    contestant->seconds = fmin(contestant->seconds, clock_seconds() - start);
+
+    if (succeeded && agree(contestant->out.host, expected, count, is_matmul ? 1e-4F : 0))
+        return true;
+    fprintf(stderr, "%s is wrong. %s\n", workload->kernel, rig->fault.message);
+    return false;
+}
+
+static bool measure(struct contestant *one, struct contestant *two, const struct workload *workload)
+{
+    size_t count = workload->reference == matmul ? workload->n * workload->n : workload->n;
+    AUTO_FREE float *expected = xcalloc(count, sizeof *expected);
+    double native_seconds = INFINITY;
+
+    fill(one, count);
+    fill(two, count);
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         double start = clock_seconds();
-        workload->reference(a.host, b.host, expected, workload->n);
-        double middle = clock_seconds();
 
-        rig->meter = (struct emulator_meter){.steps_left = UINT64_MAX};
-        if (!rig_launch(rig, workload->kernel, workload->shape, is_matmul ? binary : unary))
+        workload->reference(one->a.host, one->b.host, expected, workload->n);
+        native_seconds = fmin(native_seconds, clock_seconds() - start);
+        if (!time_launch(one, workload, expected, count) ||
+            !time_launch(two, workload, expected, count))
             return false;
-
-        native_seconds = fmin(native_seconds, middle - start);
-        emulated_seconds = fmin(emulated_seconds, clock_seconds() - middle);
     }
 
-    double steps = (double)(UINT64_MAX - rig->meter.steps_left);
-    printf("%-28s %10.2f %12.2f %8.1f %12.2f %16llu\n", workload->title, native_seconds * 1e3,
-           emulated_seconds * 1e3, emulated_seconds / native_seconds,
-           steps / EMULATOR_STEPS_PER_SECOND * 1e3, (unsigned long long)rig->meter.cycles);
-
-    return agree(out.host, expected, count, is_matmul ? 1e-4F : 0) ||
-           fail_fault(&rig->fault, FAULT_MISMATCH, "%s is wrong.", workload->kernel);
+    double steps = (double)(UINT64_MAX - one->rig.meter.steps_left);
+    printf("%-28s %8.2f %12.2f %8.1f %12.2f %8.2f %12.2f %16llu\n", workload->title,
+           native_seconds * 1e3, one->seconds * 1e3, one->seconds / native_seconds,
+           two->seconds * 1e3, one->seconds / two->seconds, steps / EMULATOR_STEPS_PER_SECOND * 1e3,
+           (unsigned long long)one->rig.meter.cycles);
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -122,16 +152,25 @@ int main(int argc, char **argv)
     }
 
     AUTO_FREE char *ptx = rig_read(argv[1]);
-    struct rig rig;
-    bool succeeded = rig_open(&rig, ptx, argc == 3 ? EMULATOR_PORTABLE : EMULATOR_FASTEST);
+    struct emulator_options options = {"emulator.cu", .dispatch = argc == 3 ? EMULATOR_PORTABLE
+                                                                            : EMULATOR_FASTEST};
+    struct contestant contestants[2];
+    bool succeeded = true;
 
-    printf("%-28s %10s %12s %8s %12s %16s\n", "", "C, ms", "emulator, ms", "ratio", "budget, ms",
-           "modelled cycles");
+    for (size_t i = 0; i < COUNT_OF(contestants); i++) {
+        options.threads = i + 1;
+        if (!rig_open_with(&contestants[i].rig, ptx, options)) {
+            fprintf(stderr, "%s\n", contestants[i].rig.fault.message);
+            succeeded = false;
+        }
+    }
+
+    printf("%-28s %8s %12s %8s %12s %8s %12s %16s\n", "", "C, ms", "1 core, ms", "ratio",
+           "2 cores, ms", "speed-up", "budget, ms", "modelled cycles");
     for (size_t i = 0; succeeded && i < COUNT_OF(workloads); i++)
-        succeeded = measure(&rig, &workloads[i]);
+        succeeded = measure(&contestants[0], &contestants[1], &workloads[i]);
 
-    if (!succeeded)
-        fprintf(stderr, "%s\n", rig.fault.message);
-    rig_close(&rig);
+    for (size_t i = 0; i < COUNT_OF(contestants); i++)
+        rig_close(&contestants[i].rig);
     return !succeeded;
 }

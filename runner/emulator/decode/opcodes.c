@@ -294,7 +294,7 @@ static const struct modifier {
     {"relaxed", FLAG_POLLS},
     {"acquire", FLAG_POLLS},
     {"cv", FLAG_POLLS},
-    {"release", ACCEPTS_HINTS},
+    {"release", FLAG_POLLS},
     {"acq_rel", ACCEPTS_HINTS},
     {"sc", ACCEPTS_HINTS},
     {"weak", ACCEPTS_HINTS},

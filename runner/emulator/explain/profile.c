@@ -106,17 +106,22 @@ static void add_accesses(struct line_counts *line, const struct instruction *ins
         add_waste(line, WASTE_PASSES, site->bank_conflicts, runs);
 }
 
+/* The busiest call of a function, whose line stands in for those of a header. */
+struct caller {
+    bool is_queued;
+    uint32_t line;
+    uint64_t runs;
+};
+
 /* A launch's functions, each before those that it calls by name. */
 struct walk {
     const struct program *program;
     const struct site *sites;
     uint32_t *queue;
     uint32_t queue_length;
-    struct caller {
-        bool is_queued;
-        uint32_t line; /* of the busiest call, which stands in for the lines of a header */
-        uint64_t runs;
-    } * callers;
+    struct caller *callers; /* by the module's index */
+    struct launch_work work;
+    uint64_t most_runs;
 };
 
 static void enqueue(struct walk *walk, uint32_t index)
@@ -164,6 +169,13 @@ static void add_function(struct profile *profile, struct walk *walk, uint32_t in
         if (!line)
             line = find_line(profile, 0);
 
+        walk->work.instructions += runs;
+        walk->work.sectors_needed += site->sectors_needed;
+        if (number != 0 && runs > walk->most_runs) {
+            walk->most_runs = runs;
+            walk->work.busiest_line = number;
+        }
+
         line->profile.instructions += runs;
         add_accesses(line, instruction, site, runs);
         if (idle > 0)
@@ -175,8 +187,8 @@ static void add_function(struct profile *profile, struct walk *walk, uint32_t in
     }
 }
 
-void profile_add_launch(struct profile *profile, const struct program *program,
-                        const struct site *sites)
+struct launch_work profile_add_launch(struct profile *profile, const struct program *program,
+                                      const struct site *sites)
 {
     uint32_t count = program->module->function_count;
     AUTO_FREE uint32_t *queue = xcalloc(count, sizeof *queue);
@@ -191,6 +203,7 @@ void profile_add_launch(struct profile *profile, const struct program *program,
             enqueue(&walk, unnamed++);
         add_function(profile, &walk, queue[next]);
     }
+    return walk.work;
 }
 
 static int compare_busiest(const void *left, const void *right)

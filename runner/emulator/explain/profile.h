@@ -42,8 +42,14 @@ void sites_number(struct program *program);
 /* Adds each of `count` sites to its total, and zeroes it. */
 void sites_move(struct site *totals, struct site *sites, uint32_t count);
 
-void profile_add_launch(struct profile *profile, const struct program *program,
-                        const struct site *sites);
+struct launch_work {
+    uint64_t instructions;
+    uint64_t sectors_needed;
+    uint32_t busiest_line; /* that of the instruction which ran most often */
+};
+
+struct launch_work profile_add_launch(struct profile *profile, const struct program *program,
+                                      const struct site *sites);
 void profile_list_lines(const struct profile *profile, struct insights *out);
 
 /* Leaves the profile empty. */

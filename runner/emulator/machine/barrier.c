@@ -71,9 +71,15 @@ static void release_if_complete(struct block *block, uint32_t number)
     if (barrier->arrived < (barrier->expected ? barrier->expected : block->live_warps))
         return;
 
+    bool is_whole_block = count_lanes(barrier->waiting) == block->live_warps;
+    if (is_whole_block)
+        shadow_sync_block(&block->shadow);
+
     for (uint32_t rest = barrier->waiting; rest; rest &= rest - 1) {
         struct warp *warp = &block->warps[__builtin_ctz(rest)];
 
+        if (!is_whole_block)
+            ordering_acquire(&block->shadow.ordering, warp->index, CHANNEL_BARRIER + number);
         let_through(warp, barrier);
         warp->latency = barrier->latency + LATENCY_BARRIER;
     }
@@ -124,6 +130,11 @@ bool barrier_check_arrival(struct warp *warp)
     for (uint32_t i = 0; i < warp->path_count; i++) {
         if (is_reduction(warp->paths[i].next))
             count_votes(warp, &warp->paths[i], barrier);
+    }
+
+    if (threads != 0) {
+        ordering_release(&block->shadow.ordering, warp->index, CHANNEL_BARRIER + number);
+        block->steps += block->launch->warp_count;
     }
 
     if (first->next->operation == OP_BARRIER_ARRIVE)

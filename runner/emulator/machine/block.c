@@ -2,10 +2,28 @@
 #include "runner/emulator/machine/machine.h"
 
 #include "base/memory.h"
+#include "runner/emulator/machine/memory.h"
 
 #define STEPS_PER_BLOCK 40
 #define STEPS_PER_TURN 20
 #define BYTES_FILLED_PER_STEP 16
+
+#define MEMORY_LIMIT (512 * MIB)
+
+struct block *block_create(void)
+{
+    return xcalloc(1, sizeof(struct block));
+}
+
+void block_destroy(struct block *block)
+{
+    if (!block)
+        return;
+
+    shadow_free(&block->shadow);
+    free(block->origins.list);
+    free(block);
+}
 
 void block_begin_launch(struct block *block, const struct launch *launch, uint64_t step_limit,
                         struct fault *fault)
@@ -14,6 +32,12 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
     block->fault = fault;
     block->steps = 0;
     block->step_limit = step_limit;
+    block->journal = NULL;
+    block->needs_order = false;
+    block->memory_limit = MEMORY_LIMIT;
+    block->most_frame_bytes = 0;
+    block->most_local_bytes = 0;
+    block->warnings.count = 0;
     block->touched_regions = xcalloc(launch->memory->count, sizeof *block->touched_regions);
     block->sites = xcalloc(launch->program->site_count, sizeof *block->sites);
     block->spare_frames =
@@ -50,12 +74,34 @@ void block_end_launch(struct block *block)
     free(block->sites);
 }
 
+void block_absorb(struct block *block, struct block *other)
+{
+    const struct launch *launch = block->launch;
+
+    block->steps += other->steps;
+    sites_move(block->sites, other->sites, launch->program->site_count);
+    warnings_interleave(&block->warnings, &other->warnings);
+
+    if (block->most_frame_bytes < other->most_frame_bytes)
+        block->most_frame_bytes = other->most_frame_bytes;
+    if (block->most_local_bytes < other->most_local_bytes)
+        block->most_local_bytes = other->most_local_bytes;
+
+    for (size_t i = 0; i < launch->memory->count; i++) {
+        if (other->touched_regions[i])
+            memory_touch_region(block, i);
+    }
+}
+
 static void reset(struct block *block)
 {
     const struct launch *launch = block->launch;
 
     block->usage = (struct usage){0};
     block->live_warps = launch->warp_count;
+    block->used_views = 0;
+    block->origins.count = 0;
+    shadow_begin_block(block);
     block->traffic.first_block_request = ++block->traffic.request;
     block->steps += STEPS_PER_BLOCK + launch->shared_bytes / BYTES_FILLED_PER_STEP;
     memset(block->shared, UNINITIALIZED_BYTE, round_up(launch->shared_bytes, VECTOR_BYTES));
@@ -107,10 +153,14 @@ static bool run_warp(struct block *block, struct warp *warp)
     return true;
 }
 
-bool block_run(struct block *block, uint64_t number, const uint32_t index[3])
+bool block_run(struct block *block, uint64_t number)
 {
+    const uint32_t *grid = block->launch->shape.grid;
+
     block->number = number;
-    memcpy(block->index, index, sizeof block->index);
+    block->index[0] = number % grid[0];
+    block->index[1] = number / grid[0] % grid[1];
+    block->index[2] = number / grid[0] / grid[1];
     reset(block);
 
     while (block->live_warps > 0) {

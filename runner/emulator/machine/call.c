@@ -7,7 +7,6 @@
 
 #define DEPTH_LIMIT 1024
 #define STACK_LIMIT (512 * KIB)
-#define FRAME_BYTES_LIMIT (512 * MIB)
 
 #define STEPS_PER_CALL 30
 #define STEPS_PER_LANE_COPY 5
@@ -24,29 +23,48 @@ static struct frame **spare_list(struct block *block, const struct function *fun
     return &block->spare_frames[function->source - block->launch->program->module->functions];
 }
 
-static struct frame *take_frame(struct block *block, const struct function *function)
+static size_t frame_size(const struct function *function)
 {
-    struct frame **spare = spare_list(block, function);
-    struct frame *frame = *spare;
-    size_t bytes = (function->row_count + 1) * sizeof(struct row);
+    return (function->row_count + 1) * sizeof(struct row);
+}
 
-    if (frame) {
-        *spare = frame->caller;
-        return frame;
-    }
-    if (bytes > FRAME_BYTES_LIMIT - block->frame_bytes)
-        return NULL;
+static struct frame *allocate_frame(struct block *block, const struct function *function)
+{
+    size_t bytes = frame_size(function);
+
+    if (block->frame_bytes + block->spare_bytes + bytes > block->memory_limit)
+        frames_free_spare(block);
 
     struct row *rows = aligned_alloc(sizeof *rows, bytes);
     if (!rows)
         return NULL;
 
+    struct frame *frame = xcalloc(1, sizeof *frame);
     memset(rows, 0, bytes);
-    block->frame_bytes += bytes;
-    block->steps += bytes / BYTES_ALLOCATED_PER_STEP;
-    frame = xcalloc(1, sizeof *frame);
     frame->function = function;
     frame->rows = rows;
+    return frame;
+}
+
+static struct frame *take_frame(struct block *block, const struct function *function)
+{
+    struct frame **spare = spare_list(block, function);
+    struct frame *frame = *spare;
+    size_t bytes = frame_size(function);
+
+    if (bytes > block->memory_limit - block->frame_bytes)
+        return NULL;
+
+    if (frame) {
+        *spare = frame->caller;
+        block->spare_bytes -= bytes;
+    } else {
+        frame = allocate_frame(block, function);
+    }
+
+    block->frame_bytes += frame ? bytes : 0;
+    if (block->most_frame_bytes < block->frame_bytes)
+        block->most_frame_bytes = block->frame_bytes;
     return frame;
 }
 
@@ -58,7 +76,17 @@ static void leave_frame(struct block *block, struct frame *frame, uint32_t lanes
 
         frame->caller = *spare;
         *spare = frame;
+        block->frame_bytes -= frame_size(frame->function);
+        block->spare_bytes += frame_size(frame->function);
     }
+}
+
+uint64_t frames_allocation_steps(const struct block *block)
+{
+    uint64_t local_bytes =
+        (uint64_t)block->most_local_bytes * WARP_SIZE * block->launch->warp_count;
+
+    return (block->most_frame_bytes + local_bytes) / BYTES_ALLOCATED_PER_STEP;
 }
 
 void frames_free_spare(struct block *block)
@@ -69,15 +97,22 @@ void frames_free_spare(struct block *block)
 
             block->spare_frames[i] = frame->caller;
             free(frame->rows);
+            free(frame->marks);
             free(frame);
         }
     }
-    block->frame_bytes = 0;
+    block->spare_bytes = 0;
 }
 
 static bool reserve_local(struct warp *warp, uint32_t bytes)
 {
+    struct block *block = warp->block;
     uint32_t stride = warp->local_stride * 2 < STACK_LIMIT ? warp->local_stride * 2 : STACK_LIMIT;
+
+    if ((size_t)bytes * WARP_SIZE * block->launch->warp_count > block->memory_limit)
+        return false;
+    if (block->most_local_bytes < bytes)
+        block->most_local_bytes = bytes;
 
     if (bytes <= warp->local_stride && warp->local)
         return true;
@@ -94,7 +129,6 @@ static bool reserve_local(struct warp *warp, uint32_t bytes)
     free(warp->local);
     warp->local = local;
     warp->local_stride = stride;
-    warp->block->steps += stride * WARP_SIZE / BYTES_ALLOCATED_PER_STEP;
     return true;
 }
 
@@ -111,8 +145,8 @@ static struct frame *enter_function(struct warp *warp, const struct function *fu
     if (!frame)
         return NULL;
 
-    *frame =
-        (struct frame){function, .rows = frame->rows, .lanes = lanes, .local_base = local_base};
+    *frame = (struct frame){function, .rows = frame->rows, .lanes = lanes, .local_base = local_base,
+                            .marks = frame->marks};
     frame->local_end = local_base + function->local_bytes;
     memset(frame->rows, 0, function->zeroed_rows * sizeof *frame->rows);
     block->steps += function->zeroed_rows * 4;
@@ -219,6 +253,9 @@ static bool call_builtin_for_lane(struct warp *warp, const struct instruction *c
 
 static bool call_builtin(struct warp *warp, struct path path, struct token name)
 {
+    if (!block_require_order(warp->block))
+        return false;
+
     for (uint32_t rest = path.lanes; rest; rest &= rest - 1) {
         if (!call_builtin_for_lane(warp, path.next, first_lane(rest), name))
             return false;

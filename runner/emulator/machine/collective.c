@@ -12,6 +12,8 @@ struct meeting {
     uint32_t lanes;
     uint32_t offers[2][WARP_SIZE]; /* low and high words; 0 from lanes that are not here */
     uint32_t votes;
+    bool has_marks;
+    uint16_t origins[WARP_SIZE]; /* of the offers, if it has marks */
 };
 
 static const uint32_t *source_lanes(const struct warp *warp, const struct instruction *instruction,
@@ -84,6 +86,18 @@ static inline int shuffle_source(enum operation operation, int lane, int distanc
     return source <= bound ? source : -1;
 }
 
+static void offer_marks(struct warp *warp, const struct path *path, struct meeting *meeting)
+{
+    if (!meeting->has_marks)
+        memset(meeting->origins, 0, sizeof meeting->origins);
+    meeting->has_marks = true;
+
+    for (uint32_t rest = path->lanes; rest; rest &= rest - 1)
+        meeting->origins[first_lane(rest)] =
+            unset_origin(warp, instruction_sources(path->next), first_lane(rest));
+    warp->block->steps += STEPS_PER_LANE * count_lanes(path->lanes);
+}
+
 static void shuffle(struct warp *warp, const struct path *path, const struct meeting *meeting)
 {
     const struct instruction *instruction = path->next;
@@ -99,6 +113,11 @@ static void shuffle(struct warp *warp, const struct path *path, const struct mee
 
         in_range |= (uint32_t)(source >= 0) << lane;
         results[lane] = meeting->offers[0][source >= 0 ? source : lane];
+        if (meeting->has_marks)
+            unset_mark(warp, instruction->operands, lane,
+                       meeting->origins[source >= 0 ? source : lane]);
+        if (meeting->has_marks && instruction->destination_count == 2)
+            unset_mark(warp, &instruction->operands[1], lane, 0);
     }
 
     if (instruction->destination_count == 2)
@@ -179,17 +198,21 @@ static void poll(struct warp *warp, const struct path *path, const struct meetin
 
 static void exchange(struct warp *warp, struct meeting *meeting)
 {
-    enum operation operation = meeting->paths[0].next->operation;
+    bool is_shuffle = instruction_is_shuffle(meeting->paths[0].next);
 
     memset(meeting->offers, 0, sizeof meeting->offers);
     meeting->votes = 0;
-    for (uint32_t i = 0; i < meeting->path_count; i++)
+    meeting->has_marks = false;
+    for (uint32_t i = 0; i < meeting->path_count; i++) {
         offer(warp, &meeting->paths[i], meeting);
+        if (is_shuffle && warp->frame->has_marks)
+            offer_marks(warp, &meeting->paths[i], meeting);
+    }
 
     warp->block->steps += STEPS_PER_MEETING + STEPS_PER_LANE * count_lanes(meeting->lanes);
     for (uint32_t i = 0; i < meeting->path_count; i++) {
         warp_enter(warp, meeting->paths[i].frame);
-        if (operation >= OP_SHUFFLE_UP && operation <= OP_SHUFFLE_INDEX)
+        if (is_shuffle)
             shuffle(warp, &meeting->paths[i], meeting);
         else
             poll(warp, &meeting->paths[i], meeting);
@@ -205,7 +228,11 @@ static bool run_matrix(struct warp *warp, const struct path *path)
                       "Make the block's size a multiple of 32, and each condition around the "
                       "instruction the same for a whole warp.",
                       count_lanes(path->lanes));
-    return matrix_run(warp, path->next);
+
+    /* Which lane moves which element is the emulator's own choice, so it must not matter. */
+    bool succeeded = matrix_run(warp, path->next);
+    ordering_sync_warp(&warp->block->shadow.ordering, warp->index);
+    return succeeded;
 }
 
 /* Carries the instruction out for the path, and for those that wait with lanes that it needs. */
@@ -229,6 +256,7 @@ static bool meet(struct warp *warp, struct path path, uint32_t needed)
             meeting.paths[meeting.path_count++] = other;
     }
 
+    ordering_sync_warp(&warp->block->shadow.ordering, warp->index);
     if (path.next->family == FAMILY_MATRIX)
         succeeded = run_matrix(warp, &meeting.paths[0]);
     else if (path.next->operation != OP_WARP_SYNC)

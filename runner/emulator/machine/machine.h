@@ -3,16 +3,20 @@
 #pragma once
 
 #include "runner/emulator/explain/profile.h"
+#include "runner/emulator/explain/shadow.h"
+#include "runner/emulator/explain/unset.h"
+#include "runner/emulator/explain/warnings.h"
+#include "runner/emulator/grid/journal.h"
 #include "runner/emulator/model.h"
 
-#define WARPS_PER_BLOCK 32
-#define BARRIER_COUNT 16
 #define VIEW_CACHE_SIZE 64
 #define VECTOR_BYTES 16
+#define ACCESS_BYTES_LIMIT 128
 
 /* Shared and local memory start as this byte. It reads as a finite number of every type, as stale
  * memory on a GPU usually does, and as too large a one to pass for zero. */
 #define UNINITIALIZED_BYTE 0x4b
+#define UNINITIALIZED_WORD (UNINITIALIZED_BYTE * 0x01010101U)
 
 /* Polling uses up a turn quickly, so that whoever is being waited for gets to run. */
 #define TURN_LENGTH (1 << 16)
@@ -24,6 +28,7 @@ struct launch {
     const void *parameters;
     const struct region_table *memory;
     FILE *output;
+    uint64_t block_count;
     uint32_t thread_count; /* in a block */
     uint32_t warp_count;
     uint32_t shared_bytes;
@@ -40,6 +45,8 @@ struct frame {
     uint32_t depth;
     uint32_t local_base; /* where its part of each thread's local memory starts */
     uint32_t local_end;  /* and where it ends, after any alloca */
+    bool has_marks;
+    struct marks *marks; /* by row; allocated when first needed */
 };
 
 enum path_state {
@@ -88,8 +95,10 @@ struct view {
     unsigned char *host;
     uint32_t size;
     uint32_t lane_stride; /* for local memory */
-    enum space space;
+    uint8_t space;
     bool is_writable;
+    uint32_t unset_word; /* what it holds until it is written; 0 if that is not known */
+    uint32_t region;     /* its index in the table, for global memory */
 };
 
 struct block {
@@ -104,21 +113,37 @@ struct block {
     struct barrier barriers[BARRIER_COUNT];
     uint32_t used_barriers;             /* a mask */
     struct view views[VIEW_CACHE_SIZE]; /* of the regions that instructions last used */
+    uint64_t used_views;                /* a mask of those that the running block has used */
     bool *touched_regions;
     struct site *sites;
-    struct frame **spare_frames; /* a list for each function of the module */
-    size_t frame_bytes;
+    struct journal_part *journal; /* NULL unless other blocks are running too */
+    bool needs_order;             /* has done something that shows the order of blocks */
+    struct frame **spare_frames;  /* a list for each function of the module */
+    size_t memory_limit;          /* on its frames, and again on its local memory */
+    size_t frame_bytes;           /* in use */
+    size_t spare_bytes;
+    size_t most_frame_bytes; /* these two over the launch */
+    uint32_t most_local_bytes;
+    struct shadow shadow;
+    struct origins origins;
+    struct warnings warnings;
     struct warp warps[WARPS_PER_BLOCK];
     struct traffic traffic;
     unsigned char shared[EMULATOR_SHARED_PER_BLOCK + ALIGNMENT_LIMIT +
                          VECTOR_BYTES]; /* with room for padding */
 };
 
-/* block.c: a block starts zeroed, and serves one launch between a begin and an end. */
+/* block.c: a block serves one launch between a begin and an end. What running a block adds to its
+ * counts never depends on the blocks that it ran before. */
+struct block *block_create(void);
+void block_destroy(struct block *block);
 void block_begin_launch(struct block *block, const struct launch *launch, uint64_t step_limit,
                         struct fault *fault);
-bool block_run(struct block *block, uint64_t number, const uint32_t index[3]);
+bool block_run(struct block *block, uint64_t number);
 void block_end_launch(struct block *block);
+
+/* Adds the counts and warnings of another, which ran other blocks of the launch. */
+void block_absorb(struct block *block, struct block *other);
 
 /* warp.c: runs until each lane has exited, is at a barrier or has yielded. */
 bool warp_take_turn(struct warp *warp);
@@ -142,6 +167,9 @@ void call_return(struct warp *warp, struct path path);
 void call_exit(struct warp *warp, struct path path);
 void frames_free_spare(struct block *block);
 
+/* What allocating the launch's registers and local memory cost, once it has ended. */
+uint64_t frames_allocation_steps(const struct block *block);
+
 /* printf.c: the runtime's functions, for one lane. */
 bool builtin_printf(struct warp *warp, const struct instruction *call, unsigned lane,
                     const uint64_t *arguments, uint32_t *result);
@@ -156,6 +184,15 @@ bool report_unsupported(const struct warp *warp, const struct instruction *instr
                         unsigned lane);
 bool report_time(const struct warp *warp, const struct instruction *instruction, unsigned lane);
 
+/* Adds a warning, of the note's kind and lines. `what` goes on as a fault's message does. */
+void report_warning(struct block *block, uint32_t thread, struct note note, const char *what);
+
+/* "(1, 0, 0)", from a thread's number in its block. */
+struct thread_label {
+    char text[40];
+};
+struct thread_label thread_label(const struct launch *launch, uint32_t thread);
+
 static inline unsigned first_lane(uint32_t lanes)
 {
     return __builtin_ctz(lanes);
@@ -169,6 +206,25 @@ static inline unsigned count_lanes(uint32_t lanes)
 static inline bool block_is_out_of_steps(const struct block *block)
 {
     return block->steps > block->step_limit;
+}
+
+/* Comes before anything that shows the order of blocks. False, with no fault, if the block must
+ * stop because others are running too. */
+static inline bool block_require_order(struct block *block)
+{
+    block->needs_order = true;
+    return !block->journal;
+}
+
+/* A function from a header has no lines of the user's: the call that led to it has. */
+static inline uint32_t warp_line(const struct warp *warp, const struct instruction *instruction)
+{
+    uint32_t line = instruction->line;
+
+    for (const struct frame *frame = warp->frame; !line && frame && frame->caller;
+         frame = frame->caller)
+        line = frame->call->line;
+    return line;
 }
 
 static inline void warp_enter(struct warp *warp, struct frame *frame)
@@ -186,6 +242,13 @@ static inline struct row *operand_rows(const struct warp *warp, const struct ope
 static inline uint32_t predicate_read(const struct warp *warp, const struct operand *operand)
 {
     return operand_rows(warp, operand)->lanes[0] ^ -(uint32_t)operand->negated;
+}
+
+/* Those of the lanes that the instruction's guard lets through. */
+static inline uint32_t guarded_lanes(const struct warp *warp, const struct instruction *instruction,
+                                     uint32_t lanes)
+{
+    return instruction->guard.type ? lanes & predicate_read(warp, &instruction->guard) : lanes;
 }
 
 static inline void predicate_write(const struct warp *warp, const struct operand *operand,

@@ -10,31 +10,70 @@
 /* Small offsets from a null pointer are its members and elements. */
 #define NULL_PAGE_BYTES (1 << 20)
 
-void memory_view_region(struct block *block, uint64_t address, struct view *view)
+void memory_touch_region(struct block *block, size_t index)
+{
+    if (!block->touched_regions[index])
+        block->traffic.footprint += block->launch->memory->regions[index].size;
+    block->touched_regions[index] = true;
+}
+
+void memory_view_region(struct block *block, uint64_t address, unsigned slot)
 {
     const struct region_table *table = block->launch->memory;
     const struct region *region = region_find(table, address, 1);
 
-    *view = (struct view){0};
-    block->steps += STEPS_PER_REGION_SEARCH;
+    /* Whether a block's first use of a slot needs a search depends on the block before it. */
+    if (block->used_views >> slot & 1)
+        block->steps += STEPS_PER_REGION_SEARCH;
+
+    block->views[slot] = (struct view){0};
     if (!region || region->kind == REGION_FREED)
         return;
 
-    *view = (struct view){
+    bool is_poisoned = region->kind == REGION_OUTPUT || region->kind == REGION_SCRATCH;
+    block->views[slot] = (struct view){
         .base = region->address,
         .host = region->host,
         .size = region->size < UINT32_MAX ? region->size : UINT32_MAX,
         .space = SPACE_GLOBAL,
         .is_writable = region->kind != REGION_INPUT,
+        .unset_word = is_poisoned ? POISON_WORD : 0,
+        .region = region - table->regions,
     };
-
-    if (!block->touched_regions[region - table->regions])
-        block->traffic.footprint += region->size;
-    block->touched_regions[region - table->regions] = true;
+    memory_touch_region(block, region - table->regions);
 }
 
-uint32_t traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes,
-                             uint32_t size)
+void traffic_profile_lanes(struct warp *warp, const struct instruction *instruction,
+                           const struct lane_addresses *addresses, uint32_t size)
+{
+    uint64_t highest = 0;
+    uint32_t sectors = 0;
+    uint32_t bytes = 0;
+
+    for (uint32_t i = 0; i < addresses->count; i++) {
+        uint64_t address = addresses->list[i];
+        bool is_new = address > highest;
+        bool is_new_sector = address / SECTOR_BYTES > highest / SECTOR_BYTES;
+
+        if (address < highest) {
+            is_new = true;
+            is_new_sector = true;
+            for (uint32_t j = 0; j < i; j++) {
+                is_new &= addresses->list[j] != address;
+                is_new_sector &= addresses->list[j] / SECTOR_BYTES != address / SECTOR_BYTES;
+            }
+            warp->block->steps += i / 2;
+        }
+
+        highest = address > highest ? address : highest;
+        sectors += is_new_sector;
+        bytes += is_new ? size : 0;
+    }
+    site_count_sectors(&warp->block->sites[instruction->site], sectors, bytes);
+}
+
+void traffic_count_banks(struct warp *warp, const struct instruction *instruction,
+                         const uint32_t *offsets, uint32_t lanes, uint32_t size)
 {
     unsigned shift = size > 4 ? __builtin_ctz(size) : 2;
     uint32_t bank_mask = (LINE_BYTES >> shift) - 1;
@@ -63,7 +102,8 @@ uint32_t traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_
     warp->block->steps += work;
     warp->block->usage.wavefronts += passes;
     warp->latency += 2 * (passes - 1);
-    return passes - (distinct + bank_mask) / (bank_mask + 1);
+    warp->block->sites[instruction->site].bank_conflicts +=
+        passes - (distinct + bank_mask) / (bank_mask + 1);
 }
 
 /* An array as the user thinks of it. */
@@ -168,37 +208,64 @@ static enum fault_kind explain_global(struct text *text, const struct region_tab
     return FAULT_CONST_CHANGED;
 }
 
+/* The shared array that an offset lies in, or was most likely meant for. */
+struct shared_place {
+    struct plain_name name;
+    uint64_t size;
+    int64_t offset; /* from its start */
+    bool is_dynamic;
+};
+
+static struct shared_place find_shared(const struct launch *launch, int64_t offset)
+{
+    const struct program *program = launch->program;
+
+    if (program->shared_variable_count == 0 ||
+        (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset))
+        return (struct shared_place){{"the dynamic shared memory"},
+                                     launch->shape.dynamic_shared_bytes,
+                                     offset - program->dynamic_shared_offset,
+                                     true};
+
+    const struct shared_variable *variable = program->shared_variables;
+    const struct shared_variable *last = variable + program->shared_variable_count - 1;
+    while (variable < last && variable[1].offset <= offset)
+        variable++;
+    return (struct shared_place){demangle(variable->name), variable->size,
+                                 offset - variable->offset, false};
+}
+
+void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
+                     uint32_t size)
+{
+    if (space_of_address(address) == SPACE_SHARED) {
+        struct shared_place place = find_shared(launch, (uint32_t)address);
+
+        describe_place(text, (struct array){place.name.text, place.size}, place.offset, size);
+        return;
+    }
+
+    const struct region *region = region_find(launch->memory, address, 1);
+    describe_place(text, (struct array){region->name, region->size, region->element_size},
+                   (int64_t)(address - region->address), size);
+}
+
 static enum fault_kind explain_shared(struct text *text, const struct launch *launch,
                                       int64_t offset, uint32_t size)
 {
-    const struct program *program = launch->program;
-    bool is_dynamic = program->shared_variable_count == 0 ||
-                      (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset);
-    struct array array = {"the dynamic shared memory", launch->shape.dynamic_shared_bytes};
-    struct plain_name name;
-
+    struct shared_place place = find_shared(launch, offset);
+    struct array array = {place.name.text, place.size};
     bool is_inside = offset >= 0 && offset + size <= launch->shared_bytes;
-    if (is_dynamic) {
-        offset -= program->dynamic_shared_offset;
-    } else {
-        const struct shared_variable *variable = program->shared_variables;
-        const struct shared_variable *last = variable + program->shared_variable_count - 1;
-
-        while (variable < last && variable[1].offset <= offset)
-            variable++;
-        name = demangle(variable->name);
-        array = (struct array){name.text, variable->size};
-        offset -= variable->offset;
-    }
 
     if (is_inside)
-        return explain_misaligned(text, array, offset, size);
+        return explain_misaligned(text, array, place.offset, size);
 
-    describe_overrun(text, array, offset, size);
-    text_add(text, is_dynamic ? " The launch's third argument, as in <<<grid, block, bytes>>>, "
-                                "gives its size in bytes, not in elements."
-                              : " Check the index against the size of this __shared__ array, and "
-                                "the array against the size of the block.");
+    describe_overrun(text, array, place.offset, size);
+    text_add(text, place.is_dynamic
+                       ? " The launch's third argument, as in <<<grid, block, bytes>>>, "
+                         "gives its size in bytes, not in elements."
+                       : " Check the index against the size of this __shared__ array, and "
+                         "the array against the size of the block.");
     return FAULT_OUT_OF_BOUNDS;
 }
 

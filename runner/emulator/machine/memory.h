@@ -1,7 +1,9 @@
 /* Finding and checking the memory behind an address, in any state space. */
 #pragma once
 
+#include "base/text.h"
 #include "runner/emulator/machine/machine.h"
+#include "runner/referee/fill_kind.h"
 
 struct access {
     enum space space;
@@ -35,8 +37,15 @@ static inline uint64_t memory_address(const struct warp *warp,
     return space_is_narrow(instruction->space) ? (uint32_t)address : address;
 }
 
-/* Points the view at the live region that holds the address, or makes it empty. */
-void memory_view_region(struct block *block, uint64_t address, struct view *view);
+/* Points the slot's view at the live region that holds the address, or makes it empty. */
+void memory_view_region(struct block *block, uint64_t address, unsigned slot);
+
+/* Counts the table's region of that index towards the launch's footprint. */
+void memory_touch_region(struct block *block, size_t index);
+
+/* Names the bytes at a valid generic address, of shared or global memory, as the user would. */
+void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
+                     uint32_t size);
 
 /* The memory that the address lies in. If it lies in none, the view does not hold it. */
 static inline struct view memory_view(struct warp *warp, const struct instruction *instruction,
@@ -51,7 +60,8 @@ static inline struct view memory_view(struct warp *warp, const struct instructio
     }
 
     if (space == SPACE_SHARED)
-        return (struct view){base, block->shared, block->launch->shared_bytes, 0, space, true};
+        return (struct view){base,  block->shared, block->launch->shared_bytes, 0,
+                             space, true,          UNINITIALIZED_WORD};
     if (space == SPACE_LOCAL)
         return (struct view){base,  warp->local, warp->frame->local_end, warp->local_stride,
                              space, true};
@@ -66,7 +76,8 @@ static inline struct view memory_view(struct warp *warp, const struct instructio
     /* An instruction mostly stays with one region. */
     struct view *cached = &block->views[instruction->view_slot];
     if (address - cached->base >= cached->size)
-        memory_view_region(block, address, cached);
+        memory_view_region(block, address, instruction->view_slot);
+    block->used_views |= 1ULL << instruction->view_slot;
     return *cached;
 }
 
@@ -80,7 +91,16 @@ static inline bool view_allows(const struct view *view, uint64_t address, struct
 bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
                    uint64_t address, struct access access);
 
-/* The bytes for one lane's access, or NULL after a fault. */
+/* Comes before every access to global memory. */
+static inline void memory_note(struct block *block, const struct view *view, uint32_t offset,
+                               uint32_t size, bool writes)
+{
+    if (block->journal && view->space == SPACE_GLOBAL && view->is_writable)
+        journal_note(block->journal, view->region, offset, size, writes);
+}
+
+/* The bytes for one lane's access, or NULL after a fault. A tensor-core instruction's access is
+ * also checked for races. */
 static inline unsigned char *memory_resolve(struct warp *warp,
                                             const struct instruction *instruction, unsigned lane,
                                             uint64_t address, struct access access)
@@ -91,7 +111,16 @@ static inline unsigned char *memory_resolve(struct warp *warp,
         memory_report(warp, instruction, lane, address, access);
         return NULL;
     }
-    return view.host + (address - view.base) + (size_t)lane * view.lane_stride;
+
+    uint32_t offset = address - view.base;
+    memory_note(warp->block, &view, offset, access.size, access.writes);
+    if (view.space == SPACE_SHARED && instruction->family == FAMILY_MATRIX) {
+        if (access.writes)
+            shadow_write_lane(warp, instruction, lane, offset, access.size, NULL);
+        else
+            shadow_read_lane(warp, instruction, lane, offset, access.size);
+    }
+    return view.host + offset + (size_t)lane * view.lane_stride;
 }
 
 /* For the model: the touches of one warp-wide access follow one traffic_begin_request. */
@@ -131,10 +160,19 @@ static inline void traffic_touch(struct warp *warp, uint64_t address, uint32_t s
                        sectors & ((2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1), writes);
 }
 
-/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets, and
- * gives how many of them are due to bank conflicts. */
-uint32_t traffic_count_banks(struct warp *warp, const uint32_t *offsets, uint32_t lanes,
-                             uint32_t size);
+/* Where the lanes of a warp went in global memory, in an instruction that takes them in turn. */
+struct lane_addresses {
+    uint64_t list[WARP_SIZE];
+    uint32_t count;
+};
+
+/* Adds accesses of `size` bytes, each within a sector, to the instruction's profile. */
+void traffic_profile_lanes(struct warp *warp, const struct instruction *instruction,
+                           const struct lane_addresses *addresses, uint32_t size);
+
+/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets. */
+void traffic_count_banks(struct warp *warp, const struct instruction *instruction,
+                         const uint32_t *offsets, uint32_t lanes, uint32_t size);
 
 /* Values of 1, 2, 4 or 8 bytes. Like the GPU, the host is little-endian. */
 static inline uint64_t bytes_load(const unsigned char *bytes, uint32_t size)

@@ -1,25 +1,43 @@
 /* Faults of a running kernel: who, where and what to do. */
 #include "runner/emulator/machine/machine.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "runner/emulator/ptx/demangle.h"
 
-/* A function from a header has no lines of the user's: the call that led to it has. */
-static uint32_t find_line(const struct warp *warp, const struct instruction *instruction)
+struct thread_label thread_label(const struct launch *launch, uint32_t thread)
 {
-    uint32_t line = instruction->line;
+    const struct row *index = launch->thread_indexes[thread / WARP_SIZE];
+    unsigned lane = thread % WARP_SIZE;
+    struct thread_label label;
 
-    for (const struct frame *frame = warp->frame; !line && frame && frame->caller;
-         frame = frame->caller)
-        line = frame->call->line;
-    return line;
+    snprintf(label.text, sizeof label.text, "(%u, %u, %u)", index[0].lanes[lane],
+             index[1].lanes[lane], index[2].lanes[lane]);
+    return label;
+}
+
+/* The caller's to free. */
+static char *word_message(const struct block *block, uint32_t thread, const char *what)
+{
+    return xformat("Thread %s of block (%u, %u, %u) %s The kernel is %s.",
+                   thread_label(block->launch, thread).text, block->index[0], block->index[1],
+                   block->index[2], what,
+                   demangle(block->launch->program->kernel->source->name).text);
+}
+
+void report_warning(struct block *block, uint32_t thread, struct note note, const char *what)
+{
+    AUTO_FREE char *message = word_message(block, thread, what);
+    struct warning warning = {block->number, note};
+
+    snprintf(warning.note.message, sizeof warning.note.message, "%s", message);
+    warnings_add(&block->warnings, &warning);
 }
 
 bool report(const struct warp *warp, const struct instruction *instruction, unsigned lane,
             enum fault_kind kind, const char *format, ...)
 {
     const struct block *block = warp->block;
-    const struct row *thread = block->launch->thread_indexes[warp->index];
     AUTO_TEXT struct text what = {0};
     va_list arguments;
 
@@ -27,11 +45,9 @@ bool report(const struct warp *warp, const struct instruction *instruction, unsi
     text_vformat(&what, format, arguments);
     va_end(arguments);
 
-    fault_set(block->fault, kind, find_line(warp, instruction),
-              "Thread (%u, %u, %u) of block (%u, %u, %u) %s The kernel is %s.",
-              thread[0].lanes[lane], thread[1].lanes[lane], thread[2].lanes[lane], block->index[0],
-              block->index[1], block->index[2], text_string(&what),
-              demangle(block->launch->program->kernel->source->name).text);
+    AUTO_FREE char *message =
+        word_message(block, warp->index * WARP_SIZE + lane, text_string(&what));
+    fault_set(block->fault, kind, warp_line(warp, instruction), "%s", message);
     return false;
 }
 

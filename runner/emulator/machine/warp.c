@@ -70,12 +70,6 @@ static const struct instruction *find_meeting_point(const struct warp *warp,
     return nearest;
 }
 
-static inline uint32_t guarded(const struct warp *warp, const struct instruction *instruction,
-                               uint32_t lanes)
-{
-    return instruction->guard.type ? lanes & predicate_read(warp, &instruction->guard) : lanes;
-}
-
 static inline void charge(struct warp *warp, const struct instruction *from,
                           const struct instruction *to, uint32_t lanes)
 {
@@ -158,8 +152,10 @@ static bool run_path(struct warp *warp, struct path path)
         const struct instruction *at = path.next;
 
         for (; at != meeting_point && at->run; at++) {
-            uint32_t lanes = guarded(warp, at, path.lanes);
+            uint32_t lanes = guarded_lanes(warp, at, path.lanes);
 
+            if (path.frame->has_marks)
+                unset_follow(warp, at, path.lanes);
             if (lanes && !at->run(warp, at, lanes)) {
                 warp_park(warp, path);
                 return false;
@@ -171,7 +167,10 @@ static bool run_path(struct warp *warp, struct path path)
         if (at == meeting_point)
             break;
 
-        uint32_t taken = guarded(warp, at, path.lanes);
+        if (path.frame->has_marks)
+            unset_follow(warp, at, path.lanes);
+
+        uint32_t taken = guarded_lanes(warp, at, path.lanes);
         if (taken == 0) {
             path.next = at + 1;
         } else if (taken == path.lanes && at->operation == OP_BRANCH &&

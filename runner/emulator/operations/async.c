@@ -24,30 +24,49 @@ static uint32_t bytes_to_read(const struct warp *warp, const struct instruction 
     return value < size ? value : size;
 }
 
-static bool copy(struct warp *warp, const struct instruction *instruction, unsigned lane)
+/* `sources` gains the lane's global address, if it reads any. */
+static bool copy_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                      uint32_t size, struct lane_addresses *sources)
 {
-    const struct operand *sources = instruction_sources(instruction);
-    uint32_t size = lane_read(warp, &sources[2], lane);
     uint32_t count = bytes_to_read(warp, instruction, lane, size);
-    uint32_t to_address = memory_address(warp, instruction, lane);
-    uint64_t address = lane_read(warp, &sources[1], lane) + instruction->source_offset;
-    unsigned char *to = memory_resolve(warp, instruction, lane, to_address,
-                                       (struct access){SPACE_SHARED, size, .writes = true});
+    uint32_t offset = memory_address(warp, instruction, lane);
+    uint64_t address =
+        lane_read(warp, &instruction_sources(instruction)[1], lane) + instruction->source_offset;
+    unsigned char values[VECTOR_BYTES] = {0};
 
-    if (!to)
+    if (!memory_resolve(warp, instruction, lane, offset,
+                        (struct access){SPACE_SHARED, size, .writes = true}))
         return false;
 
-    memset(to, 0, size);
-    if (count == 0)
-        return true;
+    if (count > 0) {
+        /* A short copy is aligned like a whole one, but only what it reads must be there. */
+        struct view view = memory_view(warp, instruction, SPACE_GLOBAL, address);
 
-    /* A short copy is aligned like a whole one, but only what it reads must be there. */
-    struct view view = memory_view(warp, instruction, SPACE_GLOBAL, address);
-    if (address % size != 0 || count > view.size || address - view.base > view.size - count)
-        return memory_report(warp, instruction, lane, address, (struct access){SPACE_GLOBAL, size});
+        if (address % size != 0 || count > view.size || address - view.base > view.size - count)
+            return memory_report(warp, instruction, lane, address,
+                                 (struct access){SPACE_GLOBAL, size});
 
-    memcpy(to, view.host + (address - view.base), count);
-    traffic_touch(warp, address, count, false);
+        memory_note(warp->block, &view, address - view.base, count, false);
+        memcpy(values, view.host + (address - view.base), count);
+        traffic_touch(warp, address, count, false);
+        sources->list[sources->count++] = address;
+    }
+
+    shadow_write_lane(warp, instruction, lane, offset, size, values);
+    memcpy(warp->block->shared + offset, values, size);
+    return true;
+}
+
+static bool copy(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    uint32_t size = lane_read(warp, &instruction_sources(instruction)[2], first_lane(lanes));
+    struct lane_addresses sources = {0};
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        if (!copy_lane(warp, instruction, first_lane(rest), size, &sources))
+            return false;
+    }
+    traffic_profile_lanes(warp, instruction, &sources, size);
     return true;
 }
 
@@ -95,17 +114,19 @@ static bool use_mbarrier(struct warp *warp, const struct instruction *instructio
 
 bool async_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
-    bool is_copy = instruction->operation == OP_COPY_ASYNC;
+    bool is_test = instruction->operation == OP_MBARRIER_TEST ||
+                   instruction->operation == OP_MBARRIER_TEST_PARITY;
 
     traffic_begin_request(warp);
     warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
-    warp->turn_used += is_copy ? 0 : TURN_PER_POLL;
+    if (instruction->operation == OP_COPY_ASYNC)
+        return copy(warp, instruction, lanes);
 
+    warp->turn_used += TURN_PER_POLL;
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        unsigned lane = first_lane(rest);
-
-        if (!(is_copy ? copy(warp, instruction, lane) : use_mbarrier(warp, instruction, lane)))
+        if (!use_mbarrier(warp, instruction, first_lane(rest)))
             return false;
     }
+    shadow_synchronize(warp, SPACE_SHARED, is_test, !is_test);
     return true;
 }

@@ -78,9 +78,31 @@ static void count_traffic(struct warp *warp, uint64_t address, bool is_global, u
     }
 }
 
+static bool update_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                        const struct view *view, uint32_t offset)
+{
+    uint32_t size = type_bytes(instruction->type);
+    unsigned char *bytes = view->host + offset + (size_t)lane * view->lane_stride;
+    bool is_global = view->space == SPACE_GLOBAL;
+
+    if (is_global && !block_require_order(warp->block))
+        return false;
+
+    unset_check_atomic(warp, instruction, lane, view, offset);
+    if (view->space == SPACE_SHARED)
+        shadow_update(warp, instruction, lane, offset, size);
+
+    uint64_t old = type_extend(instruction->type, bytes_load(bytes, size));
+    bytes_store(bytes, size, new_value(warp, instruction, lane, old, is_global));
+    if (instruction->destination_count > 0)
+        lane_write(warp, instruction->operands, lane, old);
+    return true;
+}
+
 bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     struct access access = {instruction->space, type_bytes(instruction->type), .writes = true};
+    struct lane_addresses globals = {0};
     uint8_t bank_counts[WARP_SIZE] = {0};
     uint8_t passes = 0;
 
@@ -92,19 +114,20 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
         unsigned lane = first_lane(rest);
         uint64_t address = memory_address(warp, instruction, lane);
-        unsigned char *bytes = memory_resolve(warp, instruction, lane, address, access);
-        bool is_global =
-            !space_is_narrow(access.space) && space_of_address(address) == SPACE_GLOBAL;
+        struct view view = memory_view(warp, instruction, access.space, address);
 
-        if (!bytes)
+        if (!view_allows(&view, address, access))
+            return memory_report(warp, instruction, lane, address, access);
+        if (!update_lane(warp, instruction, lane, &view, address - view.base))
             return false;
 
-        uint64_t old = type_extend(instruction->type, bytes_load(bytes, access.size));
-        bytes_store(bytes, access.size, new_value(warp, instruction, lane, old, is_global));
-        if (instruction->destination_count > 0)
-            lane_write(warp, instruction->operands, lane, old);
-
-        count_traffic(warp, address, is_global, bank_counts, &passes);
+        count_traffic(warp, address, view.space == SPACE_GLOBAL, bank_counts, &passes);
+        if (view.space == SPACE_GLOBAL)
+            globals.list[globals.count++] = address;
     }
+
+    traffic_profile_lanes(warp, instruction, &globals, access.size);
+    shadow_synchronize(warp, globals.count > 0 ? SPACE_GLOBAL : SPACE_SHARED,
+                       instruction->destination_count > 0, true);
     return true;
 }

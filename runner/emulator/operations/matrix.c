@@ -70,7 +70,7 @@ static bool transfer_element(struct warp *warp, const struct instruction *instru
     }
 
     if (is_counted && is_shared(instruction, storage->address))
-        traffic_count_banks(warp, offsets, ALL_LANES, storage->access.size);
+        traffic_count_banks(warp, instruction, offsets, ALL_LANES, storage->access.size);
     warp->block->steps += STEPS_PER_ELEMENT * WARP_SIZE;
     return true;
 }
@@ -147,7 +147,7 @@ static bool load_tiles(struct warp *warp, const struct instruction *instruction)
     }
 
     for (unsigned i = 0; i < instruction->destination_count; i++) {
-        traffic_count_banks(warp, offsets, 0xffU << 8 * i, access.size);
+        traffic_count_banks(warp, instruction, offsets, 0xffU << 8 * i, access.size);
         deal_tile(warp, instruction, i, tiles[i]);
     }
     return true;

@@ -15,7 +15,7 @@
 /* Some lanes' accesses to one stretch of memory. */
 struct request {
     uint32_t offsets[WARP_SIZE]; /* lanes that are not part of it repeat the first that is */
-    unsigned char *host;
+    struct view view;
     uint32_t lanes;
     uint32_t repeating; /* lanes with the same offset as the lane before; never lane 0 */
     uint32_t following; /* lanes that are one access on from the lane before */
@@ -145,26 +145,53 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
     site_count_sectors(site, sectors, bytes);
 }
 
-INLINE void count_shared(struct warp *warp, struct site *site, const struct request *request,
-                         uint32_t size)
+/* Counts the passes, and looks for races. */
+INLINE void watch_shared(struct warp *warp, const struct instruction *instruction,
+                         const struct request *request, struct access access)
 {
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
+    struct block *block = warp->block;
+    uint32_t lowest = request->offsets[0];
+    uint32_t highest = request->offsets[WARP_SIZE - 1];
 
     if (is_consecutive(request)) {
-        warp->block->usage.wavefronts += size > 4 ? size / 4 : 1;
-        return;
+        block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
+    } else {
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            lowest = request->offsets[lane] < lowest ? request->offsets[lane] : lowest;
+            highest = request->offsets[lane] > highest ? request->offsets[lane] : highest;
+        }
+        if (highest / 4 - lowest / 4 < WARP_SIZE)
+            block->usage.wavefronts++;
+        else
+            traffic_count_banks(warp, instruction, request->offsets, ~request->repeating,
+                                access.size);
     }
 
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        lowest = request->offsets[lane] < lowest ? request->offsets[lane] : lowest;
-        highest = request->offsets[lane] > highest ? request->offsets[lane] : highest;
-    }
-    if (highest / 4 - lowest / 4 < WARP_SIZE)
-        warp->block->usage.wavefronts++;
+    struct shared_access shared = {request->offsets, request->lanes, access.size,
+                                   shadow_granules(&block->shadow, lowest, highest)};
+    if (access.writes)
+        shadow_store(warp, instruction, &shared);
     else
-        site->bank_conflicts +=
-            traffic_count_banks(warp, request->offsets, ~request->repeating, size);
+        shadow_read(warp, instruction, &shared);
+}
+
+static void note_runs(struct block *block, const struct request *request, struct access access)
+{
+    for (uint32_t starts = ~(request->repeating | request->following); starts;) {
+        uint32_t start = request->offsets[first_lane(starts)];
+
+        starts &= starts - 1;
+        uint32_t last = request->offsets[starts ? first_lane(starts) - 1 : WARP_SIZE - 1];
+        memory_note(block, &request->view, start, last - start + access.size, access.writes);
+    }
+}
+
+/* A volatile, acquiring or releasing access, once it has been checked for races. */
+static bool signal_or_poll(struct warp *warp, enum space space, bool writes)
+{
+    warp->turn_used += writes ? 0 : TURN_PER_POLL;
+    shadow_synchronize(warp, space, !writes, writes);
+    return writes || space != SPACE_GLOBAL || block_require_order(warp->block);
 }
 
 INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)
@@ -194,7 +221,7 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
         return false;
     }
 
-    request->host = view.host;
+    request->view = view;
     if ((lanes & (lanes - 1)) == 0) {
         request_one(request, lanes, address - view.base + first_lane(lanes) * view.lane_stride);
     } else {
@@ -209,18 +236,21 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
     if (view.space == SPACE_GLOBAL && access.space != SPACE_CONST)
         count_global(warp, site, request, view.base, access);
     else if (view.space == SPACE_SHARED)
-        count_shared(warp, site, request, access.size);
+        watch_shared(warp, instruction, request, access);
     else if (view.space == SPACE_LOCAL)
         warp->block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
     else if (!is_uniform(request))
         warp->block->usage.issue += count_lanes(~request->repeating);
-    return true;
+
+    if (warp->block->journal && view.is_writable && view.space == SPACE_GLOBAL)
+        note_runs(warp->block, request, access);
+    return !(instruction->flags & FLAG_POLLS) || signal_or_poll(warp, view.space, access.writes);
 }
 
 INLINE void gather(struct warp *warp, const struct request *request, uint32_t skip, uint32_t size,
                    uint32_t *values)
 {
-    const unsigned char *host = request->host + skip;
+    const unsigned char *host = request->view.host + skip;
 
     if ((request->repeating & WITHIN_CHUNKS) == WITHIN_CHUNKS) {
         for (int lane = 0; lane < WARP_SIZE; lane += CHUNK_LANES)
@@ -239,7 +269,7 @@ INLINE void gather(struct warp *warp, const struct request *request, uint32_t sk
 INLINE void scatter(struct warp *warp, const struct request *request, uint32_t skip, uint32_t size,
                     const struct row *values)
 {
-    unsigned char *host = request->host + skip;
+    unsigned char *host = request->view.host + skip;
 
     if (is_consecutive(request) && size == 4) {
         copy_row(host + request->offsets[0], values);
@@ -263,7 +293,7 @@ static void move_lanes(struct warp *warp, const struct request *request, uint32_
 
     for (uint32_t rest = request->lanes; rest; rest &= rest - 1) {
         unsigned lane = first_lane(rest);
-        unsigned char *bytes = request->host + request->offsets[lane] + skip;
+        unsigned char *bytes = request->view.host + request->offsets[lane] + skip;
 
         if (writes)
             bytes_store(bytes, size, lane_read(warp, operand, lane));
@@ -273,13 +303,33 @@ static void move_lanes(struct warp *warp, const struct request *request, uint32_
     warp->block->steps += 3 * count_lanes(request->lanes);
 }
 
-INLINE void move_element(struct warp *warp, const struct request *request, struct access access,
-                         uint32_t skip, uint32_t size, const struct operand *operand)
+/* The lanes of a load that may have got what nobody wrote, given the first word of each. */
+INLINE uint32_t find_suspects(const struct warp *warp, const struct request *request,
+                              const uint32_t *values)
+{
+    uint32_t matches[WARP_SIZE];
+
+    if (request->view.space == SPACE_SHARED && warp->block->shadow.holds_origins)
+        return request->lanes;
+
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        matches[lane] = -(uint32_t)(values[lane] == request->view.unset_word);
+    return lanes_selected(matches) & request->lanes;
+}
+
+INLINE void move_element(struct warp *warp, const struct instruction *instruction,
+                         const struct request *request, struct access access, uint32_t skip,
+                         uint32_t size, const struct operand *operand)
 {
     struct row *rows = operand_rows(warp, operand);
+    bool may_be_unset = !access.writes && request->view.unset_word != 0;
+    uint32_t suspects = 0;
 
     if (size < 4 || (!access.writes && operand->is_wide && size == 4)) {
         move_lanes(warp, request, skip, operand, access.writes);
+        if (may_be_unset)
+            unset_check_load(warp, instruction, operand, &request->view, request->offsets, skip,
+                             request->lanes);
         return;
     }
 
@@ -291,8 +341,14 @@ INLINE void move_element(struct warp *warp, const struct request *request, struc
         } else {
             gather(warp, request, skip + 4 * word, access.size, values);
             commit(&rows[word], values, request->lanes);
+            if (may_be_unset && word == 0)
+                suspects = find_suspects(warp, request, values);
         }
     }
+
+    if (suspects)
+        unset_check_load(warp, instruction, operand, &request->view, request->offsets, skip,
+                         suspects);
 }
 
 /* Moves `count` elements of `size` bytes for each lane. */
@@ -303,15 +359,12 @@ INLINE bool transfer(struct warp *warp, const struct instruction *instruction, u
     const struct operand *elements = instruction->operands + writes;
     struct request request;
 
-    if (!writes && instruction->flags & FLAG_POLLS)
-        warp->turn_used += TURN_PER_POLL;
-
     do {
         if (!prepare(warp, instruction, access, lanes, &request))
             return false;
 
         for (uint32_t i = 0; i < count; i++)
-            move_element(warp, &request, access, i * size, size, &elements[i]);
+            move_element(warp, instruction, &request, access, i * size, size, &elements[i]);
         lanes &= ~request.lanes;
     } while (lanes);
     return true;

@@ -34,3 +34,17 @@ static inline void open_named(struct rig *rig, const char *variable)
 
     assert_ran(rig, rig_open(rig, ptx, EMULATOR_FASTEST));
 }
+
+/* The number of the line in a source file that ends in the comment "// label". */
+static inline uint32_t labelled_line(const char *path, const char *label)
+{
+    AUTO_FREE char *source = rig_read(path);
+    AUTO_FREE char *comment = xformat("// %s\n", label);
+    const char *found = strstr(source, comment);
+    uint32_t line = 1;
+
+    assert_non_null(found);
+    for (const char *at = source; at < found; at++)
+        line += *at == '\n';
+    return line;
+}

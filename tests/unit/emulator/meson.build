@@ -21,27 +21,48 @@ submission_ptx = custom_target(
   command: emulator_to_ptx,
 )
 
+explained_ptx = custom_target(
+  input: 'explained.cu',
+  output: 'explained.ptx',
+  command: emulator_to_ptx,
+)
+
+spread_ptx = custom_target(input: 'spread.cu', output: 'spread.ptx', command: emulator_to_ptx)
+
 here = meson.current_source_dir()
 emulator_inputs = {
   'CONTROL_PTX': here / 'control.ptx',
   'EVERYDAY_PTX': meson.current_build_dir() / 'everyday.ptx',
+  'EXPLAINED_PTX': meson.current_build_dir() / 'explained.ptx',
+  'EXPLAINED_SOURCE': here / 'explained.cu',
   'ONE_INSTRUCTION_PTX': here / 'one_instruction.ptx',
+  'SPREAD_PTX': meson.current_build_dir() / 'spread.ptx',
   'SUBMISSION_PTX': meson.current_build_dir() / 'submission.ptx',
   'SUBMISSION_SOURCE': here / 'submission.cu',
   'VARIETY_PTX': here / 'variety.ptx',
 }
 
-foreach name : ['control', 'faults', 'hostile', 'instructions', 'model', 'profile']
-  compiled = []
-  if name == 'faults'
-    compiled = submission_ptx
-  elif name in ['model', 'profile']
-    compiled = everyday_ptx
-  endif
+# Each test, and the kernels that nvcc must compile for it.
+emulator_tests = {
+  'control': [],
+  'cores': spread_ptx,
+  'explanations': explained_ptx,
+  'faults': submission_ptx,
+  'hostile': [],
+  'instructions': [],
+  'model': everyday_ptx,
+  'profile': everyday_ptx,
+}
 
+foreach name, compiled : emulator_tests
   test(
     'emulator-' + name,
-    executable('test-' + name, 'test_@0@.c'.format(name), dependencies: [cmocka, emulator_rig]),
+    executable(
+      'test-' + name,
+      'test_@0@.c'.format(name),
+      dependencies: [cmocka, emulator_rig],
+      link_args: name == 'cores' ? '-Wl,--wrap=pthread_create' : [],
+    ),
     depends: compiled,
     env: emulator_inputs,
     suite: 'unit',

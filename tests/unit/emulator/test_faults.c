@@ -25,15 +25,7 @@ static int close_rig(void **state)
 
 static void assert_line(const char *label)
 {
-    AUTO_FREE char *source = rig_read(getenv("SUBMISSION_SOURCE"));
-    AUTO_FREE char *comment = xformat("// %s\n", label);
-    const char *found = strstr(source, comment);
-    uint32_t line = 1;
-
-    assert_non_null(found);
-    for (const char *at = source; at < found; at++)
-        line += *at == '\n';
-    assert_int_equal(rig.fault.line, line);
+    assert_int_equal(rig.fault.line, labelled_line(getenv("SUBMISSION_SOURCE"), label));
 }
 
 static bool launch(const char *kernel, uint64_t first, int64_t index)

@@ -1,0 +1,102 @@
+#include "runner/emulator/grid/grid.h"
+
+#include <math.h>
+
+/* A core is worth starting for about half a millisecond's work. */
+#define LEAST_STEPS_PER_CORE 200e3
+
+/* A round that fails is run again in order, so the first is short, and none is very long. */
+#define FIRST_ROUND_STEPS_PER_CORE 400e3
+#define ROUND_STEPS_PER_CORE 40e6
+#define FIRST_ROUND_BLOCKS_PER_CORE 1
+#define ROUND_BLOCKS_PER_CORE 8
+
+/* A core gives up at this many times the steps that were expected of a whole round. */
+#define PATIENCE 4
+
+struct grid {
+    struct block *block;
+    struct model *model;
+    uint64_t next_block;
+    uint64_t block_count;
+    uint64_t steps_at_start;
+    bool has_had_round;
+};
+
+static bool run_in_order(struct grid *grid, uint64_t count)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        if (!block_run(grid->block, grid->next_block))
+            return false;
+        model_add_block(grid->model, grid->next_block++, &grid->block->usage);
+    }
+    return true;
+}
+
+/* Takes the blocks to come to be like those so far. False if no round is worth it. */
+static bool plan_round(const struct grid *grid, unsigned cores, struct round_plan *plan)
+{
+    const struct block *block = grid->block;
+
+    if (grid->next_block == 0 || block_is_out_of_steps(block))
+        return false;
+
+    uint64_t steps_left = block->step_limit - block->steps;
+    double block_steps = (double)(block->steps - grid->steps_at_start) / (double)grid->next_block;
+    double per_core =
+        grid->has_had_round
+            ? fmax(ROUND_BLOCKS_PER_CORE, ceil(ROUND_STEPS_PER_CORE / block_steps))
+            : fmax(FIRST_ROUND_BLOCKS_PER_CORE, ceil(FIRST_ROUND_STEPS_PER_CORE / block_steps));
+    double blocks = fmin((double)(grid->block_count - grid->next_block), per_core * cores);
+
+    blocks = floor(fmin(blocks, fmin(ROUND_BLOCK_LIMIT, (double)steps_left / block_steps)));
+    double steps = blocks * block_steps;
+    double patience = PATIENCE * steps / cores + ROUND_STEPS_PER_CORE;
+
+    *plan = (struct round_plan){
+        .first_block = grid->next_block,
+        .block_count = (uint32_t)blocks,
+        .cores = (unsigned)fmin(cores, fmin(blocks, steps / LEAST_STEPS_PER_CORE)),
+        .steps_per_core = patience < (double)steps_left ? (uint64_t)patience : steps_left,
+    };
+    return plan->cores > 1;
+}
+
+static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
+{
+    bool may_spread = crew->cores > 1 && !*is_dependent;
+
+    while (may_spread && !grid->block->needs_order && grid->next_block < grid->block_count) {
+        uint64_t blocks_left = grid->block_count - grid->next_block;
+        struct round_plan plan;
+
+        if (!plan_round(grid, crew->cores, &plan)) {
+            /* The estimate changes ever more slowly. */
+            uint64_t count = 1 + grid->next_block / 8;
+
+            if (!run_in_order(grid, count < blocks_left ? count : blocks_left))
+                return false;
+            continue;
+        }
+
+        enum round_outcome outcome = round_run(crew, &plan, grid->block, grid->model);
+        grid->has_had_round = true;
+        *is_dependent = outcome == ROUND_DEPENDENT;
+        may_spread = outcome == ROUND_DONE || outcome == ROUND_TOO_LONG;
+
+        if (outcome == ROUND_DONE)
+            grid->next_block += plan.block_count;
+        else if (!run_in_order(grid, plan.block_count))
+            return false;
+    }
+    return run_in_order(grid, grid->block_count - grid->next_block);
+}
+
+bool grid_run(struct block *block, struct crew *crew, struct model *model, bool *is_dependent)
+{
+    struct grid grid = {block, model, 0, block->launch->block_count, block->steps};
+    bool succeeded = run_all(&grid, crew, is_dependent);
+
+    crew_end_launch(crew);
+    return succeeded;
+}
