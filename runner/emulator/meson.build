@@ -9,6 +9,7 @@ emulator_sources = files(
   'decode/statement.c',
   'decode/video.c',
   'emulator.c',
+  'explain/arrays.c',
   'explain/hints.c',
   'explain/profile.c',
   'explain/shadow.c',

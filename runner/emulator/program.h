@@ -280,6 +280,7 @@ struct instruction {
     uint32_t target; /* the index of a branch's instruction, or an enum special */
     uint32_t line;   /* of the user's file; 0 if unknown */
     uint32_t site;   /* its number among all of the program's instructions */
+    uint16_t array;  /* one more than the index of the shared variable that it indexes, or 0 */
     uint16_t flags;
     uint8_t operation;
     uint8_t family;

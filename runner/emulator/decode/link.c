@@ -2,6 +2,7 @@
 #include "runner/emulator/decode/decoder.h"
 
 #include "base/memory.h"
+#include "runner/emulator/explain/arrays.h"
 #include "runner/emulator/ptx/demangle.h"
 
 #define ROOM_PER_PROGRAM 32
@@ -74,6 +75,7 @@ static void decode_function(struct linker *linker, struct function *function,
                     (decoder.lexer.rest - function->source->body.rest) / CHARACTERS_PER_ROOM);
     if (!linker->exceeded) {
         flow_order(function);
+        arrays_trace(function, decoder.register_count, linker->program, linker->constants);
         registers_allocate(function, decoder.register_types, decoder.register_count);
         bind_function(function, dispatch);
     }

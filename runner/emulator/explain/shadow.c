@@ -118,7 +118,7 @@ static void __attribute__((cold)) warn_of_race(struct block *block, const struct
     AUTO_TEXT struct text text = {0};
     text_format(&text, "%s ", race->does);
     memory_describe(&text, launch, WINDOW_SHARED + race->offset / 4 * 4 + __builtin_ctz(bytes),
-                    __builtin_popcount(bytes));
+                    __builtin_popcount(bytes), 0);
     text_format(&text, ", which thread %s %s", thread_label(launch, race->earlier.thread).text,
                 race->did);
 

@@ -49,13 +49,16 @@ void unset_mark(struct warp *warp, const struct operand *operand, unsigned lane,
     marks->origins[lane] = origin;
 }
 
-static void advise(struct text *text, const struct launch *launch, uint64_t address)
+static void advise(struct text *text, const struct launch *launch, const struct origin *origin)
 {
-    if (space_of_address(address) == SPACE_SHARED)
+    if (origin->overrun)
+        text_add(text, " Check the index against the size of this __shared__ array, and the array "
+                       "against the size of the block.");
+    else if (space_of_address(origin->address) == SPACE_SHARED)
         text_add(text, " Shared memory starts with whatever was there before: write each element "
                        "that is read, those past the end of the data too, and call "
                        "__syncthreads() before other threads read it.");
-    else if (region_find(launch->memory, address, 1)->kind == REGION_SCRATCH)
+    else if (region_find(launch->memory, origin->address, 1)->kind == REGION_SCRATCH)
         text_add(text, " cudaMalloc does not clear memory: set it first, with cudaMemset or a "
                        "kernel, or read only the part that was written.");
     else
@@ -72,14 +75,15 @@ static void warn(struct block *block, const struct origin *origin, const char *u
 
     AUTO_TEXT struct text text = {0};
     text_add(&text, use ? "reads " : "atomically updates ");
-    memory_describe(&text, block->launch, origin->address, origin->size);
-    text_add(&text, ", which nothing has written yet");
+    memory_describe(&text, block->launch, origin->address, origin->size, origin->overrun);
+    text_add(&text,
+             origin->overrun ? ", which is outside that array" : ", which nothing has written yet");
     if (use)
         text_format(&text, ", and the value goes into %s", use);
     if (use && use_line != 0 && use_line != origin->line)
         text_format(&text, " on line %u", use_line);
     text_add(&text, ".");
-    advise(&text, block->launch, origin->address);
+    advise(&text, block->launch, origin);
 
     report_warning(block, origin->thread, (struct note){NOTE_UNINITIALIZED, origin->line},
                    text_string(&text));
@@ -120,23 +124,35 @@ static uint16_t add_origin(struct origins *origins, struct origin origin)
     return origins->count;
 }
 
+static uint16_t origin_of_load(struct warp *warp, const struct instruction *instruction,
+                               unsigned lane, const struct view *view, uint32_t offset)
+{
+    struct block *block = warp->block;
+    uint32_t size = type_bytes(instruction->type);
+    bool is_shared = view->space == SPACE_SHARED;
+    bool is_overrun =
+        is_shared && array_is_overrun(block->launch->program, instruction, offset, size);
+    const struct word_write *write = is_shared ? shadow_find_write(&block->shadow, offset) : NULL;
+
+    if (!is_overrun && write)
+        return write->origin;
+    if (!is_overrun && !is_unwritten(block, view, offset, size))
+        return 0;
+
+    struct origin origin = origin_of(warp, instruction, lane, view, offset);
+    origin.overrun = is_overrun ? instruction->array : 0;
+    return add_origin(&block->origins, origin);
+}
+
 void unset_check_load(struct warp *warp, const struct instruction *instruction,
                       const struct operand *destination, const struct view *view,
                       const uint32_t *offsets, uint32_t skip, uint32_t lanes)
 {
-    struct block *block = warp->block;
-    uint32_t size = type_bytes(instruction->type);
-
-    block->steps += STEPS_PER_LANE * count_lanes(lanes);
+    warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
         unsigned lane = first_lane(rest);
-        uint32_t offset = offsets[lane] + skip;
-        const struct word_write *write =
-            view->space == SPACE_SHARED ? shadow_find_write(&block->shadow, offset) : NULL;
-        uint16_t origin = write ? write->origin : 0;
+        uint16_t origin = origin_of_load(warp, instruction, lane, view, offsets[lane] + skip);
 
-        if (!write && is_unwritten(block, view, offset, size))
-            origin = add_origin(&block->origins, origin_of(warp, instruction, lane, view, offset));
         if (origin != 0)
             unset_mark(warp, destination, lane, origin);
     }

@@ -8,12 +8,13 @@
 
 #include "runner/emulator/program.h"
 
-/* A load, by one thread, of what was never written. */
+/* A load, by one thread, of what was never written or lies outside its shared array. */
 struct origin {
     uint64_t address; /* generic */
     uint32_t line;
     uint16_t thread;
     uint16_t size;
+    uint16_t overrun; /* as an instruction's `array`, if the load was outside that */
 };
 
 /* The running block's origins. Number 0 stands for none. Starts as {0}. */

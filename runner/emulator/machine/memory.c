@@ -216,12 +216,13 @@ struct shared_place {
     bool is_dynamic;
 };
 
-static struct shared_place find_shared(const struct launch *launch, int64_t offset)
+static struct shared_place find_shared(const struct launch *launch, int64_t offset, uint16_t array)
 {
     const struct program *program = launch->program;
+    bool is_dynamic = program->shared_variable_count == 0 ||
+                      (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset);
 
-    if (program->shared_variable_count == 0 ||
-        (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset))
+    if (array == 0 && is_dynamic)
         return (struct shared_place){{"the dynamic shared memory"},
                                      launch->shape.dynamic_shared_bytes,
                                      offset - program->dynamic_shared_offset,
@@ -231,15 +232,17 @@ static struct shared_place find_shared(const struct launch *launch, int64_t offs
     const struct shared_variable *last = variable + program->shared_variable_count - 1;
     while (variable < last && variable[1].offset <= offset)
         variable++;
+    if (array != 0)
+        variable = &program->shared_variables[array - 1];
     return (struct shared_place){demangle(variable->name), variable->size,
                                  offset - variable->offset, false};
 }
 
 void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
-                     uint32_t size)
+                     uint32_t size, uint16_t array)
 {
     if (space_of_address(address) == SPACE_SHARED) {
-        struct shared_place place = find_shared(launch, (uint32_t)address);
+        struct shared_place place = find_shared(launch, (uint32_t)address, array);
 
         describe_place(text, (struct array){place.name.text, place.size}, place.offset, size);
         return;
@@ -251,11 +254,11 @@ void memory_describe(struct text *text, const struct launch *launch, uint64_t ad
 }
 
 static enum fault_kind explain_shared(struct text *text, const struct launch *launch,
-                                      int64_t offset, uint32_t size)
+                                      int64_t offset, uint32_t size, uint16_t indexed)
 {
-    struct shared_place place = find_shared(launch, offset);
+    struct shared_place place = find_shared(launch, offset, indexed);
     struct array array = {place.name.text, place.size};
-    bool is_inside = offset >= 0 && offset + size <= launch->shared_bytes;
+    bool is_inside = place.offset >= 0 && (uint64_t)place.offset + size <= place.size;
 
     if (is_inside)
         return explain_misaligned(text, array, place.offset, size);
@@ -303,7 +306,7 @@ bool memory_report(struct warp *warp, const struct instruction *instruction, uns
 
     struct view view = memory_view(warp, instruction, space, address);
     if (space == SPACE_SHARED)
-        kind = explain_shared(&text, launch, (int32_t)address, access.size);
+        kind = explain_shared(&text, launch, (int32_t)address, access.size, instruction->array);
     else if (space_is_narrow(space))
         kind = explain_private(&text, &view, (int32_t)address, access);
     else

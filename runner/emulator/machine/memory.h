@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "runner/emulator/explain/arrays.h"
 #include "runner/emulator/machine/machine.h"
 #include "runner/referee/fill_kind.h"
 
@@ -43,9 +44,10 @@ void memory_view_region(struct block *block, uint64_t address, unsigned slot);
 /* Counts the table's region of that index towards the launch's footprint. */
 void memory_touch_region(struct block *block, size_t index);
 
-/* Names the bytes at a valid generic address, of shared or global memory, as the user would. */
+/* Names the bytes at a valid generic address, of shared or global memory, as the user would.
+ * `array` is as in an instruction. */
 void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
-                     uint32_t size);
+                     uint32_t size, uint16_t array);
 
 /* The memory that the address lies in. If it lies in none, the view does not hold it. */
 static inline struct view memory_view(struct warp *warp, const struct instruction *instruction,

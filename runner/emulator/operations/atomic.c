@@ -116,7 +116,10 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
         uint64_t address = memory_address(warp, instruction, lane);
         struct view view = memory_view(warp, instruction, access.space, address);
 
-        if (!view_allows(&view, address, access))
+        if (!view_allows(&view, address, access) ||
+            (view.space == SPACE_SHARED &&
+             array_is_overrun(warp->block->launch->program, instruction, address - view.base,
+                              access.size)))
             return memory_report(warp, instruction, lane, address, access);
         if (!update_lane(warp, instruction, lane, &view, address - view.base))
             return false;

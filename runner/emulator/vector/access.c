@@ -17,6 +17,7 @@ struct request {
     uint32_t offsets[WARP_SIZE]; /* lanes that are not part of it repeat the first that is */
     struct view view;
     uint32_t lanes;
+    uint32_t strays;    /* lanes that read outside the shared array that they index */
     uint32_t repeating; /* lanes with the same offset as the lane before; never lane 0 */
     uint32_t following; /* lanes that are one access on from the lane before */
 };
@@ -145,10 +146,23 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
     site_count_sectors(site, sectors, bytes);
 }
 
-/* Counts the passes, and looks for races. */
-INLINE void watch_shared(struct warp *warp, const struct instruction *instruction,
-                         const struct request *request, struct access access)
+static uint32_t find_strays(const struct program *program, const struct instruction *instruction,
+                            const struct request *request, uint32_t size)
 {
+    uint32_t strays = 0;
+
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        strays |= (uint32_t)array_is_overrun(program, instruction, request->offsets[lane], size)
+                  << lane;
+    return strays & request->lanes;
+}
+
+/* Counts the passes, and looks for overruns and races. A read outside its array may be one that is
+ * thrown away, so only a write is a fault. */
+INLINE bool watch_shared(struct warp *warp, const struct instruction *instruction,
+                         struct request *request, struct access access)
+{
+    const struct program *program = warp->block->launch->program;
     struct block *block = warp->block;
     uint32_t lowest = request->offsets[0];
     uint32_t highest = request->offsets[WARP_SIZE - 1];
@@ -167,12 +181,22 @@ INLINE void watch_shared(struct warp *warp, const struct instruction *instructio
                                 access.size);
     }
 
-    struct shared_access shared = {request->offsets, request->lanes, access.size,
+    if (array_is_overrun(program, instruction, lowest, highest - lowest + access.size)) {
+        request->strays = find_strays(program, instruction, request, access.size);
+        block->steps += WARP_SIZE;
+        if (access.writes)
+            return memory_report(warp, instruction, first_lane(request->strays),
+                                 request->view.base + request->offsets[first_lane(request->strays)],
+                                 access);
+    }
+
+    struct shared_access shared = {request->offsets, request->lanes & ~request->strays, access.size,
                                    shadow_granules(&block->shadow, lowest, highest)};
     if (access.writes)
         shadow_store(warp, instruction, &shared);
     else
         shadow_read(warp, instruction, &shared);
+    return true;
 }
 
 static void note_runs(struct block *block, const struct request *request, struct access access)
@@ -222,6 +246,7 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
     }
 
     request->view = view;
+    request->strays = 0;
     if ((lanes & (lanes - 1)) == 0) {
         request_one(request, lanes, address - view.base + first_lane(lanes) * view.lane_stride);
     } else {
@@ -235,13 +260,13 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
     warp->block->steps += STEPS_PER_ROUND;
     if (view.space == SPACE_GLOBAL && access.space != SPACE_CONST)
         count_global(warp, site, request, view.base, access);
-    else if (view.space == SPACE_SHARED)
-        watch_shared(warp, instruction, request, access);
     else if (view.space == SPACE_LOCAL)
         warp->block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
-    else if (!is_uniform(request))
+    else if (view.space != SPACE_SHARED && !is_uniform(request))
         warp->block->usage.issue += count_lanes(~request->repeating);
 
+    if (view.space == SPACE_SHARED && !watch_shared(warp, instruction, request, access))
+        return false;
     if (warp->block->journal && view.is_writable && view.space == SPACE_GLOBAL)
         note_runs(warp->block, request, access);
     return !(instruction->flags & FLAG_POLLS) || signal_or_poll(warp, view.space, access.writes);
@@ -314,7 +339,7 @@ INLINE uint32_t find_suspects(const struct warp *warp, const struct request *req
 
     for (int lane = 0; lane < WARP_SIZE; lane++)
         matches[lane] = -(uint32_t)(values[lane] == request->view.unset_word);
-    return lanes_selected(matches) & request->lanes;
+    return (lanes_selected(matches) & request->lanes) | request->strays;
 }
 
 INLINE void move_element(struct warp *warp, const struct instruction *instruction,

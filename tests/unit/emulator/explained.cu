@@ -132,7 +132,50 @@ KERNEL(branches_on_scratch)
         output[threadIdx.x] = input[threadIdx.x];
 }
 
+// Overruns from one shared array into another.
+
+KERNEL(writes_into_next_array)
+{
+    __shared__ float narrow[THREADS / 2];
+    __shared__ float wide[THREADS];
+
+    wide[threadIdx.x] = 1;
+    narrow[threadIdx.x] = input[threadIdx.x]; // stray write
+    __syncthreads();
+    output[threadIdx.x] = narrow[threadIdx.x / 2] * wide[threadIdx.x / 2];
+}
+
+KERNEL(reads_from_next_array)
+{
+    __shared__ float first[THREADS];
+    __shared__ float second[THREADS];
+
+    first[threadIdx.x] = input[threadIdx.x];
+    second[threadIdx.x] = 2 * input[threadIdx.x];
+    __syncthreads();
+    output[threadIdx.x] = first[threadIdx.x + 1] * second[threadIdx.x / 2]; // stray read
+}
+
 // Correct code.
+
+KERNEL(correct_swapped_arrays)
+{
+    __shared__ float first[THREADS];
+    __shared__ float second[THREADS];
+    float *from = first;
+    float *to = second;
+
+    from[threadIdx.x] = input[threadIdx.x];
+    for (int round = 0; round < n % 7; round++) {
+        float *written = to;
+
+        __syncthreads();
+        to[threadIdx.x] = from[threadIdx.x ^ 33] + 1;
+        to = from;
+        from = written;
+    }
+    output[threadIdx.x] = from[threadIdx.x];
+}
 
 KERNEL(correct_volatile_reduction)
 {

@@ -98,6 +98,8 @@ static const struct expectation mistakes[] = {
     {"adds_to_fresh_scratch", NOTE_UNINITIALIZED, "fresh scratch", NULL,
      "atomically updates scratch[1], which nothing has written yet. cudaMalloc"},
     {"counts_in_fresh_shared", NOTE_UNINITIALIZED, "fresh shared", NULL, "Shared memory starts"},
+    {"reads_from_next_array", NOTE_UNINITIALIZED, "stray read", NULL,
+     "reads 4 bytes at offset 512 of first, which is outside that array"},
     {"branches_on_scratch", NOTE_UNINITIALIZED, "flag", NULL, "goes into a condition"},
 };
 
@@ -126,7 +128,7 @@ static void correct_code_gets_no_warning(void **state)
         if (insights.note_count > 0 && !note_is_hint(insights.notes[0].kind))
             fail_msg("line %u: %s", insights.notes[0].line, insights.notes[0].message);
     }
-    assert_true(count >= 14);
+    assert_true(count >= 15);
 }
 
 static void a_warning_outlives_a_fault(void **state)
@@ -139,6 +141,19 @@ static void a_warning_outlives_a_fault(void **state)
                  FAULT_OUT_OF_BOUNDS, "reads input[262144]");
     assert_only_note(&mistakes[1]);
     assert_true(insights.line_count > 0);
+}
+
+static void a_write_into_the_next_shared_array_is_a_fault(void **state)
+{
+    (void)state;
+    assert_fault(&rig,
+                 rig_launch(&rig, "writes_into_next_array", shape_of(1, THREADS),
+                            (uint64_t[]){input.address, output.address, 0, 0}),
+                 FAULT_OUT_OF_BOUNDS,
+                 "Thread (64, 0, 0) of block (0, 0, 0) writes 4 bytes at offset 256 of narrow; "
+                 "narrow has 256 bytes.");
+    assert_int_equal(rig.fault.line, line_of("stray write"));
+    assert_silence("writes_into_next_array");
 }
 
 static void slow_code_gets_a_hint(void **state)
@@ -202,6 +217,7 @@ int main(void)
         cmocka_unit_test(each_mistake_gets_one_warning),
         cmocka_unit_test(correct_code_gets_no_warning),
         cmocka_unit_test(a_warning_outlives_a_fault),
+        cmocka_unit_test(a_write_into_the_next_shared_array_is_a_fault),
         cmocka_unit_test(slow_code_gets_a_hint),
         cmocka_unit_test(quick_code_and_small_matters_get_none),
     };
