@@ -327,6 +327,7 @@ struct program {
     struct row *constants;
     struct shared_variable *shared_variables; /* the static ones, in order of offset */
     uint32_t shared_variable_count;
+    struct slot group_scratch; /* of cooperative groups, which count on it to start as zero */
     uint32_t dynamic_shared_offset;
     bool uses_dynamic_shared;
     struct kernel_info info;

@@ -60,6 +60,8 @@ uint32_t linker_place_shared(struct linker *linker, const struct declaration *de
                                       sizeof *program->shared_variables);
     program->shared_variables[program->shared_variable_count++] =
         (struct shared_variable){declaration->name, offset, declaration->size};
+    if (token_is(declaration->name, "%reserved_smem_offset_1"))
+        program->group_scratch = (struct slot){offset, declaration->size};
     linker->shared_bytes = offset + declaration->size;
     return offset;
 }

@@ -13,6 +13,7 @@
 /* A launch is starved if it has too few threads, and each has much data and much to do. */
 #define FEW_THREADS 4096
 #define MUCH_DATA_BYTES 1024
+#define MUCH_DATA_FOR_ONE_BLOCK (256 << 10)
 #define MUCH_WORK_INSTRUCTIONS 1000
 
 /* Blocks of half a warp or less matter once there are enough to fill the card with whole warps. */
@@ -164,8 +165,10 @@ void occupancy_add_launch(struct occupancy *occupancy, const struct launch_summa
 {
     uint64_t threads = launch->blocks * launch->block_threads;
     uint64_t warps = launch->blocks * ((launch->block_threads + WARP_SIZE - 1) / WARP_SIZE);
-    bool has_much_data = launch->footprint >= MUCH_DATA_BYTES * threads &&
-                         launch->work.sectors_needed * SECTOR_BYTES >= MUCH_DATA_BYTES * threads;
+    uint64_t moved = launch->work.sectors_needed * SECTOR_BYTES;
+    uint64_t data = launch->footprint < moved ? launch->footprint : moved;
+    bool has_much_data = data >= MUCH_DATA_BYTES * threads ||
+                         (launch->blocks == 1 && data >= MUCH_DATA_FOR_ONE_BLOCK);
 
     occupancy->cycles += launch->cycles;
     if (threads < FEW_THREADS && has_much_data &&

@@ -105,6 +105,8 @@ static void reset(struct block *block)
     block->traffic.first_block_request = ++block->traffic.request;
     block->steps += STEPS_PER_BLOCK + launch->shared_bytes / BYTES_FILLED_PER_STEP;
     memset(block->shared, UNINITIALIZED_BYTE, round_up(launch->shared_bytes, VECTOR_BYTES));
+    memset(block->shared + launch->program->group_scratch.offset, 0,
+           launch->program->group_scratch.size);
 
     /* A bar.arrive that nobody waited for leaves a count behind. */
     for (; block->used_barriers; block->used_barriers &= block->used_barriers - 1)

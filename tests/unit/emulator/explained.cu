@@ -312,6 +312,16 @@ KERNEL(correct_mbarrier)
     }
 }
 
+KERNEL(correct_tiles_of_two_warps)
+{
+    auto tile = cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());
+    __shared__ float cells[THREADS];
+
+    cells[threadIdx.x] = input[threadIdx.x];
+    tile.sync();
+    output[threadIdx.x] = cells[threadIdx.x ^ 32];
+}
+
 KERNEL(correct_async_copy)
 {
     __shared__ alignas(16) float tile[THREADS];

@@ -128,7 +128,7 @@ static void correct_code_gets_no_warning(void **state)
         if (insights.note_count > 0 && !note_is_hint(insights.notes[0].kind))
             fail_msg("line %u: %s", insights.notes[0].line, insights.notes[0].message);
     }
-    assert_true(count >= 15);
+    assert_true(count >= 16);
 }
 
 static void a_warning_outlives_a_fault(void **state)
