@@ -101,11 +101,23 @@ static uint32_t count_distinct(const uint32_t *offsets, uint32_t skew, unsigned 
     return count;
 }
 
+/* Whether both halves of the warp go to the same places, as the rows of a 16 by 16 block often do.
+ */
+INLINE bool has_equal_halves(const struct request *request)
+{
+    uint32_t difference = ~request->lanes;
+
+    for (int lane = 0; lane < WARP_SIZE / 2; lane++)
+        difference |= request->offsets[lane] ^ request->offsets[lane + WARP_SIZE / 2];
+    return difference == 0;
+}
+
 /* Takes the lanes a run at a time: each run covers one stretch of bytes without a gap. */
 INLINE void count_global(struct warp *warp, struct site *site, const struct request *request,
                          uint64_t base, struct access access)
 {
     uint32_t starts = ~(request->repeating | request->following);
+    unsigned width = starts != 1 && has_equal_halves(request) ? WARP_SIZE / 2 : WARP_SIZE;
     uint64_t wavefronts = warp->block->usage.wavefronts;
     uint64_t last_start = 0;
     uint64_t last_end = 0;
@@ -113,17 +125,18 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
     uint32_t bytes = 0;
     bool ascends = true;
 
+    starts &= ALL_LANES >> (WARP_SIZE - width);
+    warp->block->steps += STEPS_PER_RUN * count_lanes(starts);
     traffic_begin_request(warp);
     while (starts) {
         unsigned lane = first_lane(starts);
         uint64_t start = base + request->offsets[lane];
 
         starts &= starts - 1;
-        unsigned last_lane = starts ? first_lane(starts) - 1 : WARP_SIZE - 1;
+        unsigned last_lane = starts ? first_lane(starts) - 1 : width - 1;
         uint64_t end = base + request->offsets[last_lane] + access.size - 1;
         bool is_idle = ((request->lanes >> lane) & ((2U << (last_lane - lane)) - 1)) == 0;
 
-        warp->block->steps += STEPS_PER_RUN;
         if (is_idle || (start == last_start && end == last_end))
             continue;
 
@@ -228,48 +241,60 @@ INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t off
     request->following = 0;
 }
 
+/* Counts what the request costs, and does all that must come before its bytes move. */
+INLINE bool watch(struct warp *warp, const struct instruction *instruction, struct request *request,
+                  struct access access)
+{
+    struct block *block = warp->block;
+    const struct view *view = &request->view;
+
+    if (view->space == SPACE_GLOBAL && access.space != SPACE_CONST) {
+        count_global(warp, &block->sites[instruction->site], request, view->base, access);
+    } else if (view->space == SPACE_SHARED) {
+        if (!watch_shared(warp, instruction, request, access))
+            return false;
+    } else if (view->space == SPACE_LOCAL) {
+        block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
+    } else if (!is_uniform(request)) {
+        block->usage.issue += count_lanes(~request->repeating);
+    }
+
+    if (block->journal && view->is_writable && view->space == SPACE_GLOBAL)
+        note_runs(block, request, access);
+    return !(instruction->flags & FLAG_POLLS) || signal_or_poll(warp, view->space, access.writes);
+}
+
 /* Makes a request of the first of the lanes, and of all the others that lie with it. */
 INLINE bool prepare(struct warp *warp, const struct instruction *instruction, struct access access,
                     uint32_t lanes, struct request *request)
 {
     uint64_t address = memory_address(warp, instruction, first_lane(lanes));
-    struct view view = memory_view(warp, instruction, access.space, address);
-    struct site *site = &warp->block->sites[instruction->site];
+    struct view *view = &request->view;
+
+    *view = memory_view(warp, instruction, access.space, address);
 
     /* nvcc may widen neighbouring loads into a vector whose last element is never used. */
-    if (view.space == SPACE_SHARED && !access.writes && instruction->destination_count > 1)
-        view.size = round_up(view.size, VECTOR_BYTES);
+    if (view->space == SPACE_SHARED && !access.writes && instruction->destination_count > 1)
+        view->size = round_up(view->size, VECTOR_BYTES);
 
-    if (!view_allows(&view, address, access)) {
+    if (!view_allows(view, address, access)) {
         memory_report(warp, instruction, first_lane(lanes), address, access);
         return false;
     }
 
-    request->view = view;
     request->strays = 0;
     if ((lanes & (lanes - 1)) == 0) {
-        request_one(request, lanes, address - view.base + first_lane(lanes) * view.lane_stride);
+        request_one(request, lanes, address - view->base + first_lane(lanes) * view->lane_stride);
     } else {
-        check_lanes(warp, instruction, &view, access.size, address - view.base, lanes, request);
-        for (int lane = 0; view.space == SPACE_LOCAL && lane < WARP_SIZE; lane++)
-            request->offsets[lane] += lane * view.lane_stride;
+        check_lanes(warp, instruction, view, access.size, address - view->base, lanes, request);
+        for (int lane = 0; view->space == SPACE_LOCAL && lane < WARP_SIZE; lane++)
+            request->offsets[lane] += lane * view->lane_stride;
         find_pattern(request, access.size);
         warp->block->steps += STEPS_PER_CHECK;
     }
 
     warp->block->steps += STEPS_PER_ROUND;
-    if (view.space == SPACE_GLOBAL && access.space != SPACE_CONST)
-        count_global(warp, site, request, view.base, access);
-    else if (view.space == SPACE_LOCAL)
-        warp->block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
-    else if (view.space != SPACE_SHARED && !is_uniform(request))
-        warp->block->usage.issue += count_lanes(~request->repeating);
-
-    if (view.space == SPACE_SHARED && !watch_shared(warp, instruction, request, access))
-        return false;
-    if (warp->block->journal && view.is_writable && view.space == SPACE_GLOBAL)
-        note_runs(warp->block, request, access);
-    return !(instruction->flags & FLAG_POLLS) || signal_or_poll(warp, view.space, access.writes);
+    return watch(warp, instruction, request, access);
 }
 
 INLINE void gather(struct warp *warp, const struct request *request, uint32_t skip, uint32_t size,
