@@ -74,6 +74,11 @@ KERNEL allocating(const float *, void **output, long index)
     *output = malloc(index); // allocating
 }
 
+KERNEL stacking(const float *, void **output, long index)
+{
+    *output = alloca(index); // stacking
+}
+
 __device__ __noinline__ int descend(long depth)
 {
     return depth == 0 ? 1 : descend(depth - 1) * 3 % 7; // recursing

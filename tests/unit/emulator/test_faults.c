@@ -69,6 +69,8 @@ static void each_mistake_is_explained(void **state)
         {"asserting", 5, FAULT_TRAP, "fails the assertion `index < 5`"},
         {"trapping", 0, FAULT_TRAP, "reaches a trap"},
         {"allocating", 8, FAULT_UNSUPPORTED, "calls malloc"},
+        {"stacking", 1 << 20, FAULT_TRAP, "overflows its stack with alloca"},
+        {"stacking", -1, FAULT_TRAP, "overflows its stack with alloca"},
         {"recursing", -1, FAULT_TRAP, "overflows its stack"},
         {"lonely_tensor", 0, FAULT_BARRIER, "only 1 of its warp's 32 threads"},
     };

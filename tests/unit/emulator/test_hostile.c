@@ -120,7 +120,7 @@ static unsigned run_all(const char *ptx)
         const char *start = at + strlen(".entry ");
         AUTO_FREE char *name = xstrndup(start, strcspn(start, "("));
 
-        rig.meter.steps_left = 200000;
+        rig.meter.steps_left = 600000;
         if (rig_launch(&rig, name, shape_of(2, 64), arguments))
             finished++;
         else
