@@ -64,6 +64,29 @@ static unsigned flags_for(enum type type, unsigned flags)
     return type == TYPE_F32 ? flags : flags & ~FLAG_FTZ;
 }
 
+/* PTX leaves a NaN's bits open. Where a GPU keeps some of them, so does this. */
+static uint64_t convert_nan(const struct instruction *instruction, enum type to, uint64_t bits,
+                            double value)
+{
+    enum type from = instruction->source_type;
+    uint64_t quiet = double_to_bits(value) | QUIET_DOUBLE_BIT;
+
+    if (from == to && type_bits(to) >= 32 && instruction->flags == 0)
+        return bits;
+    if (from == TYPE_BF16 && to == TYPE_F32)
+        return bits << 16;
+    if (to == TYPE_TF32)
+        return (bits & ~0x1fffULL) - (instruction->flags & FLAG_FINITE ? 0x2000 : 0);
+    if (to == TYPE_F64)
+        return instruction->flags & FLAG_FTZ ? double_to_bits(float_from_bits(CANONICAL_NAN))
+                                             : quiet;
+    if (from == TYPE_F64 && to == TYPE_F32)
+        return float_to_bits((float)value);
+    if (from == TYPE_F64 && to == TYPE_F16)
+        return (quiet >> 48 & 0x8000) | (quiet >> 42 & 0x7fff);
+    return real_pack(to, value, ROUND_NEAREST, 0);
+}
+
 static uint64_t convert(const struct instruction *instruction, enum type to, uint64_t bits)
 {
     enum type from = instruction->source_type;
@@ -72,8 +95,9 @@ static uint64_t convert(const struct instruction *instruction, enum type to, uin
     if (!type_is_real(from) && !type_is_real(to))
         return instruction->flags & FLAG_SATURATE ? saturate(to, from, bits) : bits;
 
+    /* On the way to a half, a GPU does not flush a subnormal, whatever the instruction says. */
     if (type_is_real(from))
-        value = real_unpack(from, bits, flags_for(from, instruction->flags));
+        value = real_unpack(from, bits, to == TYPE_F16 ? 0 : flags_for(from, instruction->flags));
     else
         value = integer_to_real(to, from, bits);
 
@@ -81,6 +105,8 @@ static uint64_t convert(const struct instruction *instruction, enum type to, uin
         value = round_to_integer(value, instruction->rounding);
     if (!type_is_real(to))
         return real_to_integer(to, from, value);
+    if (isnan(value) && !(instruction->flags & FLAG_SATURATE))
+        return convert_nan(instruction, to, bits, value);
     return real_pack(to, value, instruction->rounding, flags_for(to, instruction->flags));
 }
 

@@ -22,6 +22,7 @@ struct fragment fragment_describe(const struct matrix_shape *shape, enum role ro
     };
 
     fragment.run = is_factor(role) ? fragment.per_register : 2;
+    fragment.is_transposed = !is_factor(role) && shape->m == 8 && shape->n == 32;
     return fragment;
 }
 
@@ -40,11 +41,17 @@ bool fragment_is_whole(const struct fragment *fragment, bool may_repeat)
 struct place fragment_place(const struct fragment *fragment, unsigned element)
 {
     unsigned tile = element % fragment_element_count(fragment) / fragment->run;
-    unsigned down = fragment->lines / 8;
+    unsigned within = element % fragment->run;
     unsigned across = fragment->length / (4 * fragment->run);
-    unsigned tile_line = fragment->role == ROLE_B ? tile / across : tile % down;
-    unsigned tile_position = fragment->role == ROLE_B ? tile % across : tile / down;
 
-    return (struct place){8 * tile_line,
-                          4 * fragment->run * tile_position + element % fragment->run};
+    if (fragment->is_transposed)
+        return (struct place){within, 8 * tile};
+
+    /* The tiles go down a band of lines, then across it, and then on to the next band. */
+    bool has_tall_bands =
+        fragment->lines % 16 == 0 && (fragment->role != ROLE_B || fragment->lines == 32);
+    unsigned down = has_tall_bands ? 2 : 1;
+    unsigned band = tile / (down * across);
+    return (struct place){8 * (band * down + tile % down),
+                          4 * fragment->run * (tile / down % across) + within};
 }

@@ -2,8 +2,10 @@
  *
  * It is held as tiles of eight lines, one tile in each register. Four neighbouring lanes share a
  * line, and each has as many neighbouring elements as fit a register. The lines are rows, except in
- * B, where they are columns. PTX lays mma's fragments out so; wmma's are opaque, and use the same
- * layout, repeated if they have registers to spare. */
+ * B, where they are columns. PTX lays mma's fragments out so. wmma's are opaque, but an H100 uses
+ * the same layout, repeated if there are registers to spare, and holds m8n32k16 as m32n8k16
+ * transposed.
+ */
 #pragma once
 
 #include "runner/emulator/machine/machine.h"
@@ -27,6 +29,7 @@ struct fragment {
     unsigned length;       /* of a line */
     unsigned per_register; /* elements */
     unsigned run;          /* neighbouring elements that a lane holds */
+    bool is_transposed;    /* a sum whose tiles' lines are its columns */
 };
 
 struct place {
@@ -47,6 +50,8 @@ struct place fragment_place(const struct fragment *fragment, unsigned element);
 static inline struct place place_in_lane(const struct fragment *fragment, struct place first,
                                          unsigned lane)
 {
+    if (fragment->is_transposed)
+        return (struct place){first.line + lane % 4 * fragment->run, first.position + lane / 4};
     return (struct place){first.line + lane / 4, first.position + lane % 4 * fragment->run};
 }
 

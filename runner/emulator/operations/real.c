@@ -85,9 +85,20 @@ static uint32_t narrow(double value, struct format format, enum rounding roundin
     if (kept >= infinity)
         kept = rounds_away(0, 2, 1, negative, rounding) && !(flags & FLAG_FINITE) ? infinity
                                                                                   : infinity - 1;
-    if (flags & FLAG_FTZ && kept >> format.fraction_bits == 0)
-        kept = 0;
     return sign | kept;
+}
+
+/* A result is flushed if it is below the normal range once it is rounded to full precision, even
+ * if rounding it as a subnormal would bring it back. Doubling it gives that precision. */
+static bool is_tiny(enum type type, double value, enum rounding rounding)
+{
+    if (type == TYPE_F64 || !(fabs(value) < smallest_normal(type)))
+        return false;
+    if (type == TYPE_F32)
+        return fabsf((float)(2 * value)) < 2 * FLT_MIN;
+
+    struct format format = type == TYPE_F16 ? (struct format){5, 10} : (struct format){8, 7};
+    return (narrow(2 * value, format, rounding, 0) & 0x7fff) >> format.fraction_bits < 2;
 }
 
 uint64_t real_pack(enum type type, double value, enum rounding rounding, unsigned flags)
@@ -96,6 +107,8 @@ uint64_t real_pack(enum type type, double value, enum rounding rounding, unsigne
         value = value > 0 ? fmin(value, 1) : 0;
     if (flags & FLAG_RELU && value <= 0)
         value = 0;
+    if (flags & FLAG_FTZ && is_tiny(type, value, rounding))
+        value = copysign(0, value);
 
     switch (type) {
     case TYPE_F64:
@@ -107,17 +120,12 @@ uint64_t real_pack(enum type type, double value, enum rounding rounding, unsigne
     case TYPE_TF32:
         return narrow(value, (struct format){8, 10}, rounding, flags) << 13;
     default:
-        break;
+        return isnan(value) ? CANONICAL_NAN : float_to_bits((float)value);
     }
-
-    float single = (float)value;
-    if (flags & FLAG_FTZ && fabsf(single) < FLT_MIN)
-        single = copysignf(0, single);
-    return isnan(single) ? CANONICAL_NAN : float_to_bits(single);
 }
 
 /* An inexact sum is given an odd last bit, so that it cannot pass for a tie when it is narrowed. */
-static double multiply_add_halves(double a, double b, double c)
+static double multiply_add_to_odd(double a, double b, double c)
 {
     double product = a * b;
     double sum = product + c;
@@ -129,13 +137,12 @@ static double multiply_add_halves(double a, double b, double c)
     return nextafter(sum, error > 0 ? INFINITY : -INFINITY);
 }
 
-static double multiply_add(enum type type, double a, double b, double c)
+/* The product of narrower numbers is exact, and rounding twice in one direction does no harm. */
+static double multiply_add(const struct instruction *instruction, double a, double b, double c)
 {
-    if (type == TYPE_F64)
+    if (instruction->type == TYPE_F64)
         return fma(a, b, c);
-    if (type == TYPE_F32)
-        return fmaf((float)a, (float)b, (float)c);
-    return multiply_add_halves(a, b, c);
+    return instruction->rounding == ROUND_NEAREST ? multiply_add_to_odd(a, b, c) : a * b + c;
 }
 
 /* A NaN loses unless FLAG_NAN is set, and -0 is less than +0. */
@@ -156,7 +163,7 @@ static double divide(const struct instruction *instruction, double a, double b)
     return a / b;
 }
 
-static double compute(const struct instruction *instruction, enum type type, const double *x)
+static double compute(const struct instruction *instruction, const double *x)
 {
     switch (instruction->operation) {
     case OP_ADD:
@@ -166,7 +173,7 @@ static double compute(const struct instruction *instruction, enum type type, con
     case OP_MULTIPLY:
         return x[0] * x[1];
     case OP_FUSED_MULTIPLY_ADD:
-        return multiply_add(type, x[0], x[1], x[2]);
+        return multiply_add(instruction, x[0], x[1], x[2]);
     case OP_DIVIDE:
         return divide(instruction, x[0], x[1]);
     case OP_ABSOLUTE:
@@ -203,21 +210,26 @@ static uint64_t evaluate_element(const struct instruction *instruction, const ui
 
     for (unsigned i = 0; i < instruction->source_count && i < 3; i++)
         x[i] = real_unpack(type, in[i] >> shift, instruction->flags);
-    return real_pack(type, compute(instruction, type, x), instruction->rounding,
-                     instruction->flags);
+
+    double result = compute(instruction, x);
+    if (type == TYPE_F64 && instruction->operation == OP_DIVIDE)
+        result = real_pass_nan(result, x[0], x[1], 0);
+    else if (type == TYPE_F64)
+        result = real_pass_nan(result, x[1], x[2], x[0]);
+    return real_pack(type, result, instruction->rounding, instruction->flags);
 }
 
 /* rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 work on the high word alone. */
 static uint64_t estimate_double(const struct instruction *instruction, uint64_t bits)
 {
     const uint64_t high_word = 0xffffffff00000000;
-    double x[3] = {double_from_bits(bits)};
+    double x[3] = {double_from_bits(bits & high_word)};
 
     if (isnan(x[0]))
         return (uint64_t)CANONICAL_NAN << 32;
 
-    x[0] = fabs(x[0]) < DBL_MIN ? copysign(0, x[0]) : double_from_bits(bits & high_word);
-    double result = compute(instruction, TYPE_F64, x);
+    x[0] = fabs(x[0]) < DBL_MIN ? copysign(0, x[0]) : x[0];
+    double result = compute(instruction, x);
     return double_to_bits(fabs(result) < DBL_MIN ? copysign(0, result) : result) & high_word;
 }
 

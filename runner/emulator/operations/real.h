@@ -8,6 +8,10 @@
 /* The NaN that a GPU's single-precision arithmetic always gives. */
 #define CANONICAL_NAN 0x7fffffffU
 
+/* What double-precision arithmetic gives for an invalid operation, and what makes a NaN quiet. */
+#define INVALID_DOUBLE 0xfff8000000000000ULL
+#define QUIET_DOUBLE_BIT (1ULL << 51)
+
 /* Exact. With FLAG_FTZ, a subnormal of less than 64 bits becomes a zero. */
 double real_unpack(enum type type, uint64_t bits, unsigned flags);
 
@@ -21,6 +25,17 @@ static inline enum type real_element(enum type type)
     if (type == TYPE_F16X2)
         return TYPE_F16;
     return type == TYPE_BF16X2 ? TYPE_BF16 : type;
+}
+
+/* A double-precision result that is a NaN is the first NaN among the operands, made quiet. Hosts
+ * differ in which they take, so it is chosen here. */
+static inline double real_pass_nan(double result, double first, double second, double third)
+{
+    double chosen = isnan(third) ? third : double_from_bits(INVALID_DOUBLE);
+
+    chosen = isnan(second) ? second : chosen;
+    chosen = isnan(first) ? first : chosen;
+    return isnan(result) ? double_from_bits(double_to_bits(chosen) | QUIET_DOUBLE_BIT) : result;
 }
 
 /* Two to the power of x, within 1e-9 of the truth for results in a float's range, and NaN for NaN.

@@ -103,6 +103,12 @@ INLINE uint32_t fma_of_halves(uint32_t a, uint32_t b, uint32_t c)
     return to_half(float_from_bits((float_to_bits(sum) - overshoots) | is_inexact));
 }
 
+/* The NaN that operations/ would choose. */
+INLINE double passed(double result, struct pair first, struct pair second, struct pair third)
+{
+    return real_pass_nan(result, wide_real(first), wide_real(second), wide_real(third));
+}
+
 #define SINGLE(name, count, value) WORD(name, count, canonical(value))
 #define DOUBLE(name, count, value) PAIR(name, count, pair_of(double_to_bits(value)))
 
@@ -132,7 +138,7 @@ SINGLE(absolute_single, 1, fabsf(real(a)))
 SINGLE(exp2_single, 1, (float)real_exp2(real(a)))
 SINGLE(signed_to_single, 1, (float)(int32_t)a.low)
 SINGLE(unsigned_to_single, 1, (float)a.low)
-SINGLE(double_to_single, 1, (float)wide_real(a))
+WORD(double_to_single, 1, float_to_bits((float)wide_real(a)))
 WORD(copy_sign, 2, (a.low & SIGN_BIT) | (b.low & ~SIGN_BIT))
 WORD(reciprocal_flushed, 1, flushed(canonical(1 / float_from_bits(flushed(a.low)))))
 SINGLE(divide_estimate, 2, fabsf(real(b)) > 0x1p126F ? real(a) * copysignf(0, real(b))
@@ -143,11 +149,11 @@ WORD(maximum_single, 2, extreme(a, b, order_of(a.low) > order_of(b.low)))
 WORD(saturate_single, 1, saturated(real(a)))
 WORD(single_to_signed, 1, truncated(real(a)))
 
-DOUBLE(add_double, 2, wide_real(a) + wide_real(b))
-DOUBLE(subtract_double, 2, wide_real(a) - wide_real(b))
-DOUBLE(multiply_double, 2, wide_real(a) * wide_real(b))
-DOUBLE(fma_double, 3, fma(wide_real(a), wide_real(b), wide_real(c)))
-DOUBLE(divide_double, 2, wide_real(a) / wide_real(b))
+DOUBLE(add_double, 2, passed(wide_real(a) + wide_real(b), b, a, a))
+DOUBLE(subtract_double, 2, passed(wide_real(a) - wide_real(b), b, a, a))
+DOUBLE(multiply_double, 2, passed(wide_real(a) * wide_real(b), b, a, a))
+DOUBLE(fma_double, 3, passed(fma(wide_real(a), wide_real(b), wide_real(c)), b, c, a))
+DOUBLE(divide_double, 2, passed(wide_real(a) / wide_real(b), a, b, b))
 DOUBLE(single_to_double, 1, (double)real(a))
 
 HALF(add_half, 2, to_half(from_half(x) + from_half(y)))
