@@ -6,6 +6,7 @@ subdir('unit/runner')
 subdir('unit/emulator')
 subdir('unit/server')
 subdir('fuzz')
+subdir('differential')
 
 # `./dev test` goes the other way round: pytest runs the unit tests too.
 test(
