@@ -103,8 +103,9 @@ static struct totals add_up(const struct profile *profile)
 {
     struct totals totals = {0};
 
-    for (const struct line_counts *line = profile->lines; line != profile->lines + profile->count;
-         line++) {
+    for (size_t i = 0; i < profile->count; i++) {
+        const struct line_counts *line = &profile->lines[i];
+
         totals.profile.instructions += line->profile.instructions;
         totals.profile.sectors_requested += line->profile.sectors_requested;
         for (int waste = 0; waste < WASTE_COUNT; waste++)

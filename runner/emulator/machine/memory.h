@@ -49,11 +49,13 @@ void memory_touch_region(struct block *block, size_t index);
 void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
                      uint32_t size, uint16_t array);
 
-/* The memory that the address lies in. If it lies in none, the view does not hold it. */
-static inline struct view memory_view(struct warp *warp, const struct instruction *instruction,
-                                      enum space space, uint64_t address)
+/* Finds the memory that the address lies in. If it lies in none, the view does not hold it. The
+ * view is built in place, because copying one that was just written stalls the host. */
+static inline void memory_find_view(struct warp *warp, const struct instruction *instruction,
+                                    enum space space, uint64_t address, struct view *view)
 {
     struct block *block = warp->block;
+    const struct launch *launch = block->launch;
     uint64_t base = 0;
 
     if (space == SPACE_GENERIC) {
@@ -61,26 +63,33 @@ static inline struct view memory_view(struct warp *warp, const struct instructio
         base = space_window(space);
     }
 
-    if (space == SPACE_SHARED)
-        return (struct view){base,  block->shared, block->launch->shared_bytes, 0,
-                             space, true,          UNINITIALIZED_WORD};
-    if (space == SPACE_LOCAL)
-        return (struct view){base,  warp->local, warp->frame->local_end, warp->local_stride,
-                             space, true};
-    if (space == SPACE_PARAM)
-        return (struct view){base,
-                             (unsigned char *)block->launch->parameters,
-                             block->launch->program->info.parameter_bytes,
-                             0,
-                             space,
-                             false};
+    if (space == SPACE_SHARED) {
+        *view = (struct view){base,  block->shared, launch->shared_bytes, 0,
+                              space, true,          UNINITIALIZED_WORD};
+    } else if (space == SPACE_LOCAL) {
+        *view = (struct view){base,  warp->local, warp->frame->local_end, warp->local_stride,
+                              space, true};
+    } else if (space == SPACE_PARAM) {
+        *view = (struct view){base, (unsigned char *)launch->parameters,
+                              launch->program->info.parameter_bytes, .space = space};
+    } else {
+        /* An instruction mostly stays with one region. */
+        const struct view *cached = &block->views[instruction->view_slot];
 
-    /* An instruction mostly stays with one region. */
-    struct view *cached = &block->views[instruction->view_slot];
-    if (address - cached->base >= cached->size)
-        memory_view_region(block, address, instruction->view_slot);
-    block->used_views |= 1ULL << instruction->view_slot;
-    return *cached;
+        if (address - cached->base >= cached->size)
+            memory_view_region(block, address, instruction->view_slot);
+        block->used_views |= 1ULL << instruction->view_slot;
+        *view = *cached;
+    }
+}
+
+static inline struct view memory_view(struct warp *warp, const struct instruction *instruction,
+                                      enum space space, uint64_t address)
+{
+    struct view view;
+
+    memory_find_view(warp, instruction, space, address, &view);
+    return view;
 }
 
 static inline bool view_allows(const struct view *view, uint64_t address, struct access access)

@@ -151,10 +151,12 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
     warp->latency += warp->block->usage.wavefronts - wavefronts - 1;
 
     if (!ascends) {
+        uint32_t places = count_distinct(request->offsets, 0, 0);
+
         sectors =
             count_distinct(request->offsets, base % SECTOR_BYTES, __builtin_ctz(SECTOR_BYTES));
-        bytes = count_distinct(request->offsets, 0, 0) * access.size;
-        warp->block->steps += STEPS_PER_DISTINCT * (sectors + bytes / access.size);
+        bytes = places * access.size;
+        warp->block->steps += STEPS_PER_DISTINCT * (sectors + places);
     }
     site_count_sectors(site, sectors, bytes);
 }
@@ -271,7 +273,7 @@ INLINE bool prepare(struct warp *warp, const struct instruction *instruction, st
     uint64_t address = memory_address(warp, instruction, first_lane(lanes));
     struct view *view = &request->view;
 
-    *view = memory_view(warp, instruction, access.space, address);
+    memory_find_view(warp, instruction, access.space, address, view);
 
     /* nvcc may widen neighbouring loads into a vector whose last element is never used. */
     if (view->space == SPACE_SHARED && !access.writes && instruction->destination_count > 1)
