@@ -103,14 +103,43 @@ INLINE uint32_t fma_of_halves(uint32_t a, uint32_t b, uint32_t c)
     return to_half(float_from_bits((float_to_bits(sum) - overshoots) | is_inexact));
 }
 
-/* The NaN that operations/ would choose. */
-INLINE double passed(double result, struct pair first, struct pair second, struct pair third)
+/* Which NaN a double's arithmetic gives depends on the host, so those are left to operations/. */
+INLINE bool apply_double(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                         lane_function *function, unsigned count)
 {
-    return real_pass_nan(result, wide_real(first), wide_real(second), wide_real(third));
+    const struct row *a = source_rows(warp, instruction, 0, count);
+    const struct row *b = source_rows(warp, instruction, 1, count);
+    const struct row *c = source_rows(warp, instruction, 2, count);
+    struct row *destination = operand_rows(warp, instruction->operands);
+    uint32_t low[WARP_SIZE];
+    uint32_t high[WARP_SIZE];
+    uint32_t is_nan[WARP_SIZE];
+
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        struct pair result = function(pair_at(a, lane), pair_at(b, lane), pair_at(c, lane));
+
+        low[lane] = result.low;
+        high[lane] = result.high;
+        is_nan[lane] = -(uint32_t)((int32_t)(result.high & ~SIGN_BIT) > 0x7ff00000);
+    }
+
+    uint32_t nans = lanes_selected(is_nan) & lanes;
+    commit(destination, low, lanes & ~nans);
+    commit(destination + 1, high, lanes & ~nans);
+    return nans == 0 || scalar_run(warp, instruction, nans);
 }
 
 #define SINGLE(name, count, value) WORD(name, count, canonical(value))
-#define DOUBLE(name, count, value) PAIR(name, count, pair_of(double_to_bits(value)))
+#define DOUBLE(name, count, value)                                                             \
+    INLINE struct pair name##_lane(struct pair a, struct pair b, struct pair c)                \
+    {                                                                                          \
+        (void)c;                                                                               \
+        return pair_of(double_to_bits(value));                                                 \
+    }                                                                                          \
+    static bool name(struct warp *warp, const struct instruction *instruction, uint32_t lanes) \
+    {                                                                                          \
+        return apply_double(warp, instruction, lanes, name##_lane, count);                     \
+    }
 
 /* Defines `name` for one half and `name_pair` for two, from a value of the bits x, y and z. */
 #define HALF(name, count, value)                                                               \
@@ -149,12 +178,12 @@ WORD(maximum_single, 2, extreme(a, b, order_of(a.low) > order_of(b.low)))
 WORD(saturate_single, 1, saturated(real(a)))
 WORD(single_to_signed, 1, truncated(real(a)))
 
-DOUBLE(add_double, 2, passed(wide_real(a) + wide_real(b), b, a, a))
-DOUBLE(subtract_double, 2, passed(wide_real(a) - wide_real(b), b, a, a))
-DOUBLE(multiply_double, 2, passed(wide_real(a) * wide_real(b), b, a, a))
-DOUBLE(fma_double, 3, passed(fma(wide_real(a), wide_real(b), wide_real(c)), b, c, a))
-DOUBLE(divide_double, 2, passed(wide_real(a) / wide_real(b), a, b, b))
-DOUBLE(single_to_double, 1, (double)real(a))
+DOUBLE(add_double, 2, wide_real(a) + wide_real(b))
+DOUBLE(subtract_double, 2, wide_real(a) - wide_real(b))
+DOUBLE(multiply_double, 2, wide_real(a) * wide_real(b))
+DOUBLE(fma_double, 3, fma(wide_real(a), wide_real(b), wide_real(c)))
+DOUBLE(divide_double, 2, wide_real(a) / wide_real(b))
+PAIR(single_to_double, 1, pair_of(double_to_bits((double)real(a))))
 
 HALF(add_half, 2, to_half(from_half(x) + from_half(y)))
 HALF(subtract_half, 2, to_half(from_half(x) - from_half(y)))
