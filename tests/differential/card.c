@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #define WORKERS 8
-#define MEMORY_LIMIT MIB
 #define CAPABILITY_MAJOR 75
 #define CAPABILITY_MINOR 76
 #define EXIT_NO_GPU 2
@@ -73,8 +72,6 @@ static bool answer_one(const struct job *job, size_t index, uint64_t memory, str
     AUTO_TEXT struct text cubin = {0};
     AUTO_TEXT struct text line = {0};
 
-    if (question.memory_bytes > MEMORY_LIMIT)
-        return fail_input(err, "it has too many operands");
     if (!assemble(path, question.ptx, &cubin, err) || !run(cubin.data, &question, memory, err))
         return false;
 
@@ -91,7 +88,7 @@ static int work(const struct job *job)
     uint64_t memory;
 
     if (!driver_open_context(&err) ||
-        !driver_check(driver.allocate(&memory, MEMORY_LIMIT), "allocate memory", &err)) {
+        !driver_check(driver.allocate(&memory, QUESTION_MEMORY_LIMIT), "allocate memory", &err)) {
         fprintf(stderr, "%s\n", err.message);
         return EXIT_NO_GPU;
     }
@@ -163,7 +160,7 @@ bool card_answer(const struct variants *variants, struct text *out, struct error
     for (size_t index = 0; index < variants->count; index++) {
         AUTO_FREE char *path = xformat("%s/%zu", folder, index);
 
-        answered += file_read(path, MEMORY_LIMIT, out, err);
+        answered += file_read(path, QUESTION_MEMORY_LIMIT, out, err);
     }
 
     directory_remove(folder);

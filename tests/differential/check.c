@@ -15,7 +15,14 @@ static const char *const path_names[] = {
     [EMULATOR_SCALAR] = "one-lane",
 };
 
+/* An emulator for each path, with all of the kernels. */
+struct bench {
+    struct rig rigs[COUNT_OF(path_names)];
+    struct buffer memories[COUNT_OF(path_names)];
+};
+
 struct trial {
+    const char *kernel;
     const struct variant *variant;
     const struct question *question;
     const struct answer *answer;
@@ -67,44 +74,42 @@ static bool compare(const struct trial *trial, const unsigned char *results)
     return differences == 0 || report(trial, summary);
 }
 
-static bool emulate(struct rig *rig, const struct trial *trial)
+static bool emulate(struct bench *bench, const struct trial *trial)
 {
     const struct question *question = trial->question;
+    struct rig *rig = &bench->rigs[trial->dispatch];
+    struct buffer memory = bench->memories[trial->dispatch];
 
-    if (!rig_open(rig, question->ptx, trial->dispatch))
-        return report(trial, rig->fault.message);
-
-    struct buffer memory = rig_buffer(rig, "memory", REGION_OUTPUT, question->memory_bytes, 1);
+    rig->meter.steps_left = EMULATOR_STEPS_PER_SECOND;
     memcpy(memory.host, question->memory, question->memory_bytes);
-    if (!rig_launch(rig, QUESTION_KERNEL,
+    if (!rig_launch(rig, trial->kernel,
                     shape_of(question->threads / QUESTION_BLOCK, QUESTION_BLOCK), &memory.address))
         return report(trial, rig->fault.message);
     return compare(trial, (unsigned char *)memory.host + question->offsets[0]);
 }
 
 /* Adds the number of the variant's results to the count. */
-static bool check_variant(const struct variants *variants, const struct variant *variant,
+static bool check_variant(struct bench *bench, const struct variants *variants, size_t index,
                           const struct answers *answers, size_t *result_count)
 {
+    const struct variant *variant = &variants->items[index];
+    AUTO_FREE char *kernel = xformat(QUESTION_KERNEL "%zu", index);
     AUTO_QUESTION struct question question = question_make(variants, variant);
-    struct trial trial = {variant, &question, answers_find(answers, &question)};
+    struct trial trial = {kernel, variant, &question, answers_find(answers, &question)};
     bool agrees = true;
 
     *result_count += question.threads * variant->values[0].registers;
     if (!trial.answer)
         return report(&trial, "the GPU was never asked this; record the answers again");
 
-    for (; agrees && trial.dispatch < COUNT_OF(path_names); trial.dispatch++) {
-        struct rig rig;
-
-        agrees = emulate(&rig, &trial);
-        rig_close(&rig);
-    }
+    for (; agrees && trial.dispatch < COUNT_OF(path_names); trial.dispatch++)
+        agrees = emulate(bench, &trial);
     return agrees;
 }
 
 /* Gives the number of variants that failed. */
-static size_t check_all(const struct variants *variants, const struct answers *answers)
+static size_t check_families(struct bench *bench, const struct variants *variants,
+                             const struct answers *answers)
 {
     size_t failures = 0;
 
@@ -114,12 +119,34 @@ static size_t check_all(const struct variants *variants, const struct answers *a
         size_t results = 0;
 
         for (; end < variants->count && string_equal(variants->items[end].family, family); end++)
-            failures += !check_variant(variants, &variants->items[end], answers, &results);
+            failures += !check_variant(bench, variants, end, answers, &results);
         printf("%-12s %5zu variants %9zu results\n", family, end - first, results);
     }
 
     printf("%zu of %zu variants failed\n", failures, variants->count);
     return failures;
+}
+
+static bool check_all(const struct variants *variants, const struct answers *answers)
+{
+    AUTO_FREE char *module = questions_as_module(variants);
+    struct bench bench;
+    bool is_open = true;
+
+    for (enum emulator_dispatch path = 0; path < COUNT_OF(path_names); path++) {
+        struct rig *rig = &bench.rigs[path];
+
+        if (!rig_open(rig, module, path)) {
+            puts(rig->fault.message);
+            is_open = false;
+        }
+        bench.memories[path] = rig_buffer(rig, "memory", REGION_OUTPUT, QUESTION_MEMORY_LIMIT, 1);
+    }
+
+    bool passed = is_open && check_families(&bench, variants, answers) == 0;
+    for (size_t path = 0; path < COUNT_OF(path_names); path++)
+        rig_close(&bench.rigs[path]);
+    return passed;
 }
 
 int main(int count, char **arguments)
@@ -135,7 +162,7 @@ int main(int count, char **arguments)
     }
 
     if (variants_load(arguments[1], &variants, &err) && answers_load(arguments[2], &answers, &err))
-        passed = variants.count > 0 && check_all(&variants, &answers) == 0;
+        passed = variants.count > 0 && check_all(&variants, &answers);
     else
         fprintf(stderr, "%s\n", err.message);
 

@@ -147,7 +147,8 @@ static uint64_t hash_code(const char *ptx)
     return hash;
 }
 
-struct question question_make(const struct variants *variants, const struct variant *variant)
+/* All but the operands and the fingerprint. */
+static struct question outline(const struct variants *variants, const struct variant *variant)
 {
     bool is_matrix = strstr(variant->statements, "mma") || strstr(variant->statements, "matrix");
     struct question question = {.threads = is_matrix ? MATRIX_THREADS : THREADS};
@@ -159,11 +160,18 @@ struct question question_make(const struct variants *variants, const struct vari
         question.memory_bytes += question.threads * value_bytes(&variant->values[index]);
     }
 
+    question.ptx = write_kernel(variants->frame, variant, question.offsets);
+    return question;
+}
+
+struct question question_make(const struct variants *variants, const struct variant *variant)
+{
+    struct question question = outline(variants, variant);
+
     question.memory = xcalloc(question.memory_bytes, 1);
     for (unsigned index = 1; index < variant->value_count; index++)
         fill(&question, variant, index);
 
-    question.ptx = write_kernel(variants->frame, variant, question.offsets);
     question.fingerprint =
         hash_bytes(hash_code(question.ptx), question.memory, question.memory_bytes);
     return question;
@@ -173,6 +181,20 @@ void question_free(struct question *question)
 {
     free(question->ptx);
     free(question->memory);
+}
+
+char *questions_as_module(const struct variants *variants)
+{
+    struct text module = {0};
+
+    for (size_t i = 0; i < variants->count; i++) {
+        AUTO_QUESTION struct question question = outline(variants, &variants->items[i]);
+        AUTO_FREE char *name = xformat(".entry " QUESTION_KERNEL "%zu", i);
+        AUTO_FREE char *ptx = string_replace(question.ptx, ".entry " QUESTION_KERNEL, name);
+
+        text_add(&module, i == 0 ? ptx : strstr(ptx, ".visible"));
+    }
+    return text_take(&module);
 }
 
 uint64_t register_at(const unsigned char *array, const struct format *format, size_t position)

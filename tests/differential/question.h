@@ -5,6 +5,7 @@
 
 #define QUESTION_KERNEL "run" /* its one parameter is the memory's address */
 #define QUESTION_BLOCK 32
+#define QUESTION_MEMORY_LIMIT (1 << 20) /* more than the most registers of every value take */
 
 struct question {
     char *ptx;
@@ -20,6 +21,9 @@ struct question question_make(const struct variants *variants, const struct vari
 void question_free(struct question *question);
 
 #define AUTO_QUESTION __attribute__((cleanup(question_free)))
+
+/* Every variant's kernel, with its index after its name. The caller frees it. */
+char *questions_as_module(const struct variants *variants);
 
 /* Register `position` of an array that is laid out as a question's values are. */
 uint64_t register_at(const unsigned char *array, const struct format *format, size_t position);

@@ -59,16 +59,9 @@ static bool record(const struct variants *variants, const char *path, struct err
 
 static bool write_kernels(const struct variants *variants, const char *path, struct error *err)
 {
-    AUTO_TEXT struct text module = {0};
+    AUTO_FREE char *module = questions_as_module(variants);
 
-    for (size_t i = 0; i < variants->count; i++) {
-        AUTO_QUESTION struct question question = question_make(variants, &variants->items[i]);
-        AUTO_FREE char *name = xformat(".entry variant_%zu", i);
-        AUTO_FREE char *ptx = string_replace(question.ptx, ".entry " QUESTION_KERNEL, name);
-
-        text_add(&module, i == 0 ? ptx : strstr(ptx, ".visible"));
-    }
-    return file_write(path, module.data, module.length, 0644, err);
+    return file_write(path, module, strlen(module), 0644, err);
 }
 
 static bool run(const struct variants *variants, const char *command, const char *folder,

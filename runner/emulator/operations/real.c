@@ -202,6 +202,17 @@ static double compute(const struct instruction *instruction, const double *x)
     }
 }
 
+/* A double-precision result that is a NaN is the first NaN among the operands, made quiet. Hosts
+ * differ in which they take, so it is chosen here. */
+static double pass_nan(double result, double first, double second, double third)
+{
+    double chosen = isnan(third) ? third : double_from_bits(INVALID_DOUBLE);
+
+    chosen = isnan(second) ? second : chosen;
+    chosen = isnan(first) ? first : chosen;
+    return isnan(result) ? double_from_bits(double_to_bits(chosen) | QUIET_DOUBLE_BIT) : result;
+}
+
 static uint64_t evaluate_element(const struct instruction *instruction, const uint64_t *in,
                                  unsigned shift)
 {
@@ -213,9 +224,9 @@ static uint64_t evaluate_element(const struct instruction *instruction, const ui
 
     double result = compute(instruction, x);
     if (type == TYPE_F64 && instruction->operation == OP_DIVIDE)
-        result = real_pass_nan(result, x[0], x[1], 0);
+        result = pass_nan(result, x[0], x[1], 0);
     else if (type == TYPE_F64)
-        result = real_pass_nan(result, x[1], x[2], x[0]);
+        result = pass_nan(result, x[1], x[2], x[0]);
     return real_pack(type, result, instruction->rounding, instruction->flags);
 }
 

@@ -27,17 +27,6 @@ static inline enum type real_element(enum type type)
     return type == TYPE_BF16X2 ? TYPE_BF16 : type;
 }
 
-/* A double-precision result that is a NaN is the first NaN among the operands, made quiet. Hosts
- * differ in which they take, so it is chosen here. */
-static inline double real_pass_nan(double result, double first, double second, double third)
-{
-    double chosen = isnan(third) ? third : double_from_bits(INVALID_DOUBLE);
-
-    chosen = isnan(second) ? second : chosen;
-    chosen = isnan(first) ? first : chosen;
-    return isnan(result) ? double_from_bits(double_to_bits(chosen) | QUIET_DOUBLE_BIT) : result;
-}
-
 /* Two to the power of x, within 1e-9 of the truth for results in a float's range, and NaN for NaN.
  * It has no branches or calls, so a loop over lanes can be vectorised, and it gives the same bits
  * on every host. */
