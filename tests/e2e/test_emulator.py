@@ -42,14 +42,10 @@ def test_a_difference_fails_the_checks(judge, device):
     assert "one[0] is 1, not 2" in result["stdout"]
 
 
-def test_a_texture_is_unsupported_with_its_instruction_and_line(judge):
-    result = grade(judge, (KERNELS / "unsupported" / "texture.cu").read_text(), "cpu")
-    assert result["verdict"] == "unsupported"
-    assert "`tex.1d" in result["message"] and "line 3:" in result["message"]
-
-
-@pytest.mark.parametrize("name, instruction", [("wgmma", "wgmma.fence"), ("tma", "cp.async.bulk")])
-def test_an_instruction_newer_than_sm_80_is_refused_by_name(judge, name, instruction):
+@pytest.mark.parametrize("name, instruction, line", [
+    ("texture", "tex.1d", 3), ("wgmma", "wgmma.fence", 3), ("tma", "cp.async.bulk", 6)])
+def test_what_cannot_run_is_unsupported_with_its_instruction_and_line(judge, name, instruction,
+                                                                      line):
     result = grade(judge, (KERNELS / "unsupported" / f"{name}.cu").read_text(), "cpu")
-    assert result["verdict"] in ("unsupported", "compile_error")
-    assert instruction in result["message"]
+    assert result["verdict"] == "unsupported"
+    assert instruction in result["message"] and f"line {line}:" in result["message"].lower()

@@ -1,11 +1,9 @@
-__global__ void copy(int *differences)
+__global__ void copy(int *to)
 {
     __shared__ alignas(16) int tile[4];
-    unsigned from = __cvta_generic_to_shared(tile);
+    unsigned at = __cvta_generic_to_shared(tile);
 
-    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
-                 :
-                 : "l"(differences), "r"(from));
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;" ::"l"(to), "r"(at));
 }
 
 extern "C" void solve(int *differences, int seed)
