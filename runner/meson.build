@@ -49,7 +49,6 @@ runner_sources = files(
   'executor/launch_check.c',
   'executor/main.c',
   'executor/recording.c',
-  'executor/symbol_name.c',
   'gpu/backend.c',
   'gpu/driver.c',
   'gpu/replay.c',

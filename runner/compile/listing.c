@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "runner/compile/compile.h"
-#include "runner/executor/symbol_name.h"
+#include "runner/emulator/ptx/demangle.h"
 
 #include <string.h>
 
@@ -135,10 +135,8 @@ cJSON *listing_json(const char *ptx)
 
         if (!stretches) {
             cJSON *function = json_append_object(functions);
-            char name[80];
 
-            symbol_name(cursor.function, name, sizeof name);
-            json_add_string(function, "name", name);
+            json_add_string(function, "name", demangle_string(cursor.function).text);
             stretches = cJSON_AddArrayToObject(function, "lines");
             line = 0;
         }
@@ -171,7 +169,9 @@ uint32_t listing_line_of_function(const char *ptx, const char *symbol)
     AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
 
     while (cursor_next(&cursor)) {
-        if (cursor.source_line > 0 && cursor.function && string_equal(cursor.function, symbol))
+        bool is_inside = cursor.function && string_equal(cursor.function, symbol);
+
+        if (cursor.source_line > 0 && (is_inside || strstr(cursor.text, symbol)))
             return cursor.source_line;
     }
     return 0;

@@ -101,6 +101,14 @@ static const char *find_first_error(const char *output, struct compiler_message 
     return NULL;
 }
 
+char *messages_quoted_name(const char *text)
+{
+    const char *start = strchr(text, '\'');
+    const char *end = start ? strchr(start + 1, '\'') : NULL;
+
+    return end ? xstrndup(start + 1, (size_t)(end - start - 1)) : NULL;
+}
+
 char *messages_shorten(const char *output, size_t limit)
 {
     struct compiler_message error;
@@ -163,6 +171,16 @@ static bool explain_header(const struct compiler_message *error, struct fault *f
     return true;
 }
 
+/* The assembler names a line of the PTX, or a function. */
+static uint32_t line_from_ptx(const struct compiler_message *error, const char *ptx)
+{
+    AUTO_FREE char *function = messages_quoted_name(error->text);
+
+    if (error->ptx_line > 0)
+        return listing_line_of_statement(ptx, error->ptx_line);
+    return function ? listing_line_of_function(ptx, function) : 0;
+}
+
 static bool needs_another_architecture(const struct compiler_message *error)
 {
     static const char *const phrases[] = {
@@ -170,6 +188,12 @@ static bool needs_another_architecture(const struct compiler_message *error)
         "requires .target",
         "_is_not_supported_before_SM_",
         "not supported for this GPU architecture",
+
+        /* The toolkit's headers declare these only from sm_90 on. */
+        "has no member \"cp_async_bulk",
+        "has no member \"fence_proxy_async",
+        "has no member \"this_cluster",
+        "has no member \"cluster_group",
     };
 
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
@@ -185,8 +209,8 @@ void messages_explain_compile(const char *output, const char *ptx,
     struct compiler_message first;
     bool found = find_first_error(output, &first) != NULL;
 
-    if (found && first.ptx_line > 0)
-        first.line = listing_line_of_statement(ptx, first.ptx_line);
+    if (found && first.line == 0)
+        first.line = line_from_ptx(&first, ptx);
 
     if (!found && (strstr(output, "out of memory") || strstr(output, "memory exhausted")))
         fault_set(fault, FAULT_COMPILE, 0, "The compiler ran out of memory.");

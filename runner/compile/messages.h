@@ -17,6 +17,9 @@ struct compiler_message {
 /* Reads the next error or warning, and moves `*output` past it. False at the end. */
 bool messages_next(const char **output, struct compiler_message *out);
 
+/* What a message of the PTX assembler's has in single quotes, the caller's to free; or NULL. */
+char *messages_quoted_name(const char *text);
+
 /* About `limit` bytes of the output, from its first error if that lies further on. */
 char *messages_shorten(const char *output, size_t limit);
 

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "runner/emulator/ptx/demangle.h"
 #include "runner/executor/launch_check.h"
-#include "runner/executor/symbol_name.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -94,7 +94,7 @@ static bool add_kernel(struct executor *executor, const char *symbol, struct fau
         return fail_fault(fault, FAULT_UNSUPPORTED, "The file uses more than %d kernels.",
                           KERNEL_LIMIT);
 
-    symbol_name(symbol, kernel.name, sizeof kernel.name);
+    snprintf(kernel.name, sizeof kernel.name, "%s", demangle_string(symbol).text);
     if (!backend->calls->find_kernel(backend, symbol, &kernel, fault))
         return false;
 
@@ -144,7 +144,7 @@ static bool find_symbol(struct executor *executor, const struct command *command
         struct region region = {.address = found.address, .size = found.bytes};
 
         region.kind = REGION_SYMBOL;
-        symbol_name(symbol, region.name, sizeof region.name);
+        snprintf(region.name, sizeof region.name, "%s", demangle_string(symbol).text);
         region_add(&backend->memory, &region);
     }
     return answer(executor, &found, sizeof found, fault);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
-#include "runner/executor/symbol_name.h"
+#include "runner/emulator/ptx/demangle.h"
 
 #include <string.h>
 
@@ -45,21 +45,17 @@ cJSON *diagnostics_add(cJSON *list, const char *kind, const char *severity, uint
 /* Registers are spilled to local memory in function '_Z1kPf', 40 bytes spill stores, ... */
 static void add_spill(cJSON *list, const char *text, const char *ptx)
 {
-    const char *start = strchr(text, '\'');
-    const char *end = start ? strchr(start + 1, '\'') : NULL;
-    char name[80];
+    AUTO_FREE char *symbol = messages_quoted_name(text);
+    const char *figures = strstr(text, "', ");
 
-    if (!end)
+    if (!symbol || !figures)
         return;
-
-    AUTO_FREE char *symbol = xstrndup(start + 1, (size_t)(end - start - 1));
-    symbol_name(symbol, name, sizeof name);
 
     AUTO_FREE char *message = xformat(
         "Each thread of %s needs more registers than it may have, so %lu bytes of its values are "
         "stored to slow local memory. Keep fewer values at once, unroll less, or relax "
         "__launch_bounds__.",
-        name, strtoul(end + strspn(end, "', "), NULL, 10));
+        demangle_string(symbol).text, strtoul(figures + strlen("', "), NULL, 10));
     diagnostics_add(list, "register_spill", "hint", listing_line_of_function(ptx, symbol), message);
 }
 

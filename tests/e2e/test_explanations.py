@@ -127,12 +127,19 @@ def test_cores_do_not_change_the_result(judge):
         os.sched_setaffinity(0, cores)
 
 
-def test_instruction_for_another_gpu_is_unsupported(judge):
-    source = judge.write("relu.cu", (ROOT / "examples" / "relu.cu").read_text().replace(
-        "if (i < N)", 'asm volatile("wgmma.fence.sync.aligned;");\nif (i < N)'))
+@pytest.mark.parametrize("header, statement, name", [
+    ("cuda/ptx", "cuda::ptx::cp_async_bulk_commit_group();", "cp_async_bulk_commit_group"),
+    ("cooperative_groups.h", "cooperative_groups::this_cluster().sync();", "this_cluster"),
+])
+def test_library_call_for_another_gpu_is_unsupported(judge, header, statement, name):
+    example = (ROOT / "examples" / "relu.cu").read_text()
+    source = judge.write("relu.cu", f"#include <{header}>\n"
+                         + example.replace("if (i < N)", f"{statement}\nif (i < N)"))
     result = judge.test(source)
+    if f"header {header} is not available" in result["message"]:
+        pytest.skip(f"this toolkit has no {header}")
 
-    assert_verdict(result, "unsupported", "wgmma.fence", f"Line {line_of('wgmma', source)}:")
+    assert_verdict(result, "unsupported", name, f"Line {line_of(statement, source)}:", "sm_80")
 
 
 @pytest.mark.parametrize("device", ["gpu"], indirect=True)

@@ -59,3 +59,8 @@ struct plain_name demangle(struct token name)
     snprintf(plain.text, sizeof plain.text, "%.*s", (int)identifier.length, identifier.text);
     return plain;
 }
+
+struct plain_name demangle_string(const char *name)
+{
+    return demangle((struct token){TOKEN_NAME, strlen(name), name});
+}

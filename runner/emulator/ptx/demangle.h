@@ -10,3 +10,4 @@ struct plain_name {
 /* The last identifier of a mangled C++ name: "scale" for _Z5scalePfi, and "tile" for
  * _ZZ5scalePfiE4tile. A name that is not mangled is kept. */
 struct plain_name demangle(struct token name);
+struct plain_name demangle_string(const char *name);
