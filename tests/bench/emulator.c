@@ -2,6 +2,7 @@
  * run. Each figure is the best of several, since the machine may be busy. */
 #include "base/clock.h"
 #include "base/memory.h"
+#include "runner/referee/fill_kind.h"
 #include "tests/unit/emulator/rig.h"
 
 #include <math.h>
@@ -57,6 +58,7 @@ static const struct workload workloads[] = {
     {"matmul 256^3, naive", "matmul_naive", matmul, 256, {{16, 16, 1}, {16, 16, 1}}},
     {"matmul 256^3, uncoalesced", "matmul_strided", matmul, 256, {{16, 16, 1}, {16, 16, 1}}},
     {"matmul 256^3, tiled", "matmul_tiled", matmul, 256, {{16, 16, 1}, {16, 16, 1}}},
+    {"relu 2^20", "relu", relu, 1 << 20, {{4096, 1, 1}, {256, 1, 1}}},
     {"relu 2^18", "relu", relu, 1 << 18, {{1024, 1, 1}, {256, 1, 1}}},
     {"relu 2^18, float4", "relu_wide", relu, 1 << 18, {{256, 1, 1}, {256, 1, 1}}},
     {"relu 2^18, a block each", "relu", relu, 1 << 18, {{1 << 18, 1, 1}, {1, 1, 1}}},
@@ -106,8 +108,12 @@ static bool time_launch(struct contestant *contestant, const struct workload *wo
     const uint64_t binary[] = {contestant->a.address, contestant->b.address, out, workload->n};
     const uint64_t unary[] = {contestant->a.address, out, workload->n};
     struct rig *rig = &contestant->rig;
-    double start = clock_seconds();
 
+    /* As the referee leaves it. */
+    for (size_t i = 0; i < count; i++)
+        ((uint32_t *)contestant->out.host)[i] = POISON_WORD;
+
+    double start = clock_seconds();
     rig->meter = (struct emulator_meter){.steps_left = UINT64_MAX};
     bool succeeded = rig_launch(rig, workload->kernel, workload->shape, is_matmul ? binary : unary);
     contestant->seconds = fmin(contestant->seconds, clock_seconds() - start);

@@ -19,10 +19,12 @@ struct page_use {
     bool is_saved; /* by this core or another */
 };
 
+/* Most pages are of fresh buffers, and repeat one word. */
 struct page_copy {
     unsigned char *host;
-    size_t size;
-    unsigned char bytes[PAGE_BYTES];
+    unsigned char *bytes; /* NULL if they are all `word` */
+    uint32_t size;
+    uint32_t word;
 };
 
 struct journal_part {
@@ -31,7 +33,7 @@ struct journal_part {
     struct page_use *uses;
     size_t use_count;
     size_t use_room;
-    struct page_copy **copies; /* those past the count are spare */
+    struct page_copy *copies;
     size_t copy_count;
     size_t copy_room;
     char padding[HOST_LINE_BYTES]; /* keeps the cores' counts apart */
@@ -82,8 +84,6 @@ void journal_destroy(struct journal *journal)
     for (unsigned i = 0; i < journal->part_count; i++) {
         struct journal_part *part = &journal->parts[i];
 
-        for (size_t j = 0; j < part->copy_room; j++)
-            free(part->copies[j]);
         free(part->copies);
         free(part->uses);
         free(part->use_of_page);
@@ -114,25 +114,41 @@ static struct page_use *find_use(struct journal_part *part, size_t page)
     return &part->uses[part->use_of_page[page] - 1];
 }
 
+static struct page_copy copy_page(unsigned char *host, uint32_t size)
+{
+    struct page_copy copy = {host, .size = size};
+
+    if (size == PAGE_BYTES && memcmp(host, host + sizeof copy.word, size - sizeof copy.word) == 0)
+        memcpy(&copy.word, host, sizeof copy.word);
+    else
+        copy.bytes = memcpy(xrealloc(NULL, size, 1), host, size);
+    return copy;
+}
+
+static void restore_page(const struct page_copy *copy)
+{
+    if (copy->bytes) {
+        memcpy(copy->host, copy->bytes, copy->size);
+        return;
+    }
+
+    for (uint32_t at = 0; at < copy->size; at += sizeof copy->word)
+        memcpy(copy->host + at, &copy->word, sizeof copy->word);
+}
+
 static void save_page(struct journal_part *part, const struct region *region, size_t page,
                       size_t start)
 {
     struct journal *journal = part->journal;
+    uint32_t size = region->size - start < PAGE_BYTES ? region->size - start : PAGE_BYTES;
 
-    if (part->copy_count == part->copy_room) {
-        part->copies = xgrow(part->copies, part->copy_room, sizeof(struct page_copy *));
-        part->copies[part->copy_room++] = xrealloc(NULL, 1, sizeof(struct page_copy));
-    }
+    if (part->copy_count == part->copy_room)
+        part->copies = xgrow(part->copies, part->copy_room++, sizeof *part->copies);
 
     pthread_mutex_lock(&journal->locks[page % LOCK_COUNT]);
-    if (!journal->saved_pages[page]) {
-        struct page_copy *copy = part->copies[part->copy_count++];
-
-        copy->host = region->host + start;
-        copy->size = region->size - start < PAGE_BYTES ? region->size - start : PAGE_BYTES;
-        memcpy(copy->bytes, copy->host, copy->size);
-        journal->saved_pages[page] = true;
-    }
+    if (!journal->saved_pages[page])
+        part->copies[part->copy_count++] = copy_page(region->host + start, size);
+    journal->saved_pages[page] = true;
     pthread_mutex_unlock(&journal->locks[page % LOCK_COUNT]);
 }
 
@@ -194,7 +210,7 @@ void journal_undo(struct journal *journal)
         const struct journal_part *part = &journal->parts[i];
 
         for (size_t j = 0; j < part->copy_count; j++)
-            memcpy(part->copies[j]->host, part->copies[j]->bytes, part->copies[j]->size);
+            restore_page(&part->copies[j]);
     }
 }
 
@@ -207,6 +223,9 @@ void journal_clear(struct journal *journal)
             part->use_of_page[part->uses[j].page] = 0;
             journal->saved_pages[part->uses[j].page] = false;
         }
+        for (size_t j = 0; j < part->copy_count; j++)
+            free(part->copies[j].bytes);
+
         part->use_count = 0;
         part->copy_count = 0;
     }

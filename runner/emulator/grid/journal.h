@@ -9,7 +9,10 @@ struct journal;
 struct journal_part; /* one core's */
 
 struct journal *journal_create(const struct region_table *memory, unsigned part_count);
+
+/* The journal must be clear. */
 void journal_destroy(struct journal *journal);
+
 struct journal_part *journal_part(struct journal *journal, unsigned index);
 
 /* Comes before an access, which must lie within the table's region of that index. */

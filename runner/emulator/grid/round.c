@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <pthread.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 
 #define STACK_BYTES MIB
@@ -14,7 +15,7 @@
 #define HELPINGS_PER_CORE 64
 
 struct round {
-    const struct round_plan *plan;
+    alignas(128) struct round_plan plan; /* apart from the stack of the core that holds it */
     struct usage *usages;
     uint32_t helping;
     atomic_uint next;
@@ -32,10 +33,12 @@ struct core {
 static bool run_helping(struct core *core, uint32_t first)
 {
     struct round *round = core->round;
+    uint32_t end = first + round->helping < round->plan.block_count ? first + round->helping
+                                                                    : round->plan.block_count;
 
-    for (uint32_t i = first; i < first + round->helping && i < round->plan->block_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         if (atomic_load_explicit(&round->has_failed, memory_order_relaxed) ||
-            !block_run(core->block, round->plan->first_block + i))
+            !block_run(core->block, round->plan.first_block + i))
             return false;
         round->usages[i] = core->block->usage;
     }
@@ -51,7 +54,7 @@ static void *run_core(void *argument)
     for (;;) {
         uint32_t first = atomic_fetch_add(&round->next, round->helping);
 
-        if (first >= round->plan->block_count)
+        if (first >= round->plan.block_count)
             return NULL;
         if (!run_helping(core, first)) {
             atomic_store(&round->has_failed, true);
@@ -105,7 +108,7 @@ static void prepare_core(struct crew *crew, unsigned index, const struct launch 
         crew->blocks[index] = block_create();
 
     core->block = crew->blocks[index];
-    block_begin_launch(core->block, launch, core->round->plan->steps_per_core, &core->fault);
+    block_begin_launch(core->block, launch, core->round->plan.steps_per_core, &core->fault);
     core->block->journal = journal_part(crew->journal, index);
     core->block->memory_limit = MEMORY_PER_CORE;
 }
@@ -118,7 +121,7 @@ enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, s
     if (!crew->journal)
         crew->journal = journal_create(total->launch->memory, crew->cores);
 
-    struct round round = {plan, crew->usages,
+    struct round round = {*plan, crew->usages,
                           1 + plan->block_count / (plan->cores * HELPINGS_PER_CORE)};
     struct core cores[CORE_LIMIT];
     for (unsigned i = 0; i < plan->cores; i++) {

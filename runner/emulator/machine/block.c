@@ -10,6 +10,19 @@
 
 #define MEMORY_LIMIT (512 * MIB)
 
+/* Hosts fetch cache lines in pairs. */
+#define HOST_LINE_PAIR_BYTES 128
+
+void *block_allocate(size_t count, size_t size)
+{
+    size_t bytes = round_up(count * size + 1, HOST_LINE_PAIR_BYTES);
+    void *memory = aligned_alloc(HOST_LINE_PAIR_BYTES, bytes);
+
+    if (!memory)
+        abort();
+    return memset(memory, 0, bytes);
+}
+
 struct block *block_create(void)
 {
     return xcalloc(1, sizeof(struct block));
@@ -39,9 +52,9 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
     block->most_local_bytes = 0;
     block->warnings.count = 0;
     block->touched_regions = xcalloc(launch->memory->count, sizeof *block->touched_regions);
-    block->sites = xcalloc(launch->program->site_count, sizeof *block->sites);
+    block->sites = block_allocate(launch->program->site_count, sizeof *block->sites);
     block->spare_frames =
-        xcalloc(launch->program->module->function_count, sizeof *block->spare_frames);
+        block_allocate(launch->program->module->function_count, sizeof *block->spare_frames);
 
     memset(block->views, 0, sizeof block->views);
     memset(block->traffic.atomics, 0, sizeof block->traffic.atomics);

@@ -39,7 +39,7 @@ static struct frame *allocate_frame(struct block *block, const struct function *
     if (!rows)
         return NULL;
 
-    struct frame *frame = xcalloc(1, sizeof *frame);
+    struct frame *frame = block_allocate(1, sizeof *frame);
     memset(rows, 0, bytes);
     frame->function = function;
     frame->rows = rows;

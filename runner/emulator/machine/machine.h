@@ -142,6 +142,10 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
 bool block_run(struct block *block, uint64_t number);
 void block_end_launch(struct block *block);
 
+/* Zeroed memory for what a block keeps writing, in cache lines of the host that hold nothing else.
+ * It is freed with free. */
+void *block_allocate(size_t count, size_t size);
+
 /* Adds the counts and warnings of another, which ran other blocks of the launch. */
 void block_absorb(struct block *block, struct block *other);
 

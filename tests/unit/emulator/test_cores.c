@@ -59,7 +59,9 @@ static void run(const struct trial *trial, unsigned cores, struct outcome *outco
     struct buffer output = rig_buffer(&rig, "output", REGION_OUTPUT, ELEMENTS, sizeof(uint32_t));
     for (int i = 0; i < ELEMENTS; i++) {
         ((uint32_t *)input.host)[i] = next_random(&random);
-        ((uint32_t *)output.host)[i] = next_random(&random);
+
+        /* Pages that repeat one word are saved in a way of their own. */
+        ((uint32_t *)output.host)[i] = i / 2048 % 2 ? next_random(&random) : 0x12345678;
     }
 
     threads_started = 0;
