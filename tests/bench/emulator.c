@@ -8,6 +8,8 @@
 #include <math.h>
 
 #define REPEATS 9
+#define MOST_RATIO 10.0
+#define LEAST_SPEED_UP 1.7
 
 /* Kept apart from its caller, so that it is compiled for any size, as the kernels are. */
 typedef void native(const float *a, const float *b, float *out, int n);
@@ -124,6 +126,17 @@ static bool time_launch(struct contestant *contestant, const struct workload *wo
     return false;
 }
 
+/* The goals are for the naive matmul, which comes first. */
+static bool meets_goals(double ratio, double speed_up)
+{
+    if (ratio > MOST_RATIO)
+        fprintf(stderr, "Goal missed: it should take at most %g times as long as C.\n", MOST_RATIO);
+    if (speed_up < LEAST_SPEED_UP)
+        fprintf(stderr, "Goal missed: two idle cores should be %g times as fast.\n",
+                LEAST_SPEED_UP);
+    return ratio <= MOST_RATIO && speed_up >= LEAST_SPEED_UP;
+}
+
 static bool measure(struct contestant *one, struct contestant *two, const struct workload *workload)
 {
     size_t count = workload->reference == matmul ? workload->n * workload->n : workload->n;
@@ -147,7 +160,8 @@ static bool measure(struct contestant *one, struct contestant *two, const struct
            native_seconds * 1e3, one->seconds * 1e3, one->seconds / native_seconds,
            two->seconds * 1e3, one->seconds / two->seconds, steps / EMULATOR_STEPS_PER_SECOND * 1e3,
            (unsigned long long)one->rig.meter.cycles);
-    return true;
+    return workload != workloads ||
+           meets_goals(one->seconds / native_seconds, one->seconds / two->seconds);
 }
 
 int main(int argc, char **argv)
@@ -167,14 +181,14 @@ int main(int argc, char **argv)
         options.threads = i + 1;
         if (!rig_open_with(&contestants[i].rig, ptx, options)) {
             fprintf(stderr, "%s\n", contestants[i].rig.fault.message);
-            succeeded = false;
+            return EXIT_FAILURE;
         }
     }
 
     printf("%-28s %8s %12s %8s %12s %8s %12s %16s\n", "", "C, ms", "1 core, ms", "ratio",
            "2 cores, ms", "speed-up", "budget, ms", "modelled cycles");
-    for (size_t i = 0; succeeded && i < COUNT_OF(workloads); i++)
-        succeeded = measure(&contestants[0], &contestants[1], &workloads[i]);
+    for (size_t i = 0; i < COUNT_OF(workloads); i++)
+        succeeded &= measure(&contestants[0], &contestants[1], &workloads[i]);
 
     for (size_t i = 0; i < COUNT_OF(contestants); i++)
         rig_close(&contestants[i].rig);
