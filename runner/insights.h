@@ -9,6 +9,13 @@ enum note_kind {
     /* Warnings: the code is wrong, though its output may be right. */
     NOTE_RACE,
     NOTE_UNINITIALIZED,
+    NOTE_STRANDED_LANES,
+
+    /* Suspicions: right code does these too, so they are worth giving only for a call that fails.
+     */
+    NOTE_UNINITIALIZED_INTO_SCRATCH,
+    NOTE_ABSENT_LANE,
+    NOTE_SPLIT_BARRIER,
 
     /* Hints: the code is slower than it need be. They are worth giving only at a ranked size. */
     NOTE_DOUBLE_PRECISION,
@@ -48,4 +55,9 @@ struct insights {
 static inline bool note_is_hint(enum note_kind kind)
 {
     return kind >= NOTE_DOUBLE_PRECISION;
+}
+
+static inline bool note_is_suspicion(enum note_kind kind)
+{
+    return kind >= NOTE_UNINITIALIZED_INTO_SCRATCH && !note_is_hint(kind);
 }

@@ -13,6 +13,10 @@
 static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_RACE] = "race",
     [NOTE_UNINITIALIZED] = "uninitialized",
+    [NOTE_STRANDED_LANES] = "barrier",
+    [NOTE_UNINITIALIZED_INTO_SCRATCH] = "uninitialized",
+    [NOTE_ABSENT_LANE] = "uninitialized",
+    [NOTE_SPLIT_BARRIER] = "barrier",
     [NOTE_DOUBLE_PRECISION] = "double_precision",
     [NOTE_UNCOALESCED] = "uncoalesced",
     [NOTE_BANK_CONFLICT] = "bank_conflict",
@@ -51,6 +55,11 @@ static void add_spill(cJSON *list, const char *text, const char *ptx)
     if (!symbol || !figures)
         return;
 
+    /* What a function that is called saves across its own calls counts as spills too. */
+    AUTO_FREE char *declaration = xformat(".entry %s(", symbol);
+    if (!strstr(ptx, declaration))
+        return;
+
     AUTO_FREE char *message = xformat(
         "Each thread of %s needs more registers than it may have, so %lu bytes of its values are "
         "stored to slow local memory. Keep fewer values at once, unroll less, or relax "
@@ -83,13 +92,13 @@ static bool has_doubles(const struct signature *signature)
 }
 
 void diagnostics_add_notes(cJSON *list, const struct insights *insights,
-                           const struct signature *signature, bool with_hints)
+                           const struct signature *signature, bool with_hints, bool call_failed)
 {
     for (uint32_t i = 0; i < insights->note_count; i++) {
         const struct note *note = &insights->notes[i];
         bool is_hint = note_is_hint(note->kind);
 
-        if ((is_hint && !with_hints) ||
+        if ((is_hint && !with_hints) || (note_is_suspicion(note->kind) && !call_failed) ||
             (note->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature)))
             continue;
 

@@ -24,9 +24,11 @@ void result_add_compiled(struct result *result, const struct executable *executa
 }
 
 void result_add_insights(struct result *result, const struct problem *problem,
-                         const struct problem_case *round, const struct insights *insights)
+                         const struct problem_case *round, const struct insights *insights,
+                         bool failed)
 {
-    diagnostics_add_notes(result->diagnostics, insights, &problem->signature, round->ranked);
+    diagnostics_add_notes(result->diagnostics, insights, &problem->signature, round->ranked,
+                          failed);
 
     cJSON_Delete(result->profile);
     result->profile = cJSON_CreateObject();

@@ -28,7 +28,8 @@ void result_add_compiled(struct result *result, const struct executable *executa
 
 /* The warnings of any call, the hints of a ranked one, and the profile of the last. */
 void result_add_insights(struct result *result, const struct problem *problem,
-                         const struct problem_case *round, const struct insights *insights);
+                         const struct problem_case *round, const struct insights *insights,
+                         bool failed);
 
 /* A call that failed takes the place of earlier output, if there is no room for both. */
 void result_add_printed(struct result *result, const struct capture *printed, bool failed);

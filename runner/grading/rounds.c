@@ -63,9 +63,10 @@ static void describe_failure(struct match *match, const struct problem_case *rou
                              : xformat("In the case \"%s\"%s", round->name, bracketed);
     } else if (fault->kind == FAULT_TIME) {
         fault_set(
-            fault, FAULT_TIME, 0,
+            fault, FAULT_TIME, fault->line,
             "The solution is correct on every case, but too slow to rank: a call at the ranked "
-            "size%s overran the limit of %g s. Spread the work over more threads.",
+            "size%s overran the limit of %g s. Spread the work over more threads, and look for "
+            "work that every thread repeats.",
             bracketed, match->problem->time_limit);
     } else {
         match->context = xformat("At the ranked size%s", bracketed);
@@ -89,7 +90,7 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
 
     result_add_warning(&match->result, &outcome->warning);
     if (outcome->insights)
-        result_add_insights(&match->result, problem, round, outcome->insights);
+        result_add_insights(&match->result, problem, round, outcome->insights, !passed);
     if (kind == ROUND_FIRST || !passed)
         result_add_printed(&match->result, instance_printed(submission), !passed);
     if (!passed)

@@ -74,11 +74,12 @@ static void copy_diagnostics(cJSON *result, const cJSON *emulated, bool with_err
     }
 }
 
-/* An emulator that runs out of steps has found something only if the GPU ran out of time. */
+/* An emulator that runs out of steps has found something only if a small case ran out of time
+ * on the GPU too. */
 static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_outcome *emulated)
 {
     if (emulated->fault == FAULT_TIME)
-        return on_gpu->fault == FAULT_TIME;
+        return on_gpu->fault == FAULT_TIME && !on_gpu->failed_case->ranked;
     return emulated->fault == FAULT_BARRIER ||
            (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
 }

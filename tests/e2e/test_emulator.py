@@ -27,7 +27,9 @@ def run_checks(judge, name, device):
 @pytest.mark.parametrize("name",
                          ["maths", "threads", "groups", "intrinsics", "tensor", "libraries"])
 def test_kernels_agree_with_host_code(judge, device, name):
-    run_checks(judge, name, device)
+    result = run_checks(judge, name, device)
+    assert [diagnostic for diagnostic in result["diagnostics"]
+            if diagnostic["kind"] in ("race", "uninitialized", "barrier")] == []
 
 
 def test_calls_and_variables_agree_with_host_code_and_printf_is_shown(judge, device):

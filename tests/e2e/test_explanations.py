@@ -29,6 +29,7 @@ def lesson_options(judge, scenario):
     ("reads_unwritten_shared", "uninitialized", "warning", "// unwritten shared"),
     ("reads_unwritten_scratch", "uninitialized", "warning", "// unwritten global"),
     ("reads_unwritten_output", "uninitialized", "warning", "// unwritten global"),
+    ("strands_lanes", "barrier", "warning", "// stranded"),
     ("uses_doubles", "double_precision", "hint", "// doubles"),
     ("is_uncoalesced", "uncoalesced", "hint", "// scattered"),
     ("has_bank_conflicts", "bank_conflict", "hint", "// conflicted"),
@@ -43,6 +44,26 @@ def test_flaw_is_pointed_at_and_the_verdict_stands(judge, scenario, kind, severi
     assert {note["severity"] for note in notes} == {severity}
     assert all(note["line"] > 0 for note in notes)
     assert marker is None or line_of(marker) in [note["line"] for note in notes]
+
+
+@pytest.mark.parametrize("scenario, kind, marker", [
+    ("shuffles_from_exited_lanes", "uninitialized", "// absent lanes"),
+    ("splits_barrier", "barrier", "// split barrier"),
+])
+def test_wrong_answer_gets_a_suspect(judge, scenario, kind, marker):
+    result = play(judge, "lessons.cu", scenario)
+    [suspect] = found(result, kind)
+
+    assert_verdict(result, "wrong_answer")
+    assert suspect["line"] == line_of(marker) or f"line {line_of(marker)}" in suspect["message"]
+
+
+@pytest.mark.parametrize("scenario", ["pads_in_scratch", "recurses"])
+def test_right_code_is_not_suspected(judge, scenario):
+    result = play(judge, "lessons.cu", scenario)
+
+    assert_verdict(result, "accepted")
+    assert result["diagnostics"] == []
 
 
 def test_race_has_both_lines(judge):

@@ -131,6 +131,9 @@ static void __attribute__((cold)) warn_of_race(struct block *block, const struct
     if (race->earlier.line == race->now.line && race->does == race->did)
         text_add(&text, "Give each thread an element of its own, let only one of them write, or "
                         "use an atomic such as atomicAdd.");
+    else if (race->earlier.line == race->now.line)
+        text_add(&text, "If threads add into one variable, use atomicAdd. If each step reads what "
+                        "the last one wrote, put __syncthreads() between the steps.");
     else if (is_one_warp)
         text_add(&text, "The threads of a warp need not run in step. Put __syncthreads() between "
                         "the two accesses, or __syncwarp() if only one warp takes part.");

@@ -67,10 +67,10 @@ static void advise(struct text *text, const struct launch *launch, const struct 
 }
 
 /* `use` goes on from "its value ", and is NULL if the origin is itself the use. */
-static void warn(struct block *block, const struct origin *origin, const char *use,
-                 uint32_t use_line)
+static void warn(struct block *block, enum note_kind kind, const struct origin *origin,
+                 const char *use, uint32_t use_line)
 {
-    if (!warnings_have_room(&block->warnings, NOTE_UNINITIALIZED, origin->line))
+    if (!warnings_have_room(&block->warnings, kind, origin->line))
         return;
 
     AUTO_TEXT struct text text = {0};
@@ -85,8 +85,7 @@ static void warn(struct block *block, const struct origin *origin, const char *u
     text_add(&text, ".");
     advise(&text, block->launch, origin);
 
-    report_warning(block, origin->thread, (struct note){NOTE_UNINITIALIZED, origin->line},
-                   text_string(&text));
+    report_warning(block, origin->thread, (struct note){kind, origin->line}, text_string(&text));
 }
 
 /* A part of a word is judged by the whole word, which is less likely to match by chance. */
@@ -166,16 +165,17 @@ void unset_check_atomic(struct warp *warp, const struct instruction *instruction
         return;
 
     struct origin origin = origin_of(warp, instruction, lane, view, offset);
-    warn(warp->block, &origin, NULL, 0);
+    warn(warp->block, NOTE_UNINITIALIZED, &origin, NULL, 0);
 }
 
 static void warn_of_use(struct warp *warp, const struct instruction *instruction,
-                        const struct operand *operand, uint32_t lanes, const char *use)
+                        const struct operand *operand, uint32_t lanes, enum note_kind kind,
+                        const char *use)
 {
     uint32_t marked = unset_lanes(warp, operand) & lanes;
 
     if (marked)
-        warn(warp->block,
+        warn(warp->block, kind,
              &warp->block->origins.list[unset_origin(warp, operand, first_lane(marked))], use,
              warp_line(warp, instruction));
 }
@@ -195,7 +195,10 @@ static void check_stored(struct warp *warp, const struct instruction *instructio
 
         warp->block->steps += 4 * STEPS_PER_LANE;
         if (region && !(region->kind == REGION_SCRATCH && is_copy))
-            warn_of_use(warp, instruction, value, 1U << lane, region->name);
+            warn_of_use(warp, instruction, value, 1U << lane,
+                        region->kind == REGION_SCRATCH ? NOTE_UNINITIALIZED_INTO_SCRATCH
+                                                       : NOTE_UNINITIALIZED,
+                        region->name);
     }
 }
 
@@ -207,10 +210,10 @@ static void check_uses(struct warp *warp, const struct instruction *instruction,
     if (!is_atomic && instruction->operation != OP_LOAD && instruction->operation != OP_STORE)
         return;
 
-    warn_of_use(warp, instruction, &sources[0], lanes, "an address");
+    warn_of_use(warp, instruction, &sources[0], lanes, NOTE_UNINITIALIZED, "an address");
     for (unsigned i = 1; i < instruction->source_count; i++) {
         if (is_atomic)
-            warn_of_use(warp, instruction, &sources[i], lanes, "an atomic");
+            warn_of_use(warp, instruction, &sources[i], lanes, NOTE_UNINITIALIZED, "an atomic");
         else
             check_stored(warp, instruction, &sources[i], lanes);
     }
@@ -287,7 +290,8 @@ void unset_follow(struct warp *warp, const struct instruction *instruction, uint
 {
     warp->block->steps += STEPS_PER_INSTRUCTION;
     if (instruction->operation == OP_BRANCH)
-        warn_of_use(warp, instruction, &instruction->guard, lanes, "a condition");
+        warn_of_use(warp, instruction, &instruction->guard, lanes, NOTE_UNINITIALIZED,
+                    "a condition");
 
     /* A shuffle moves its marks when its lanes meet. */
     if (instruction_is_shuffle(instruction))

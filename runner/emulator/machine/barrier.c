@@ -103,6 +103,24 @@ static bool is_all_at_one_barrier(struct warp *warp)
     return true;
 }
 
+static void check_not_split(struct warp *warp)
+{
+    const struct path *first = warp->paths;
+
+    for (const struct path *other = first + 1; other < first + warp->path_count; other++) {
+        warp_enter(warp, other->frame);
+        uint32_t other_line = warp_line(warp, other->next);
+
+        warp_enter(warp, first->frame);
+        if (other_line != warp_line(warp, first->next))
+            report_note(warp, first->next, first_lane(first->lanes), NOTE_SPLIT_BARRIER,
+                        "waits at this barrier while lane %u of its warp waits at the one on line "
+                        "%u. Every thread of a block must reach the same __syncthreads(): move it "
+                        "out of the condition.",
+                        first_lane(other->lanes), other_line);
+    }
+}
+
 bool barrier_check_arrival(struct warp *warp)
 {
     const struct path *first = warp->paths;
@@ -110,6 +128,7 @@ bool barrier_check_arrival(struct warp *warp)
 
     if (!is_all_at_one_barrier(warp))
         return true;
+    check_not_split(warp);
 
     uint32_t number = barrier_number(warp, first);
     uint32_t threads = thread_count(warp, first);

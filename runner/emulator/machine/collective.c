@@ -113,6 +113,12 @@ static void shuffle(struct warp *warp, const struct path *path, const struct mee
 
         in_range |= (uint32_t)(source >= 0) << lane;
         results[lane] = meeting->offers[0][source >= 0 ? source : lane];
+        if (source >= 0 && !(meeting->lanes >> source & 1))
+            report_note(warp, instruction, lane, NOTE_ABSENT_LANE,
+                        "shuffles from lane %d of its warp, which has exited or takes no part, so "
+                        "the value is undefined. If it is used, keep all 32 lanes in the shuffle, "
+                        "and give those without data a neutral value.",
+                        source);
         if (meeting->has_marks)
             unset_mark(warp, instruction->operands, lane,
                        meeting->origins[source >= 0 ? source : lane]);
@@ -292,6 +298,18 @@ bool collective_arrive(struct warp *warp, struct path path)
 bool collective_release(struct warp *warp, uint32_t index)
 {
     struct path path = warp_unpark(warp, index);
+    uint32_t needed = lanes_needed(warp, &path);
+    uint32_t held_up = 0;
 
-    return meet(warp, path, lanes_needed(warp, &path));
+    for (uint32_t i = 0; i < warp->path_count; i++)
+        held_up |= can_meet(&path, &warp->paths[i]) ? 0 : warp->paths[i].lanes & needed;
+
+    warp_enter(warp, path.frame);
+    if (held_up && path.next->family != FAMILY_MATRIX)
+        report_note(warp, path.next, first_lane(path.lanes), NOTE_STRANDED_LANES,
+                    "waits at a warp-wide instruction for lane %u, which its mask names but which "
+                    "waits somewhere else. On a GPU that can hang. Move the instruction out of the "
+                    "condition, or name only the lanes that reach it.",
+                    first_lane(held_up));
+    return meet(warp, path, needed);
 }

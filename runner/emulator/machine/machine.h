@@ -197,6 +197,11 @@ struct thread_label {
 };
 struct thread_label thread_label(const struct launch *launch, uint32_t thread);
 
+/* As report_warning, about what a lane does at an instruction. */
+void report_note(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                 enum note_kind kind, const char *format, ...)
+    __attribute__((cold, format(printf, 5, 6)));
+
 static inline unsigned first_lane(uint32_t lanes)
 {
     return __builtin_ctz(lanes);

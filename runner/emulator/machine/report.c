@@ -80,3 +80,19 @@ bool report_time(const struct warp *warp, const struct instruction *instruction,
                   "never ends, for work that every thread repeats, or for a wait on a later block: "
                   "here blocks run one after another.");
 }
+
+void report_note(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                 enum note_kind kind, const char *format, ...)
+{
+    struct note note = {kind, warp_line(warp, instruction)};
+    AUTO_TEXT struct text text = {0};
+    va_list arguments;
+
+    if (!warnings_have_room(&warp->block->warnings, kind, note.line))
+        return;
+
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    report_warning(warp->block, warp->index * WARP_SIZE + lane, note, text_string(&text));
+}

@@ -13,6 +13,11 @@ enum Scenario {
     overruns,
     uses_freed_memory,
     deadlocks,
+    strands_lanes,
+    pads_in_scratch,
+    shuffles_from_exited_lanes,
+    splits_barrier,
+    recurses,
 };
 
 __device__ int global_index()
@@ -107,6 +112,44 @@ __global__ void deadlock()
         asm volatile("bar.sync 2, 64;");
 }
 
+__global__ void strand(float *output)
+{
+    if (threadIdx.x < 16)
+        output[threadIdx.x] = __shfl_xor_sync(0xffffffff, 1.0f, 1); // stranded
+    __syncthreads();
+}
+
+__global__ void pad(float *scratch)
+{
+    scratch[threadIdx.x] = fmaxf(scratch[threadIdx.x], 0.0f);
+}
+
+__global__ void shuffle_half(float *output)
+{
+    if (threadIdx.x < 16)
+        output[threadIdx.x] = __shfl_xor_sync(0xffffffff, 1.0f, 16) - 2; // absent lanes
+}
+
+__global__ void split(float *output)
+{
+    if (threadIdx.x < 16) {
+        asm volatile("bar.sync 0; // one"); // split barrier
+        output[0] = -1;
+    } else {
+        asm volatile("bar.sync 0; // other");
+    }
+}
+
+__device__ __noinline__ float descend(float value, int depth)
+{
+    return depth ? sinf(descend(value, depth - 1)) * descend(value + 1, depth - 1) : value;
+}
+
+__global__ void recurse(float *output, int depth)
+{
+    output[0] = descend(1, depth);
+}
+
 extern "C" void solve(const float *input, float *output, int N, int scenario)
 {
     int blocks = (N + 255) / 256;
@@ -142,9 +185,22 @@ extern "C" void solve(const float *input, float *output, int N, int scenario)
     case deadlocks:
         deadlock<<<1, 64>>>();
         break;
+    case strands_lanes:
+        strand<<<1, 32>>>(output);
+        break;
+    case pads_in_scratch:
+        pad<<<1, 32>>>(scratch);
+        break;
+    case recurses:
+        recurse<<<1, 1>>>(output, 2);
+        break;
     case uses_freed_memory:
         cudaFree(scratch);
         peek<<<1, 32>>>(scratch, output);
     }
     relu<<<blocks, 256>>>(input, output, N);
+    if (scenario == shuffles_from_exited_lanes)
+        shuffle_half<<<1, 32>>>(output);
+    if (scenario == splits_barrier)
+        split<<<1, 32>>>(output);
 }
