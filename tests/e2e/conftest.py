@@ -25,12 +25,3 @@ def device(request, has_gpu):
     if request.param == "gpu" and not has_gpu:
         pytest.skip("this machine has no GPU")
     return request.param
-
-
-def pytest_unconfigure(config):
-    """Ends the output with counts that a script can read."""
-    reporter = config.pluginmanager.get_plugin("terminalreporter")
-    if reporter and not hasattr(config, "workerinput"):
-        passed, failed, errors, skipped = (len(reporter.stats.get(outcome, []))
-                                           for outcome in ("passed", "failed", "error", "skipped"))
-        reporter.write_line(f"{passed} passed, {failed + errors} failed, {skipped} skipped")

@@ -113,7 +113,8 @@ def test_profile_counts_sectors_by_line(judge, device):
 
     # One load and one store of 4 bytes for each element, each in a sector of its own.
     assert result["profile"]["sizes"]["N"] == RANKED
-    assert (scattered["sectors_requested"], scattered["sectors_needed"]) == (2 * RANKED, RANKED // 4)
+    assert scattered["sectors_requested"] == 2 * RANKED
+    assert scattered["sectors_needed"] == 2 * RANKED // 8
     assert scattered["instructions"] >= 3 * RANKED // 32
     assert found(result, "uncoalesced")
 

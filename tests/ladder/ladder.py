@@ -65,7 +65,7 @@ def record():
             for path, entry in zip(paths, measured.values()):
                 entry[key] = score(path, "gpu", "--problems", folder)
 
-    result = subprocess.run([BINARY, "test", ROOT / "examples/relu.cu", "--device", "gpu", "--json"],
+    result = subprocess.run([BINARY, "test", ROOT / "relu.cu", "--device", "gpu", "--json"],
                             capture_output=True, text=True, check=True)
     print(json.dumps({"device": json.loads(result.stdout)["device"]["name"], "rungs": measured},
                      indent=1))

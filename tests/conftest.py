@@ -1,0 +1,10 @@
+"""Hooks that must be here, where pytest finds them before it starts its workers."""
+
+
+def pytest_unconfigure(config):
+    """Ends the output with counts that a script can read."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors, skipped = (len(reporter.stats.get(outcome, []))
+                                           for outcome in ("passed", "failed", "error", "skipped"))
+        reporter.write_line(f"{passed} passed, {failed + errors} failed, {skipped} skipped")
