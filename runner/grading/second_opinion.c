@@ -33,10 +33,10 @@ static struct problem small_cases_of(const struct problem *whole, const struct p
     small.cases = xcalloc(whole->case_count, sizeof *small.cases);
     small.case_count = 0;
 
-    for (const struct problem_case *one = whole->cases; one < whole->cases + whole->case_count;
-         one++) {
-        bool is_wanted = one == failed ? layout_of_case(whole, one).bytes <= RERUN_BYTES
-                                       : one->runs_on[DEVICE_CPU] && !one->ranked;
+    for (size_t i = 0; i < whole->case_count; i++) {
+        const struct problem_case *one = &whole->cases[i];
+        bool is_wanted = failed && one == failed ? layout_of_case(whole, one).bytes <= RERUN_BYTES
+                                                 : one->runs_on[DEVICE_CPU] && !one->ranked;
         if (!is_wanted)
             continue;
 
