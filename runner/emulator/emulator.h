@@ -17,11 +17,11 @@
 #define EMULATOR_BLOCKS_PER_MULTIPROCESSOR 32
 #define EMULATOR_SHARED_PER_MULTIPROCESSOR (164 * 1024)
 #define EMULATOR_SHARED_PER_BLOCK (163 * 1024)
+#define EMULATOR_RESERVED_SHARED 1024 /* for each block, beyond its own */
 
-/* The module's own __device__ and __constant__ variables lie in this range. Arguments and
+/* The module's own __device__ and __constant__ variables lie from here on. Arguments and
  * cudaMalloc's memory lie below it, from 0x300000000000. */
 #define EMULATOR_SYMBOL_BASE 0x308000000000ULL
-#define EMULATOR_SYMBOL_SPAN 0x8000000000ULL
 
 /* Steps that one core takes in about a second; a time limit becomes a budget through this. */
 #define EMULATOR_STEPS_PER_SECOND 400000000ULL

@@ -5,7 +5,6 @@
 #define LAUNCH_CYCLES 3000
 #define SCHEDULERS 4
 #define REGISTER_FILE_WORDS 65536
-#define RESERVED_SHARED_BYTES 1024
 #define BLOCK_START_CYCLES 200
 #define BLOCKS_STARTED_PER_CYCLE 1
 #define SECTORS_PER_CYCLE 2         /* between one multiprocessor and L2 */
@@ -178,7 +177,7 @@ static uint64_t resident_blocks(const struct kernel_info *info, const struct lau
 {
     uint64_t threads = round_up(shape->block[0] * shape->block[1] * shape->block[2], WARP_SIZE);
     uint64_t shared =
-        info->static_shared_bytes + shape->dynamic_shared_bytes + RESERVED_SHARED_BYTES;
+        info->static_shared_bytes + shape->dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
     uint64_t blocks = EMULATOR_BLOCKS_PER_MULTIPROCESSOR;
 
     blocks = smaller(blocks, EMULATOR_THREADS_PER_MULTIPROCESSOR / threads);

@@ -14,7 +14,6 @@
 
 #define HEAP_BYTES GIB
 #define WARP_SIZE 32
-#define RESERVED_SHARED 1024
 #define MOST_THREADS 16
 
 /* What moving data costs of the step budget, so that it bounds a loop of copies too. */
@@ -62,7 +61,7 @@ static const struct device_facts facts = {
             [ATTRIBUTE_REGISTERS_PER_MULTIPROCESSOR] = 65536,
             [ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN] = EMULATOR_SHARED_PER_BLOCK,
             [ATTRIBUTE_BLOCKS_PER_MULTIPROCESSOR] = EMULATOR_BLOCKS_PER_MULTIPROCESSOR,
-            [ATTRIBUTE_RESERVED_SHARED] = RESERVED_SHARED,
+            [ATTRIBUTE_RESERVED_SHARED] = EMULATOR_RESERVED_SHARED,
             [ATTRIBUTE_MEMORY_POOLS] = 1,
         },
 };
@@ -171,7 +170,8 @@ static bool set_kernel_attribute(struct backend *backend, const struct kernel *k
 static int32_t occupancy(struct backend *backend, const struct kernel *kernel, uint32_t threads,
                          uint64_t dynamic_shared_bytes)
 {
-    uint64_t shared = kernel->info.static_shared_bytes + dynamic_shared_bytes + RESERVED_SHARED;
+    uint64_t shared =
+        kernel->info.static_shared_bytes + dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
     uint64_t by_shared = EMULATOR_SHARED_PER_MULTIPROCESSOR / shared;
     uint64_t by_threads = EMULATOR_THREADS_PER_MULTIPROCESSOR / round_up(threads, WARP_SIZE);
     uint64_t blocks = by_shared < by_threads ? by_shared : by_threads;
