@@ -85,3 +85,6 @@ enum emulator_transfer {
 
 /* The modelled cost of moving bytes without a kernel. */
 uint64_t emulator_transfer_cycles(enum emulator_transfer transfer, uint64_t bytes);
+
+/* The fewest cycles in which the modelled card could do this work, with no cost for a launch. */
+double emulator_limit_cycles(double bytes, double flops);

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 #define LAUNCH_CYCLES 3000
 #define SCHEDULERS 4
 #define REGISTER_FILE_WORDS 65536
@@ -10,6 +12,7 @@
 #define SECTORS_PER_CYCLE 2         /* between one multiprocessor and L2 */
 #define L2_SECTORS_PER_CYCLE 128    /* for the whole card */
 #define MEMORY_BYTES_PER_CYCLE 1100 /* 1,555 GB/s */
+#define FLOPS_PER_CYCLE 128         /* of one multiprocessor, in single precision */
 #define PCIE_BYTES_PER_CYCLE 17     /* 24 GB/s */
 #define PCIE_CYCLES 12000
 #define ATOMIC_CYCLES 2 /* between two on one address */
@@ -243,4 +246,10 @@ uint64_t emulator_transfer_cycles(enum emulator_transfer transfer, uint64_t byte
     default:
         return PCIE_CYCLES + bytes / PCIE_BYTES_PER_CYCLE;
     }
+}
+
+double emulator_limit_cycles(double bytes, double flops)
+{
+    return fmax(bytes / MEMORY_BYTES_PER_CYCLE,
+                flops / (FLOPS_PER_CYCLE * EMULATOR_MULTIPROCESSORS));
 }

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
+#include "runner/emulator/emulator.h"
 
 void result_begin(struct result *result)
 {
@@ -11,6 +12,7 @@ void result_begin(struct result *result)
         .cases = cJSON_CreateArray(),
         .diagnostics = cJSON_CreateArray(),
         .timings = cJSON_CreateArray(),
+        .modelled = cJSON_CreateArray(),
     };
 }
 
@@ -102,6 +104,12 @@ void result_add_case(struct result *result, const struct problem *problem,
         cJSON_AddItemToObject(entry, "mismatch", mismatch_json(problem, round, mismatch));
 }
 
+static void add_score(struct result *result, double value)
+{
+    result->score_logarithms += log(value);
+    result->score_count++;
+}
+
 void result_add_timing(struct result *result, const struct problem *problem,
                        const struct problem_case *size, const struct timing *timing)
 {
@@ -126,13 +134,20 @@ void result_add_timing(struct result *result, const struct problem *problem,
             result->diagnostics, "timing", "warning", 0,
             "This time is less than the card's memory needs to move the problem's data. "
             "It stands, but the staff should look at the solution.");
-    result_add_score(result, timing->median_us);
+    add_score(result, timing->median_us);
 }
 
-void result_add_score(struct result *result, double value)
+void result_add_cycles(struct result *result, const struct problem *problem,
+                       const struct problem_case *size, double cycles)
 {
-    result->score_logarithms += log(value);
-    result->score_count++;
+    cJSON *entry = json_append_object(result->modelled);
+    double limit = emulator_limit_cycles(size->bytes, size->flops);
+
+    cJSON_AddItemToObject(entry, "sizes", case_sizes_json(problem, size));
+    json_add_number(entry, "cycles", round(cycles));
+    if (limit > 0)
+        json_add_number(entry, "limit_cycles", round_to(limit, 2));
+    add_score(result, cycles);
 }
 
 static char *compose_message(const struct result *result, const struct fault *fault,
@@ -194,6 +209,7 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
                     result->compiler_output ? result->compiler_output : "");
     add_printed(json, result);
     cJSON_AddItemToObject(json, "timings", result->timings);
+    cJSON_AddItemToObject(json, "modelled", result->modelled);
 
     if (result->profile)
         cJSON_AddItemToObject(json, "profile", result->profile);

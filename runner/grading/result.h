@@ -11,6 +11,7 @@ struct result {
     cJSON *cases;
     cJSON *diagnostics;
     cJSON *timings;
+    cJSON *modelled;
     cJSON *profile; /* these two may be NULL */
     cJSON *ptx;
     char *compiler_output;
@@ -44,7 +45,8 @@ void result_add_case(struct result *result, const struct problem *problem,
 
 void result_add_timing(struct result *result, const struct problem *problem,
                        const struct problem_case *size, const struct timing *timing);
-void result_add_score(struct result *result, double value);
+void result_add_cycles(struct result *result, const struct problem *problem,
+                       const struct problem_case *size, double cycles);
 
 /* Ends the result. `context` leads the fault's message, as in "Case 3 (N = 5)", or is NULL. */
 cJSON *result_finish(struct result *result, const char *problem_id, const struct device *device,

@@ -143,7 +143,8 @@ static bool play_case(struct match *match, size_t index, struct fault *fault)
     if (match->device->kind == DEVICE_GPU)
         return time_on_gpu(match, index, fault);
 
-    result_add_score(&match->result, fmax(outcome.measured, 1));
+    result_add_cycles(&match->result, match->problem, &match->problem->cases[index],
+                      fmax(outcome.measured, 1));
     return true;
 }
 

@@ -59,7 +59,7 @@ def test_accepted_result_has_the_documented_members(judge, device):
     result = judge.test(ROOT / "examples" / "relu.cu", device=device)
 
     assert set(result) == {"problem", "verdict", "message", "device", "cases", "diagnostics",
-                           "compiler_output", "stdout", "timings", "score",
+                           "compiler_output", "stdout", "timings", "modelled", "score",
                            *(["profile"] if device == "cpu" else [])}
     assert {1, 2, 3, 31, 33, 255, 257} <= {case["sizes"]["N"] for case in result["cases"]}
     assert max(case["sizes"]["N"] for case in result["cases"]) > 65536
@@ -67,6 +67,8 @@ def test_accepted_result_has_the_documented_members(judge, device):
 
     if device == "cpu":
         assert (result["score"]["unit"], result["timings"]) == ("cycles", [])
+        [modelled] = result["modelled"]
+        assert 0 < modelled["limit_cycles"] < modelled["cycles"] == result["score"]["value"]
     else:
         [timing] = result["timings"]
         assert result["score"] == {"value": timing["median_us"], "unit": "us"}
