@@ -12,7 +12,7 @@
 #define SECTORS_PER_CYCLE 2         /* between one multiprocessor and L2 */
 #define L2_SECTORS_PER_CYCLE 128    /* for the whole card */
 #define MEMORY_BYTES_PER_CYCLE 1100 /* 1,555 GB/s */
-#define FLOPS_PER_CYCLE 128         /* of one multiprocessor, in single precision */
+#define FLOPS_PER_CYCLE 256         /* of one multiprocessor, in single precision */
 #define PCIE_BYTES_PER_CYCLE 17     /* 24 GB/s */
 #define PCIE_CYCLES 12000
 #define ATOMIC_CYCLES 2 /* between two on one address */
