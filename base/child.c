@@ -4,7 +4,6 @@
 #include "base/message.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -46,9 +45,7 @@ bool child_start(void (*body)(int socket, const void *context), const void *cont
 bool child_receive(const struct child *child, double seconds, void *record, size_t size,
                    int *descriptor)
 {
-    struct pollfd watched = {child->socket, POLLIN, 0};
-
-    return TEMP_FAILURE_RETRY(poll(&watched, 1, (int)(seconds * 1000))) == 1 &&
+    return descriptor_is_ready(child->socket, (int)(seconds * 1000)) &&
            message_receive_record(child->socket, record, size, descriptor);
 }
 

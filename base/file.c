@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -181,6 +183,27 @@ bool descriptor_write(int descriptor, const void *bytes, size_t length)
             return false;
     }
     return true;
+}
+
+bool descriptor_holding(const struct text *contents, int *out, struct error *err)
+{
+    int file = memfd_create("contents", MFD_CLOEXEC);
+
+    if (file < 0 || !descriptor_write(file, contents->data, contents->length) ||
+        lseek(file, 0, SEEK_SET) != 0) {
+        descriptor_close(&file);
+        return fail_errno(err, "cannot make a file in memory");
+    }
+
+    *out = file;
+    return true;
+}
+
+bool descriptor_is_ready(int descriptor, int milliseconds)
+{
+    struct pollfd watched = {descriptor, POLLIN, 0};
+
+    return TEMP_FAILURE_RETRY(poll(&watched, 1, milliseconds)) == 1;
 }
 
 void descriptor_close(int *descriptor)

@@ -35,6 +35,12 @@ void names_free(char ***names);
 bool descriptor_read(int descriptor, void *bytes, size_t length);
 bool descriptor_write(int descriptor, const void *bytes, size_t length);
 
+/* A file in memory that holds the text, to pass to another process. It is read from its start. */
+bool descriptor_holding(const struct text *contents, int *out, struct error *err);
+
+/* Whether there is something to read, or the far end has closed, within that many milliseconds. */
+bool descriptor_is_ready(int descriptor, int milliseconds);
+
 /* Closes it unless it is negative, and sets it to -1. Preserves errno. */
 void descriptor_close(int *descriptor);
 

@@ -8,7 +8,8 @@ base_sources = files(
   'memory.c',
   'message.c',
   'paths.c',
-  'text.c',
+  'statistics.c',
+      'text.c',
   'utf8.c',
   'yaml_tree.c',
 )

@@ -239,6 +239,24 @@ static bool read_document(struct reader *reader, struct tree *root)
     return true;
 }
 
+/* Returns the first number that is still free. */
+static size_t number_nodes(struct tree *node, size_t next)
+{
+    node->number = next++;
+    for (size_t i = 0; i < node->count; i++)
+        next = number_nodes(node->children[i], next);
+    return next;
+}
+
+const struct tree *tree_find(const struct tree *root, size_t number)
+{
+    const struct tree *found = root->number == number ? root : NULL;
+
+    for (size_t i = 0; i < root->count && !found; i++)
+        found = tree_find(root->children[i], number);
+    return found;
+}
+
 bool tree_parse(const char *text, const char *file_name, struct tree **out, struct error *err)
 {
     struct reader reader = {.text = text, .file_name = file_name, .err = err};
@@ -255,11 +273,14 @@ bool tree_parse(const char *text, const char *file_name, struct tree **out, stru
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
 
-    if (whole)
-        *out = root;
-    else
+    if (!whole) {
         tree_free(root);
-    return whole;
+        return false;
+    }
+
+    number_nodes(root, 0);
+    *out = root;
+    return true;
 }
 
 void tree_free(struct tree *tree)

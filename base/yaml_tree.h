@@ -13,10 +13,11 @@ enum tree_kind {
 
 struct tree {
     enum tree_kind kind;
-    size_t line;  /* of its key, for a member of a map */
-    char *key;    /* for a member of a map */
-    char *text;   /* for a scalar */
-    size_t count; /* of items or members */
+    size_t number; /* its own in the document, and the same each time that is parsed */
+    size_t line;   /* of its key, for a member of a map */
+    char *key;     /* for a member of a map */
+    char *text;    /* for a scalar */
+    size_t count;  /* of items or members */
     struct tree **children;
 };
 
@@ -27,6 +28,9 @@ void tree_free(struct tree *tree);
 
 /* NULL if `map` is NULL or has no such member. */
 const struct tree *tree_member(const struct tree *map, const char *key);
+
+/* The node with that number at or below `root`, or NULL. */
+const struct tree *tree_find(const struct tree *root, size_t number);
 
 /* For `return fail_at(err, file_name, node, ...)`: an input error at the node's line. */
 #define fail_at(err, file_name, node, format, ...) \

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "runner/executor/backend.h"
 #include "runner/gpu/driver.h"
+#include "runner/gpu/turn.h"
 
 #include <stdio.h>
 
@@ -46,14 +47,6 @@ const char *device_kind_name(enum device_kind kind)
     return kind == DEVICE_GPU ? "gpu" : "cpu";
 }
 
-static double attribute(enum device_attribute which)
-{
-    int value = 0;
-
-    driver.device_attribute(&value, (int)which, GPU_DEVICE);
-    return value;
-}
-
 static bool describe_gpu(struct device *device, struct error *err)
 {
     const char *action = "describe the GPU";
@@ -62,24 +55,26 @@ static bool describe_gpu(struct device *device, struct error *err)
         !driver_check(driver.device_name(device->name, sizeof device->name, GPU_DEVICE), action,
                       err) ||
         !driver_check(driver.device_memory(&device->memory_bytes, GPU_DEVICE), action, err) ||
+        !driver_check(driver.device_identity(device->uuid, GPU_DEVICE), action, err) ||
         !driver_check(driver.version(&device->driver_version), action, err))
         return false;
-    if (!attribute(ATTRIBUTE_SHARES_BY_DESCRIPTOR))
+    if (!driver_attribute(ATTRIBUTE_SHARES_BY_DESCRIPTOR))
         return fail_system(err, "the driver of the %s cannot share memory between processes",
                            device->name);
 
     /* From Hopper on, the "a" target adds the instructions that only that chip has. */
     AUTO_FREE char *folder = driver_folder();
     device->kind = DEVICE_GPU;
-    snprintf(device->architecture, sizeof device->architecture, "sm_%.0f%.0f%s",
-             attribute(ATTRIBUTE_MAJOR), attribute(ATTRIBUTE_MINOR),
-             attribute(ATTRIBUTE_MAJOR) >= 9 ? "a" : "");
+    snprintf(device->architecture, sizeof device->architecture, "sm_%d%d%s",
+             driver_attribute(ATTRIBUTE_MAJOR), driver_attribute(ATTRIBUTE_MINOR),
+             driver_attribute(ATTRIBUTE_MAJOR) >= 9 ? "a" : "");
     snprintf(device->driver_folder, sizeof device->driver_folder, "%s", folder);
 
     /* The bus moves data on both edges of its clock. */
-    device->bytes_per_second =
-        2 * 1000 * attribute(ATTRIBUTE_MEMORY_CLOCK_KHZ) * attribute(ATTRIBUTE_MEMORY_BUS_BITS) / 8;
-    device->cache_bytes = (uint64_t)attribute(ATTRIBUTE_L2_BYTES);
+    device->bytes_per_second = 2.0 * 1000 * driver_attribute(ATTRIBUTE_MEMORY_CLOCK_KHZ) *
+                               driver_attribute(ATTRIBUTE_MEMORY_BUS_BITS) / 8;
+    device->cache_bytes = (uint64_t)driver_attribute(ATTRIBUTE_L2_BYTES);
+    device->reaches_host_memory = driver_attribute(ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
     return true;
 }
 
@@ -92,7 +87,7 @@ static void run_probe(int socket, const void *unused)
     message_send_record(socket, &probe, sizeof probe, -1);
 }
 
-static bool find_gpu(struct device *out, struct error *err)
+static bool probe_gpu(struct device *out, struct error *err)
 {
     struct child child;
     struct probe probe;
@@ -110,6 +105,17 @@ static bool find_gpu(struct device *out, struct error *err)
     else
         *err = probe.err;
     return probe.found;
+}
+
+/* Without the driver's device there is no turn to take, and the probe says what is missing. */
+static bool find_gpu(struct device *out, struct error *err)
+{
+    struct turn turn = NO_TURN;
+
+    turn_open(TURN_FILE, (const unsigned char[16]){0}, &turn, err);
+    bool found = turn_take_all(&turn, err) && probe_gpu(out, err);
+    turn_close(&turn);
+    return found;
 }
 
 struct device device_emulator(const char *fallback)

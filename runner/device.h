@@ -19,6 +19,13 @@ enum device_kind {
 
 #define EMULATOR_DEVICE_NAME "emulator"
 
+/* What the referee finds out about a GPU when it opens it. All zeros until then. */
+struct card {
+    char driver[96];         /* "580.95.05" */
+    double bytes_per_second; /* that a copy reads and writes */
+    double flops_per_second; /* of fp32 multiply-adds, without tensor cores */
+};
+
 struct device {
     enum device_kind kind;
     char name[128];        /* names the leaderboard */
@@ -29,6 +36,9 @@ struct device {
     uint64_t memory_bytes;
     uint64_t cache_bytes;    /* of a GPU's L2 */
     double bytes_per_second; /* the most that a GPU's memory can move */
+    unsigned char uuid[16];
+    bool reaches_host_memory; /* a kernel can use any pointer of its process's: HMM or ATS */
+    struct card card;
 };
 
 /* Reads "auto", "gpu" or "cpu". */

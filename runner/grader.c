@@ -9,6 +9,8 @@ struct grader {
     struct cache cache;
     struct compiler compiler;
     struct compiler for_emulator; /* to follow up a GPU's results */
+    struct crew crew;
+    struct crew emulator_crew;
 };
 
 static bool prepare_device(struct compiler *compiler, struct error *err)
@@ -52,7 +54,8 @@ bool grader_create(enum device_choice choice, struct grader **out, struct error 
 {
     struct grader *grader = xcalloc(1, sizeof *grader);
 
-    if (!set_up(grader, choice, err)) {
+    if (!set_up(grader, choice, err) || !crew_create(&grader->compiler, &grader->crew, err) ||
+        !crew_create(&grader->for_emulator, &grader->emulator_crew, err)) {
         grader_destroy(grader);
         return false;
     }
@@ -66,6 +69,8 @@ void grader_destroy(struct grader *grader)
     if (!grader)
         return;
 
+    crew_destroy(&grader->crew);
+    crew_destroy(&grader->emulator_crew);
     support_free(&grader->compiler.support);
     support_free(&grader->for_emulator.support);
     toolkit_free(&grader->toolkit);
@@ -86,8 +91,8 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     if (!compiler_prepare(&grader->compiler, err))
         return false;
 
-    bool compiled = compile_program(&grader->compiler, problem->reference, &problem->signature,
-                                    &program, &fault);
+    struct build *build = compile_start(&grader->compiler, problem->reference, &problem->signature);
+    bool compiled = compile_finish(&build, &program, &fault);
     executable_free(&program);
     if (!compiled)
         return fail_input(err, "the reference kernel of %s does not compile%s%s: %s", problem->id,
@@ -96,11 +101,31 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     return true;
 }
 
+cJSON *grader_grade(struct grader *grader, const struct job *job, struct progress_listener listener)
+{
+    struct match_outcome outcome = match_run(&grader->crew, job, listener);
+
+    if (grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
+        crew_clear(&grader->crew);
+        second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
+    }
+    return outcome.result;
+}
+
+void grader_tidy(struct grader *grader)
+{
+    crew_clear(&grader->crew);
+}
+
 cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener)
 {
-    struct match_outcome outcome = match_run(&grader->compiler, job, listener);
+    cJSON *result = grader_grade(grader, job, listener);
 
-    if (grader->compiler.device.kind == DEVICE_GPU)
-        second_opinion_add(&grader->for_emulator, job, listener, &outcome);
-    return outcome.result;
+    grader_tidy(grader);
+    return result;
+}
+
+bool grader_warm_up(struct grader *grader)
+{
+    return crew_warm_up(&grader->crew, NULL);
 }

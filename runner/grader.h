@@ -17,5 +17,14 @@ const struct device *grader_device(const struct grader *grader);
 /* Always gives a result, in bounded time; a failure of the judge is its `judge_error` verdict. */
 cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener);
 
+/* grader_run in its two halves, so that the result can be passed on between them. Until the second,
+ * no one else can use the GPU. */
+cJSON *grader_grade(struct grader *grader, const struct job *job,
+                    struct progress_listener listener);
+void grader_tidy(struct grader *grader);
+
+/* Opens the device ahead of the next job. False if the GPU is in use: try again later. */
+bool grader_warm_up(struct grader *grader);
+
 /* Compiles the problem's reference ahead of its first job, which then finds it in the cache. */
 bool grader_prepare(struct grader *grader, const struct problem *problem, struct error *err);

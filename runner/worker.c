@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -21,8 +20,8 @@
 /* Above the worker's own descriptors, so that passing one cannot overwrite the other. */
 #define SPARE_DESCRIPTORS 10
 
-/* An idle worker leaves as soon as its socket closes. */
-#define LEAVING_MILLISECONDS 2000
+/* An idle worker leaves when its socket closes, but must wait for its turn to close the GPU. */
+#define LEAVING_MILLISECONDS 30000
 
 struct worker {
     pid_t process;
@@ -143,6 +142,7 @@ bool worker_start(enum device_choice choice, struct worker **out, struct error *
     snprintf(device->architecture, sizeof device->architecture, "%s",
              json_string(json, "architecture", ""));
     snprintf(device->fallback, sizeof device->fallback, "%s", json_string(json, "fallback", ""));
+    device->memory_bytes = (uint64_t)json_number(json, "memory_bytes", 0);
     *out = worker;
     return true;
 }
@@ -157,7 +157,7 @@ void worker_stop(struct worker *worker)
         AUTO_CLOSE int end = (int)syscall(SYS_pidfd_open, worker->process, 0);
 
         if (!worker->busy)
-            poll(&(struct pollfd){end, POLLIN, 0}, 1, LEAVING_MILLISECONDS);
+            descriptor_is_ready(end, LEAVING_MILLISECONDS);
         kill(worker->process, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(worker->process, NULL, 0));
     }

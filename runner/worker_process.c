@@ -1,5 +1,6 @@
 #include "runner/worker_process.h"
 
+#include "base/file.h"
 #include "base/message.h"
 #include "runner/grader.h"
 #include "runner/problem/problem.h"
@@ -7,6 +8,9 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* Without a request for this long, the worker is idle. */
+#define IDLE_MILLISECONDS 20
 
 /* Takes `value`. A send that fails is noticed at the next receive. */
 static void send_member(const char *key, cJSON *value)
@@ -47,6 +51,7 @@ static void send_device(const struct device *device)
     json_add_string(json, "name", device->name);
     json_add_string(json, "architecture", device->architecture);
     json_add_string(json, "fallback", device->fallback);
+    json_add_number(json, "memory_bytes", (double)device->memory_bytes);
     send_member("result", json);
 }
 
@@ -63,12 +68,23 @@ static void serve(struct grader *grader, const cJSON *request)
     struct job job = {problem, json_string(request, "source", NULL),
                       json_string(request, "file_name", "")};
     if (job.source)
-        send_member("result", grader_run(grader, &job, (struct progress_listener){send_progress}));
+        send_member("result",
+                    grader_grade(grader, &job, (struct progress_listener){send_progress}));
     else if (grader_prepare(grader, problem, &err))
         send_member("result", cJSON_CreateObject());
     else
         send_error(&err);
+
+    grader_tidy(grader);
     problem_free(problem);
+}
+
+/* Uses the time until a request comes to get ready for it. */
+static bool await_request(struct grader *grader, cJSON **request, struct error *err)
+{
+    while (!descriptor_is_ready(WORKER_SOCKET, IDLE_MILLISECONDS) && !grader_warm_up(grader))
+        continue;
+    return message_receive_json(WORKER_SOCKET, request, err);
 }
 
 int worker_main(enum device_choice choice)
@@ -87,7 +103,7 @@ int worker_main(enum device_choice choice)
     }
     send_device(grader_device(grader));
 
-    for (cJSON *request; message_receive_json(WORKER_SOCKET, &request, &err); cJSON_Delete(request))
+    for (cJSON *request; await_request(grader, &request, &err); cJSON_Delete(request))
         serve(grader, request);
 
     grader_destroy(grader);

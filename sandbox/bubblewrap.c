@@ -79,3 +79,12 @@ bool bubblewrap_ran_program(int status)
     /* bubblewrap gives an exit code only for a program that it got as far as running. */
     return read(status, reports, sizeof reports - 1) > 0 && strstr(reports, "\"exit-code\"");
 }
+
+pid_t bubblewrap_program(int status)
+{
+    static const char key[] = "\"child-pid\":";
+    char report[2048] = "";
+    const char *found = read(status, report, sizeof report - 1) > 0 ? strstr(report, key) : NULL;
+
+    return found ? (pid_t)strtol(found + strlen(key), NULL, 10) : 0;
+}

@@ -70,7 +70,7 @@ static const struct rule {
 
     {TOOLS, SCMP_ACT_ALLOW,
      "fork vfork wait4 waitid chdir fchdir umask creat mkdir mkdirat rmdir unlink unlinkat rename "
-     "renameat renameat2 ftruncate fallocate chmod fchmod fchmodat fadvise64 fsync"},
+     "renameat renameat2 ftruncate fallocate chmod fchmod fchmodat fadvise64 fsync rt_sigsuspend"},
     {TOOLS, SCMP_ACT_ALLOW, "clone", {0, NEW_NAMESPACES, 0}},
 };
 

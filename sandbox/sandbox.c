@@ -17,6 +17,7 @@
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The child's descriptors above the program's own. None of them reaches the program. */
@@ -30,8 +31,9 @@ enum {
 struct sandbox {
     enum sandbox_method method;
     pid_t leader;
-    int end;    /* a pidfd */
-    int status; /* bubblewrap's reports */
+    pid_t program; /* once asked for */
+    int end;       /* a pidfd */
+    int status;    /* bubblewrap's reports */
     struct cgroup cgroup;
 };
 
@@ -238,6 +240,24 @@ int sandbox_end_descriptor(const struct sandbox *sandbox)
     return sandbox->end;
 }
 
+bool sandbox_processor_seconds(struct sandbox *sandbox, double *out, struct error *err)
+{
+    struct timespec used;
+    clockid_t clock;
+
+    if (!sandbox->program)
+        sandbox->program = sandbox->method == SANDBOX_LANDLOCK
+                               ? sandbox->leader
+                               : bubblewrap_program(sandbox->status);
+
+    errno = sandbox->program > 0 ? clock_getcpuclockid(sandbox->program, &clock) : ESRCH;
+    if (errno != 0 || clock_gettime(clock, &used) != 0)
+        return fail_errno(err, "cannot read a program's processor time");
+
+    *out = (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    return true;
+}
+
 /* Returns the leader's wait status. */
 static int kill_group(pid_t leader)
 {
@@ -275,17 +295,11 @@ struct sandbox_exit sandbox_finish(struct sandbox *sandbox)
     return result;
 }
 
-bool sandbox_run(const struct sandbox_host *host, const struct sandbox_spec *spec, double seconds,
-                 struct capture *output, struct sandbox_outcome *out, struct error *err)
+bool sandbox_await(struct sandbox *sandbox, double seconds, struct capture *output,
+                   struct sandbox_outcome *out, struct error *err)
 {
-    struct sandbox_spec captured = *spec;
-    struct sandbox *sandbox;
-
-    captured.output = output->writer;
-    if (!sandbox_start(host, &captured, &sandbox, err))
-        return false;
-
     enum wait_result waited = capture_wait(output, sandbox->end, clock_seconds() + seconds);
+
     out->exit = sandbox_finish(sandbox);
     out->timed_out = waited == WAIT_TIMED_OUT;
     out->flooded = waited == WAIT_FLOODED;
@@ -293,4 +307,15 @@ bool sandbox_run(const struct sandbox_host *host, const struct sandbox_spec *spe
     if (!out->exit.started)
         return fail_system(err, "the sandbox did not start: %s", text_string(&output->text));
     return true;
+}
+
+bool sandbox_run(const struct sandbox_host *host, const struct sandbox_spec *spec, double seconds,
+                 struct capture *output, struct sandbox_outcome *out, struct error *err)
+{
+    struct sandbox_spec captured = *spec;
+    struct sandbox *sandbox;
+
+    captured.output = output->writer;
+    return sandbox_start(host, &captured, &sandbox, err) &&
+           sandbox_await(sandbox, seconds, output, out, err);
 }

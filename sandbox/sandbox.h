@@ -73,6 +73,10 @@ bool sandbox_start(const struct sandbox_host *host, const struct sandbox_spec *s
 /* Becomes readable once the program has ended. */
 int sandbox_end_descriptor(const struct sandbox *sandbox);
 
+/* The processor time that the program's first process has used. Call it only once the program has
+ * been heard from. */
+bool sandbox_processor_seconds(struct sandbox *sandbox, double *out, struct error *err);
+
 /* Kills whatever still runs, waits until all of it is gone, and frees the sandbox. Accepts NULL. */
 struct sandbox_exit sandbox_finish(struct sandbox *sandbox);
 
@@ -83,6 +87,10 @@ struct sandbox_outcome {
 };
 
 struct capture;
+
+/* Collects a started program's output until it ends, or for `seconds`, and finishes the sandbox. */
+bool sandbox_await(struct sandbox *sandbox, double seconds, struct capture *output,
+                   struct sandbox_outcome *out, struct error *err);
 
 /* Runs a program to its end, or for `seconds`. spec->output is ignored: `output` collects it. */
 bool sandbox_run(const struct sandbox_host *host, const struct sandbox_spec *spec, double seconds,

@@ -1,6 +1,5 @@
 #include "runner/compile/compile.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "runner/compile/messages.h"
@@ -11,18 +10,17 @@
 #define OUTPUT_ALLOWED (16 * MIB)
 #define PRODUCT_LIMIT (64 * MIB)
 
-/* One try at compiling. */
+/* build.sh's exit status when only the link failed. */
+#define LINK_FAILED 2
+
 struct build {
     const struct compiler *compiler;
     const struct signature *signature;
+    char *entry; /* in the cache */
     struct scratch scratch;
     struct capture output;
-    double deadline;
-};
-
-struct commands {
-    const char *const *compile;
-    const char *const *link;
+    struct sandbox *sandbox; /* while the compiler runs */
+    struct fault failure;    /* to start it */
 };
 
 static bool fail_judge(const struct error *err, struct fault *fault)
@@ -76,33 +74,6 @@ static bool lay_out(struct build *build, const char *source, const char *entry, 
            capture_open(&build->output, OUTPUT_ALLOWED, OUTPUT_ALLOWED, err);
 }
 
-/* False with no fault set means that the tool refused the source, and its output says why. */
-static bool run_tool(struct build *build, const char *const *arguments, struct capture *output,
-                     struct fault *fault)
-{
-    const struct compiler *compiler = build->compiler;
-    struct tool_run run = {arguments, build->scratch.path, compiler->support.folder,
-                           build->deadline};
-    struct sandbox_outcome outcome;
-    struct error err;
-
-    if (!toolkit_run(compiler->toolkit, &run, output, &outcome, &err))
-        return fail_judge(&err, fault);
-
-    if (outcome.timed_out)
-        return fail_fault(fault, FAULT_COMPILE,
-                          "Compiling took more than %d s. Look for runaway templates, macros or "
-                          "unrolling.",
-                          COMPILE_SECONDS);
-    if (outcome.exit.out_of_memory)
-        return fail_fault(fault, FAULT_COMPILE,
-                          "The compiler ran out of memory. Look for runaway templates, macros or "
-                          "unrolling.");
-    if (outcome.exit.status != 0 && scratch_is_full(&build->scratch))
-        return fail_fault(fault, FAULT_JUDGE, "The judge's disk is full.");
-    return outcome.exit.status == 0 && !outcome.flooded;
-}
-
 static void explain_compile(const struct build *build, struct fault *fault)
 {
     AUTO_FREE char *path = xformat("%s/entry.ptx", build->scratch.path);
@@ -121,29 +92,50 @@ static void explain_compile(const struct build *build, struct fault *fault)
                   build->compiler->device.architecture);
 }
 
-static bool compile_and_link(struct build *build, const struct commands *commands,
-                             struct fault *fault)
+static void explain_link(const struct build *build, struct fault *fault)
 {
-    AUTO_CAPTURE struct capture link_output = {0};
-    struct error err;
+    AUTO_FREE char *path = xformat("%s/link.log", build->scratch.path);
+    AUTO_TEXT struct text output = {0};
+    struct error ignored;
 
-    if (!run_tool(build, commands->compile, &build->output, fault)) {
-        if (fault->kind == FAULT_NONE)
-            explain_compile(build, fault);
-        return false;
-    }
-
-    if (!capture_open(&link_output, OUTPUT_ALLOWED, OUTPUT_ALLOWED, &err))
-        return fail_judge(&err, fault);
-    if (!run_tool(build, commands->link, &link_output, fault)) {
-        if (fault->kind == FAULT_NONE)
-            messages_explain_link(text_string(&link_output.text), build->signature, fault);
-        return false;
-    }
-    return true;
+    file_read_untrusted(path, OUTPUT_ALLOWED, &output, &ignored);
+    messages_explain_link(text_string(&output), build->signature, fault);
 }
 
-static bool store(const struct build *build, const char *entry, struct fault *fault)
+/* The time limit starts here: until now the compiler may have stalled on output that no one read,
+ * and its limit on processor time has bounded it. */
+static bool await_compiler(struct build *build, struct fault *fault)
+{
+    struct sandbox *sandbox = build->sandbox;
+    struct sandbox_outcome outcome;
+    struct error err;
+
+    build->sandbox = NULL;
+    if (!sandbox_await(sandbox, COMPILE_SECONDS, &build->output, &outcome, &err))
+        return fail_judge(&err, fault);
+
+    if (outcome.timed_out)
+        return fail_fault(fault, FAULT_COMPILE,
+                          "Compiling took more than %d s. Look for runaway templates, macros or "
+                          "unrolling.",
+                          COMPILE_SECONDS);
+    if (outcome.exit.out_of_memory)
+        return fail_fault(fault, FAULT_COMPILE,
+                          "The compiler ran out of memory. Look for runaway templates, macros or "
+                          "unrolling.");
+    if (outcome.exit.status == 0 && !outcome.flooded)
+        return true;
+    if (scratch_is_full(&build->scratch))
+        return fail_fault(fault, FAULT_JUDGE, "The judge's disk is full.");
+
+    if (outcome.exit.status == LINK_FAILED)
+        explain_link(build, fault);
+    else
+        explain_compile(build, fault);
+    return false;
+}
+
+static bool store(const struct build *build, struct fault *fault)
 {
     const char *module = build->compiler->device.kind == DEVICE_GPU ? "entry.cubin" : "entry.ptx";
     const char *names[] = {"guest", "guest",  module,   "module", "entry.ptx",
@@ -152,7 +144,7 @@ static bool store(const struct build *build, const char *entry, struct fault *fa
     struct error err;
 
     if (write_text(build, "output", output, &err) &&
-        cache_store(build->compiler->cache, entry, &build->scratch, names, &err))
+        cache_store(build->compiler->cache, build->entry, &build->scratch, names, &err))
         return true;
 
     if (strstr(err.message, "larger than the limit"))
@@ -170,7 +162,6 @@ static bool load(const char *entry, struct executable *out, struct fault *fault)
     AUTO_FREE char *output = xformat("%s/output", entry);
     struct error err;
 
-    text_free(&out->output);
     out->guest = xformat("%s/guest", entry);
     if (file_read(module, PRODUCT_LIMIT, &out->module, &err) &&
         file_read(ptx, PRODUCT_LIMIT, &out->ptx, &err) &&
@@ -182,75 +173,26 @@ static bool load(const char *entry, struct executable *out, struct fault *fault)
     return fail_judge(&err, fault);
 }
 
-static char *join_words(const char *const *words)
-{
-    size_t count = 0;
-
-    while (words[count])
-        count++;
-    return string_join(words, count, "\n");
-}
-
-static bool find_or_build(const struct compiler *compiler, const char *source,
-                          const struct signature *signature, const struct commands *commands,
-                          struct executable *out, struct fault *fault)
-{
-    AUTO_FREE char *call = generate_entry(signature);
-    AUTO_FREE char *compile_flags = join_words(commands->compile);
-    AUTO_FREE char *link_flags = join_words(commands->link); /* names the support folder */
-    AUTO_FREE char *entry = cache_entry(
-        compiler->cache, (const char *const[]){compile_flags, link_flags, call, source, NULL});
-
-    if (cache_has(entry))
-        return load(entry, out, fault);
-
-    struct build build = {compiler, signature, .deadline = clock_seconds() + COMPILE_SECONDS};
-    struct error err;
-    bool built = (lay_out(&build, source, call, &err) || fail_judge(&err, fault)) &&
-                 compile_and_link(&build, commands, fault) && store(&build, entry, fault);
-
-    AUTO_FREE char *output = messages_shorten(text_string(&build.output.text), OUTPUT_SHOWN);
-    text_add(&out->output, output);
-    capture_close(&build.output);
-    scratch_remove(&build.scratch);
-    return built && load(entry, out, fault);
-}
-
 bool compiler_prepare(struct compiler *compiler, struct error *err)
 {
     return support_ensure(&compiler->support, compiler->toolkit, compiler->cache, &compiler->device,
                           err);
 }
 
-bool compile_program(const struct compiler *compiler, const char *source,
-                     const struct signature *signature, struct executable *out, struct fault *fault)
+struct build *compile_start(const struct compiler *compiler, const char *source,
+                            const struct signature *signature)
 {
-    const char *target = compiler->device.architecture + strlen("sm_");
-    AUTO_FREE char *gencode = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
-    AUTO_FREE char *runtime = xformat("%s/" RUNTIME_OBJECT, compiler->support.folder);
-
-    const char *compile[] = {
-        compiler->toolkit->nvcc,
-        gencode,
-        "-O3",
-        "-std=c++17",
-        "-lineinfo",
-        "--expt-relaxed-constexpr",
-        "--extended-lambda",
-        "-DCCCL_DISABLE_NVTX", /* Thrust and CUB would call dlopen */
-        "-DNVTX_DISABLE",
-        "-Iinclude",
-        "-Xcompiler=-ffunction-sections,-fdata-sections,-fno-strict-aliasing",
-        "-Xptxas=--warn-on-spills",
-        "--keep",
-        "-c",
-        "entry.cu",
-        NULL,
-    };
+    const char *support = compiler->support.folder; /* its name stands for the tools and flags */
+    AUTO_FREE char *script = xformat("%s/" BUILD_SCRIPT, support);
+    AUTO_FREE char *passes = xformat("%s/" PASSES_SCRIPT, support);
+    AUTO_FREE char *runtime = xformat("%s/" RUNTIME_OBJECT, support);
 
     /* Static, so that the guest never needs to open a file. With main wrapped, the submission's own
      * is unused, and goes with all that only it calls. */
-    const char *link[] = {
+    const char *command[] = {
+        "/bin/sh",
+        script,
+        passes,
         compiler->toolkit->host_compiler,
         "-static",
         "-Wl,--gc-sections,--strip-all",
@@ -261,10 +203,57 @@ bool compile_program(const struct compiler *compiler, const char *source,
         "entry.o",
         NULL,
     };
+    AUTO_FREE char *words = string_join(command, COUNT_OF(command) - 1, "\n");
+    AUTO_FREE char *call = generate_entry(signature);
+    struct build *build = xcalloc(1, sizeof *build);
+    struct error err;
 
-    *fault = (struct fault){0};
-    return find_or_build(compiler, source, signature, &(struct commands){compile, link}, out,
-                         fault);
+    build->compiler = compiler;
+    build->signature = signature;
+    build->entry = cache_entry(compiler->cache, (const char *const[]){words, call, source, NULL});
+    if (cache_has(build->entry))
+        return build;
+
+    if (!lay_out(build, source, call, &err) ||
+        !toolkit_start(compiler->toolkit, &(struct tool_run){command, build->scratch.path, support},
+                       &build->output, &build->sandbox, &err))
+        fail_judge(&err, &build->failure);
+    return build;
+}
+
+static bool complete(struct build *build, struct executable *out, struct fault *fault)
+{
+    *fault = build->failure;
+    if (fault->kind != FAULT_NONE)
+        return false;
+
+    if (!build->sandbox || (await_compiler(build, fault) && store(build, fault)))
+        return load(build->entry, out, fault);
+
+    AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
+    text_add(&out->output, output);
+    return false;
+}
+
+bool compile_finish(struct build **build, struct executable *out, struct fault *fault)
+{
+    bool built = complete(*build, out, fault);
+
+    compile_abandon(build);
+    return built;
+}
+
+void compile_abandon(struct build **build)
+{
+    if (!*build)
+        return;
+
+    sandbox_finish((*build)->sandbox);
+    capture_close(&(*build)->output);
+    scratch_remove(&(*build)->scratch);
+    free((*build)->entry);
+    free(*build);
+    *build = NULL;
 }
 
 void executable_free(struct executable *program)

@@ -30,10 +30,18 @@ struct executable {
     struct text output; /* the compiler's, also after a failure */
 };
 
-/* A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the
- * source is to blame, and FAULT_JUDGE if not. */
-bool compile_program(const struct compiler *compiler, const char *source,
-                     const struct signature *signature, struct executable *out,
-                     struct fault *fault);
+struct build;
+
+/* Starts the compiler, unless the cache has the program, and returns at once. The arguments must
+ * last until compile_finish, which also reports a failure to start. */
+struct build *compile_start(const struct compiler *compiler, const char *source,
+                            const struct signature *signature);
+
+/* Waits for the build and frees it. A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the source
+ * is to blame, and FAULT_JUDGE if not. */
+bool compile_finish(struct build **build, struct executable *out, struct fault *fault);
+
+/* Stops the build and frees it. Accepts NULL. */
+void compile_abandon(struct build **build);
 
 void executable_free(struct executable *program);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define NAMES_SHOWN 4
+#define OWN_KERNELS "Libraries are not linked: the kernels must be your own."
 
 /* nvcc:  submission.cu(7): error: identifier "x" is undefined
  *        submission.cu(3): warning #177-D: variable "y" was declared but never referenced
@@ -154,6 +155,15 @@ static void explain_signature(const struct signature *signature, const char *obj
     fault_set(fault, FAULT_COMPILE, 0, "%s It needs this one: %s", objection, declaration);
 }
 
+static const char *library_of(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        if (string_starts_with(name, libraries[i].prefix) && !strchr(name, '('))
+            return libraries[i].name;
+    }
+    return NULL;
+}
+
 /* gcc words it "NAME: No such file or directory"; under Landlock, "NAME: Permission denied". */
 static bool explain_header(const struct compiler_message *error, struct fault *fault)
 {
@@ -164,10 +174,17 @@ static bool explain_header(const struct compiler_message *error, struct fault *f
     if (!end)
         return false;
 
-    fault_set(fault, FAULT_COMPILE, error->line,
-              "The header %.*s is not available. One file is graded, with only the CUDA toolkit's "
-              "and the C++ library's headers: copy into it what you need from your own.",
-              (int)(end - error->text), error->text);
+    const char *library = library_of(error->text);
+    if (library)
+        fault_set(fault, FAULT_UNSUPPORTED, error->line,
+                  "The solution includes %.*s, of %s, which this judge lacks. " OWN_KERNELS,
+                  (int)(end - error->text), error->text, library);
+    else
+        fault_set(
+            fault, FAULT_COMPILE, error->line,
+            "The header %.*s is not available. One file is graded, with only the CUDA toolkit's "
+            "and the C++ library's headers: copy into it what you need from your own.",
+            (int)(end - error->text), error->text);
     return true;
 }
 
@@ -241,15 +258,6 @@ static char *next_undefined(const char **output)
     return xstrndup(start, (size_t)(*output - start));
 }
 
-static const char *library_of(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        if (string_starts_with(name, libraries[i].prefix) && !strchr(name, '('))
-            return libraries[i].name;
-    }
-    return NULL;
-}
-
 /* A C++ name has its parameters, so it is the user's own. */
 static bool is_cuda_call(const char *name)
 {
@@ -276,10 +284,8 @@ static bool explain_missing_calls(const char *output, struct fault *fault)
     }
 
     if (library)
-        fault_set(fault, FAULT_UNSUPPORTED, 0,
-                  "The solution calls %s (%s). Libraries are not linked: the kernels must be your "
-                  "own.",
-                  library, names.data);
+        fault_set(fault, FAULT_UNSUPPORTED, 0, "The solution calls %s (%s). " OWN_KERNELS, library,
+                  names.data);
     else if (strstr(text_string(&names), "Managed"))
         fault_set(fault, FAULT_UNSUPPORTED, 0,
                   "Managed memory (%s) is not supported. Use cudaMalloc and cudaMemcpy.",

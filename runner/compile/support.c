@@ -3,6 +3,9 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "runner/compile/passes.h"
+
+#include <string.h>
 
 #define KERNELS_LIMIT (16 * MIB)
 
@@ -11,8 +14,11 @@ extern const struct embedded_file support_files[];
 static char *entry_for(const struct toolkit *toolkit, const struct cache *cache,
                        const struct device *device)
 {
+    AUTO_NAMES char **command = passes_command(toolkit, device->architecture);
     AUTO_TEXT struct text sources = {0};
 
+    for (char **word = command; *word; word++)
+        text_format(&sources, "%s\n", *word);
     for (const struct embedded_file *file = support_files; file->name; file++)
         text_format(&sources, "%s\n%s\n", file->name, file->data);
 
@@ -38,6 +44,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "-c",
         "runner/guest/channel.c",
         "runner/guest/device.c",
+        "runner/guest/driver.c",
         "runner/guest/failure.c",
         "runner/guest/kernels.c",
         "runner/guest/memory.c",
@@ -52,6 +59,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         RUNTIME_OBJECT,
         "channel.o",
         "device.o",
+        "driver.o",
         "failure.o",
         "kernels.o",
         "memory.o",
@@ -82,14 +90,43 @@ static bool build_kernels(const struct toolkit *toolkit, const struct device *de
     return toolkit_run_trusted(toolkit, compile, folder, NULL, err);
 }
 
+static bool write_passes(const struct toolkit *toolkit, const struct device *device,
+                         const struct scratch *scratch, struct error *err)
+{
+    AUTO_NAMES char **command = passes_command(toolkit, device->architecture);
+    AUTO_FREE const char **dry_run = NULL;
+    AUTO_TEXT struct text steps = {0};
+    size_t count = 0;
+
+    while (command[count])
+        count++;
+    dry_run = xcalloc(count + 2, sizeof *dry_run);
+    memcpy(dry_run, command, count * sizeof *command);
+    dry_run[count] = "--dryrun";
+
+    if (!scratch_write(scratch, "entry.cu", "", 0, err) ||
+        !toolkit_run_trusted(toolkit, dry_run, scratch->path, &steps, err))
+        return false;
+
+    AUTO_FREE char *anywhere = string_replace(text_string(&steps), scratch->path, ".");
+    AUTO_FREE char *script = passes_script((const char *const *)command, anywhere);
+    return scratch_write(scratch, PASSES_SCRIPT, script, strlen(script), err);
+}
+
 static bool build(const char *entry, const struct toolkit *toolkit, const struct cache *cache,
                   const struct device *device, struct error *err)
 {
-    static const char *const for_emulator[] = {RUNTIME_OBJECT, RUNTIME_OBJECT, NULL};
-    static const char *const for_gpu[] = {
-        RUNTIME_OBJECT, RUNTIME_OBJECT, "kernels.cubin", "referee", "timing_kernels.cubin",
-        "timing",       NULL,
+    // clang-format off
+    static const char *const products[] = {
+        "kernels.cubin", "referee",
+        "timing_kernels.cubin", "timing",
+        RUNTIME_OBJECT, RUNTIME_OBJECT,
+        "runner/compile/build.sh", BUILD_SCRIPT,
+        PASSES_SCRIPT, PASSES_SCRIPT,
+        NULL,
     };
+    // clang-format on
+    const char *const *without_kernels = products + 4;
     bool on_gpu = device->kind == DEVICE_GPU;
     AUTO_SCRATCH struct scratch scratch = {0};
 
@@ -101,8 +138,9 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
     }
 
     return build_runtime(toolkit, scratch.path, err) &&
+           write_passes(toolkit, device, &scratch, err) &&
            (!on_gpu || build_kernels(toolkit, device, scratch.path, err)) &&
-           cache_store(cache, entry, &scratch, on_gpu ? for_gpu : for_emulator, err);
+           cache_store(cache, entry, &scratch, on_gpu ? products : without_kernels, err);
 }
 
 static bool read_kernels(const char *folder, const char *name, struct text *out, struct error *err)

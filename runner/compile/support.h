@@ -6,8 +6,10 @@
 #include "runner/compile/toolkit.h"
 #include "runner/device.h"
 
-/* The runtime's objects, as one, in the support folder. */
+/* In the support folder: the runtime's objects as one, build.sh, and the passes that it runs. */
 #define RUNTIME_OBJECT "runtime.o"
+#define BUILD_SCRIPT "build.sh"
+#define PASSES_SCRIPT "passes.sh"
 
 /* Starts as {0}. */
 struct support {

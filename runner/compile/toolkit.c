@@ -1,6 +1,5 @@
 #include "runner/compile/toolkit.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
@@ -57,8 +56,8 @@ static void add_prefix_of(struct view *view, const char *program)
     }
 }
 
-bool toolkit_run(const struct toolkit *toolkit, const struct tool_run *run, struct capture *output,
-                 struct sandbox_outcome *outcome, struct error *err)
+bool toolkit_start(const struct toolkit *toolkit, const struct tool_run *run,
+                   const struct capture *output, struct sandbox **out, struct error *err)
 {
     AUTO_VIEW struct view view = {0};
     view_add_system_libraries(&view);
@@ -87,20 +86,21 @@ bool toolkit_run(const struct toolkit *toolkit, const struct tool_run *run, stru
         .view = &view,
         .filter = FILTER_TOOLS,
         .limits = limits,
+        .output = output->writer,
     };
-    return sandbox_run(toolkit->sandbox, &spec, run->deadline - clock_seconds(), output, outcome,
-                       err);
+    return sandbox_start(toolkit->sandbox, &spec, out, err);
 }
 
 bool toolkit_run_trusted(const struct toolkit *toolkit, const char *const *arguments,
                          const char *folder, struct text *printed, struct error *err)
 {
-    struct tool_run run = {arguments, folder, NULL, clock_seconds() + COMPILE_SECONDS};
     AUTO_CAPTURE struct capture output = {0};
     struct sandbox_outcome outcome;
+    struct sandbox *sandbox;
 
-    if (!capture_open(&output, 4 * KIB, MIB, err) ||
-        !toolkit_run(toolkit, &run, &output, &outcome, err))
+    if (!capture_open(&output, 64 * KIB, MIB, err) ||
+        !toolkit_start(toolkit, &(struct tool_run){arguments, folder}, &output, &sandbox, err) ||
+        !sandbox_await(sandbox, COMPILE_SECONDS, &output, &outcome, err))
         return false;
     if (outcome.exit.status != 0)
         return fail_system(err, "%s failed with status %d: %s", arguments[0], outcome.exit.status,

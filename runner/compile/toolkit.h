@@ -25,12 +25,11 @@ struct tool_run {
     const char *const *arguments;
     const char *folder;   /* its working folder, the only one that it can write; may be NULL */
     const char *readable; /* one more folder that it can read; may be NULL */
-    double deadline;      /* by clock_seconds() */
 };
 
-/* The tool sees the toolchain, the run's folders and nothing else. False is the sandbox's fault. */
-bool toolkit_run(const struct toolkit *toolkit, const struct tool_run *run, struct capture *output,
-                 struct sandbox_outcome *outcome, struct error *err);
+/* The tool sees the toolchain, the run's folders and nothing else. */
+bool toolkit_start(const struct toolkit *toolkit, const struct tool_run *run,
+                   const struct capture *output, struct sandbox **out, struct error *err);
 
 /* For tools run on the judge's own files: any failure is an error that quotes their output. */
 bool toolkit_run_trusted(const struct toolkit *toolkit, const char *const *arguments,

@@ -28,6 +28,7 @@ enum device_attribute {
     ATTRIBUTE_MINOR = 76,
     ATTRIBUTE_SHARED_PER_MULTIPROCESSOR = 81,
     ATTRIBUTE_REGISTERS_PER_MULTIPROCESSOR = 82,
+    ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
     ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN = 97,
     ATTRIBUTE_SHARES_BY_DESCRIPTOR = 103,
     ATTRIBUTE_BLOCKS_PER_MULTIPROCESSOR = 106,
@@ -58,11 +59,19 @@ struct call_settings {
     bool timed;        /* start from a cold cache */
 };
 
+/* Of one call. */
+struct measurement {
+    double value;     /* microseconds, or modelled cycles */
+    double events_us; /* less than `value` if the host's clock overruled a GPU's events */
+    double paused_us; /* how long the clock stood still between laps */
+};
+
 struct backend;
 
 struct backend_calls {
     /* Maps the referee's argument buffers at DEVICE_MEMORY_BASE. */
     bool (*map_arguments)(struct backend *, int descriptor, uint64_t bytes, struct fault *);
+    bool (*unmap_arguments)(struct backend *, uint64_t bytes, struct fault *);
 
     /* Makes the first `bytes` at DEVICE_HEAP_BASE usable. It is a multiple of HEAP_STEP. */
     bool (*grow_heap)(struct backend *, uint64_t bytes, struct fault *);
@@ -83,6 +92,12 @@ struct backend_calls {
                                  int32_t value, struct fault *);
     int32_t (*occupancy)(struct backend *, const struct kernel *, uint32_t threads,
                          uint64_t dynamic_shared_bytes);
+
+    /* These two are NULL on a device without clusters and tensor maps. The first answers
+     * COMMAND_ACTIVE_CLUSTERS and COMMAND_LARGEST_CLUSTER. */
+    int32_t (*cluster_occupancy)(struct backend *, const struct kernel *, const struct command *);
+    void (*encode_tensor_map)(struct backend *, const struct tensor_map_request *,
+                              struct tensor_map_answer *);
 
     bool (*begin_call)(struct backend *, const struct call_settings *, struct fault *);
 
@@ -108,7 +123,7 @@ struct backend {
     struct device_facts facts;
     struct region_table memory;
     bool runs_at_once; /* it has no real clock, so recording would gain nothing */
-    double measured;   /* the last call's microseconds, or modelled cycles */
+    struct measurement measured;
 
     /* Set by the executor; called just before a real clock starts. */
     void (*on_clock_start)(void);

@@ -189,6 +189,60 @@ static bool occupancy(struct executor *executor, const struct command *command, 
     return answer(executor, &blocks, sizeof blocks, fault);
 }
 
+static bool fail_without_gpu(const char *what, struct fault *fault)
+{
+    return fail_fault(fault, FAULT_UNSUPPORTED,
+                      "The emulator lacks %s, which came with Hopper. Grade it on such a GPU.",
+                      what);
+}
+
+static bool cluster_occupancy(struct executor *executor, const struct command *command,
+                              struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    const struct kernel *kernel = kernel_at(executor, command->launch.kernel);
+
+    if (!kernel)
+        return fail_malformed(fault);
+    if (!backend->calls->cluster_occupancy)
+        return fail_without_gpu("clusters", fault);
+
+    int32_t count = backend->calls->cluster_occupancy(backend, kernel, command);
+    return answer(executor, &count, sizeof count, fault);
+}
+
+static bool encode_tensor_map(struct executor *executor, const struct command *command,
+                              struct fault *fault)
+{
+    struct backend *backend = executor->backend;
+    struct tensor_map_request request;
+    struct tensor_map_answer encoded = {0};
+
+    if (command->payload_bytes != sizeof request)
+        return fail_malformed(fault);
+    if (!channel_read(&executor->channel, &request, sizeof request, fault))
+        return false;
+    if (request.rank == 0 || request.rank > TENSOR_RANK_LIMIT)
+        return fail_malformed(fault);
+    if (!backend->calls->encode_tensor_map)
+        return fail_without_gpu("tensor maps", fault);
+
+    backend->calls->encode_tensor_map(backend, &request, &encoded);
+    return answer(executor, &encoded, sizeof encoded, fault);
+}
+
+static bool name_missing_call(struct executor *executor, const struct command *command,
+                              struct fault *fault)
+{
+    AUTO_FREE char *name = NULL;
+
+    return read_name(executor, command, &name, fault) &&
+           fail_fault(fault, FAULT_UNSUPPORTED,
+                      "The solution asks for the driver's %.100s, which this judge does not have. "
+                      "It has cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col.",
+                      name);
+}
+
 static bool allocate(struct executor *executor, const struct command *command, struct fault *fault)
 {
     double started = clock_seconds();
@@ -258,14 +312,20 @@ static bool copy_to_device(struct executor *executor, const struct command *comm
     return true;
 }
 
+/* Runs what is recorded, for a command whose answer depends on it. */
+static bool reveal(struct executor *executor, struct fault *fault)
+{
+    executor->revealed = true;
+    return recording_replay(&executor->recording, false, fault);
+}
+
 static bool copy_to_host(struct executor *executor, const struct command *command,
                          struct fault *fault)
 {
     static unsigned char piece[READ_BACK_BYTES];
     struct backend *backend = executor->backend;
 
-    if (!check_source(executor, command, fault) ||
-        !recording_replay(&executor->recording, false, fault))
+    if (!check_source(executor, command, fault) || !reveal(executor, fault))
         return false;
 
     for (uint64_t done = 0; done < command->memory.bytes; done += sizeof piece) {
@@ -331,7 +391,7 @@ static bool elapsed_time(struct executor *executor, const struct command *comman
 
     if (!was_recorded(executor, first) || !was_recorded(executor, second))
         return fail_malformed(fault);
-    return recording_replay(&executor->recording, false, fault) &&
+    return reveal(executor, fault) &&
            backend->calls->elapsed(backend, first, second, &milliseconds, fault) &&
            answer(executor, &milliseconds, sizeof milliseconds, fault);
 }
@@ -358,6 +418,10 @@ static const struct {
     [COMMAND_RECORD_EVENT] = {record_event},
     [COMMAND_WAIT_EVENT] = {wait_for_event},
     [COMMAND_ELAPSED_TIME] = {elapsed_time},
+    [COMMAND_ACTIVE_CLUSTERS] = {cluster_occupancy},
+    [COMMAND_LARGEST_CLUSTER] = {cluster_occupancy},
+    [COMMAND_ENCODE_TENSOR_MAP] = {encode_tensor_map, true},
+    [COMMAND_NAME_MISSING_CALL] = {name_missing_call, true},
 };
 
 bool commands_serve(struct executor *executor, struct fault *fault)

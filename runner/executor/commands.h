@@ -19,6 +19,7 @@ struct executor {
     size_t kernel_count;
     bool event_recorded[EVENT_LIMIT];
     struct fault warning; /* the first of this call */
+    bool revealed;        /* in this call, the host code has learnt something that the device did */
 };
 
 /* Serves the guest until it is ready for the next call, and runs all that it asked for. */

@@ -11,7 +11,9 @@
 #define EXECUTOR_GUEST 4
 
 enum request_kind {
-    REQUEST_MAP,   /* with the argument buffers' descriptor */
+    REQUEST_OPEN, /* the device, which until then it does not touch */
+    REQUEST_MAP,  /* with the argument buffers' descriptor */
+    REQUEST_UNMAP,
     REQUEST_LOAD,  /* with a file that holds the module, then the judge's own kernels */
     REQUEST_START, /* serve the guest's static constructors */
     REQUEST_CALL,  /* call solve */
@@ -21,6 +23,7 @@ struct executor_request {
     enum request_kind kind;
     uint64_t bytes; /* of the argument buffers, or of the module */
     uint64_t tools_bytes;
+    bool never_timed; /* for REQUEST_OPEN */
     struct call_settings settings;
     struct call call;
     uint32_t buffer_count;
@@ -31,8 +34,10 @@ struct executor_report {
     uint32_t done;         /* or else: the clock is about to start */
     uint32_t guest_closed; /* its exit status will say more than `fault` */
     uint32_t heap_half_full;
+    uint32_t heap_grew;    /* beyond its first step */
+    uint32_t revealed;     /* the host code learnt something that the device did */
     uint32_t has_insights; /* a struct insights follows */
-    double measured;
+    struct measurement measured;
     struct fault fault;
     struct fault warning;
 };

@@ -86,6 +86,11 @@ static bool map_arguments(struct backend *backend, int descriptor, uint64_t byte
     return memory != MAP_FAILED || fail_mapping(fault);
 }
 
+static bool unmap_arguments(struct backend *backend, uint64_t bytes, struct fault *fault)
+{
+    return munmap(emulated_of(backend)->arguments, bytes) == 0 || fail_mapping(fault);
+}
+
 static bool grow_heap(struct backend *backend, uint64_t bytes, struct fault *fault)
 {
     return mprotect(emulated_of(backend)->heap, bytes, PROT_READ | PROT_WRITE) == 0 ||
@@ -286,7 +291,7 @@ static bool replay(struct backend *backend, const struct operation *operations, 
             return false;
     }
     if (last)
-        backend->measured = (double)emulated->meter.cycles;
+        backend->measured.value = (double)emulated->meter.cycles;
     return true;
 }
 
@@ -314,6 +319,7 @@ static void take_insights(struct backend *backend, struct insights *out)
 
 static const struct backend_calls calls = {
     .map_arguments = map_arguments,
+    .unmap_arguments = unmap_arguments,
     .grow_heap = grow_heap,
     .poison = poison,
     .host_address = host_address,

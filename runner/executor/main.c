@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "runner/executor/commands.h"
+#include "runner/gpu/driver.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,20 @@ static void announce_clock_start(void)
     static const struct executor_report starting = {.done = false};
 
     message_send_record(EXECUTOR_CONTROL, &starting, sizeof starting, -1);
+}
+
+static bool open_device(struct executor *executor, bool on_gpu,
+                        const struct executor_request *request, struct fault *fault)
+{
+    if (request->never_timed)
+        driver_prefer_one_queue();
+    if (!(on_gpu ? gpu_backend_create : emulated_backend_create)(&executor->backend, fault))
+        return false;
+
+    executor->backend->on_clock_start = announce_clock_start;
+    executor->heap.backend = executor->backend;
+    executor->recording.backend = executor->backend;
+    return true;
 }
 
 static bool read_image(int descriptor, uint64_t bytes, struct text *out)
@@ -53,6 +68,7 @@ static bool run_guest(struct executor *executor, const struct executor_request *
     struct backend *backend = executor->backend;
 
     executor->warning = (struct fault){0};
+    executor->revealed = false;
     channel_begin_call(&executor->channel, request->settings.time_limit);
     place_buffers(backend, request);
     if (!heap_begin_call(&executor->heap, fault) ||
@@ -72,6 +88,8 @@ static void carry_out(struct executor *executor, const struct executor_request *
 
     if (request->kind == REQUEST_MAP) {
         backend->calls->map_arguments(backend, descriptor, request->bytes, &report->fault);
+    } else if (request->kind == REQUEST_UNMAP) {
+        backend->calls->unmap_arguments(backend, request->bytes, &report->fault);
     } else if (request->kind == REQUEST_LOAD) {
         load(backend, request, descriptor, &report->fault);
     } else {
@@ -79,6 +97,8 @@ static void carry_out(struct executor *executor, const struct executor_request *
         report->measured = backend->measured;
         report->guest_closed = executor->channel.closed;
         report->heap_half_full = executor->heap.in_use > backend->facts.heap_bytes / 2;
+        report->heap_grew = executor->heap.mapped > HEAP_STEP;
+        report->revealed = executor->revealed;
         report->warning = executor->warning;
         report->has_insights = request->kind == REQUEST_CALL && backend->calls->take_insights;
     }
@@ -104,19 +124,16 @@ int executor_main(bool on_gpu)
     struct executor_report report = {.done = true};
     struct executor_request request;
 
-    /* A failure here is reported as the answer to the first request. */
-    if ((on_gpu ? gpu_backend_create : emulated_backend_create)(&executor.backend, &report.fault)) {
-        executor.backend->on_clock_start = announce_clock_start;
-        executor.heap.backend = executor.backend;
-        executor.recording.backend = executor.backend;
-    }
-
     for (;;) {
         AUTO_CLOSE int descriptor = -1;
 
         if (!message_receive_record(EXECUTOR_CONTROL, &request, sizeof request, &descriptor))
             return EXIT_SUCCESS;
-        if (report.fault.kind == FAULT_NONE)
+
+        report.has_insights = false;
+        if (request.kind == REQUEST_OPEN)
+            open_device(&executor, on_gpu, &request, &report.fault);
+        else if (report.fault.kind == FAULT_NONE)
             carry_out(&executor, &request, descriptor, &report);
 
         if (!send_report(executor.backend, &report))

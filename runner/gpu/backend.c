@@ -2,9 +2,12 @@
 #include "runner/executor/backend.h"
 
 #include "base/memory.h"
+#include "runner/gpu/launch.h"
 #include "runner/gpu/replay.h"
 #include "runner/gpu/status.h"
 #include "runner/referee/fill_kind.h"
+
+#include <string.h>
 
 #define HEAP_LIMIT (8 * GIB)
 
@@ -34,6 +37,13 @@ static bool map_arguments(struct backend *backend, int descriptor, uint64_t byte
     (void)backend;
     return gpu_check(driver_map_shared(DEVICE_MEMORY_BASE, bytes, descriptor),
                      "map the argument buffers", fault);
+}
+
+static bool unmap_arguments(struct backend *backend, uint64_t bytes, struct fault *fault)
+{
+    (void)backend;
+    return gpu_check(driver.memory_unmap(DEVICE_MEMORY_BASE, bytes), "unmap the argument buffers",
+                     fault);
 }
 
 static bool grow_heap(struct backend *backend, uint64_t bytes, struct fault *fault)
@@ -75,7 +85,8 @@ static bool load(struct backend *backend, const struct text *module, const struc
 {
     struct gpu *gpu = gpu_of(backend);
 
-    return replayer_load(&gpu->replayer, tools->data, fault) &&
+    return gpu_check(stopwatch_open(&gpu->replayer.watch, tools->data), "set up the timer",
+                     fault) &&
            gpu_check_memory(driver.module_load(&gpu->module, module->data),
                             "the file's __device__ variables", fault);
 }
@@ -169,6 +180,42 @@ static int32_t occupancy(struct backend *backend, const struct kernel *kernel, u
     return blocks;
 }
 
+static int32_t cluster_occupancy(struct backend *backend, const struct kernel *kernel,
+                                 const struct command *command)
+{
+    struct launch launch;
+    int count = 0;
+
+    (void)backend;
+    launch_describe(&command->launch, NULL, &launch);
+
+    int status = command->kind == COMMAND_ACTIVE_CLUSTERS
+                     ? driver.active_clusters(&count, kernel->handle, &launch.config)
+                     : driver.largest_cluster(&count, kernel->handle, &launch.config);
+    return status ? -status : count;
+}
+
+/* A map gives a kernel no reach that it lacked, so the driver's checks are enough. */
+static void encode_tensor_map(struct backend *backend, const struct tensor_map_request *request,
+                              struct tensor_map_answer *answer)
+{
+    _Alignas(TENSOR_MAP_BYTES) unsigned char map[TENSOR_MAP_BYTES] = {0};
+    const struct tensor_layout *layout = &request->layout;
+
+    (void)backend;
+    if (request->is_im2col)
+        answer->status = driver.encode_im2col(
+            map, layout->type, request->rank, request->address, request->extents, request->strides,
+            request->lower, request->upper, request->channels, request->pixels, request->steps,
+            layout->interleave, layout->swizzle, layout->promotion, layout->fill);
+    else
+        answer->status = driver.encode_tiled(map, layout->type, request->rank, request->address,
+                                             request->extents, request->strides, request->box,
+                                             request->steps, layout->interleave, layout->swizzle,
+                                             layout->promotion, layout->fill);
+    memcpy(answer->map, map, sizeof map);
+}
+
 static bool begin_call(struct backend *backend, const struct call_settings *settings,
                        struct fault *fault)
 {
@@ -199,6 +246,7 @@ static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t seco
 
 static const struct backend_calls calls = {
     .map_arguments = map_arguments,
+    .unmap_arguments = unmap_arguments,
     .grow_heap = grow_heap,
     .poison = poison,
     .host_address = host_address,
@@ -208,6 +256,8 @@ static const struct backend_calls calls = {
     .find_symbol = find_symbol,
     .set_kernel_attribute = set_kernel_attribute,
     .occupancy = occupancy,
+    .cluster_occupancy = cluster_occupancy,
+    .encode_tensor_map = encode_tensor_map,
     .begin_call = begin_call,
     .replay = replay,
     .read = read_back,
@@ -216,9 +266,8 @@ static const struct backend_calls calls = {
 
 static bool describe_device(struct device_facts *facts, struct fault *fault)
 {
-    /* An attribute that this driver does not know stays 0. */
     for (int attribute = 1; attribute < DEVICE_ATTRIBUTE_COUNT; attribute++)
-        driver.device_attribute(&facts->attributes[attribute], attribute, GPU_DEVICE);
+        facts->attributes[attribute] = driver_attribute(attribute);
 
     if (!gpu_check(driver.device_name(facts->name, sizeof facts->name, GPU_DEVICE), "name the GPU",
                    fault) ||

@@ -21,11 +21,14 @@ static const struct {
     {"cuDriverGetVersion", &driver.version},
     {"cuGetErrorString", &driver.error_string},
     {"cuDeviceGetName", &driver.device_name},
+    {"cuDeviceGetUuid_v2", &driver.device_identity},
     {"cuDeviceTotalMem_v2", &driver.device_memory},
     {"cuDeviceGetAttribute", &driver.device_attribute},
     {"cuDevicePrimaryCtxRetain", &driver.context_retain},
     {"cuCtxSetCurrent", &driver.context_use},
     {"cuCtxSynchronize", &driver.synchronize},
+    {"cuCtxSetLimit", &driver.set_limit},
+    {"cuCtxResetPersistingL2Cache", &driver.reset_persisting_lines},
     {"cuModuleLoadData", &driver.module_load},
     {"cuModuleGetFunction", &driver.module_function},
     {"cuModuleGetGlobal_v2", &driver.module_global},
@@ -33,14 +36,23 @@ static const struct {
     {"cuFuncSetAttribute", &driver.function_set_attribute},
     {"cuFuncGetParamInfo", &driver.function_parameter},
     {"cuOccupancyMaxActiveBlocksPerMultiprocessor", &driver.occupancy},
+    {"cuOccupancyMaxActiveClusters", &driver.active_clusters},
+    {"cuOccupancyMaxPotentialClusterSize", &driver.largest_cluster},
     {"cuLaunchKernelEx", &driver.launch},
+    {"cuTensorMapEncodeTiled", &driver.encode_tiled},
+    {"cuTensorMapEncodeIm2col", &driver.encode_im2col},
+    {"cuMemGetInfo_v2", &driver.memory_available},
     {"cuMemAlloc_v2", &driver.allocate},
+    {"cuMemFree_v2", &driver.free},
     {"cuMemHostAlloc", &driver.allocate_host},
     {"cuMemAddressReserve", &driver.reserve},
+    {"cuMemAddressFree", &driver.unreserve},
     {"cuMemCreate", &driver.memory_create},
     {"cuMemExportToShareableHandle", &driver.memory_export},
     {"cuMemImportFromShareableHandle", &driver.memory_import},
+    {"cuMemRelease", &driver.memory_release},
     {"cuMemMap", &driver.memory_map},
+    {"cuMemUnmap", &driver.memory_unmap},
     {"cuMemSetAccess", &driver.memory_set_access},
     {"cuMemsetD8Async", &driver.set_bytes},
     {"cuMemsetD32Async", &driver.set_words},
@@ -48,6 +60,7 @@ static const struct {
     {"cuMemcpyHtoDAsync_v2", &driver.copy_to_device},
     {"cuMemcpyDtoH_v2", &driver.copy_to_host},
     {"cuStreamCreate", &driver.stream_create},
+    {"cuStreamQuery", &driver.stream_query},
     {"cuStreamWaitEvent", &driver.stream_wait},
     {"cuEventCreate", &driver.event_create},
     {"cuEventRecord", &driver.event_record},
@@ -101,6 +114,19 @@ bool driver_open_context(struct error *err)
            driver_check(driver.context_use(context), "open the GPU", err);
 }
 
+void driver_prefer_one_queue(void)
+{
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
+}
+
+int driver_attribute(int attribute)
+{
+    int value = 0;
+
+    driver.device_attribute(&value, attribute, GPU_DEVICE);
+    return value;
+}
+
 char *driver_folder(void)
 {
     Dl_info info;
@@ -112,11 +138,13 @@ char *driver_folder(void)
     return path_parent(real ? real : info.dli_fname);
 }
 
+/* Gives the handle up, so that unmapping is all it takes to free the memory. */
 static int map_handle(uint64_t address, uint64_t bytes, uint64_t handle)
 {
     struct gpu_access access = {{LOCATION_DEVICE, GPU_DEVICE}, ACCESS_READ_WRITE};
     int status = driver.memory_map(address, bytes, 0, handle, 0);
 
+    driver.memory_release(handle);
     return status ? status : driver.memory_set_access(address, bytes, &access, 1);
 }
 

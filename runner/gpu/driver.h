@@ -15,6 +15,7 @@ enum driver_status {
     DRIVER_INVALID_VALUE = 1,
     DRIVER_OUT_OF_MEMORY = 2,
     DRIVER_NOT_FOUND = 500,
+    DRIVER_NOT_READY = 600,
     DRIVER_ILLEGAL_ADDRESS = 700,
     DRIVER_LAUNCH_OUT_OF_RESOURCES = 701,
     DRIVER_LAUNCH_TIMEOUT = 702,
@@ -75,11 +76,14 @@ struct driver {
     int (*error_string)(int status, const char **text);
 
     int (*device_name)(char *name, int size, int device);
+    int (*device_identity)(unsigned char uuid[16], int device);
     int (*device_memory)(size_t *bytes, int device);
     int (*device_attribute)(int *value, int attribute, int device);
     int (*context_retain)(struct gpu_context **context, int device);
     int (*context_use)(struct gpu_context *context);
     int (*synchronize)(void);
+    int (*set_limit)(int limit, size_t value);
+    int (*reset_persisting_lines)(void);
 
     int (*module_load)(struct gpu_module **module, const void *image);
     int (*module_function)(struct gpu_function **function, struct gpu_module *, const char *name);
@@ -88,16 +92,33 @@ struct driver {
     int (*function_set_attribute)(struct gpu_function *, int attribute, int value);
     int (*function_parameter)(struct gpu_function *, size_t index, size_t *offset, size_t *size);
     int (*occupancy)(int *blocks, struct gpu_function *, int threads, size_t shared_bytes);
+    int (*active_clusters)(int *clusters, struct gpu_function *, const struct gpu_launch *);
+    int (*largest_cluster)(int *blocks, struct gpu_function *, const struct gpu_launch *);
     int (*launch)(const struct gpu_launch *, struct gpu_function *, void **parameters,
                   void **extra);
 
+    int (*encode_tiled)(void *map, int type, uint32_t rank, uint64_t address,
+                        const uint64_t *extents, const uint64_t *strides, const uint32_t *box,
+                        const uint32_t *steps, int interleave, int swizzle, int promotion,
+                        int fill);
+    int (*encode_im2col)(void *map, int type, uint32_t rank, uint64_t address,
+                         const uint64_t *extents, const uint64_t *strides, const int *lower,
+                         const int *upper, uint32_t channels, uint32_t pixels,
+                         const uint32_t *steps, int interleave, int swizzle, int promotion,
+                         int fill);
+
+    int (*memory_available)(size_t *available, size_t *total);
     int (*allocate)(uint64_t *address, size_t bytes);
+    int (*free)(uint64_t address);
     int (*allocate_host)(void **memory, size_t bytes, unsigned flags);
     int (*reserve)(uint64_t *address, size_t bytes, size_t alignment, uint64_t at, uint64_t flags);
+    int (*unreserve)(uint64_t address, size_t bytes);
     int (*memory_create)(uint64_t *handle, size_t bytes, const struct gpu_allocation_properties *,
                          uint64_t flags);
     int (*memory_export)(void *descriptor, uint64_t handle, int handle_type, uint64_t flags);
     int (*memory_import)(uint64_t *handle, uintptr_t descriptor, int handle_type);
+    int (*memory_release)(uint64_t handle);
+    int (*memory_unmap)(uint64_t address, size_t bytes);
     int (*memory_map)(uint64_t address, size_t bytes, size_t offset, uint64_t handle,
                       uint64_t flags);
     int (*memory_set_access)(uint64_t address, size_t bytes, const struct gpu_access *,
@@ -110,6 +131,7 @@ struct driver {
     int (*copy_to_host)(void *to, uint64_t from, size_t bytes); /* waits */
 
     int (*stream_create)(struct gpu_stream **stream, unsigned flags);
+    int (*stream_query)(struct gpu_stream *);
     int (*stream_wait)(struct gpu_stream *, struct gpu_event *, unsigned flags);
     int (*event_create)(struct gpu_event **event, unsigned flags);
     int (*event_record)(struct gpu_event *, struct gpu_stream *);
@@ -126,8 +148,15 @@ bool driver_open(struct error *err);
 /* As driver_open, and makes the device's context current. */
 bool driver_open_context(struct error *err);
 
+/* Before either of those. The context then opens and closes in half the time, but its streams may
+ * not overlap. */
+void driver_prefer_one_queue(void);
+
 /* The folder that the driver was loaded from, the caller's to free. */
 char *driver_folder(void);
+
+/* An enum device_attribute's value; 0 for one that this driver does not know. */
+int driver_attribute(int attribute);
 
 const char *driver_status_text(int status);
 

@@ -1,69 +1,38 @@
 #include "runner/gpu/replay.h"
 
-#include "base/memory.h"
+#include "base/clock.h"
+#include "runner/gpu/launch.h"
 #include "runner/gpu/status.h"
 
 #include <string.h>
 
-/* A held stream's queue is finite. Beyond this the device runs while the rest is enqueued. */
+/* A held stream's queue is finite: 1,000 plain launches fit on an H100, and 2,000 do not. A launch
+ * with many parameters takes the room of several. */
 #define HELD_OPERATIONS 512
-#define HOLD_PATIENCE_NS 100000000
+#define PARAMETER_BYTES_PER_OPERATION 512
 
-#define EVICTION_FACTOR 4 /* times the size of L2 */
-#define EVICTION_THREADS 256
-#define EVICTION_BLOCKS_PER_MULTIPROCESSOR 8
-#define EVICTION_ITEM_BYTES 16
-
-#define HOST_MEMORY_MAPPED 2
 #define STREAM_NON_BLOCKING 1
 #define EVENT_UNTIMED 2
-#define LAUNCH_COOPERATIVE 2
-#define LAUNCH_CLUSTER 4
 
-bool replayer_load(struct replayer *replayer, const void *tools, struct fault *fault)
-{
-    const char *action = "set up the timer";
-    struct gpu_module *module;
-    void *flag;
+static const char action[] = "replay the recorded work";
 
-    if (!gpu_check(driver.module_load(&module, tools), action, fault) ||
-        !gpu_check(driver.module_function(&replayer->hold, module, "hold"), action, fault) ||
-        !gpu_check(driver.module_function(&replayer->evict, module, "evict"), action, fault) ||
-        !gpu_check(driver.allocate_host(&flag, sizeof(uint32_t), HOST_MEMORY_MAPPED), action,
-                   fault))
-        return false;
-
-    replayer->released = flag;
-    return gpu_check(driver.event_create(&replayer->start, 0), action, fault) &&
-           gpu_check(driver.event_create(&replayer->stop, 0), action, fault) &&
-           gpu_check(driver.event_create(&replayer->marker, EVENT_UNTIMED), action, fault);
-}
-
-bool replayer_begin_call(struct replayer *replayer, const struct backend *backend, bool timed,
+bool replayer_begin_call(struct replayer *replayer, struct backend *backend, bool timed,
                          struct fault *fault)
 {
-    const int32_t *attributes = backend->facts.attributes;
-    const char *action = "allocate the buffer that evicts L2";
-
     replayer->timed = timed;
     replayer->clock_running = false;
-    if (!timed || replayer->eviction_buffer)
-        return true;
+    replayer->paused_at = 0;
+    backend->measured = (struct measurement){0};
 
-    replayer->eviction_bytes =
-        round_up((uint64_t)attributes[ATTRIBUTE_L2_BYTES] * EVICTION_FACTOR, GPU_PAGE);
-    replayer->eviction_blocks =
-        (uint32_t)attributes[ATTRIBUTE_MULTIPROCESSORS] * EVICTION_BLOCKS_PER_MULTIPROCESSOR;
-    return gpu_check(driver.allocate(&replayer->eviction_buffer, replayer->eviction_bytes), action,
-                     fault) &&
-           gpu_check(driver.set_bytes(replayer->eviction_buffer, 0, replayer->eviction_bytes, NULL),
-                     action, fault);
+    return !timed || gpu_check(stopwatch_take_buffer(&replayer->watch),
+                               "allocate the buffer that evicts L2", fault);
 }
 
 static int create_handles(struct replayer *replayer, const struct operation *operations,
                           size_t count)
 {
-    int status = DRIVER_SUCCESS;
+    int status =
+        replayer->marker ? DRIVER_SUCCESS : driver.event_create(&replayer->marker, EVENT_UNTIMED);
 
     memset(replayer->in_replay, false, sizeof replayer->in_replay);
     for (size_t i = 0; i < count && !status; i++) {
@@ -129,33 +98,27 @@ static int join(struct replayer *replayer)
     return status;
 }
 
-static int launch(const struct operation *operation, struct gpu_stream *stream)
+/* Only a kernel that follows another of the submission's may start early. One that followed ours
+ * could start before the clock does. */
+static int launch(const struct operation *operation, const struct operation *previous,
+                  struct gpu_stream *stream)
 {
-    const struct launch_command *command = &operation->command.launch;
     const struct kernel_info *info = &operation->kernel->info;
-    struct gpu_launch_attribute attributes[2] = {0};
-    struct gpu_launch config = {
-        .shared_bytes = (uint32_t)command->shape.dynamic_shared_bytes,
-        .stream = stream,
-        .attributes = attributes,
-    };
+    struct launch_command command = operation->command.launch;
     void *parameters[KERNEL_PARAMETER_LIMIT];
+    struct launch described;
 
-    memcpy(config.grid, command->shape.grid, sizeof config.grid);
-    memcpy(config.block, command->shape.block, sizeof config.block);
-    if (command->cooperative)
-        attributes[config.attribute_count++] =
-            (struct gpu_launch_attribute){LAUNCH_COOPERATIVE, {1}};
-    if (command->cluster[0])
-        attributes[config.attribute_count++] = (struct gpu_launch_attribute){
-            LAUNCH_CLUSTER, {command->cluster[0], command->cluster[1], command->cluster[2]}};
+    if (!previous || !previous->kernel || previous->command.stream != operation->command.stream)
+        command.starts_early = false;
+    launch_describe(&command, stream, &described);
 
     for (uint32_t i = 0; i < info->parameter_count; i++)
         parameters[i] = (char *)operation->payload + info->parameters[i].offset;
-    return driver.launch(&config, operation->kernel->handle, parameters, NULL);
+    return driver.launch(&described.config, operation->kernel->handle, parameters, NULL);
 }
 
-static int enqueue(struct replayer *replayer, const struct operation *operation)
+static int enqueue(struct replayer *replayer, const struct operation *operation,
+                   const struct operation *previous)
 {
     const struct command *command = &operation->command;
     struct gpu_stream *stream = replayer->streams[command->stream];
@@ -165,7 +128,7 @@ static int enqueue(struct replayer *replayer, const struct operation *operation)
 
     switch (command->kind) {
     case COMMAND_LAUNCH:
-        return launch(operation, stream);
+        return launch(operation, previous, stream);
     case COMMAND_SET:
         return driver.set_bytes(destination, (unsigned char)command->memory.source, bytes, stream);
     case COMMAND_COPY_ON_DEVICE:
@@ -186,29 +149,30 @@ static int enqueue(struct replayer *replayer, const struct operation *operation)
     }
 }
 
-static int hold_and_start(struct replayer *replayer)
+static bool enqueue_all(struct replayer *replayer, const struct operation *operations, size_t count,
+                        struct fault *fault)
 {
-    uint64_t patience = HOLD_PATIENCE_NS;
-    uint64_t items = replayer->eviction_bytes / EVICTION_ITEM_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        int status = enqueue(replayer, &operations[i], i > 0 ? &operations[i - 1] : NULL);
 
-    *replayer->released = false;
-    int status = driver_run(replayer->hold, 1, 1, (void *[]){&replayer->released, &patience});
-    if (!status && replayer->timed)
-        status = driver_run(replayer->evict, replayer->eviction_blocks, EVICTION_THREADS,
-                            (void *[]){&replayer->eviction_buffer, &items});
-    if (!status)
-        status = driver.event_record(replayer->start, NULL);
-    return status ? status : all_wait_for(replayer, replayer->start);
+        if (operations[i].kernel ? !gpu_check_launch(status, operations[i].kernel->name, fault)
+                                 : !gpu_check(status, action, fault))
+            return false;
+    }
+    return true;
 }
 
-static void release(struct replayer *replayer, const struct backend *backend)
+/* How many of the first operations a held stream has room for; at least one, if there is one. */
+static size_t count_holdable(const struct operation *operations, size_t count)
 {
-    if (replayer->clock_running)
-        return;
+    size_t held = 0;
 
-    backend->on_clock_start();
-    replayer->clock_running = true;
-    *replayer->released = true;
+    for (uint64_t room_used = 0; held < count && room_used < HELD_OPERATIONS; held++) {
+        uint64_t bytes = operations[held].kernel ? operations[held].command.payload_bytes : 0;
+
+        room_used += 1 + bytes / PARAMETER_BYTES_PER_OPERATION;
+    }
+    return held;
 }
 
 static bool only_orders(const struct operation *operation)
@@ -219,41 +183,100 @@ static bool only_orders(const struct operation *operation)
            kind == COMMAND_SYNCHRONIZE_EVENT;
 }
 
+static bool is_on_one_stream(const struct operation *operations, size_t count)
+{
+    uint64_t streams = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (!only_orders(&operations[i]))
+            streams |= 1ULL << operations[i].command.stream;
+    }
+    return __builtin_popcountll(streams) <= 1;
+}
+
+/* Begins a lap, and enqueues operations behind its hold. */
+static bool hold(struct replayer *replayer, const struct operation *operations, size_t count,
+                 struct fault *fault)
+{
+    struct stopwatch *watch = &replayer->watch;
+    bool evicts = replayer->timed && replayer->paused_at == 0;
+
+    return (!evicts || gpu_check(stopwatch_evict(watch), action, fault)) &&
+           gpu_check(stopwatch_arm(watch), action, fault) &&
+           gpu_check(all_wait_for(replayer, watch->start), action, fault) &&
+           enqueue_all(replayer, operations, count, fault);
+}
+
+static bool release(struct replayer *replayer, struct backend *backend, struct fault *fault)
+{
+    if (replayer->clock_running)
+        return true;
+
+    if (replayer->paused_at > 0)
+        backend->measured.paused_us += 1e6 * (clock_seconds() - replayer->paused_at);
+    else
+        backend->on_clock_start();
+    replayer->clock_running = true;
+    return gpu_check(stopwatch_release(&replayer->watch), action, fault);
+}
+
+static bool end_lap(struct replayer *replayer, struct backend *backend, struct fault *fault)
+{
+    struct lap lap;
+
+    if (!gpu_check(join(replayer), action, fault) ||
+        !gpu_check(stopwatch_stop(&replayer->watch), action, fault) ||
+        !release(replayer, backend, fault) ||
+        !gpu_check(stopwatch_read(&replayer->watch, &lap), action, fault))
+        return false;
+
+    backend->measured.value += lap.us;
+    backend->measured.events_us += lap.events_us;
+    replayer->clock_running = false;
+    replayer->paused_at = clock_seconds();
+    return true;
+}
+
+/* Starts a call's clock, and enqueues the operations. More than can be held are timed in several
+ * laps, if they are on one stream. On several, a pause would keep them from overlapping, so the
+ * device runs while the rest are enqueued. */
+static bool begin(struct replayer *replayer, struct backend *backend,
+                  const struct operation *operations, size_t count, struct fault *fault)
+{
+    bool in_laps = is_on_one_stream(operations, count);
+
+    for (;;) {
+        size_t held = count_holdable(operations, count);
+
+        if (!hold(replayer, operations, held, fault))
+            return false;
+        if (held == count)
+            return true;
+
+        operations += held;
+        count -= held;
+        if (!in_laps)
+            return release(replayer, backend, fault) &&
+                   enqueue_all(replayer, operations, count, fault);
+        if (!end_lap(replayer, backend, fault))
+            return false;
+    }
+}
+
 bool replayer_run(struct replayer *replayer, struct backend *backend,
                   const struct operation *operations, size_t count, bool last, struct fault *fault)
 {
-    const char *action = "replay the recorded work";
-
     /* Every replay ends by waiting for all streams. */
     while (count > 0 && only_orders(&operations[count - 1]))
         count--;
 
-    if (!gpu_check(create_handles(replayer, operations, count), action, fault) ||
-        (!replayer->clock_running && !gpu_check(hold_and_start(replayer), action, fault)))
+    if (!gpu_check(create_handles(replayer, operations, count), action, fault))
+        return false;
+    if (replayer->clock_running ? !enqueue_all(replayer, operations, count, fault)
+                                : !begin(replayer, backend, operations, count, fault))
         return false;
 
-    for (size_t i = 0; i < count; i++) {
-        if (i == HELD_OPERATIONS)
-            release(replayer, backend);
-
-        int status = enqueue(replayer, &operations[i]);
-        if (operations[i].kernel ? !gpu_check_launch(status, operations[i].kernel->name, fault)
-                                 : !gpu_check(status, action, fault))
-            return false;
-    }
-
-    if (last && (!gpu_check(join(replayer), action, fault) ||
-                 !gpu_check(driver.event_record(replayer->stop, NULL), action, fault)))
-        return false;
-
-    release(replayer, backend);
-    if (!gpu_check(driver.synchronize(), action, fault))
-        return false;
-
-    float milliseconds = 0;
-    if (last && !gpu_check(driver.event_elapsed(&milliseconds, replayer->start, replayer->stop),
-                           action, fault))
-        return false;
-    backend->measured = 1000.0 * milliseconds;
-    return true;
+    if (last)
+        return end_lap(replayer, backend, fault);
+    return release(replayer, backend, fault) && gpu_check(driver.synchronize(), action, fault);
 }

@@ -1,5 +1,5 @@
-// The executor's own kernels, which run just before a submission's clock starts.
-#include <stdint.h>
+// The stopwatch's kernels, and those that measure the card's limits.
+#include "runner/gpu/signals.h"
 
 static __device__ uint64_t nanoseconds()
 {
@@ -11,12 +11,18 @@ static __device__ uint64_t nanoseconds()
 
 // Holds the stream while the host enqueues, so that enqueueing is not timed. It gives up after a
 // while, because a driver call that waits for the device would otherwise never return.
-extern "C" __global__ void hold(const volatile uint32_t *released, uint64_t patience_ns)
+extern "C" __global__ void hold(volatile signals *signals, uint64_t patience_ns)
 {
     uint64_t start = nanoseconds();
 
-    while (!*released && nanoseconds() - start < patience_ns)
+    signals->holding = true;
+    while (!signals->released && nanoseconds() - start < patience_ns)
         continue;
+}
+
+extern "C" __global__ void finish(volatile signals *signals, uint64_t password)
+{
+    signals->password = password;
 }
 
 // Evicts L2 by reading. Writing would leave dirty lines, which the submission would pay to flush.
@@ -33,4 +39,32 @@ extern "C" __global__ void evict(uint4 *buffer, uint64_t count)
     }
     if (seen)
         buffer[0].x = 0;
+}
+
+extern "C" __global__ void copy(uint4 *to, const uint4 *from)
+{
+    uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+
+    to[i] = from[i];
+}
+
+// Each thread does 256 multiply-adds a pass, in chains that do not wait for each other. As in
+// `evict`, the store never happens.
+extern "C" __global__ void multiply_add(float *result, float factor, uint32_t passes)
+{
+    float chains[8];
+    float total = 0;
+
+    for (int i = 0; i < 8; i++)
+        chains[i] = threadIdx.x + i;
+    for (uint32_t pass = 0; pass < passes; pass++) {
+#pragma unroll
+        for (int i = 0; i < 256; i++)
+            chains[i % 8] = fmaf(chains[i % 8], factor, 0.5f);
+    }
+
+    for (float chain : chains)
+        total += chain;
+    if (total < 0)
+        *result = total;
 }

@@ -10,7 +10,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -33,6 +32,8 @@ struct instance {
     struct insights insights;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
+    bool is_open;
+    bool heap_grew;
 };
 
 static bool fail_judge(const struct error *err, struct fault *fault)
@@ -89,6 +90,17 @@ void instance_stop(struct instance *instance)
     free(instance);
 }
 
+bool instance_is_worth_keeping(const struct instance *instance)
+{
+    return !instance->heap_grew && !descriptor_is_ready(instance->control, 0) &&
+           !(instance->guest && descriptor_is_ready(sandbox_end_descriptor(instance->guest), 0));
+}
+
+bool instance_is_loaded(const struct instance *instance)
+{
+    return instance->guest != NULL;
+}
+
 const struct capture *instance_printed(const struct instance *instance)
 {
     return &instance->printed;
@@ -117,6 +129,11 @@ static bool fail_without_executor(struct instance *instance, struct fault *fault
                       instance->guest ? "" : text_string(&instance->printed.text));
 }
 
+static bool runs_guest(const struct executor_request *request)
+{
+    return request->kind == REQUEST_START || request->kind == REQUEST_CALL;
+}
+
 static bool fail_waiting(const struct executor_request *request, enum wait_result waited,
                          struct fault *fault)
 {
@@ -126,7 +143,7 @@ static bool fail_waiting(const struct executor_request *request, enum wait_resul
             "It printed more than %s in one call. Print less, such as from one thread "
             "only.",
             bytes_label(PRINTED_ALLOWED).text);
-    if (request->kind == REQUEST_MAP || request->kind == REQUEST_LOAD)
+    if (!runs_guest(request))
         return fail_fault(fault, FAULT_JUDGE, "The executor did not start within %d s.",
                           SET_UP_SECONDS);
     return fail_fault(
@@ -140,7 +157,7 @@ static double patience_for(const struct instance *instance, const struct executo
 {
     double limit = request->settings.time_limit;
 
-    if (request->kind == REQUEST_MAP || request->kind == REQUEST_LOAD)
+    if (!runs_guest(request))
         return SET_UP_SECONDS;
     return GRACE_SECONDS +
            (instance->compiler->device.kind == DEVICE_GPU ? limit : limit * EMULATOR_PATIENCE);
@@ -171,7 +188,9 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
     fault_sanitize(&report->warning);
     outcome->measured = report->measured;
     outcome->heap_half_full = report->heap_half_full != 0;
+    outcome->revealed = report->revealed != 0;
     outcome->warning = report->warning;
+    instance->heap_grew |= report->heap_grew != 0;
 
     if (report->has_insights && !receive_insights(instance))
         return fail_without_executor(instance, fault);
@@ -216,6 +235,23 @@ static bool exchange(struct instance *instance, const struct executor_request *r
     return accept_report(instance, &report, outcome, fault);
 }
 
+bool instance_open(struct instance *instance, bool never_timed, struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_OPEN, .never_timed = never_timed};
+    struct call_outcome outcome;
+
+    instance->is_open = instance->is_open || exchange(instance, &request, -1, &outcome, fault);
+    return instance->is_open;
+}
+
+bool instance_unmap(struct instance *instance, uint64_t bytes, struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_UNMAP, .bytes = bytes};
+    struct call_outcome outcome;
+
+    return exchange(instance, &request, -1, &outcome, fault);
+}
+
 bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct fault *fault)
 {
     struct executor_request request = {.kind = REQUEST_MAP, .bytes = bytes};
@@ -229,15 +265,15 @@ static bool load_module(struct instance *instance, const struct text *module, st
 {
     const struct text *tools = &instance->compiler->support.timing_kernels;
     struct executor_request request = {REQUEST_LOAD, module->length, tools->length};
-    AUTO_CLOSE int images = memfd_create("module", MFD_CLOEXEC);
+    AUTO_TEXT struct text both = {0};
+    AUTO_CLOSE int images = -1;
     struct call_outcome outcome;
     struct error err;
 
-    if (images < 0 || !descriptor_write(images, module->data, module->length) ||
-        !descriptor_write(images, tools->data, tools->length) || lseek(images, 0, SEEK_SET) != 0) {
-        error_set_errno(&err, "cannot copy the module");
+    text_add_bytes(&both, text_string(module), module->length);
+    text_add_bytes(&both, text_string(tools), tools->length);
+    if (!descriptor_holding(&both, &images, &err))
         return fail_judge(&err, fault);
-    }
     return exchange(instance, &request, images, &outcome, fault);
 }
 
@@ -290,8 +326,24 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 {
     struct executor_request request = {.kind = REQUEST_CALL,
                                        .settings = {time_limit, round->ranked}};
+    bool is_modelled = round->ranked && instance->compiler->device.kind == DEVICE_CPU;
+    double before = 0;
+    double after = 0;
+    struct error err;
 
+    *outcome = (struct call_outcome){0};
     describe_arguments(problem, round, &request);
     capture_clear(&instance->printed);
-    return exchange(instance, &request, -1, outcome, fault);
+    if (!is_modelled)
+        return exchange(instance, &request, -1, outcome, fault);
+
+    /* A guest that has died is the exchange's to explain. */
+    sandbox_processor_seconds(instance->guest, &before, &err);
+    if (!exchange(instance, &request, -1, outcome, fault))
+        return false;
+    if (!sandbox_processor_seconds(instance->guest, &after, &err))
+        return fail_fault(fault, FAULT_CRASH, "The host code ended after solve had returned.");
+
+    outcome->host_seconds = after - before;
+    return true;
 }

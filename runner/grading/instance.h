@@ -1,9 +1,11 @@
 /* A running program: its executor and its guest, each in a sandbox. One instance serves every call
- * of a grading. After a fault it is fit only for instance_stop. */
+ * of a grading, and a reference's serves many gradings. After a fault it is fit only for
+ * instance_stop. */
 #pragma once
 
 #include "base/memory.h"
 #include "runner/compile/compile.h"
+#include "runner/executor/backend.h"
 #include "runner/insights.h"
 #include "runner/problem/spec.h"
 
@@ -14,22 +16,33 @@
 struct instance;
 
 struct call_outcome {
-    double measured;      /* microseconds by the GPU's events, or modelled cycles */
+    struct measurement measured;
     double wall_seconds;  /* of the whole call, by this process's clock */
     double clock_seconds; /* of the part from when the GPU's clock started */
+    double host_seconds;  /* of the guest's processor time; measured only for a modelled score */
+    bool revealed;        /* the host code learnt something that the device did */
     bool heap_half_full;
     struct fault warning;
     const struct insights *insights; /* from the emulator, until the next call; or NULL */
 };
 
-/* Starts the executor and returns at once, so that it opens the device while nvcc runs. */
+/* Starts the executor and returns at once. */
 bool instance_start(const struct compiler *compiler, struct instance **out, struct fault *fault);
 
 /* Accepts NULL. */
 void instance_stop(struct instance *instance);
 
-/* Gives the executor its side's argument buffers. */
+/* Has the executor open the device, unless it has. One that is never timed opens it sooner. */
+bool instance_open(struct instance *instance, bool never_timed, struct fault *fault);
+
+/* Whether it can still be used: its processes are alive, and hold little of the device's memory. */
+bool instance_is_worth_keeping(const struct instance *instance);
+
+bool instance_is_loaded(const struct instance *instance);
+
+/* Gives the executor its side's argument buffers, and takes them back. */
 bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct fault *fault);
+bool instance_unmap(struct instance *instance, uint64_t bytes, struct fault *fault);
 
 /* Loads the kernels, and runs the guest up to its first call. */
 bool instance_load(struct instance *instance, const struct executable *program, double time_limit,

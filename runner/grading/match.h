@@ -1,9 +1,8 @@
-/* One grading on one device: sets up its processes, plays its rounds, and takes them down. */
+/* One grading on one device: compiles, seats the crew, and plays the rounds. */
 #pragma once
 
-#include "runner/compile/compile.h"
+#include "runner/grading/crew.h"
 #include "runner/job.h"
-#include "runner/problem/spec.h"
 
 struct match_outcome {
     cJSON *result;
@@ -11,5 +10,6 @@ struct match_outcome {
     const struct problem_case *failed_case; /* or NULL */
 };
 
-struct match_outcome match_run(struct compiler *compiler, const struct job *job,
+/* The caller follows it with crew_clear, which the result need not wait for. */
+struct match_outcome match_run(struct crew *crew, const struct job *job,
                                struct progress_listener listener);

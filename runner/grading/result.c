@@ -1,10 +1,18 @@
 #include "runner/grading/result.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
 #include "runner/emulator/emulator.h"
+
+static double round_to(double value, int decimals)
+{
+    double scale = pow(10, decimals);
+
+    return round(value * scale) / scale;
+}
 
 void result_begin(struct result *result)
 {
@@ -13,7 +21,19 @@ void result_begin(struct result *result)
         .diagnostics = cJSON_CreateArray(),
         .timings = cJSON_CreateArray(),
         .modelled = cJSON_CreateArray(),
+        .stages = cJSON_CreateObject(),
     };
+}
+
+void result_enter_stage(struct result *result, const char *key)
+{
+    double now = clock_seconds();
+
+    if (result->stage)
+        json_add_number(result->stages, result->stage,
+                        round_to((now - result->stage_started) * 1e3, 1));
+    result->stage = key;
+    result->stage_started = now;
 }
 
 void result_add_compiled(struct result *result, const struct executable *executable,
@@ -73,18 +93,8 @@ void result_add_warning(struct result *result, const struct fault *warning)
                         warning->line, warning->message);
 }
 
-static double round_to(double value, int decimals)
+static double four_figures(double value)
 {
-    double scale = pow(10, decimals);
-
-    return round(value * scale) / scale;
-}
-
-/* Billions a second, to four figures. */
-static double rate(double amount, double microseconds)
-{
-    double value = amount / microseconds / 1e3;
-
     return round_to(value, 3 - (int)floor(log10(value)));
 }
 
@@ -110,8 +120,52 @@ static void add_score(struct result *result, double value)
     result->score_count++;
 }
 
+/* The time that the card's memory or its arithmetic needs for the work, whichever is longer. */
+static void add_limit(cJSON *entry, const struct problem_case *size, const struct card *card,
+                      double median_us)
+{
+    double memory_us = 1e6 * size->bytes / card->bytes_per_second;
+    double compute_us = 1e6 * size->flops / card->flops_per_second;
+    double limit_us = fmax(memory_us, compute_us);
+
+    if (!(limit_us > 0))
+        return;
+
+    json_add_number(entry, "limit_us", four_figures(limit_us));
+    json_add_number(entry, "share_of_limit", four_figures(limit_us / median_us));
+    json_add_string(entry, "bound", memory_us >= compute_us ? "memory" : "compute");
+}
+
+static void warn_of_timing(struct result *result, const struct timing *timing)
+{
+    const struct {
+        bool applies;
+        const char *kind;
+        const char *message;
+    } warnings[] = {
+        {timing->doubted, "timing",
+         "The GPU's clock disagreed with the judge's own, so the judge's was used. The machine may "
+         "have been very busy: try again."},
+        {timing->below_floor, "timing",
+         "This time is less than the card's memory needs to move the problem's data. It stands, "
+         "but the staff should look at the solution."},
+        {timing->throttled, "throttled",
+         "The GPU slowed its clocks, for power or heat, while this was timed."},
+        {timing->noisy, "noisy",
+         "The rounds differ so much that another grading may give another time. Host code after a "
+         "copy to the host can cause that, and so can another program on the GPU."},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+        if (warnings[i].applies)
+            diagnostics_add(result->diagnostics, warnings[i].kind, "warning", 0,
+                            warnings[i].message);
+    }
+}
+
 void result_add_timing(struct result *result, const struct problem *problem,
-                       const struct problem_case *size, const struct timing *timing)
+                       const struct problem_case *size, const struct card *card,
+                       const struct timing *timing)
 {
     cJSON *entry = json_append_object(result->timings);
 
@@ -121,19 +175,14 @@ void result_add_timing(struct result *result, const struct problem *problem,
     json_add_number(entry, "p80_us", round_to(timing->p80_us, 2));
     json_add_number(entry, "rounds", (double)timing->rounds);
     if (size->bytes > 0)
-        json_add_number(entry, "gb_per_s", rate(size->bytes, timing->median_us));
+        json_add_number(entry, "gb_per_s", four_figures(size->bytes / timing->median_us / 1e3));
     if (size->flops > 0)
-        json_add_number(entry, "gflop_per_s", rate(size->flops, timing->median_us));
+        json_add_number(entry, "gflop_per_s", four_figures(size->flops / timing->median_us / 1e3));
+    add_limit(entry, size, card, timing->median_us);
+    cJSON_AddBoolToObject(entry, "noisy", timing->noisy);
+    cJSON_AddBoolToObject(entry, "throttled", timing->throttled);
 
-    if (timing->doubted)
-        diagnostics_add(result->diagnostics, "timing", "warning", 0,
-                        "The GPU's clock disagreed with the judge's own, so the judge's was used. "
-                        "The machine may have been very busy: try again.");
-    if (timing->below_floor)
-        diagnostics_add(
-            result->diagnostics, "timing", "warning", 0,
-            "This time is less than the card's memory needs to move the problem's data. "
-            "It stands, but the staff should look at the solution.");
+    warn_of_timing(result, timing);
     add_score(result, timing->median_us);
 }
 
@@ -177,6 +226,13 @@ static void add_device(cJSON *json, const struct device *device)
     json_add_string(entry, "name", device->name);
     if (device->fallback[0])
         json_add_string(entry, "fallback", device->fallback);
+    if (!device->card.driver[0])
+        return;
+
+    json_add_string(entry, "driver", device->card.driver);
+    cJSON *limits = cJSON_AddObjectToObject(entry, "limits");
+    json_add_number(limits, "gb_per_s", four_figures(device->card.bytes_per_second / 1e9));
+    json_add_number(limits, "gflop_per_s", four_figures(device->card.flops_per_second / 1e9));
 }
 
 static void add_printed(cJSON *json, struct result *result)
@@ -203,6 +259,8 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     json_add_string(json, "verdict", verdict_name(fault_verdict(fault)));
     json_add_string(json, "message", message);
     add_device(json, device);
+    json_add_string(json, "toolkit", result->toolkit);
+    json_add_string(json, "problem_version", result->problem_version);
     cJSON_AddItemToObject(json, "cases", result->cases);
     cJSON_AddItemToObject(json, "diagnostics", result->diagnostics);
     json_add_string(json, "compiler_output",
@@ -210,6 +268,8 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     add_printed(json, result);
     cJSON_AddItemToObject(json, "timings", result->timings);
     cJSON_AddItemToObject(json, "modelled", result->modelled);
+    result_enter_stage(result, NULL);
+    cJSON_AddItemToObject(json, "stages", result->stages);
 
     if (result->profile)
         cJSON_AddItemToObject(json, "profile", result->profile);

@@ -20,9 +20,19 @@ struct result {
     struct fault last_warning;
     double score_logarithms; /* summed over the ranked sizes */
     size_t score_count;
+
+    cJSON *stages;
+    const char *stage; /* the current one, or NULL */
+    double stage_started;
+
+    const char *problem_version; /* the caller sets these two, if it knows them */
+    const char *toolkit;
 };
 
 void result_begin(struct result *result);
+
+/* Ends the current stage, and starts the clock of another. `key` must last. */
+void result_enter_stage(struct result *result, const char *key);
 
 void result_add_compiled(struct result *result, const struct executable *executable,
                          const struct job *job);
@@ -44,7 +54,8 @@ void result_add_case(struct result *result, const struct problem *problem,
                      const struct fault *fault, const struct mismatch *mismatch);
 
 void result_add_timing(struct result *result, const struct problem *problem,
-                       const struct problem_case *size, const struct timing *timing);
+                       const struct problem_case *size, const struct card *card,
+                       const struct timing *timing);
 void result_add_cycles(struct result *result, const struct problem *problem,
                        const struct problem_case *size, double cycles);
 

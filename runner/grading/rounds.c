@@ -1,6 +1,7 @@
 #include "runner/grading/rounds.h"
 
 #include "base/clock.h"
+#include "runner/emulator/emulator.h"
 
 #include <stdio.h>
 
@@ -43,9 +44,9 @@ static bool run_reference(struct match *match, size_t index, enum round_kind kin
     struct call_outcome outcome;
 
     untimed.ranked = false;
-    if (!instance_call(match->instances[SIDE_REFERENCE], problem, &untimed,
+    if (!instance_call(match->crew->instances[SIDE_REFERENCE], problem, &untimed,
                        fmax(problem->time_limit, REFERENCE_SECONDS), &outcome, fault) ||
-        (kind == ROUND_FIRST && !referee_check_reference(match->referee, index, fault)))
+        (kind == ROUND_FIRST && !referee_check_reference(match->crew->referee, fault)))
         return fail_reference(problem, fault);
     return true;
 }
@@ -79,14 +80,15 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
 {
     const struct problem *problem = match->problem;
     const struct problem_case *round = &problem->cases[index];
-    struct instance *submission = match->instances[SIDE_SUBMISSION];
+    struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
     struct mismatch mismatch = {0};
 
-    if (!referee_deal(match->referee, index, fault) || !run_reference(match, index, kind, fault))
+    if (!referee_deal(match->crew->referee, round, fault) ||
+        !run_reference(match, index, kind, fault))
         return false;
 
     bool passed = instance_call(submission, problem, round, problem->time_limit, outcome, fault) &&
-                  referee_check(match->referee, index, &mismatch, fault);
+                  referee_check(match->crew->referee, &mismatch, &match->throttled, fault);
 
     result_add_warning(&match->result, &outcome->warning);
     if (outcome->insights)
@@ -102,33 +104,47 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
 
 static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
 {
+    const struct problem_case *size = &match->problem->cases[index];
     struct timed_round rounds[MOST_ROUNDS];
-    double deadline = clock_seconds() + ROUNDS_SECONDS;
-    double last_chance = deadline + 3 * match->problem->time_limit;
-    bool worth_another = true;
-    size_t count = 0;
+    double started = clock_seconds();
+    double untimed = 0;
+    struct timing timing;
 
-    while (count < FEWEST_ROUNDS || (count < MOST_ROUNDS && worth_another)) {
+    for (size_t count = 0;;) {
         struct call_outcome outcome;
 
         if (!play_round(match, index, ROUND_REPEAT, &outcome, fault))
             return false;
-        rounds[count++] = (struct timed_round){outcome.measured, outcome.clock_seconds * 1e6,
-                                               outcome.wall_seconds * 1e6};
+        rounds[count++] = (struct timed_round){
+            .device_us = outcome.measured.value,
+            .events_us = outcome.measured.events_us,
+            .clock_us = outcome.clock_seconds * 1e6 - outcome.measured.paused_us,
+            .call_us = outcome.wall_seconds * 1e6,
+            .throttled = match->throttled,
+        };
+        timing = timing_summarize(rounds, count);
 
         /* Untimed host code does not count, or a solution could sleep its way to fewer checks. */
-        deadline = fmin(deadline + outcome.wall_seconds - outcome.clock_seconds, last_chance);
+        untimed += outcome.wall_seconds - outcome.clock_seconds;
+        double spent = clock_seconds() - started - fmin(untimed, 3 * match->problem->time_limit);
 
         /* A solution that never frees is not run until it has no memory left. */
-        worth_another = clock_seconds() < deadline && !outcome.heap_half_full;
+        if (!timing_wants_more(&timing, outcome.heap_half_full ? INFINITY : spent))
+            break;
     }
 
-    const struct problem_case *size = &match->problem->cases[index];
-    struct timing timing = timing_summarize(rounds, count);
-
     timing.below_floor = timing.median_us < timing_floor_us(match->device, size->bytes);
-    result_add_timing(&match->result, match->problem, size, &timing);
+    result_add_timing(&match->result, match->problem, size, &match->device->card, &timing);
     return true;
+}
+
+/* The model has no host, so host code that could have seen data pays for its processor time. Only
+ * whole milliseconds count: reading a sum back and launching again stays deterministic. */
+static double modelled_cycles(const struct call_outcome *outcome)
+{
+    double host_milliseconds = outcome->revealed ? floor(outcome->host_seconds * 1e3) : 0;
+
+    return fmax(outcome->measured.value + host_milliseconds * EMULATOR_CLOCK_KHZ, 1);
 }
 
 /* On a GPU a ranked size's first round is the warm-up. The emulator's model needs no other. */
@@ -144,7 +160,7 @@ static bool play_case(struct match *match, size_t index, struct fault *fault)
         return time_on_gpu(match, index, fault);
 
     result_add_cycles(&match->result, match->problem, &match->problem->cases[index],
-                      fmax(outcome.measured, 1));
+                      modelled_cycles(&outcome));
     return true;
 }
 
@@ -175,7 +191,12 @@ static bool play_stage(struct match *match, const char *stage, bool ranked, stru
     return true;
 }
 
-bool match_play(struct match *match, struct fault *fault)
+bool match_test(struct match *match, struct fault *fault)
 {
-    return play_stage(match, "testing", false, fault) && play_stage(match, "timing", true, fault);
+    return play_stage(match, "testing", false, fault);
+}
+
+bool match_time(struct match *match, struct fault *fault)
+{
+    return play_stage(match, "timing", true, fault);
 }

@@ -116,23 +116,31 @@ static void merge(const struct match_outcome *on_gpu, struct match_outcome *emul
                               cJSON_DetachItemFromObjectCaseSensitive(emulated->result, "profile"));
 }
 
-void second_opinion_add(struct compiler *for_emulator, const struct job *job,
+static bool is_too_slow_to_rank(const struct match_outcome *on_gpu)
+{
+    return on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
+}
+
+static bool needs_cause(const struct match_outcome *on_gpu)
+{
+    return on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !is_too_slow_to_rank(on_gpu);
+}
+
+bool second_opinion_is_wanted(const struct job *job, const struct match_outcome *on_gpu)
+{
+    return needs_cause(on_gpu) || is_too_slow_to_rank(on_gpu) ||
+           (job->wants_profile && on_gpu->fault == FAULT_NONE);
+}
+
+void second_opinion_add(struct crew *emulator, const struct job *job,
                         struct progress_listener listener, const struct match_outcome *on_gpu)
 {
-    bool too_slow_to_rank =
-        on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
-    bool needs_cause =
-        on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !too_slow_to_rank;
-    bool needs_hints = too_slow_to_rank || (job->wants_profile && on_gpu->fault == FAULT_NONE);
-
-    if (!needs_cause && !needs_hints)
-        return;
-
     struct problem small = small_cases_of(job->problem, on_gpu->failed_case);
-    struct job rerun = {needs_cause ? &small : job->problem, job->source, job->file_name};
+    struct job rerun = {needs_cause(on_gpu) ? &small : job->problem, job->source, job->file_name};
     struct match_outcome emulated =
-        match_run(for_emulator, &rerun, (struct progress_listener){relay_progress, &listener});
+        match_run(emulator, &rerun, (struct progress_listener){relay_progress, &listener});
 
+    crew_clear(emulator);
     merge(on_gpu, &emulated, job->wants_profile);
     cJSON_Delete(emulated.result);
     free(small.cases);

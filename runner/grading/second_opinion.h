@@ -3,7 +3,9 @@
 
 #include "runner/grading/match.h"
 
+bool second_opinion_is_wanted(const struct job *job, const struct match_outcome *on_gpu);
+
 /* Adds what the emulator finds to a GPU's result: the cause of a failure, or the profile and the
  * hints if the job asks for them. It never changes the verdict. */
-void second_opinion_add(struct compiler *for_emulator, const struct job *job,
+void second_opinion_add(struct crew *emulator, const struct job *job,
                         struct progress_listener listener, const struct match_outcome *on_gpu);

@@ -1,27 +1,28 @@
 #include "runner/grading/timing.h"
 
-#include <stdlib.h>
+#include "base/statistics.h"
+
+#include <math.h>
+
+#define FEWEST_ROUNDS 5
+
+/* A steady solution gets this many rounds or this long, and an unsteady one up to MOST_ROUNDS. */
+#define USUAL_ROUNDS 50
+#define USUAL_SECONDS 0.2
+#define MOST_SECONDS 1.0
+
+/* A median that is less certain than both of these is noisy. More rounds are run until it is
+ * certain to a quarter of that, so that separate gradings agree. */
+#define NOISY_US 0.3
+#define NOISY_SHARE 0.01
+#define STEADY_FRACTION 0.25
+
+/* Events that give less than this share of a round's time have been overruled beyond chance. */
+#define DOUBTFUL_SHARE 0.7
 
 /* What the grader's clock sees beyond the events: the eviction, and processes waking. */
 #define SLACK_US 2000
 #define SLACK_SHARE 0.05
-
-static int ascending(const void *left, const void *right)
-{
-    double first = *(const double *)left;
-    double second = *(const double *)right;
-
-    return (first > second) - (first < second);
-}
-
-static double quantile(const double *sorted, size_t count, double share)
-{
-    double position = share * (double)(count - 1);
-    size_t below = (size_t)position;
-    size_t above = below + 1 < count ? below + 1 : below;
-
-    return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
-}
 
 static bool is_possible(const struct timed_round *round)
 {
@@ -33,10 +34,26 @@ static bool is_believable(const struct timed_round *round)
     return is_possible(round) && round->clock_us <= round->device_us * (1 + SLACK_SHARE) + SLACK_US;
 }
 
+/* Whatever the distribution, the median lies between these two ranks 19 times in 20. */
+static double uncertainty_of_median(const double *sorted, size_t count)
+{
+    double reach = fmin(1 / sqrt((double)count), 0.5);
+
+    return (statistics_quantile(sorted, count, 0.5 + reach) -
+            statistics_quantile(sorted, count, 0.5 - reach)) /
+           2;
+}
+
+static double tolerated_us(const struct timing *timing)
+{
+    return fmax(NOISY_US, NOISY_SHARE * timing->median_us);
+}
+
 struct timing timing_summarize(const struct timed_round *rounds, size_t count)
 {
     double times[MOST_ROUNDS];
     size_t doubtful = 0;
+    bool throttled = false;
 
     /* A round that is not believed counts at the grader's figure. A busy machine makes a few such,
      * which the median ignores; a forger gains nothing by them. */
@@ -46,17 +63,32 @@ struct timing timing_summarize(const struct timed_round *rounds, size_t count)
         times[i] = believed                  ? rounds[i].device_us
                    : is_possible(&rounds[i]) ? rounds[i].clock_us
                                              : rounds[i].call_us;
-        doubtful += !believed;
+        doubtful += !believed || rounds[i].events_us < DOUBTFUL_SHARE * rounds[i].device_us;
+        throttled |= rounds[i].throttled;
     }
 
-    qsort(times, count, sizeof *times, ascending);
-    return (struct timing){
-        .median_us = quantile(times, count, 0.5),
-        .p20_us = quantile(times, count, 0.2),
-        .p80_us = quantile(times, count, 0.8),
+    statistics_sort(times, count);
+    struct timing timing = {
+        .median_us = statistics_quantile(times, count, 0.5),
+        .p20_us = statistics_quantile(times, count, 0.2),
+        .p80_us = statistics_quantile(times, count, 0.8),
+        .uncertainty_us = uncertainty_of_median(times, count),
         .rounds = count,
+        .throttled = throttled,
         .doubted = 2 * doubtful >= count,
     };
+    timing.noisy = timing.uncertainty_us > tolerated_us(&timing);
+    return timing;
+}
+
+bool timing_wants_more(const struct timing *timing, double seconds)
+{
+    if (timing->rounds < FEWEST_ROUNDS)
+        return true;
+    if (timing->rounds < USUAL_ROUNDS && seconds < USUAL_SECONDS)
+        return true;
+    return timing->rounds < MOST_ROUNDS && seconds < MOST_SECONDS &&
+           timing->uncertainty_us > STEADY_FRACTION * tolerated_us(timing);
 }
 
 double timing_floor_us(const struct device *device, double bytes)

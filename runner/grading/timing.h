@@ -6,30 +6,34 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define FEWEST_ROUNDS 5
-#define MOST_ROUNDS 50
-
-/* Rounds beyond the fewest are run until all of them, with their checks, have taken this long. */
-#define ROUNDS_SECONDS 0.5
+#define MOST_ROUNDS 200
 
 struct timed_round {
-    double device_us; /* by the GPU's events */
+    double device_us; /* by the executor's stopwatch */
+    double events_us; /* by the GPU's events alone */
     double clock_us;  /* by the grader's clock, from the start of the replay to the report */
     double call_us;   /* by the grader's clock, the whole call */
+    bool throttled;
 };
 
 struct timing {
     double median_us;
     double p20_us;
     double p80_us;
+    double uncertainty_us; /* half of the width of the median's 95% confidence interval */
     size_t rounds;
-    bool doubted; /* the figures are the grader's own, as the events' did not agree with them */
+    bool noisy;
+    bool throttled;
+    bool doubted; /* the figures are a host clock's, as the events' were far from them */
     bool below_floor;
 };
 
-/* Kernels share an address space with the events, so each time is held to the grader's clock in
- * both directions. `count` is from 1 to MOST_ROUNDS. */
+/* The executor runs the submission's kernels, so each time is held to the grader's clock in both
+ * directions. `count` is from 1 to MOST_ROUNDS. */
 struct timing timing_summarize(const struct timed_round *rounds, size_t count);
+
+/* Whether to run another round, when those so far and their checks have taken `seconds`. */
+bool timing_wants_more(const struct timing *timing, double seconds);
 
 /* The least time in which the device's memory can move the bytes, when as many as fit are left in
  * L2. Zero if that is not known. */

@@ -168,8 +168,8 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
     return launch(&command, func, args);
 }
 
-/* Of the attributes, these two change what a kernel computes; the rest are hints. */
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+/* The attributes that are left out are hints. One of them could keep lines in L2. */
+static struct command describe_config(const cudaLaunchConfig_t *config)
 {
     struct command command = describe_launch(config->gridDim, config->blockDim,
                                              config->dynamicSmemBytes, config->stream);
@@ -179,10 +179,20 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
 
         if (attribute->id == cudaLaunchAttributeCooperative)
             command.launch.cooperative = attribute->val.cooperative != 0;
+        if (attribute->id == cudaLaunchAttributeProgrammaticStreamSerialization)
+            command.launch.starts_early =
+                attribute->val.programmaticStreamSerializationAllowed != 0;
         if (attribute->id == cudaLaunchAttributeClusterDimension)
             memcpy(command.launch.cluster, &attribute->val.clusterDim,
                    sizeof command.launch.cluster);
     }
+    return command;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    struct command command = describe_config(config);
+
     return launch(&command, func, args);
 }
 
@@ -264,4 +274,36 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
     (void)flags;
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
                                                          dynamicSMemSize);
+}
+
+/* The driver's errors have the runtime's numbers. */
+static cudaError_t ask_about_clusters(struct command *command, const void *func, int *count)
+{
+    int32_t answer;
+
+    command->launch.kernel = find_kernel(func)->answer->kernel;
+    judge_ask(command, NULL, &answer, sizeof answer);
+    if (answer < 0)
+        return judge_fail((cudaError_t)-answer);
+
+    *count = answer;
+    return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func,
+                                           const cudaLaunchConfig_t *launchConfig)
+{
+    struct command command = describe_config(launchConfig);
+
+    command.kind = COMMAND_ACTIVE_CLUSTERS;
+    return ask_about_clusters(&command, func, numClusters);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func,
+                                                 const cudaLaunchConfig_t *launchConfig)
+{
+    struct command command = describe_config(launchConfig);
+
+    command.kind = COMMAND_LARGEST_CLUSTER;
+    return ask_about_clusters(&command, func, clusterSize);
 }

@@ -39,7 +39,11 @@ enum command_kind {
     COMMAND_SYNCHRONIZE_EVENT,
     COMMAND_RECORD_EVENT,
     COMMAND_WAIT_EVENT,
-    COMMAND_ELAPSED_TIME, /* answered by a float, in milliseconds */
+    COMMAND_ELAPSED_TIME,      /* answered by a float, in milliseconds */
+    COMMAND_ACTIVE_CLUSTERS,   /* answered by an int32_t; an error is negative */
+    COMMAND_LARGEST_CLUSTER,   /* likewise */
+    COMMAND_ENCODE_TENSOR_MAP, /* payload: a tensor_map_request; answered by a tensor_map_answer */
+    COMMAND_NAME_MISSING_CALL, /* payload: the name of a driver call that the runtime lacks */
     COMMAND_KIND_COUNT,
 };
 
@@ -47,7 +51,8 @@ struct launch_command {
     struct launch_shape shape;
     uint32_t kernel;
     uint32_t cooperative;
-    uint32_t cluster[3]; /* zeros for none */
+    uint32_t cluster[3];   /* zeros for none */
+    uint32_t starts_early; /* a programmatic dependent launch */
 };
 
 struct command {
@@ -55,7 +60,7 @@ struct command {
     uint32_t stream;
     uint64_t payload_bytes;
     union {
-        struct launch_command launch; /* also for COMMAND_OCCUPANCY */
+        struct launch_command launch; /* also for questions of occupancy */
         struct {
             uint64_t destination; /* also what COMMAND_FREE frees */
             uint64_t source;      /* or the byte for COMMAND_SET */
@@ -95,6 +100,39 @@ struct kernel_answer {
 struct symbol_answer {
     uint64_t address;
     uint64_t bytes;
+};
+
+#define TENSOR_RANK_LIMIT 5
+#define TENSOR_MAP_BYTES 128
+
+/* The driver's enumerations. */
+struct tensor_layout {
+    int32_t type;
+    int32_t interleave;
+    int32_t swizzle;
+    int32_t promotion;
+    int32_t fill;
+};
+
+/* The arguments of cuTensorMapEncodeTiled or cuTensorMapEncodeIm2col. */
+struct tensor_map_request {
+    uint64_t address;
+    uint64_t extents[TENSOR_RANK_LIMIT];
+    uint64_t strides[TENSOR_RANK_LIMIT];
+    uint32_t steps[TENSOR_RANK_LIMIT];
+    uint32_t rank;
+    struct tensor_layout layout;
+    uint32_t box[TENSOR_RANK_LIMIT]; /* for a tiled map; the rest are for the other kind */
+    uint32_t is_im2col;
+    int32_t lower[TENSOR_RANK_LIMIT];
+    int32_t upper[TENSOR_RANK_LIMIT];
+    uint32_t channels;
+    uint32_t pixels;
+};
+
+struct tensor_map_answer {
+    int32_t status; /* the driver's */
+    unsigned char map[TENSOR_MAP_BYTES];
 };
 
 /* The runtime's exit statuses, by which it tells why it had to stop. They only word a failure. */

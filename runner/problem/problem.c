@@ -31,28 +31,49 @@ static bool read_yaml(struct problem *problem, struct error *err)
     return true;
 }
 
-static bool read_reference(struct problem *problem, struct error *err)
+/* The file that the key names, from the problem's folder, or else the one in the usual place. */
+static char *source_path(const struct problem *problem, const char *key, const char *usual_folder)
 {
-    const struct tree *named = tree_member(problem->document, "reference");
+    const struct tree *named = tree_member(problem->document, key);
     AUTO_FREE char *folder = path_parent(problem->file_name);
-    AUTO_FREE char *path = !named ? xformat("%s/../reference/%s.cu", folder, problem->id)
-                           : named->text[0] == '/' ? xstrdup(named->text)
-                                                   : xformat("%s/%s", folder, named->text);
 
-    if (!source_read(path, &problem->reference, err))
+    if (!named)
+        return xformat("%s/../%s/%s.cu", folder, usual_folder, problem->id);
+    return named->text[0] == '/' ? xstrdup(named->text) : xformat("%s/%s", folder, named->text);
+}
+
+static bool read_source(struct problem *problem, const char *key, const char *path, char **out,
+                        struct error *err)
+{
+    const struct tree *named = tree_member(problem->document, key);
+
+    if (!source_read(path, out, err))
         return fail_in(err, problem, named ? named : problem->document,
-                       "the reference kernel: %s. `reference:` gives its path from this file",
-                       err->message);
+                       "the %s kernel: %s. `%s:` gives its path from this file", key, err->message,
+                       key);
     return true;
+}
+
+static bool read_sources(struct problem *problem, struct error *err)
+{
+    AUTO_FREE char *reference = source_path(problem, "reference", "reference");
+    AUTO_FREE char *par = source_path(problem, "par", "reference/par");
+    bool has_par = tree_member(problem->document, "par") || file_exists(par);
+
+    return read_source(problem, "reference", reference, &problem->reference, err) &&
+           (!has_par || read_source(problem, "par", par, &problem->par, err));
 }
 
 static bool hand_over(struct problem *problem, bool whole, struct problem **out)
 {
-    if (whole)
-        *out = problem;
-    else
+    if (!whole) {
         problem_free(problem);
-    return whole;
+        return false;
+    }
+
+    spec_set_version(problem);
+    *out = problem;
+    return true;
 }
 
 bool problem_load(const char *path, struct problem **out, struct error *err)
@@ -62,8 +83,8 @@ bool problem_load(const char *path, struct problem **out, struct error *err)
     problem->id = path_stem(path);
     problem->file_name = xstrdup(path);
     return hand_over(
-        problem,
-        read_yaml(problem, err) && spec_parse(problem, err) && read_reference(problem, err), out);
+        problem, read_yaml(problem, err) && spec_parse(problem, err) && read_sources(problem, err),
+        out);
 }
 
 void problem_free(struct problem *problem)
@@ -77,6 +98,7 @@ void problem_free(struct problem *problem)
     free(problem->file_name);
     free(problem->yaml);
     free(problem->reference);
+    free(problem->par);
     free(problem);
 }
 
@@ -93,6 +115,16 @@ const char *problem_title(const struct problem *problem)
 const char *problem_reference(const struct problem *problem)
 {
     return problem->reference;
+}
+
+const char *problem_par(const struct problem *problem)
+{
+    return problem->par;
+}
+
+const char *problem_version(const struct problem *problem)
+{
+    return problem->version;
 }
 
 cJSON *problem_pack(const struct problem *problem)

@@ -13,6 +13,10 @@ void problem_free(struct problem *problem);
 const char *problem_id(const struct problem *problem);
 const char *problem_title(const struct problem *problem);
 const char *problem_reference(const struct problem *problem); /* never for students' eyes */
+const char *problem_par(const struct problem *problem); /* a tuned solution, as secret; or NULL */
+
+/* Changes with whatever can change a verdict or a score. */
+const char *problem_version(const struct problem *problem);
 
 /* {"id", "title", "difficulty" (a string or null), "tags": [...]} */
 cJSON *problem_summary(const struct problem *problem);
@@ -24,6 +28,6 @@ cJSON *problem_summary(const struct problem *problem);
  *   "ranked": {"gpu": [{"N": 25000000}], "cpu": [{"N": 262144}]} */
 cJSON *problem_describe(const struct problem *problem);
 
-/* The whole problem as self-contained JSON, for another process, and back. */
+/* All that grading needs as self-contained JSON, for another process, and back. */
 cJSON *problem_pack(const struct problem *problem);
 bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err);

@@ -12,8 +12,8 @@
 #define LONGEST_TIME_LIMIT 600.0
 
 static const char *const top_keys[] = {
-    "title",   "difficulty", "tags", "statement",  "signature", "reference",
-    "buffers", "tolerance",  "work", "time_limit", "cases",     "ranked",
+    "title",     "difficulty", "tags",       "statement", "signature", "reference", "buffers",
+    "tolerance", "work",       "time_limit", "cases",     "ranked",    "par",
 };
 
 static const char *const buffer_keys[] = {"shape", "uniform", "normal", "constant", "values"};
@@ -211,6 +211,7 @@ static bool parse_description(struct problem *problem, struct error *err)
         !spec_require(problem, root, "statement", TREE_SCALAR, "What to compute.", err) ||
         !check_optional(problem, "difficulty", TREE_SCALAR, "easy", err) ||
         !check_optional(problem, "reference", TREE_SCALAR, "scale-rows.cu", err) ||
+        !check_optional(problem, "par", TREE_SCALAR, "scale-rows-tuned.cu", err) ||
         !check_optional(problem, "tags", TREE_LIST, "[elementwise]", err))
         return false;
 

@@ -10,6 +10,7 @@
 
 #define DIMENSION_LIMIT 8
 #define CASE_LIMIT 256
+#define VERSION_LENGTH 12
 
 struct fill {
     enum fill_kind kind;
@@ -39,13 +40,15 @@ struct problem_case {
     double flops;
 };
 
-/* Its strings and nodes, but for the first four, belong to `document`. */
+/* Its strings and nodes, but for the first five, belong to `document`. */
 struct problem {
     char *id;
     char *file_name;
     char *yaml;
     char *reference;
+    char *par; /* or NULL */
     struct tree *document;
+    char version[VERSION_LENGTH + 1];
 
     const char *title;
     const char *statement;
@@ -65,6 +68,9 @@ bool spec_parse(struct problem *problem, struct error *err);
 
 /* Reads `cases` and `ranked`, once all the rest is known. */
 bool spec_parse_cases(struct problem *problem, struct error *err);
+
+/* Needs the document and the reference. */
+void spec_set_version(struct problem *problem);
 
 /* Reads the fill among a map's keys, if it has one, and leaves `fill` alone if not. */
 bool spec_parse_fill(const struct problem *problem, const struct tree *map, struct fill *fill,

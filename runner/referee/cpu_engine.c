@@ -10,11 +10,22 @@ static void *memory_at(uint64_t address)
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
-static bool open_engine(const void *kernels, struct error *err)
+static bool open_engine(const struct support *support, struct card *card, struct error *err)
 {
-    (void)kernels;
+    (void)support;
+    (void)card;
     (void)err;
     return true;
+}
+
+static bool is_throttled(void)
+{
+    return false;
+}
+
+static uint64_t memory_free(void)
+{
+    return UINT64_MAX;
 }
 
 static bool create_shared(uint64_t bytes, uint64_t *address, int *descriptor, struct error *err)
@@ -31,6 +42,12 @@ static bool create_shared(uint64_t bytes, uint64_t *address, int *descriptor, st
 
     *address = (uintptr_t)memory;
     return true;
+}
+
+static bool unmap_shared(uint64_t address, uint64_t bytes, struct error *err)
+{
+    return munmap(memory_at(address), bytes) == 0 ||
+           fail_errno(err, "cannot free the argument buffers");
 }
 
 static bool fill(uint64_t address, const struct fill_task *task, struct error *err)
@@ -76,7 +93,10 @@ static bool compare(uint64_t actual, uint64_t expected, const struct compare_tas
 
 const struct engine cpu_engine = {
     .open = open_engine,
+    .is_throttled = is_throttled,
+    .memory_free = memory_free,
     .create_shared = create_shared,
+    .unmap_shared = unmap_shared,
     .fill = fill,
     .write = write_bytes,
     .copy = copy,

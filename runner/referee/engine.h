@@ -2,16 +2,25 @@
 #pragma once
 
 #include "base/error.h"
+#include "runner/compile/support.h"
 #include "runner/referee/tasks.h"
 
 #include <stddef.h>
 
 struct engine {
-    /* `kernels` is the compiled kernels.cu, where the device needs it. */
-    bool (*open)(const void *kernels, struct error *);
+    /* A GPU needs the judge's compiled kernels, and is measured. */
+    bool (*open)(const struct support *, struct card *, struct error *);
 
-    /* Memory that an executor can map through the descriptor. It lasts as long as the process. */
+    /* Whether the device is now holding its clocks back. */
+    bool (*is_throttled)(void);
+
+    /* How much memory is free, or UINT64_MAX if that cannot be known. */
+    uint64_t (*memory_free)(void);
+
+    /* Zeroed memory that an executor can map through the descriptor. It is freed once all have
+     * unmapped it and closed that. */
     bool (*create_shared)(uint64_t bytes, uint64_t *address, int *descriptor, struct error *);
+    bool (*unmap_shared)(uint64_t address, uint64_t bytes, struct error *);
 
     bool (*fill)(uint64_t address, const struct fill_task *, struct error *);
     bool (*write)(uint64_t address, const void *bytes, uint64_t length, struct error *);

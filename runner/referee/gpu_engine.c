@@ -1,38 +1,98 @@
 #include "runner/referee/engine.h"
 
 #include "runner/gpu/driver.h"
+#include "runner/gpu/limits.h"
+#include "runner/gpu/monitor.h"
+
+#include <stdio.h>
 
 #define THREADS 256
 #define MOST_BLOCKS 4096
+#define LIMIT_STACK_SIZE 0 /* CUlimit */
 
 static struct gpu_function *fill_kernel;
 static struct gpu_function *compare_kernel;
 static uint64_t totals_address;
+static struct monitor monitor;
 
 static uint32_t blocks_for(uint64_t items)
 {
     return items / THREADS < MOST_BLOCKS ? (uint32_t)(items / THREADS + 1) : MOST_BLOCKS;
 }
 
-static bool open_engine(const void *kernels, struct error *err)
+static bool load_kernels(const void *kernels, struct error *err)
 {
     const char *action = "load the referee's kernels";
     struct gpu_module *module;
 
-    return driver_open_context(err) &&
-           driver_check(driver.module_load(&module, kernels), action, err) &&
+    return driver_check(driver.module_load(&module, kernels), action, err) &&
            driver_check(driver.module_function(&fill_kernel, module, "fill"), action, err) &&
            driver_check(driver.module_function(&compare_kernel, module, "compare"), action, err) &&
            driver_check(driver.allocate(&totals_address, sizeof(struct compare_totals)), action,
                         err);
 }
 
+static bool name_driver(struct card *card, struct error *err)
+{
+    const char *action = "describe the GPU";
+    unsigned char uuid[16];
+    int version;
+
+    if (!driver_check(driver.device_identity(uuid, GPU_DEVICE), action, err) ||
+        !driver_check(driver.version(&version), action, err))
+        return false;
+
+    monitor_open(&monitor, MONITOR_LIBRARY, uuid);
+    if (monitor.driver[0])
+        snprintf(card->driver, sizeof card->driver, "%s", monitor.driver);
+    else
+        snprintf(card->driver, sizeof card->driver, "for CUDA %d.%d", version / 1000,
+                 version % 1000 / 10);
+    return true;
+}
+
+static bool open_engine(const struct support *support, struct card *card, struct error *err)
+{
+    driver_prefer_one_queue();
+    if (!driver_open_context(err))
+        return false;
+
+    /* Half of a context's memory is stacks. The driver gives a kernel what it needs of that. */
+    driver.set_limit(LIMIT_STACK_SIZE, 0);
+    return load_kernels(support->referee_kernels.data, err) && name_driver(card, err) &&
+           limits_measure(support->timing_kernels.data, card, err);
+}
+
+static bool is_throttled(void)
+{
+    return monitor_is_throttled(&monitor);
+}
+
+static uint64_t memory_free(void)
+{
+    size_t available;
+    size_t total;
+
+    return driver.memory_available(&available, &total) == DRIVER_SUCCESS ? available : UINT64_MAX;
+}
+
+/* The driver may give this process back, as it was, what held an earlier grading's answers. */
 static bool create_shared(uint64_t bytes, uint64_t *address, int *descriptor, struct error *err)
 {
     const char *action = "create the argument buffers";
 
     return driver_check(driver.reserve(address, bytes, 0, 0, 0), action, err) &&
-           driver_check(driver_map_new(*address, bytes, descriptor), action, err);
+           driver_check(driver_map_new(*address, bytes, descriptor), action, err) &&
+           driver_check(driver.set_bytes(*address, 0, bytes, NULL), action, err) &&
+           driver_check(driver.synchronize(), action, err);
+}
+
+static bool unmap_shared(uint64_t address, uint64_t bytes, struct error *err)
+{
+    const char *action = "free the argument buffers";
+
+    return driver_check(driver.memory_unmap(address, bytes), action, err) &&
+           driver_check(driver.unreserve(address, bytes), action, err);
 }
 
 static bool fill(uint64_t address, const struct fill_task *task, struct error *err)
@@ -78,7 +138,10 @@ static bool compare(uint64_t actual, uint64_t expected, const struct compare_tas
 
 const struct engine gpu_engine = {
     .open = open_engine,
+    .is_throttled = is_throttled,
+    .memory_free = memory_free,
     .create_shared = create_shared,
+    .unmap_shared = unmap_shared,
     .fill = fill,
     .write = write_bytes,
     .copy = copy,

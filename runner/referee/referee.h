@@ -5,6 +5,7 @@
  * a kernel can read the memory of another context in its own process. */
 #pragma once
 
+#include "runner/compile/support.h"
 #include "runner/referee/mismatch.h"
 
 enum side {
@@ -15,24 +16,39 @@ enum side {
 
 struct referee;
 
-/* Forks; the caller must have one thread, and must not have loaded the driver. `kernels` is the
- * compiled kernels.cu, on a GPU. Returns without waiting for the device. */
-bool referee_start(const struct problem *problem, enum device_kind kind, const void *kernels,
-                   struct referee **out, struct fault *fault);
+/* Forks; the caller must have one thread, and must not have loaded the driver. It serves any number
+ * of gradings, but after a FAULT_JUDGE is fit only for referee_stop. */
+bool referee_start(enum device_kind kind, const struct support *support, struct referee **out,
+                   struct fault *fault);
 
 /* Accepts NULL. */
 void referee_stop(struct referee *referee);
 
-/* A descriptor of that side's buffers, layout_largest() bytes long, for the caller to close. */
+bool referee_is_alive(const struct referee *referee);
+
+/* Opens the device, and measures it if it is a GPU. */
+bool referee_open(struct referee *referee, struct card *card, struct fault *fault);
+
+/* Begins a grading: creates both sides' buffers. It fails, with both sizes, unless the device has
+ * `room` bytes free. */
+bool referee_lay(struct referee *referee, const struct problem *problem, uint64_t bytes,
+                 uint64_t room, struct fault *fault);
+
+/* Ends it. */
+bool referee_clear(struct referee *referee, struct fault *fault);
+
+/* A descriptor of that side's buffers, for the caller to close. */
 bool referee_share(struct referee *referee, enum side side, int *descriptor, struct fault *fault);
 
-/* Gives both sides the same fresh inputs, and poisons their outputs. */
-bool referee_deal(struct referee *referee, size_t case_index, struct fault *fault);
+/* Gives both sides the same fresh inputs, and poisons their outputs. The case need not be one of
+ * the problem's own, but its fills must be. */
+bool referee_deal(struct referee *referee, const struct problem_case *round, struct fault *fault);
 
 /* After the reference's call and before the submission's: fails if the reference wrote outside its
  * outputs or left part of one unwritten. */
-bool referee_check_reference(struct referee *referee, size_t case_index, struct fault *fault);
+bool referee_check_reference(struct referee *referee, struct fault *fault);
 
-/* After both calls: fails with the submission's fault, and fills `mismatch` for a wrong output. */
-bool referee_check(struct referee *referee, size_t case_index, struct mismatch *mismatch,
+/* After both calls: fails with the submission's fault, and fills `mismatch` for a wrong output.
+ * `throttled` tells how the device was just before the check. */
+bool referee_check(struct referee *referee, struct mismatch *mismatch, bool *throttled,
                    struct fault *fault);

@@ -1,7 +1,6 @@
 #include "tests/unit/unit.h"
 
 #include "base/memory.h"
-#include "runner/grading/timing.h"
 #include "runner/referee/engine.h"
 
 #include <sodium.h>
@@ -112,33 +111,6 @@ TEST(integers_must_be_equal)
     assert_int_equal(totals.wrong, 1);
 }
 
-TEST(one_tiny_time_does_not_move_the_median)
-{
-    const struct timed_round rounds[] = {
-        {100, 200, 300}, {102, 200, 300}, {0.001, 200, 300},
-        {101, 200, 300}, {103, 200, 300}, {104, 200, 300},
-    };
-    struct timing timing = timing_summarize(rounds, COUNT_OF(rounds));
-
-    assert_true(timing.median_us == 101.5 && timing.p20_us == 100 && timing.p80_us == 103);
-    assert_false(timing.doubted);
-}
-
-TEST(times_that_the_wall_clock_denies_are_replaced)
-{
-    const struct timed_round forged[][1] = {
-        {{5, 50000, 50100}}, {{0, 200, 300}},   {{-5, 200, 300}},
-        {{NAN, 200, 300}},   {{400, 200, 300}},
-    };
-    const double expected[] = {50000, 300, 300, 300, 300};
-
-    for (size_t i = 0; i < COUNT_OF(forged); i++) {
-        struct timing timing = timing_summarize(forged[i], 1);
-
-        assert_true(timing.doubted && timing.median_us == expected[i]);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,8 +119,6 @@ int main(void)
         cmocka_unit_test(halves_round_to_nearest_even),
         cmocka_unit_test(the_tolerance_is_relative_to_the_expected_value),
         cmocka_unit_test(integers_must_be_equal),
-        cmocka_unit_test(one_tiny_time_does_not_move_the_median),
-        cmocka_unit_test(times_that_the_wall_clock_denies_are_replaced),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,44 @@
+#!/bin/sh
+# usage: build.sh PASSES LINK_COMMAND...
+# Compiles entry.cu as nvcc would and links it, but runs the independent passes side by side:
+#
+#     preprocess_host ─── split_host ─────┬─ compile_host ── link
+#     preprocess_device ─ compile_device ─┴─ assemble
+#
+# The file PASSES defines those functions; see passes.h. Messages come out in one order, and end
+# with those of the first pass that failed. The linker's go to link.log, and its failure is exit
+# status 2.
+
+# shellcheck source=/dev/null
+. "$1"
+shift
+
+# Waits for a background pass, and shows its log.
+finish() {
+    wait "$1"
+    status=$?
+    cat "$2"
+    return $status
+}
+
+# nvcc has one front end pass this to the other. It names kernels that have internal linkage.
+printf _00000000_8_entry_cu_00000000 >entry.module_id
+
+# The executor loads the device code itself, so the host's pass need not wait to embed it.
+echo 'static const int __fatDeviceText = 0;' >entry.fatbin.c
+
+{ preprocess_device && compile_device; } >device.log 2>&1 &
+device=$!
+preprocess_host && split_host && finish $device device.log || exit 1
+
+assemble >assemble.log 2>&1 &
+assembler=$!
+compile_host >host.log 2>&1
+compiled=$?
+[ $compiled = 0 ] && "$@" >link.log 2>&1
+linked=$?
+
+finish $assembler assemble.log || exit 1
+cat host.log
+[ $compiled = 0 ] || exit 1
+[ $linked = 0 ] || exit 2

@@ -1,0 +1,118 @@
+#include "runner/compile/passes.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#define STEP_MARK "#$ "
+#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+/* build.sh writes the file that this would make. */
+#define MAKES_MODULE_ID " --gen_module_id_file"
+
+static const char *const flags[] = {
+    "-O3",
+    "-std=c++17",
+    "-lineinfo",
+    "--expt-relaxed-constexpr",
+    "--extended-lambda",
+    "-DCCCL_DISABLE_NVTX", /* Thrust and CUB would call dlopen */
+    "-DNVTX_DISABLE",
+    "-Iinclude",
+    "-Xcompiler=-ffunction-sections,-fdata-sections,-fno-strict-aliasing",
+    "-Xptxas=--warn-on-spills",
+    "--keep",
+    "-c",
+    "entry.cu",
+};
+
+/* Each is known by the file that it writes. */
+static const struct {
+    const char *function;
+    const char *output;
+} passes[] = {
+    {"preprocess_host", "-o \"entry.cpp4.ii\""},
+    {"split_host", "--gen_c_file_name \"entry.cudafe1.cpp\""},
+    {"preprocess_device", "-o \"entry.cpp1.ii\""},
+    {"compile_device", "-o \"entry.ptx\""},
+    {"assemble", "-o \"entry.cubin\""},
+    {"embed", "--embedded-fatbin=\"entry.fatbin.c\""}, /* never called */
+    {"compile_host", "-o \"entry.o\""},
+};
+
+char **passes_command(const struct toolkit *toolkit, const char *architecture)
+{
+    const char *target = architecture + strlen("sm_");
+    char **command = xcalloc(COUNT_OF(flags) + 3, sizeof *command);
+
+    command[0] = xstrdup(toolkit->nvcc);
+    command[1] = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        command[2 + i] = xstrdup(flags[i]);
+    return command;
+}
+
+static void add_quoted(struct text *script, const char *word)
+{
+    AUTO_FREE char *escaped = string_replace(word, "'", "'\\''");
+
+    text_format(script, "'%s'", escaped);
+}
+
+/* A step sets a variable, or is a command for a shell. False if it is not one that was expected. */
+static bool add_step(struct text *script, const char *step, bool found[COUNT_OF(passes)])
+{
+    int name_length = (int)strspn(step, NAME_CHARACTERS);
+
+    if (name_length > 0 && step[name_length] == '=') {
+        text_format(script, "export %.*s=", name_length, step);
+        add_quoted(script, step + name_length + 1);
+        text_add_char(script, '\n');
+        return true;
+    }
+
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (found[i] || !strstr(step, passes[i].output))
+            continue;
+
+        AUTO_FREE char *command = string_replace(step, MAKES_MODULE_ID, "");
+        text_format(script, "%s() {\n    %s\n}\n", passes[i].function, command);
+        found[i] = true;
+        return true;
+    }
+    return false;
+}
+
+static bool take_apart(const char *dry_run, struct text *script)
+{
+    AUTO_FREE char *lines = xstrdup(dry_run);
+    bool found[COUNT_OF(passes)] = {false};
+    char *rest = lines;
+
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (string_starts_with(line, STEP_MARK) &&
+            !add_step(script, line + strlen(STEP_MARK), found))
+            return false;
+    }
+    return !memchr(found, false, sizeof found);
+}
+
+char *passes_script(const char *const *command, const char *dry_run)
+{
+    struct text script = {0};
+
+    if (take_apart(dry_run, &script))
+        return text_take(&script);
+
+    text_free(&script);
+    for (size_t i = 0; i + 1 < COUNT_OF(passes); i++)
+        text_format(&script, "%s() { :; }\n", passes[i].function);
+
+    text_add(&script, "compile_host() {");
+    for (; *command; command++) {
+        text_add_char(&script, ' ');
+        add_quoted(&script, *command);
+    }
+    text_add(&script, "; }\n");
+    return text_take(&script);
+}

@@ -1,0 +1,71 @@
+/* A problem's version: a hash of all that can change a verdict or a score, and of nothing else. */
+#include "runner/problem/spec.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <sodium.h>
+#include <string.h>
+
+/* These only describe a problem or a case. A reference counts by its text, not its path. */
+static const char *const problem_labels[] = {
+    "title", "difficulty", "tags", "statement", "reference", "par", "work", NULL,
+};
+static const char *const case_labels[] = {"name", "example", NULL};
+
+static bool is_among(const char *key, const char *const *keys)
+{
+    while (keys && *keys && !string_equal(*keys, key))
+        keys++;
+    return keys && *keys;
+}
+
+/* With its NUL, so that no two lists of strings run together in the same way. */
+static void add_string(struct text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string) + 1);
+}
+
+static int by_key(const void *left, const void *right)
+{
+    return strcmp((*(struct tree *const *)left)->key, (*(struct tree *const *)right)->key);
+}
+
+static void add_node(struct text *text, const struct tree *node, const char *const *labels)
+{
+    if (node->kind == TREE_SCALAR) {
+        text_add_char(text, '=');
+        add_string(text, node->text);
+        return;
+    }
+
+    AUTO_FREE struct tree **children = xcalloc(node->count + 1, sizeof(struct tree *));
+    for (size_t i = 0; i < node->count; i++)
+        children[i] = node->children[i];
+    if (node->kind == TREE_MAP)
+        qsort(children, node->count, sizeof(struct tree *), by_key);
+
+    text_add_char(text, '[');
+    for (size_t i = 0; i < node->count; i++) {
+        const char *key = children[i]->key;
+
+        if (node->kind == TREE_LIST) {
+            add_node(text, children[i], labels);
+        } else if (!is_among(key, labels)) {
+            add_string(text, key);
+            add_node(text, children[i], string_equal(key, "cases") ? case_labels : NULL);
+        }
+    }
+    text_add_char(text, ']');
+}
+
+void spec_set_version(struct problem *problem)
+{
+    unsigned char hash[crypto_generichash_BYTES];
+    AUTO_TEXT struct text text = {0};
+
+    add_string(&text, problem->reference);
+    add_node(&text, problem->document, problem_labels);
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)text.data, text.length, NULL, 0);
+    sodium_bin2hex(problem->version, sizeof problem->version, hash, VERSION_LENGTH / 2);
+}
