@@ -140,8 +140,9 @@ int stopwatch_read(struct stopwatch *watch, struct lap *out)
     int status = read_clocks(watch, &events_us, &host_us);
     double least_us = host_us * (1 - MARGIN_SHARE) - watch->signal_us - MARGIN_US;
 
-    out->events_us = events_us - watch->empty_us;
-    out->us = fmax(events_us, least_us) - watch->empty_us;
+    /* Never below zero, or many laps with no work in them could add up to a discount. */
+    out->events_us = fmax(events_us - watch->empty_us, 0);
+    out->us = fmax(out->events_us, least_us - watch->empty_us);
     return status;
 }
 

@@ -25,3 +25,11 @@ def device(request, has_gpu):
     if request.param == "gpu" and not has_gpu:
         pytest.skip("this machine has no GPU")
     return request.param
+
+
+@pytest.fixture
+def gpu(has_gpu):
+    """The device, for a test that only a GPU can run."""
+    if not has_gpu:
+        pytest.skip("this machine has no GPU")
+    return "gpu"

@@ -60,10 +60,15 @@ def test_accepted_result_has_the_documented_members(judge, device):
 
     assert set(result) == {"problem", "verdict", "message", "device", "cases", "diagnostics",
                            "compiler_output", "stdout", "timings", "modelled", "score",
+                           "toolkit", "problem_version", "stages",
                            *(["profile"] if device == "cpu" else [])}
     assert {1, 2, 3, 31, 33, 255, 257} <= {case["sizes"]["N"] for case in result["cases"]}
     assert max(case["sizes"]["N"] for case in result["cases"]) > 65536
     assert all(case["verdict"] == "accepted" and case["run_ms"] > 0 for case in result["cases"])
+
+    assert list(result["stages"]) == ["compile_ms", "wait_ms", "load_ms", "test_ms", "time_ms"]
+    assert re.fullmatch(r"\d+\.\d+.*", result["toolkit"])
+    assert re.fullmatch(r"[0-9a-f]{12}", result["problem_version"])
 
     if device == "cpu":
         assert (result["score"]["unit"], result["timings"]) == ("cycles", [])
@@ -76,6 +81,19 @@ def test_accepted_result_has_the_documented_members(judge, device):
         assert timing["rounds"] >= 5
         assert "timing" not in [diagnostic["kind"] for diagnostic in result["diagnostics"]]
         assert timing["gb_per_s"] == pytest.approx(8 * 25e6 / timing["median_us"] / 1e3, rel=1e-3)
+        assert timing["share_of_limit"] == pytest.approx(
+            timing["gb_per_s"] / result["device"]["limits"]["gb_per_s"], rel=1e-2)
+        assert timing["bound"] == "memory" and result["device"]["driver"]
+        assert {type(timing["noisy"]), type(timing["throttled"])} == {bool}
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_par_is_accepted_and_ahead_of_a_plain_solution(judge, device, problem):
+    par, plain = (judge.test(ROOT / "reference" / path, "-p", problem, device=device)
+                  for path in (f"par/{problem}.cu", f"samples/{problem}/plain.cu"))
+
+    assert_verdict(par, "accepted")
+    assert par["score"]["value"] < plain["score"]["value"]
 
 
 def test_wrong_answer_shows_the_elements(judge, device):

@@ -1,0 +1,45 @@
+"""What the benchmarks share: a judge in a home of its own, tables, and goals that can be missed."""
+
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+
+from harness import ROOT, Judge  # noqa: E402
+from serving import Server  # noqa: E402
+
+__all__ = ["ROOT", "Server", "fresh_judge", "heading", "row", "run"]
+
+missed = []
+
+
+@contextmanager
+def fresh_judge():
+    with tempfile.TemporaryDirectory() as home:
+        judge = Judge(home)
+        judge.environment["XDG_CACHE_HOME"] = f"{home}/cache"
+        yield judge
+
+
+def heading(*columns):
+    print(f"\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
+
+
+def row(*cells, met=True):
+    print(f"| {' | '.join(map(str, cells))} |{'' if met else ' MISSED'}", flush=True)
+    if not met:
+        missed.append(cells[0])
+
+
+def run(sections, chosen, *arguments):
+    """Runs the chosen sections, or all, and exits with 1 if a goal was missed."""
+    by_name = {section.__name__: section for section in sections}
+    if set(chosen) - set(by_name):
+        sys.exit(f"the sections are {', '.join(by_name)}")
+
+    with fresh_judge() as judge:
+        for name in chosen or by_name:
+            by_name[name](judge, *arguments)
+    sys.exit(f"missed: {', '.join(missed)}" if missed else 0)

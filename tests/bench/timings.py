@@ -1,0 +1,121 @@
+#!/usr/bin/env python3
+"""Holds the judge's times on a GPU to those of other tools.
+
+usage: timings.py [truth] [synchronise] [launches] [par]
+It needs nvcc, ncu and cuBLAS. JUDGE_BINARY names the judge (default: build/judge).
+"""
+
+import csv
+import re
+import statistics
+import subprocess
+import sys
+
+from goals import ROOT, heading, row, run
+
+BENCH = ROOT / "tests" / "bench"
+SIZES = {"relu": [65_536, 1_048_576, 4_194_304, 25_000_000, 200_000_000],
+         "matmul": [256, 1024, 2048, 5056]}
+
+
+def plain(problem):
+    return ROOT / "reference" / "samples" / problem / "plain.cu"
+
+
+def judged(judge, problem, source, sizes):
+    """The judge's median at each size."""
+    names = "MNK" if problem == "matmul" else "N"
+    cases = ", ".join("{" + ", ".join(f"{name}: {size}" for name in names) + "}" for size in sizes)
+    shipped = (ROOT / "problems" / f"{problem}.yaml").read_text()
+    judge.write(f"problems/{problem}.yaml", re.sub(r"(?m)^  gpu: .*", f"  gpu: [{cases}]", shipped)
+                + f"reference: {ROOT}/reference/{problem}.cu\n")
+
+    result = judge.test(source, "-p", problem, "--problems", "problems", device="gpu")
+    assert result["verdict"] == "accepted", result
+    return [timing["median_us"] for timing in result["timings"]]
+
+
+def build(judge, problem, source, *flags):
+    program = judge.home / "standalone"
+    subprocess.run(["nvcc", "-O3", "-arch=native", f"-D{problem.upper()}", "-include", source,
+                    BENCH / "standalone.cu", "-o", program, *flags], check=True)
+    return program
+
+
+def by_events(program, size):
+    return float(subprocess.check_output([program, str(size)]))
+
+
+def by_nsight(program, size):
+    printed = subprocess.check_output(
+        ["ncu", "--clock-control", "none", "--metrics", "gpu__time_duration.sum", "--csv",
+         "--print-units", "base", program, str(size)], text=True)
+    launches = csv.DictReader(line for line in printed.splitlines() if line.startswith('"'))
+    return statistics.median(float(launch["Metric Value"].replace(",", "")) / 1000
+                             for launch in launches)
+
+
+def truth(judge):
+    heading("kernel", "Nsight Compute, µs", "judge, µs", "difference", "allowed")
+    for problem, sizes in SIZES.items():
+        program = build(judge, problem, plain(problem))
+        for size, ours in zip(sizes, judged(judge, problem, plain(problem), sizes)):
+            theirs = by_nsight(program, size)
+            allowed = 1.5 + 0.02 * theirs
+            row(f"{problem}, {size:,}", f"{theirs:,.2f}", f"{ours:,.2f}", f"{ours - theirs:+.2f}",
+                f"{allowed:.2f}", met=abs(ours - theirs) <= allowed)
+
+
+def synchronise(judge):
+    source = (ROOT / "examples" / "relu.cu").read_text().replace("cudaDeviceSynchronize();", "")
+    waiting = source.rstrip().removesuffix("}") + "cudaDeviceSynchronize(); }"
+    sizes = SIZES["relu"][:4]
+    times = [judged(judge, "relu", judge.write("relu.cu", text), sizes)
+             for text in (source, waiting)]
+
+    heading("relu", "without, µs", "with cudaDeviceSynchronize(), µs")
+    for size, without, with_it in zip(sizes, *times):
+        row(f"{size:,}", without, with_it, met=abs(with_it - without) < 0.3)
+
+
+def launches(judge):
+    """Events around live launches are true only if the host keeps ahead of the device."""
+    def both(count, cycles):
+        source = judge.write("launches.cu", f"#define LAUNCHES {count}\n#define WORK_CYCLES "
+                             f"{cycles}\n{(BENCH / 'launches.cu').read_text()}")
+        size = 256 * count
+        return judged(judge, "relu", source, [size])[0], by_events(build(judge, "relu", source), size)
+
+    heading("launches", "judge, µs", "events around live launches, µs")
+    ours, live = both(5000, 10_000)
+    row("5,000 of 10,000 cycles", f"{ours:,.0f}", f"{live:,.0f}", met=abs(ours / live - 1) < 0.05)
+    held, live = both(500, 0)
+    row("500 of one load and store", f"{held:,.0f}", f"{live:,.0f}")
+    ours, live = both(5000, 0)
+    row("5,000 of one load and store", f"{ours:,.0f}", f"{live:,.0f}",
+        met=abs(ours / held / 10 - 1) < 0.02)
+
+
+def par(judge):
+    def timing(problem):
+        result = judge.test(ROOT / "reference" / "par" / f"{problem}.cu", device="gpu")
+        return result["timings"][0], result["device"]
+
+    heading("par", "µs", "against")
+    for problem in ("relu", "vector-add"):
+        found, device = timing(problem)
+        row(problem, found["median_us"], f"{found['share_of_limit']:.1%} of a copy's "
+            f"{device['limits']['gb_per_s']:,} GB/s", met=found["share_of_limit"] >= 0.95)
+
+    ours = timing("softmax")[0]["median_us"]
+    row("softmax", ours, "a goal of 15 µs", met=ours <= 15)
+
+    ours = timing("matmul")[0]["median_us"]
+    theirs = by_events(build(judge, "matmul", BENCH / "cublas.cu", "-lcublas"), 4096)
+    row("matmul", f"{ours:,.0f}", f"{theirs / ours:.1%} of cuBLAS, which takes {theirs:,.0f} µs",
+        met=theirs / ours >= 0.8)
+    print(f"\non {device}")
+
+
+if __name__ == "__main__":
+    run([truth, synchronise, launches, par], sys.argv[1:])
