@@ -10,6 +10,7 @@ bool command_problems(struct invocation *invocation, struct error *err);
 bool command_leaderboard(struct invocation *invocation, struct error *err);
 bool command_login(struct invocation *invocation, struct error *err);
 bool command_grade(struct invocation *invocation, struct error *err);
+bool command_bench(struct invocation *invocation, struct error *err);
 bool command_problem_check(struct invocation *invocation, struct error *err);
 bool command_serve(struct invocation *invocation, struct error *err);
 bool command_user_add(struct invocation *invocation, struct error *err);

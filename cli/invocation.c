@@ -29,6 +29,12 @@ static const struct {
     [OPTION_JOBS] = {"jobs", 'j', "N", "how many files to grade at once (default: 1)"},
     [OPTION_PROFILE] = {"profile", 0, NULL, "show the emulator's counts for each source line"},
     [OPTION_PTX] = {"ptx", 0, NULL, "show the PTX beside the source"},
+    [OPTION_SWEEP] = {"sweep", 0, "NAME=SIZES",
+                      "N=1024:1e6:x2, N=100:900:+100 or M,N=64,96; may repeat"},
+    [OPTION_BASELINE] = {"baseline", 0, "FILE",
+                         "or `reference` (default: the first file, if there are several)"},
+    [OPTION_PREFIX] = {"output", 'o', "PREFIX",
+                       "write PREFIX.csv, .json and .svg (default: PROBLEM-bench)"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON value and nothing else"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
@@ -100,13 +106,17 @@ static bool parse_option(struct invocation *invocation, unsigned allowed, char *
     return true;
 }
 
-static bool parse_operand(struct invocation *invocation, const char *word, struct error *err)
+static void values_add(struct option_values *values, const char *value)
 {
-    if (invocation->operand)
-        return fail_input(err, "unexpected argument \"%s\"", word);
+    values->items = xgrow(values->items, values->count, sizeof *values->items);
+    values->items[values->count++] = xstrdup(value);
+}
 
-    invocation->operand = word;
-    return true;
+static void values_free(struct option_values *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        free(values->items[i]);
+    free(values->items);
 }
 
 bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
@@ -120,7 +130,8 @@ bool invocation_parse(struct invocation *invocation, unsigned allowed, char **wo
         struct error *mistake = valid ? err : &later_mistake;
 
         if (only_operands || words[0][0] != '-' || !words[0][1]) {
-            valid &= parse_operand(invocation, *words++, mistake);
+            values_add(&invocation->operands, *words++);
+            invocation->operand = invocation->operands.items[0];
         } else if (string_equal(*words, "--")) {
             only_operands = true;
             words++;
@@ -133,21 +144,14 @@ bool invocation_parse(struct invocation *invocation, unsigned allowed, char **wo
 
 void invocation_free(struct invocation *invocation)
 {
-    for (enum option option = 0; option < OPTION_COUNT; option++) {
-        struct option_values *values = &invocation->options[option];
-
-        for (size_t i = 0; i < values->count; i++)
-            free(values->items[i]);
-        free(values->items);
-    }
+    for (enum option option = 0; option < OPTION_COUNT; option++)
+        values_free(&invocation->options[option]);
+    values_free(&invocation->operands);
 }
 
 void option_add(struct invocation *invocation, enum option option, const char *value)
 {
-    struct option_values *values = &invocation->options[option];
-
-    values->items = xgrow(values->items, values->count, sizeof *values->items);
-    values->items[values->count++] = xstrdup(value);
+    values_add(&invocation->options[option], value);
 }
 
 bool option_given(const struct invocation *invocation, enum option option)

@@ -28,6 +28,9 @@ enum option {
     OPTION_JOBS,
     OPTION_PROFILE,
     OPTION_PTX,
+    OPTION_SWEEP,
+    OPTION_BASELINE,
+    OPTION_PREFIX,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT,
@@ -42,13 +45,14 @@ struct option_values {
 };
 
 struct invocation {
-    const char *operand;
+    const char *operand; /* the first, or NULL */
+    struct option_values operands;
     struct option_values options[OPTION_COUNT];
     enum exit_status status; /* for the command to set */
 };
 
-/* Reads the words after the command's name: options from `allowed`, before or after at most one
- * operand. It reads on after a mistake, so that --json and --help still count. */
+/* Reads the words after the command's name: options from `allowed`, before or after the
+ * operands. It reads on after a mistake, so that --json and --help still count. */
 bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
                       struct error *err);
 void invocation_free(struct invocation *invocation);

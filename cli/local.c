@@ -1,6 +1,10 @@
 #include "cli/local.h"
 
+#include "base/memory.h"
 #include "cli/terminal.h"
+#include "server/display.h"
+
+#include <unistd.h>
 
 bool local_library(const struct invocation *invocation, struct library **out, struct error *err)
 {
@@ -32,4 +36,22 @@ bool local_problem(const struct invocation *invocation, const struct library *li
 bool local_device(const struct invocation *invocation, enum device_choice *out, struct error *err)
 {
     return device_choice_parse(option_value(invocation, OPTION_DEVICE, "auto"), out, err);
+}
+
+static void show_progress(void *context, const struct progress *progress)
+{
+    const char *subject = context;
+    AUTO_JSON cJSON *submission = cJSON_CreateObject();
+
+    cJSON_AddItemToObject(submission, "progress", display_progress_json(progress));
+
+    AUTO_FREE char *stage = display_progress(submission);
+    AUTO_FREE char *line = subject ? xformat("%s: %s", subject, stage) : xstrdup(stage);
+    status_show(line);
+}
+
+struct progress_listener local_progress(const char *subject)
+{
+    return (struct progress_listener){isatty(STDERR_FILENO) ? show_progress : NULL,
+                                      (void *)subject};
 }

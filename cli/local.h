@@ -3,6 +3,7 @@
 
 #include "cli/invocation.h"
 #include "runner/device.h"
+#include "runner/job.h"
 #include "runner/problem/library.h"
 
 #define WORKER_LIMIT 64
@@ -19,3 +20,6 @@ bool local_problem(const struct invocation *invocation, const struct library *li
 
 /* The choice of --device. */
 bool local_device(const struct invocation *invocation, enum device_choice *out, struct error *err);
+
+/* Shows a grading's progress if standard error is a terminal, after `subject` unless it is NULL. */
+struct progress_listener local_progress(const char *subject);

@@ -9,7 +9,7 @@
 
 struct command {
     const char *name;    /* one word or two */
-    const char *operand; /* NULL if it takes none */
+    const char *operand; /* NULL if it takes none; ends in "..." if it takes several */
     unsigned options;
     bool (*run)(struct invocation *invocation, struct error *err);
     const char *summary;
@@ -32,6 +32,11 @@ static const struct command commands[] = {
      WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(CSV) | WITH(JOBS) | WITH(JSON),
      command_grade, "Grade every .cu file below a folder, with no server",
      "grade homework -p matmul --csv marks.csv"},
+    {"bench", "FILE...",
+     WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(SWEEP) | WITH(BASELINE) | WITH(PREFIX) |
+         WITH(JSON),
+     command_bench, "Check and time solutions across sizes, and plot them",
+     "bench relu.cu relu-v2.cu --sweep N=1024:16777216:x2"},
     {"problem check", "FILE.yaml", WITH(DEVICE) | WITH(JSON), command_problem_check,
      "Check a problem's file and grade its reference", "problem check problems/relu.yaml"},
     {"serve", NULL, CONFIG_OPTIONS | WITH(CONFIG), command_serve,
@@ -113,13 +118,17 @@ static bool find_command(char ***cursor, const struct command **out, struct erro
     return fail_input(err, "unknown command \"%s\"; `judge --help` lists them", typed);
 }
 
-static bool check_operand(const struct command *command, const char *operand, struct error *err)
+static bool check_operands(const struct command *command, const struct option_values *operands,
+                           struct error *err)
 {
-    if (command->operand && !operand)
+    size_t most = !command->operand ? 0 : string_ends_with(command->operand, "...") ? SIZE_MAX : 1;
+
+    if (command->operand && operands->count == 0)
         return fail_input(err, "%s is missing, as in `judge %s`", command->operand,
                           command->example);
-    if (!command->operand && operand)
-        return fail_input(err, "unexpected argument \"%s\"", operand);
+    if (operands->count > most)
+        return fail_input(err, "unexpected argument \"%s\" (see `judge %s --help`)",
+                          operands->items[most], command->name);
     return true;
 }
 
@@ -145,7 +154,7 @@ static bool run_command(char **words, struct invocation *invocation, struct erro
 
     if (!parsed)
         return fail_input(err, "%s (see `judge %s --help`)", err->message, command->name);
-    return check_operand(command, invocation->operand, err) && command->run(invocation, err);
+    return check_operands(command, &invocation->operands, err) && command->run(invocation, err);
 }
 
 static enum exit_status report_error(const struct invocation *invocation, const struct error *err)

@@ -1,6 +1,23 @@
-cli_sources = files(
+cli_files = custom_target(
+  input: files('bench/plot.svg'),
+  output: 'cli_files.c',
+  command: [embed, '@OUTPUT@', 'cli_files', meson.current_source_dir(), '@INPUT@'],
+)
+
+cli_library_sources = files(
   'annotate.c',
   'batch.c',
+  'bench/chart.c',
+  'bench/command.c',
+  'bench/entrants.c',
+  'bench/name.c',
+  'bench/plan.c',
+  'bench/plot.c',
+  'bench/scale.c',
+  'bench/summary.c',
+  'bench/sweep.c',
+  'bench/table.c',
+  'bench/table_csv.c',
   'browse.c',
   'client.c',
   'config.c',
@@ -10,7 +27,7 @@ cli_sources = files(
   'invocation.c',
   'local.c',
   'login.c',
-  'main.c',
+  'output.c',
   'profile.c',
   'report.c',
   'serve.c',
@@ -20,4 +37,17 @@ cli_sources = files(
   'user.c',
 )
 
-cli_dependencies = [base, runner, server, curl, threads]
+# All but main is a library, so that unit tests can link it.
+cli_library_dependencies = [base, runner, server, curl, threads]
+cli = declare_dependency(
+  link_with: static_library(
+    'cli',
+    cli_library_sources,
+    cli_files,
+    dependencies: cli_library_dependencies,
+  ),
+  dependencies: cli_library_dependencies,
+)
+
+cli_sources = files('main.c')
+cli_dependencies = [cli]

@@ -6,20 +6,6 @@
 #include "cli/terminal.h"
 #include "runner/grader.h"
 #include "runner/source.h"
-#include "server/display.h"
-
-#include <unistd.h>
-
-static void show_progress(void *context, const struct progress *progress)
-{
-    AUTO_JSON cJSON *submission = cJSON_CreateObject();
-
-    (void)context;
-    cJSON_AddItemToObject(submission, "progress", display_progress_json(progress));
-
-    AUTO_FREE char *line = display_progress(submission);
-    status_show(line);
-}
 
 static void print_for_people(const cJSON *result, const struct job *job)
 {
@@ -33,14 +19,13 @@ static void print_for_people(const cJSON *result, const struct job *job)
 static bool grade_and_report(struct invocation *invocation, const struct job *job,
                              struct error *err)
 {
-    struct progress_listener listener = {isatty(STDERR_FILENO) ? show_progress : NULL};
     enum device_choice choice;
     struct grader *grader;
 
     if (!local_device(invocation, &choice, err) || !grader_create(choice, &grader, err))
         return false;
 
-    AUTO_JSON cJSON *result = grader_run(grader, job, listener);
+    AUTO_JSON cJSON *result = grader_run(grader, job, local_progress(NULL));
     grader_destroy(grader);
     status_clear();
 

@@ -71,6 +71,7 @@ runner_sources = files(
   'problem/guess.c',
   'problem/library.c',
   'problem/problem.c',
+  'problem/resize.c',
   'problem/signature.c',
   'problem/spec.c',
   'referee/check.c',

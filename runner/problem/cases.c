@@ -198,6 +198,25 @@ static bool work_out_figures(const struct problem *problem, struct problem_case 
     return true;
 }
 
+bool spec_rework_case(const struct problem *problem, struct problem_case *changed,
+                      struct error *err)
+{
+    const struct tree *buffers = tree_member(problem->document, "buffers");
+
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        if (!problem->signature.parameters[i].is_pointer)
+            continue;
+
+        const struct tree *buffer = tree_member(buffers, problem->signature.parameters[i].name);
+
+        changed->arguments[i].dimensions = 0;
+        if (!work_out_shape(problem, buffer, i, tree_member(buffer, "shape"), changed, err) ||
+            !check_fill(problem, buffer, i, changed, err))
+            return false;
+    }
+    return work_out_figures(problem, changed, err);
+}
+
 static struct problem_case *add_case(struct problem *problem)
 {
     problem->cases = xgrow(problem->cases, problem->case_count, sizeof *problem->cases);

@@ -96,3 +96,22 @@ cJSON *case_sizes_json(const struct problem *problem, const struct problem_case 
 
 /* "M = 3, N = 4", the caller's to free. */
 char *case_sizes_text(const struct problem *problem, const struct problem_case *of);
+
+/* Works out a case's shapes, tolerances and work again, after its scalars have changed. */
+bool spec_rework_case(const struct problem *problem, struct problem_case *changed,
+                      struct error *err);
+
+/* The first size that the device ranks on. Every problem has one. */
+const struct problem_case *spec_first_ranked(const struct problem *problem, enum device_kind kind);
+
+/* The list of a buffer's dimensions, each an expression. */
+const struct tree *spec_shape(const struct problem *problem, size_t parameter);
+
+/* What the buffers would take at a case's scalars, however much that is. */
+bool spec_buffer_bytes(const struct problem *problem, const struct problem_case *of, double *out,
+                       struct error *err);
+
+/* The problem with `sizes`, in that order, as its ranked sizes on one kind of device. It borrows
+ * all from `whole` but its `cases`, which are the caller's to free. */
+struct problem spec_resize(const struct problem *whole, enum device_kind kind,
+                           const struct problem_case *sizes, size_t count);

@@ -1,0 +1,203 @@
+/* `judge bench`: grades each file as a submission to the problem with other ranked sizes, so that
+ * every figure is of a checked run, timed as the leaderboard's are. */
+#include "base/file.h"
+#include "cli/bench/entrants.h"
+#include "cli/bench/name.h"
+#include "cli/bench/plan.h"
+#include "cli/bench/plot.h"
+#include "cli/bench/summary.h"
+#include "cli/bench/table.h"
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/output.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "runner/grader.h"
+#include "runner/source.h"
+#include "server/display.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+static const char *const extensions[] = {"csv", "json", "svg"};
+
+/* A prefix that is a folder gets the usual name inside it. */
+static char *choose_prefix(const struct invocation *invocation, const struct problem *problem)
+{
+    const char *given = option_value(invocation, OPTION_PREFIX, "");
+
+    if (!given[0] || string_ends_with(given, "/"))
+        return xformat("%s%s-bench", given, problem->id);
+    return directory_exists(given) ? xformat("%s/%s-bench", given, problem->id) : xstrdup(given);
+}
+
+static bool check_files(const char *prefix, struct error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        AUTO_FREE char *path = xformat("%s.%s", prefix, extensions[i]);
+
+        if (!output_check(path, err))
+            return false;
+    }
+    return true;
+}
+
+static bool write_files(const char *prefix, const cJSON *summary, struct error *err)
+{
+    AUTO_FREE char *csv = table_csv(summary);
+    AUTO_FREE char *line = json_print(summary);
+    AUTO_FREE char *json = xformat("%s\n", line);
+    AUTO_TEXT struct text svg = {0};
+
+    if (!plot_render(summary, &svg, err))
+        return false;
+
+    const char *contents[COUNT_OF(extensions)] = {csv, json, text_string(&svg)};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        AUTO_FREE char *path = xformat("%s.%s", prefix, extensions[i]);
+
+        if (!output_write(path, contents[i], err))
+            return false;
+    }
+    return true;
+}
+
+/* Room for the largest size is taken before the first case runs, and how much the device can spare
+ * shows only then. So a grading that cannot start is tried again without that size. */
+static cJSON *grade(struct grader *grader, struct plan *plan, const char *name, const char *source)
+{
+    AUTO_FREE char *file_name = source_display_name(name);
+
+    for (;;) {
+        struct problem problem = plan_problem(plan);
+        struct job job = {&problem, source, file_name};
+        cJSON *result = grader_run(grader, &job, local_progress(name));
+        bool never_started = report_exit_status(result) == EXIT_JUDGE_FAILED &&
+                             cJSON_GetArraySize(json_member(result, "cases")) == 0;
+
+        free(problem.cases);
+        status_clear();
+        if (!never_started || !plan_drop_largest(plan))
+            return result;
+        cJSON_Delete(result);
+    }
+}
+
+static cJSON *grade_all(struct grader *grader, struct plan *plan, const struct entrants *entrants)
+{
+    char *names[COUNT_OF(entrants->paths)];
+    cJSON *results[COUNT_OF(entrants->paths)];
+    size_t count = entrants->count;
+
+    for (size_t i = 0; i < count; i++) {
+        names[i] = name_choose(entrants->paths, count, i);
+        results[i] = grade(grader, plan, names[i], entrants->sources[i]);
+    }
+
+    cJSON *summary = plan_describe(plan);
+    for (size_t i = 0; i < count; i++) {
+        summary_add(summary, names[i], entrants->paths[i], results[i]);
+        cJSON_Delete(results[i]);
+        free(names[i]);
+    }
+    summary_compare(summary, (int)entrants->baseline);
+    return summary;
+}
+
+/* Its verdict if it failed, and any doubt that the judge has of its times. */
+static void print_remarks(const cJSON *solution)
+{
+    const char *name = json_string(solution, "name", "");
+    AUTO_JSON cJSON *view = display_result(solution, name);
+    const cJSON *diagnostic;
+
+    if (report_exit_status(solution) != EXIT_DONE) {
+        print(STYLE_BAD, "\n%s: %s\n", name, json_string(view, "title", ""));
+        print_indented(json_string(view, "message", ""));
+    }
+
+    cJSON_ArrayForEach (diagnostic, json_member(solution, "diagnostics")) {
+        if (string_equal(json_string(diagnostic, "kind", ""), "timing"))
+            print(STYLE_NOTICE, "\n%s: %s\n", name, json_string(diagnostic, "message", ""));
+    }
+}
+
+static void print_summary(const cJSON *summary)
+{
+    const char *fallback = json_string(json_member(summary, "device"), "fallback", NULL);
+    AUTO_FREE char *table = table_text(summary);
+    int headings = (int)strcspn(table, "\n");
+    const cJSON *entry;
+
+    print(STYLE_BOLD, "%s on %s\n", json_string(summary, "problem", ""), summary_device(summary));
+    if (fallback)
+        print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
+
+    if (table[0]) {
+        print(STYLE_PLAIN, "Speed-ups are over %s.\n\n", json_string(summary, "baseline", ""));
+        print(STYLE_FAINT, "%.*s", headings, table);
+        print(STYLE_PLAIN, "%s", table + headings);
+    }
+
+    cJSON_ArrayForEach (entry, json_member(summary, "solutions"))
+        print_remarks(entry);
+
+    if (cJSON_GetArraySize(json_member(summary, "skipped")) > 0)
+        print(STYLE_PLAIN, "\n");
+    cJSON_ArrayForEach (entry, json_member(summary, "skipped")) {
+        AUTO_FREE char *sizes = display_sizes(json_member(entry, "sizes"));
+
+        print(STYLE_NOTICE, "Left out %s: %s.\n", sizes, json_string(entry, "reason", ""));
+    }
+}
+
+static void report(struct invocation *invocation, const cJSON *summary, const char *prefix)
+{
+    struct error err;
+    bool written = write_files(prefix, summary, &err);
+    const cJSON *solution;
+
+    cJSON_ArrayForEach (solution, json_member(summary, "solutions"))
+        invocation->status = MAX(invocation->status, report_exit_status(solution));
+
+    if (option_given(invocation, OPTION_JSON)) {
+        print_json(summary);
+    } else {
+        print_summary(summary);
+        if (written)
+            print(STYLE_FAINT, "\nWrote %s.csv, %s.json and %s.svg\n", prefix, prefix, prefix);
+    }
+
+    if (!written) {
+        print_warning("%s", err.message);
+        invocation->status = EXIT_JUDGE_FAILED;
+    }
+}
+
+bool command_bench(struct invocation *invocation, struct error *err)
+{
+    const struct option_values *sweeps = &invocation->options[OPTION_SWEEP];
+    AUTO_LIBRARY struct library *library = NULL;
+    AUTO_ENTRANTS struct entrants entrants = {0};
+    enum device_choice choice;
+    struct grader *grader;
+
+    if (!local_device(invocation, &choice, err) || !local_library(invocation, &library, err) ||
+        !entrants_gather(invocation, library, &entrants, err))
+        return false;
+
+    AUTO_PLAN struct plan plan = {.problem = entrants.problem};
+    AUTO_FREE char *prefix = choose_prefix(invocation, entrants.problem);
+
+    if (!plan_read_sweeps(&plan, sweeps->items, sweeps->count, err) || !check_files(prefix, err) ||
+        !grader_create(choice, &grader, err))
+        return false;
+
+    bool planned = plan_choose_sizes(&plan, grader_device(grader), err);
+    AUTO_JSON cJSON *summary = planned ? grade_all(grader, &plan, &entrants) : NULL;
+
+    grader_destroy(grader);
+    if (planned)
+        report(invocation, summary, prefix);
+    return planned;
+}

@@ -1,0 +1,69 @@
+/* A problem at other ranked sizes than its file's. */
+#include "runner/problem/spec.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+const struct problem_case *spec_first_ranked(const struct problem *problem, enum device_kind kind)
+{
+    const struct problem_case *one = problem->cases;
+
+    while (!one->ranked || !one->runs_on[kind])
+        one++;
+    return one;
+}
+
+const struct tree *spec_shape(const struct problem *problem, size_t parameter)
+{
+    const struct tree *buffers = tree_member(problem->document, "buffers");
+
+    return tree_member(tree_member(buffers, problem->signature.parameters[parameter].name),
+                       "shape");
+}
+
+bool spec_buffer_bytes(const struct problem *problem, const struct problem_case *of, double *out,
+                       struct error *err)
+{
+    double total = 0;
+
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        if (!problem->signature.parameters[i].is_pointer)
+            continue;
+
+        const struct tree *shape = spec_shape(problem, i);
+        double bytes = element_size(problem->signature.parameters[i].type);
+
+        for (size_t dimension = 0; dimension < shape->count; dimension++) {
+            double extent;
+
+            if (!spec_evaluate(problem, of, shape->children[dimension],
+                               (struct expression_scope){.whole_division = true}, &extent, err))
+                return false;
+            bytes *= fmax(extent, 0);
+        }
+        total += bytes;
+    }
+
+    *out = total;
+    return true;
+}
+
+struct problem spec_resize(const struct problem *whole, enum device_kind kind,
+                           const struct problem_case *sizes, size_t count)
+{
+    struct problem resized = *whole;
+
+    resized.cases = xcalloc(whole->case_count + count, sizeof *resized.cases);
+    resized.case_count = 0;
+
+    /* The other device's sizes stay: the emulator explains a GPU's results at its own. */
+    for (size_t i = 0; i < whole->case_count; i++) {
+        if (!whole->cases[i].ranked || !whole->cases[i].runs_on[kind])
+            resized.cases[resized.case_count++] = whole->cases[i];
+    }
+
+    memcpy(resized.cases + resized.case_count, sizes, count * sizeof *sizes);
+    resized.case_count += count;
+    return resized;
+}
