@@ -35,6 +35,11 @@ static const struct {
                          "or `reference` (default: the first file, if there are several)"},
     [OPTION_PREFIX] = {"output", 'o', "PREFIX",
                        "write PREFIX.csv, .json and .svg (default: PROBLEM-bench)"},
+    [OPTION_TORCH] = {"torch", 0, NULL, "as a function on PyTorch's CUDA tensors"},
+    [OPTION_MODULE] = {"output", 'o', "FILE.py", "the module to write (default: NAME_torch.py)"},
+    [OPTION_NVCC_FLAG] = {"nvcc-flag", 0, "FLAG", "as in --nvcc-flag=--use_fast_math; may repeat"},
+    [OPTION_BUILD_DIR] = {"build-dir", 0, "DIR",
+                          "where builds are kept (default: ~/.cache/judge-torch)"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON value and nothing else"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
@@ -99,6 +104,9 @@ static bool parse_option(struct invocation *invocation, unsigned allowed, char *
 
     if (!value && **cursor && !string_starts_with(**cursor, "--"))
         value = *(*cursor)++;
+    if (!value && **cursor && option == OPTION_NVCC_FLAG)
+        return fail_input(err, "%s needs \"=\" before a value that starts with --: %s=%s", word,
+                          word, **cursor);
     if (!value || !value[0])
         return fail_input(err, "%s needs a value: %s %s", word, word, options[option].value);
 

@@ -37,6 +37,11 @@ static const struct command commands[] = {
          WITH(JSON),
      command_bench, "Check and time solutions across sizes, and plot them",
      "bench relu.cu relu-v2.cu --sweep N=1024:16777216:x2"},
+    {"export", "FILE",
+     WITH(TORCH) | WITH(PROBLEM) | WITH(PROBLEMS) | WITH(MODULE) | WITH(NVCC_FLAG) |
+         WITH(BUILD_DIR) | WITH(JSON),
+     command_export, "Write a solution as a Python module for PyTorch",
+     "export --torch softmax.cu"},
     {"problem check", "FILE.yaml", WITH(DEVICE) | WITH(JSON), command_problem_check,
      "Check a problem's file and grade its reference", "problem check problems/relu.yaml"},
     {"serve", NULL, CONFIG_OPTIONS | WITH(CONFIG), command_serve,

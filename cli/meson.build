@@ -1,5 +1,5 @@
 cli_files = custom_target(
-  input: files('bench/plot.svg'),
+  input: files('bench/plot.svg', 'export/bridge.c', 'export/module.py'),
   output: 'cli_files.c',
   command: [embed, '@OUTPUT@', 'cli_files', meson.current_source_dir(), '@INPUT@'],
 )
@@ -10,6 +10,7 @@ cli_library_sources = files(
   'bench/chart.c',
   'bench/command.c',
   'bench/entrants.c',
+  'bench/files.c',
   'bench/name.c',
   'bench/plan.c',
   'bench/plot.c',
@@ -23,6 +24,9 @@ cli_library_sources = files(
   'config.c',
   'csv.c',
   'doctor.c',
+  'export/command.c',
+  'export/module.c',
+  'export/python.c',
   'grade.c',
   'invocation.c',
   'local.c',
@@ -38,7 +42,7 @@ cli_library_sources = files(
 )
 
 # All but main is a library, so that unit tests can link it.
-cli_library_dependencies = [base, runner, server, curl, threads]
+cli_library_dependencies = [base, runner, server, curl, sodium, threads]
 cli = declare_dependency(
   link_with: static_library(
     'cli',

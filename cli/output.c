@@ -9,12 +9,41 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool output_check(const char *path, struct error *err)
+#define OUTPUT_LIMIT (64 * MIB)
+
+char *output_choose(const char *given, const char *usual)
 {
+    if (!given)
+        return xstrdup(usual);
+    if (string_ends_with(given, "/"))
+        return xformat("%s%s", given, usual);
+    return directory_exists(given) ? xformat("%s/%s", given, usual) : xstrdup(given);
+}
+
+static bool check_existing(const char *path, bool (*is_ours)(const char *), struct error *err)
+{
+    AUTO_TEXT struct text contents = {0};
     struct stat status;
 
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail_input(err, "cannot write %s: it is not a regular file", path);
+    if (lstat(path, &status) != 0)
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return fail_input(err, "cannot write %s: it is %s", path,
+                          S_ISLNK(status.st_mode) ? "a link" : "not a regular file");
+
+    if (!file_read(path, OUTPUT_LIMIT, &contents, err) ||
+        (contents.length > 0 && !is_ours(contents.data)))
+        return fail_input(err,
+                          "%s exists, and is not as this command wrote it; move it, or choose "
+                          "another name with --output",
+                          path);
+    return true;
+}
+
+bool output_check(const char *path, bool (*is_ours)(const char *contents), struct error *err)
+{
+    if (!check_existing(path, is_ours, err))
+        return false;
 
     AUTO_FREE char *probe = xformat("%s.XXXXXX", path);
     bool is_protected = file_exists(path) && access(path, W_OK) != 0;

@@ -16,14 +16,17 @@ sources '*.sh' dev .ci/run | xargs -0 shellcheck -x
 sources '*.py' | xargs -0 flake8
 sources '*.py' ':!tests/' | xargs -0 mypy --cache-dir build/mypy
 
-# The judge compiles the guest's runtime itself, so Meson does not know these flags.
-echo "lint: the guest's runtime"
+# These are compiled at run time, so Meson does not know their flags.
+echo "lint: the guest's runtime and the exported bridge"
+late_sources=(runner/guest/*.c cli/export/bridge.c)
 cuda_headers=$("$1" --dryrun -c runner/guest/device.c 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
 guest_flags=(-std=gnu11 -D_GNU_SOURCE -I. -isystem "${cuda_headers:-/usr/include}")
-gcc -fsyntax-only -Wall -Wextra -Wshadow -Werror "${guest_flags[@]}" runner/guest/*.c
-clang-tidy --quiet runner/guest/*.c -- "${guest_flags[@]}" 2> >(grep -v 'warnings\? generated' >&2)
+gcc -fsyntax-only -Wall -Wextra -Wshadow -Werror "${guest_flags[@]}" "${late_sources[@]}"
+clang-tidy --quiet "${late_sources[@]}" -- "${guest_flags[@]}" \
+    2> >(grep -v 'warnings\? generated' >&2)
 
 echo "lint: clang-tidy"
-sources '*.c' ':!runner/guest/' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build \
-    --extra-arg=-Wno-unknown-warning-option \
-    2> >(grep -v 'warnings\? generated' >&2)
+sources '*.c' ':!runner/guest/' ':!cli/export/bridge.c' |
+    xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build \
+        --extra-arg=-Wno-unknown-warning-option \
+        2> >(grep -v 'warnings\? generated' >&2)

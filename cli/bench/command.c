@@ -1,10 +1,9 @@
 /* `judge bench`: grades each file as a submission to the problem with other ranked sizes, so that
  * every figure is of a checked run, timed as the leaderboard's are. */
-#include "base/file.h"
 #include "cli/bench/entrants.h"
+#include "cli/bench/files.h"
 #include "cli/bench/name.h"
 #include "cli/bench/plan.h"
-#include "cli/bench/plot.h"
 #include "cli/bench/summary.h"
 #include "cli/bench/table.h"
 #include "cli/commands.h"
@@ -18,49 +17,6 @@
 
 #include <string.h>
 #include <sys/param.h>
-
-static const char *const extensions[] = {"csv", "json", "svg"};
-
-/* A prefix that is a folder gets the usual name inside it. */
-static char *choose_prefix(const struct invocation *invocation, const struct problem *problem)
-{
-    const char *given = option_value(invocation, OPTION_PREFIX, "");
-
-    if (!given[0] || string_ends_with(given, "/"))
-        return xformat("%s%s-bench", given, problem->id);
-    return directory_exists(given) ? xformat("%s/%s-bench", given, problem->id) : xstrdup(given);
-}
-
-static bool check_files(const char *prefix, struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        AUTO_FREE char *path = xformat("%s.%s", prefix, extensions[i]);
-
-        if (!output_check(path, err))
-            return false;
-    }
-    return true;
-}
-
-static bool write_files(const char *prefix, const cJSON *summary, struct error *err)
-{
-    AUTO_FREE char *csv = table_csv(summary);
-    AUTO_FREE char *line = json_print(summary);
-    AUTO_FREE char *json = xformat("%s\n", line);
-    AUTO_TEXT struct text svg = {0};
-
-    if (!plot_render(summary, &svg, err))
-        return false;
-
-    const char *contents[COUNT_OF(extensions)] = {csv, json, text_string(&svg)};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        AUTO_FREE char *path = xformat("%s.%s", prefix, extensions[i]);
-
-        if (!output_write(path, contents[i], err))
-            return false;
-    }
-    return true;
-}
 
 /* Room for the largest size is taken before the first case runs, and how much the device can spare
  * shows only then. So a grading that cannot start is tried again without that size. */
@@ -154,7 +110,8 @@ static void print_summary(const cJSON *summary)
 static void report(struct invocation *invocation, const cJSON *summary, const char *prefix)
 {
     struct error err;
-    bool written = write_files(prefix, summary, &err);
+    const char *verb = files_exist(prefix) ? "Replaced" : "Wrote";
+    bool written = files_write(prefix, summary, &err);
     const cJSON *solution;
 
     cJSON_ArrayForEach (solution, json_member(summary, "solutions"))
@@ -165,7 +122,7 @@ static void report(struct invocation *invocation, const cJSON *summary, const ch
     } else {
         print_summary(summary);
         if (written)
-            print(STYLE_FAINT, "\nWrote %s.csv, %s.json and %s.svg\n", prefix, prefix, prefix);
+            print(STYLE_FAINT, "\n%s %s.csv, %s.json and %s.svg\n", verb, prefix, prefix, prefix);
     }
 
     if (!written) {
@@ -187,9 +144,10 @@ bool command_bench(struct invocation *invocation, struct error *err)
         return false;
 
     AUTO_PLAN struct plan plan = {.problem = entrants.problem};
-    AUTO_FREE char *prefix = choose_prefix(invocation, entrants.problem);
+    AUTO_FREE char *usual = xformat("%s-bench", problem_id(entrants.problem));
+    AUTO_FREE char *prefix = output_choose(option_value(invocation, OPTION_PREFIX, NULL), usual);
 
-    if (!plan_read_sweeps(&plan, sweeps->items, sweeps->count, err) || !check_files(prefix, err) ||
+    if (!plan_read_sweeps(&plan, sweeps->items, sweeps->count, err) || !files_check(prefix, err) ||
         !grader_create(choice, &grader, err))
         return false;
 
