@@ -5,6 +5,7 @@ subdir('unit/sandbox')
 subdir('unit/runner')
 subdir('unit/emulator')
 subdir('unit/server')
+subdir('unit/cli')
 subdir('fuzz')
 subdir('differential')
 

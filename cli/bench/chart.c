@@ -99,6 +99,9 @@ static void fit_values(struct canvas *canvas)
         }
     }
 
+    /* On a linear axis, rates far below the limit would all lie on the floor. */
+    y->logarithmic |= y->highest > 0 && y->highest < limits.highest / 10;
+
     if (limits.highest > 0) {
         include_value(y, fmin(fmax(limits.lowest, y->lowest / 10), limits.highest));
         include_value(y, limits.highest);

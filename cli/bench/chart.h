@@ -20,7 +20,7 @@ struct chart {
     size_t count;
     bool logarithmic; /* the horizontal axis */
 
-    /* NULL plots the time, on a log axis. "bytes" or "flops" plots that work over the time. */
+    /* NULL plots the time. "bytes" or "flops" plots that work over the time. */
     const char *work;
 };
 

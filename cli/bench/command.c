@@ -90,7 +90,7 @@ static void print_summary(const cJSON *summary)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
 
     if (table[0]) {
-        print(STYLE_PLAIN, "Speed-ups are over %s.\n\n", json_string(summary, "baseline", ""));
+        print(STYLE_PLAIN, "The baseline is %s.\n\n", json_string(summary, "baseline", ""));
         print(STYLE_FAINT, "%.*s", headings, table);
         print(STYLE_PLAIN, "%s", table + headings);
     }

@@ -32,9 +32,12 @@ static void add_modelled_rates(cJSON *row, const cJSON *size)
 {
     double bytes = json_number(size, "bytes", 0);
     double flops = json_number(size, "flops", 0);
-    double limit = json_number(row, "limit_cycles", 0);
+    double limit = emulator_limit_cycles(bytes, flops);
     bool computes = emulator_limit_cycles(0, flops) > emulator_limit_cycles(bytes, 0);
 
+    /* A result's two decimals are too few for a small size. */
+    cJSON_DeleteItemFromObjectCaseSensitive(row, "limit_cycles");
+    add_ratio(row, "limit_cycles", limit, 1);
     add_ratio(row, "bytes_per_cycle", bytes, row_time(row));
     add_ratio(row, "flops_per_cycle", flops, row_time(row));
     add_ratio(row, "share_of_limit", limit, row_time(row));
