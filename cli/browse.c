@@ -61,11 +61,14 @@ bool command_problems(struct invocation *invocation, struct error *err)
     return true;
 }
 
-static void print_entries(const cJSON *entries, double total)
+static void print_entries(const cJSON *board)
 {
     static const struct column columns[] = {
-        {"rank", "place"}, {"user", "user"}, {"time", "time"}, {"submission", "number"}, {0},
+        {"rank", "place"},        {"user", "user"}, {"time", "time"},
+        {"submission", "number"}, {"", "note"},     {0},
     };
+    const cJSON *entries = json_member(board, "entries");
+    double total = json_number(board, "total", 0);
     int shown = cJSON_GetArraySize(entries);
     cJSON *entry;
 
@@ -73,6 +76,7 @@ static void print_entries(const cJSON *entries, double total)
         display_add(entry, "place", xformat("%.0f", json_number(entry, "rank", 0)));
         display_add(entry, "time", display_score(json_member(entry, "score")));
         display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
+        json_add_string(entry, "note", display_beats_par(board, entry) ? "beats par" : "");
     }
 
     if (shown == 0)
@@ -90,7 +94,12 @@ static void print_board(const cJSON *board)
     const cJSON *device;
 
     print(STYLE_BOLD, "%s on %s\n", json_string(board, "problem", ""), shown);
-    print_entries(json_member(board, "entries"), json_number(board, "total", 0));
+    if (cJSON_IsObject(json_member(board, "par"))) {
+        AUTO_FREE char *par = display_score(json_member(board, "par"));
+
+        print(STYLE_PLAIN, "Par, the mark to beat: %s\n", par);
+    }
+    print_entries(board);
 
     cJSON_ArrayForEach (device, json_member(board, "devices")) {
         if (cJSON_IsString(device) && !string_equal(device->valuestring, shown))

@@ -73,8 +73,13 @@ static void print_output(const char *heading, const char *output)
 static void print_timings(const cJSON *timings)
 {
     static const struct column columns[] = {
-        {"size", "sizes"},    {"median", "median"}, {"p20 to p80", "spread"},
-        {"rounds", "rounds"}, {"rate", "rates"},    {0},
+        {"size", "sizes"},
+        {"median", "median"},
+        {"p20 to p80", "spread"},
+        {"rounds", "rounds"},
+        {"rate", "rates"},
+        {"card's limit", "share"},
+        {0},
     };
 
     if (cJSON_GetArraySize(timings) == 0)

@@ -107,7 +107,8 @@ bool command_serve(struct invocation *invocation, struct error *err)
     struct server *server;
 
     if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
-        !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err) ||
+        (option_given(invocation, OPTION_WORKERS) &&
+         !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err)) ||
         !local_library(invocation, &library, err))
         return false;
 

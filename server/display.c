@@ -150,6 +150,12 @@ char *display_rank(const cJSON *submission)
     return text_take(&text);
 }
 
+bool display_beats_par(const cJSON *board, const cJSON *entry)
+{
+    return json_number(json_member(entry, "score"), "value", 0) <
+           json_number(json_member(board, "par"), "value", 0);
+}
+
 char *display_time(const char *time)
 {
     const char *clock = strchr(time, 'T');
@@ -306,6 +312,17 @@ static char *describe_rates(const cJSON *timing)
     return text_take(&text);
 }
 
+static char *describe_share(const cJSON *timing)
+{
+    double percent = 100 * json_number(timing, "share_of_limit", 0);
+    bool by_memory = string_equal(json_string(timing, "bound", ""), "memory");
+
+    if (percent <= 0)
+        return xstrdup("");
+    return xformat("%.*f%% of its %s", percent < 10 ? 2 : 0, percent,
+                   by_memory ? "copy bandwidth" : "fp32 rate");
+}
+
 static void add_timings(cJSON *view, const cJSON *result)
 {
     cJSON *rows = cJSON_AddArrayToObject(view, "timings");
@@ -321,6 +338,7 @@ static void add_timings(cJSON *view, const cJSON *result)
                             duration_label(json_number(timing, "p80_us", 0)).text));
         json_add_string(row, "rounds", whole_label(json_number(timing, "rounds", 0)).text);
         display_add(row, "rates", describe_rates(timing));
+        display_add(row, "share", describe_share(timing));
     }
 }
 

@@ -41,3 +41,6 @@ cJSON *display_result(const cJSON *result, const char *file_name);
 
 /* Adds one of the strings above, or any other from the heap, to a view, and frees it. */
 void display_add(cJSON *view, const char *key, char *string);
+
+/* Whether a leaderboard's entry is ahead of its par; false if it has none. */
+bool display_beats_par(const cJSON *board, const cJSON *entry);

@@ -3,7 +3,7 @@ md4c_html = dependency('md4c-html')
 # In the order that they are applied. Add to the end; never change one that has been released.
 migrations = custom_target(
   'migrations',
-  input: files('store/migrations/001-initial.sql'),
+  input: files('store/migrations/001-initial.sql', 'store/migrations/002-pars.sql'),
   output: 'migration_files.c',
   command: [
     embed,
@@ -15,6 +15,7 @@ migrations = custom_target(
 )
 
 server_sources = files(
+  'chores.c',
   'display.c',
   'http/api.c',
   'http/form.c',
@@ -35,6 +36,7 @@ server_sources = files(
   'store/accounts.c',
   'store/leaderboard.c',
   'store/migrate.c',
+  'store/pars.c',
   'store/sql.c',
   'store/store.c',
   'store/submissions.c',

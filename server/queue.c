@@ -4,10 +4,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/worker.h"
+#include "server/chores.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -16,6 +18,11 @@
 /* A service manager signals every process at once, so a worker may end just before the server hears
  * that it should stop. That must not cost the job a try. */
 #define STOP_NOTICE_SECONDS 0.2
+
+/* A compile keeps two cores busy, and four workers keep one GPU busy. Each has three contexts. */
+#define CORES_PER_WORKER 4
+#define GPU_BYTES_PER_WORKER (6 * GIB)
+#define USUAL_WORKER_LIMIT 4
 
 /* One worker and its thread. Only that thread changes it, and only with the queue's lock. */
 struct lane {
@@ -32,7 +39,7 @@ struct queue {
     struct device device;
     struct lane *lanes;
     atomic_bool stopping;
-    atomic_size_t prepared; /* how many of the library's references have been taken to compile */
+    atomic_size_t chores_taken;
 
     pthread_mutex_t lock;
     pthread_cond_t work_arrived;
@@ -174,19 +181,20 @@ static void run_job(struct lane *lane, const cJSON *claim)
         queue_announce(queue);
 }
 
-/* Compiles one reference, so a job that arrives waits for no more than that. */
-static bool prepare_next_problem(struct lane *lane)
+/* False if there was none left. */
+static bool do_a_chore(struct lane *lane)
 {
     struct queue *queue = lane->queue;
-    size_t index = queue->prepared++;
+    const struct queue_settings *settings = &queue->settings;
+    size_t index = queue->chores_taken++;
     struct error err;
 
-    if (index >= library_count(queue->settings.library))
+    if (index >= chore_count(settings->library))
         return false;
 
-    const struct problem *problem = library_at(queue->settings.library, index);
-    if (!worker_prepare(lane->worker, problem, &err) && !queue->stopping) {
-        queue->settings.log("cannot prepare %s: %s", problem_id(problem), err.message);
+    if (!chore_do(index, settings->library, settings->store, lane->worker, &err) &&
+        !queue->stopping) {
+        settings->log("%s", err.message);
         set_worker(lane, NULL);
     }
     return true;
@@ -228,11 +236,23 @@ static void *run_lane(void *context)
             pause_after_failure(queue, "read the queue", &err);
         } else if (claim) {
             run_job(lane, claim);
-        } else if (!prepare_next_problem(lane)) {
+        } else if (!do_a_chore(lane)) {
             wait_for_work(queue, arrivals);
         }
     }
     return NULL;
+}
+
+static int usual_worker_count(const struct device *device)
+{
+    cpu_set_t cores;
+    int count =
+        sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) / CORES_PER_WORKER : 1;
+    int with_room = (int)(device->memory_bytes / GPU_BYTES_PER_WORKER);
+
+    if (device->kind == DEVICE_GPU && with_room < count)
+        count = with_room;
+    return count < 1 ? 1 : count < USUAL_WORKER_LIMIT ? count : USUAL_WORKER_LIMIT;
 }
 
 static bool start_lanes(struct queue *queue, struct error *err)
@@ -244,6 +264,8 @@ static bool start_lanes(struct queue *queue, struct error *err)
     queue->device = *worker_device(queue->lanes[0].worker);
     if (queue->device.kind == DEVICE_GPU)
         queue->settings.device = DEVICE_CHOICE_GPU;
+    if (queue->settings.worker_count == 0)
+        queue->settings.worker_count = usual_worker_count(&queue->device);
 
     for (int i = 0; i < queue->settings.worker_count; i++) {
         struct lane *lane = &queue->lanes[i];
@@ -264,8 +286,9 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     pthread_cond_init(&queue->work_arrived, NULL);
     pthread_cond_init(&queue->changed, NULL);
 
-    queue->lanes = xcalloc(settings->worker_count, sizeof *queue->lanes);
-    for (int i = 0; i < settings->worker_count; i++)
+    int lanes = settings->worker_count > 0 ? settings->worker_count : USUAL_WORKER_LIMIT;
+    queue->lanes = xcalloc(lanes, sizeof *queue->lanes);
+    for (int i = 0; i < lanes; i++)
         queue->lanes[i].queue = queue;
 
     if (!submissions_requeue(settings->store, err) || !start_lanes(queue, err)) {

@@ -17,7 +17,7 @@ struct queue_settings {
     struct store *store;
     const struct library *library;
     enum device_choice device;
-    int worker_count;
+    int worker_count; /* 0 for as many as suit the machine */
     log_function *log;
 };
 

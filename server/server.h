@@ -23,7 +23,7 @@ struct server_settings {
     const char *listen;            /* ADDR:PORT; port 0 takes any free one */
     const struct library *library; /* must outlive the server */
     enum device_choice device;
-    int worker_count;
+    int worker_count; /* 0 for as many as suit the machine */
     log_function *log;
 };
 

@@ -35,14 +35,15 @@ static void add_devices(cJSON *view, const struct request *request, const cJSON 
     cJSON_AddBoolToObject(view, "emulated", string_equal(shown, EMULATOR_DEVICE_NAME));
 }
 
-static void annotate_entries(const struct request *request, const cJSON *entries)
+static void annotate_entries(const struct request *request, const cJSON *board)
 {
     cJSON *entry;
 
-    cJSON_ArrayForEach (entry, entries) {
+    cJSON_ArrayForEach (entry, json_member(board, "entries")) {
         const char *user = json_string(entry, "user", "");
 
         display_add(entry, "time", display_score(json_member(entry, "score")));
+        cJSON_AddBoolToObject(entry, "beats_par", display_beats_par(board, entry));
         cJSON_AddBoolToObject(entry, "own", string_equal(user, request->user.name));
         cJSON_AddBoolToObject(entry, "visible", resource_may_see(request, user));
     }
@@ -74,7 +75,9 @@ bool page_leaderboard(struct request *request, struct error *err)
 
     cJSON_AddItemToObject(view, "board", board);
     cJSON_AddItemToObject(view, "problem", problem_summary(problem));
-    annotate_entries(request, json_member(board, "entries"));
+    if (cJSON_IsObject(json_member(board, "par")))
+        display_add(view, "par", display_score(json_member(board, "par")));
+    annotate_entries(request, board);
     add_devices(view, request, board);
     add_paging(view, board);
     return page_respond(request, "leaderboard", view, err);

@@ -3,6 +3,7 @@
 #include "runner/source.h"
 #include "server/display.h"
 #include "server/store/leaderboard.h"
+#include "server/store/pars.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
@@ -30,7 +31,17 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
         slice.device = own->name;
     else if (string_equal(slice.device, device_kind_name(DEVICE_CPU)))
         slice.device = EMULATOR_DEVICE_NAME;
-    return leaderboard_read(request->site->store, &slice, out, err);
+
+    cJSON *par;
+    if (!par_read(request->site->store, problem, slice.device, &par, err))
+        return false;
+    if (!leaderboard_read(request->site->store, &slice, out, err)) {
+        cJSON_Delete(par);
+        return false;
+    }
+
+    cJSON_AddItemToObject(*out, "par", par ? par : cJSON_CreateNull());
+    return true;
 }
 
 bool resource_submission_id(struct request *request, int64_t *out, struct error *err)

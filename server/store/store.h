@@ -1,5 +1,5 @@
 /* The database, for any number of threads: one connection that writes and a few that read. Other
- * processes may have it open too. accounts.h, submissions.h and leaderboard.h hold the queries. */
+ * processes may have it open too. The other files here hold the queries. */
 #pragma once
 
 #include "server/store/sql.h"

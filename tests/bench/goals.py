@@ -7,10 +7,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
-from harness import ROOT, Judge  # noqa: E402
+from harness import PROBLEMS, ROOT, Judge  # noqa: E402
 from serving import Server  # noqa: E402
 
-__all__ = ["ROOT", "Server", "fresh_judge", "heading", "row", "run"]
+__all__ = ["PROBLEMS", "ROOT", "Server", "fresh_judge", "heading", "row", "run"]
 
 missed = []
 

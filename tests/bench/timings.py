@@ -84,7 +84,8 @@ def launches(judge):
         source = judge.write("launches.cu", f"#define LAUNCHES {count}\n#define WORK_CYCLES "
                              f"{cycles}\n{(BENCH / 'launches.cu').read_text()}")
         size = 256 * count
-        return judged(judge, "relu", source, [size])[0], by_events(build(judge, "relu", source), size)
+        [ours] = judged(judge, "relu", source, [size])
+        return ours, by_events(build(judge, "relu", source), size)
 
     heading("launches", "judge, µs", "events around live launches, µs")
     ours, live = both(5000, 10_000)

@@ -15,7 +15,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from goals import ROOT, Server, heading, row, run
+from goals import PROBLEMS, ROOT, Server, heading, row, run
 
 RELU = (ROOT / "examples" / "relu.cu").read_text()
 STEADY = [("relu", "samples/relu/plain.cu"), ("softmax", "par/softmax.cu"),
@@ -36,7 +36,7 @@ def new_relu():
 def warm(server):
     """A client, once the server has compiled its references and graded its pars."""
     client = server.user()
-    for problem in server.problems():
+    for problem in PROBLEMS:
         server.par(problem)
     time.sleep(2 * REST_SECONDS)
     return client
@@ -64,7 +64,7 @@ def latency(judge, device):
         subprocess.run(["nvcc", "-O3", "-shared", "-Xcompiler", "-fPIC", path, "-o",
                         judge.home / "relu.so"], check=True)
 
-    with Server(judge, "--workers", 1, device=device) as server:
+    with Server(judge, device=device) as server:
         sign_in = {"JUDGE_SERVER": server.url, "JUDGE_TOKEN": warm(server).token}
         runs = []
         for _ in range(1 + 5):
@@ -100,7 +100,7 @@ def grade_each_again_and_again(client):
 
 def idle(judge, device):
     heading("on an idle server", "gradings", "least, µs", "most, µs", "spread")
-    with Server(judge, device=device) as server:
+    with Server(judge, device=device, workers=None) as server:
         grade_each_again_and_again(warm(server))
 
 
@@ -114,7 +114,8 @@ def busy(judge, device):
     results = []
 
     heading("on a busy server", "gradings", "least, µs", "most, µs", "spread")
-    with Server(judge, device=device) as server, ThreadPoolExecutor(CLIENTS) as pool:
+    with (Server(judge, device=device, workers=None) as server,
+          ThreadPoolExecutor(CLIENTS) as pool):
         client = warm(server)
         crowd = [pool.submit(submit_until_told, client) for _ in range(CLIENTS)]
         try:
@@ -140,7 +141,7 @@ def memory(judge, device):
 
     query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
     before = used()
-    with Server(judge, "--workers", 1, device=device) as server:
+    with Server(judge, device=device) as server:
         client = warm(server)
         graded(client, RELU)
         time.sleep(REST_SECONDS)

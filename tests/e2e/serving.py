@@ -179,9 +179,10 @@ class Client:
 class Server:
     """`judge serve` on a free port. Leaving the `with` block checks that it stops cleanly."""
 
-    def __init__(self, judge, *arguments, device="cpu"):
+    def __init__(self, judge, *arguments, device="cpu", workers=1):
         self.judge = judge
-        self.arguments = [*(["--device", device] if device else []), *map(str, arguments)]
+        self.arguments = [*(["--device", device] if device else []),
+                          *([f"--workers={workers}"] if workers else []), *map(str, arguments)]
         self.address = "127.0.0.1:0"
         self.database = judge.home / "data" / "judge" / "judge.db"
         self.log_path = judge.home / "server.log"
@@ -231,6 +232,11 @@ class Server:
             if int(parent) == self.process.pid and state != "Z":
                 children.append(int(stat.parent.name))
         return children
+
+    def par(self, problem):
+        """The problem's par, once it has been graded."""
+        board = f"/api/problems/{problem}/leaderboard"
+        return eventually(lambda: Client(self).get(board).json["par"])
 
     def kill_worker(self):
         (worker,) = eventually(self.workers)

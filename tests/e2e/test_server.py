@@ -119,7 +119,7 @@ def test_a_job_that_loses_three_workers_is_a_judge_error(server):
 
 
 def test_a_second_worker_grades_past_a_stuck_job(judge):
-    with Server(judge, "--problems", add_negate(judge, LONG_LIMIT), "--workers=2") as server:
+    with Server(judge, "--problems", add_negate(judge, LONG_LIMIT), workers=2) as server:
         student = server.user()
         stuck = student.submit(NEGATE_FOREVER)
 

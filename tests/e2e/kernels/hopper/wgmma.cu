@@ -121,6 +121,7 @@ extern "C" void solve(const half *A, const half *B, float *C, int M, int N, int 
     CUtensorMap maps[2];
     void *looked_up;
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
     cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &looked_up, cudaEnableDefault, nullptr);
     if (encode(cuTensorMapEncodeTiled, &maps[0], A + 1, M, K, ROWS) != CUDA_ERROR_INVALID_VALUE ||
         encode(cuTensorMapEncodeTiled, &maps[0], A, M, K, ROWS) != CUDA_SUCCESS ||

@@ -1,0 +1,28 @@
+#include "server/store/pars.h"
+
+bool par_read(struct store *store, const struct problem *problem, const char *device, cJSON **out,
+              struct error *err)
+{
+    return store_read_one(store,
+                          "SELECT score AS value, unit FROM pars WHERE problem = ?1 AND device = ?2"
+                          " AND problem_version = ?3 AND source = ?4",
+                          VALUES(TEXT(problem_id(problem)), TEXT(device),
+                                 TEXT(problem_version(problem)), TEXT(problem_par(problem))),
+                          out, err);
+}
+
+bool par_write(struct store *store, const struct problem *problem, const cJSON *result,
+               struct error *err)
+{
+    const char *device = json_string(json_member(result, "device"), "name", "");
+    const cJSON *score = json_member(result, "score");
+
+    return store_write(store,
+                       "REPLACE INTO pars (problem, device, problem_version, source, score, unit)"
+                       " VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                       VALUES(TEXT(problem_id(problem)), TEXT(device),
+                              TEXT(problem_version(problem)), TEXT(problem_par(problem)),
+                              REAL(json_number(score, "value", 0)),
+                              TEXT(json_string(score, "unit", ""))),
+                       NULL, err);
+}
