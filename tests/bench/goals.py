@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
@@ -10,17 +9,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 from harness import PROBLEMS, ROOT, Judge  # noqa: E402
 from serving import Server  # noqa: E402
 
-__all__ = ["PROBLEMS", "ROOT", "Server", "fresh_judge", "heading", "row", "run"]
+__all__ = ["PROBLEMS", "ROOT", "Server", "heading", "row", "run"]
 
 missed = []
-
-
-@contextmanager
-def fresh_judge():
-    with tempfile.TemporaryDirectory() as home:
-        judge = Judge(home)
-        judge.environment["XDG_CACHE_HOME"] = f"{home}/cache"
-        yield judge
 
 
 def heading(*columns):
@@ -39,7 +30,10 @@ def run(sections, chosen, *arguments):
     if set(chosen) - set(by_name):
         sys.exit(f"the sections are {', '.join(by_name)}")
 
-    with fresh_judge() as judge:
+    with tempfile.TemporaryDirectory() as cache:
         for name in chosen or by_name:
-            by_name[name](judge, *arguments)
+            with tempfile.TemporaryDirectory() as home:
+                judge = Judge(home)
+                judge.environment["XDG_CACHE_HOME"] = cache
+                by_name[name](judge, *arguments)
     sys.exit(f"missed: {', '.join(missed)}" if missed else 0)
