@@ -4,7 +4,9 @@ constexpr int THREADS = 256;
 constexpr int EACH = 8; // elements that a thread holds at once
 constexpr int SHARE = THREADS * EACH;
 constexpr int MOST_BLOCKS = 1024;
-constexpr int ONE_BLOCK_SHARES = 2;
+
+constexpr int LARGEST_BLOCK = 1024;
+constexpr int EACH_IN_ONE_BLOCK = 4;
 
 // The lowest float, not infinity, so that differences are never NaN.
 constexpr float NOTHING = -3.4028235e38f;
@@ -39,14 +41,14 @@ __device__ Part across_warp(Part own)
 
 __device__ Part across_block(Part own)
 {
-    __shared__ Part warps[THREADS / 32];
+    __shared__ Part warps[32];
     unsigned lane = threadIdx.x % 32;
 
     own = across_warp(own);
     if (lane == 0)
         warps[threadIdx.x / 32] = own;
     __syncthreads();
-    return across_warp(lane < THREADS / 32 ? warps[lane] : Part{NOTHING, 0});
+    return across_warp(lane < blockDim.x / 32 ? warps[lane] : Part{NOTHING, 0});
 }
 
 __device__ void load(const float *input, long first, int N, float values[EACH])
@@ -95,30 +97,34 @@ __global__ void normalise(const float *input, float *output, int N, int part_cou
 }
 
 // A short vector is not worth a second launch.
-__global__ void in_one_block(const float *input, float *output, int N)
+__global__ void in_one_block(const float *input, float *output, unsigned N)
 {
-    float values[ONE_BLOCK_SHARES * EACH];
-    Part whole = {NOTHING, 0};
+    float values[EACH_IN_ONE_BLOCK];
+    Part own = {NOTHING, 0};
 
-    for (int share = 0; share < ONE_BLOCK_SHARES; share++)
-        load(input, share * SHARE + threadIdx.x, N, values + share * EACH);
-    for (float value : values)
-        whole.maximum = fmaxf(whole.maximum, value);
-    for (float value : values)
-        whole.sum += __expf(value - whole.maximum);
-    whole = across_block(whole);
+    for (int i = 0; i < EACH_IN_ONE_BLOCK; i++) {
+        unsigned at = threadIdx.x + i * LARGEST_BLOCK;
 
-    float scale = 1 / whole.sum;
-    for (int i = 0; i < ONE_BLOCK_SHARES * EACH; i++) {
-        if (threadIdx.x + i * THREADS < N)
-            output[threadIdx.x + i * THREADS] = __expf(values[i] - whole.maximum) * scale;
+        values[i] = at < N ? input[at] : -INFINITY;
+        own.maximum = fmaxf(own.maximum, values[i]);
+    }
+    for (float &value : values) {
+        value = __expf(value - own.maximum);
+        own.sum += value;
+    }
+
+    Part whole = across_block(own);
+    float scale = __fdividef(__expf(own.maximum - whole.maximum), whole.sum);
+    for (int i = 0; i < EACH_IN_ONE_BLOCK; i++) {
+        if (threadIdx.x + i * LARGEST_BLOCK < N)
+            output[threadIdx.x + i * LARGEST_BLOCK] = values[i] * scale;
     }
 }
 
 extern "C" void solve(const float *input, float *output, int N)
 {
-    if (N <= ONE_BLOCK_SHARES * SHARE) {
-        in_one_block<<<1, THREADS>>>(input, output, N);
+    if (N <= LARGEST_BLOCK * EACH_IN_ONE_BLOCK) {
+        in_one_block<<<1, LARGEST_BLOCK>>>(input, output, N);
         return;
     }
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "runner/compile/messages.h"
+#include "runner/compile/passes.h"
 
 #include <string.h>
 
@@ -10,12 +11,20 @@
 #define OUTPUT_ALLOWED (16 * MIB)
 #define PRODUCT_LIMIT (64 * MIB)
 
+/* Static, so that the guest never needs to open a file. With main wrapped, the submission's own is
+ * unused, and goes with all that only it calls. */
+#define LINK_FLAGS                              \
+    "-static", "-Wl,--gc-sections,--strip-all", \
+        "-Wl,--wrap=main,--wrap=abort,--wrap=malloc,--wrap=calloc,--wrap=realloc"
+
 /* build.sh's exit status when only the link failed. */
 #define LINK_FAILED 2
 
 struct build {
     const struct compiler *compiler;
+    const char *source;
     const struct signature *signature;
+    char *call;  /* the file that includes the source and calls solve */
     char *entry; /* in the cache */
     struct scratch scratch;
     struct capture output;
@@ -63,13 +72,13 @@ static bool write_text(const struct build *build, const char *name, const char *
     return scratch_write(&build->scratch, name, text, strlen(text), err);
 }
 
-static bool lay_out(struct build *build, const char *source, const char *entry, struct error *err)
+static bool lay_out(struct build *build, struct error *err)
 {
     AUTO_FREE char *header = signature_includes(build->signature);
 
     return scratch_create(build->compiler->cache, &build->scratch, err) &&
-           write_text(build, SUBMISSION_FILE, source, err) &&
-           write_text(build, "entry.cu", entry, err) &&
+           write_text(build, SUBMISSION_FILE, build->source, err) &&
+           write_text(build, "entry.cu", build->call, err) &&
            write_text(build, "include/solve.h", header, err) &&
            capture_open(&build->output, OUTPUT_ALLOWED, OUTPUT_ALLOWED, err);
 }
@@ -179,55 +188,61 @@ bool compiler_prepare(struct compiler *compiler, struct error *err)
                           err);
 }
 
-struct build *compile_start(const struct compiler *compiler, const char *source,
-                            const struct signature *signature)
+/* Starts the compiler, in a fresh folder. */
+static void start(struct build *build, const char *passes_script)
 {
-    const char *support = compiler->support.folder; /* its name stands for the tools and flags */
+    const struct compiler *compiler = build->compiler;
+    const char *support = compiler->support.folder;
     AUTO_FREE char *script = xformat("%s/" BUILD_SCRIPT, support);
-    AUTO_FREE char *passes = xformat("%s/" PASSES_SCRIPT, support);
+    AUTO_FREE char *passes = xformat("%s/%s", support, passes_script);
     AUTO_FREE char *runtime = xformat("%s/" RUNTIME_OBJECT, support);
-
-    /* Static, so that the guest never needs to open a file. With main wrapped, the submission's own
-     * is unused, and goes with all that only it calls. */
     const char *command[] = {
-        "/bin/sh",
-        script,
-        passes,
-        compiler->toolkit->host_compiler,
-        "-static",
-        "-Wl,--gc-sections,--strip-all",
-        "-Wl,--wrap=main,--wrap=abort,--wrap=malloc,--wrap=calloc,--wrap=realloc",
-        "-o",
-        "guest",
-        runtime,
-        "entry.o",
-        NULL,
+        "/bin/sh", script,    passes, compiler->toolkit->host_compiler, LINK_FLAGS, "-o", "guest",
+        runtime,   "entry.o", NULL,
     };
-    AUTO_FREE char *words = string_join(command, COUNT_OF(command) - 1, "\n");
-    AUTO_FREE char *call = generate_entry(signature);
-    struct build *build = xcalloc(1, sizeof *build);
     struct error err;
 
-    build->compiler = compiler;
-    build->signature = signature;
-    build->entry = cache_entry(compiler->cache, (const char *const[]){words, call, source, NULL});
-    if (cache_has(build->entry))
-        return build;
-
-    if (!lay_out(build, source, call, &err) ||
+    capture_close(&build->output);
+    scratch_remove(&build->scratch);
+    if (!lay_out(build, &err) ||
         !toolkit_start(compiler->toolkit, &(struct tool_run){command, build->scratch.path, support},
                        &build->output, &build->sandbox, &err))
         fail_judge(&err, &build->failure);
+}
+
+struct build *compile_start(const struct compiler *compiler, const char *source,
+                            const struct signature *signature)
+{
+    struct build *build = xcalloc(1, sizeof *build);
+
+    *build = (struct build){compiler, source, signature, generate_entry(signature)};
+
+    /* The support folder's name stands for the tools and the compiler's flags. */
+    build->entry =
+        cache_entry(compiler->cache, (const char *const[]){compiler->support.folder, LINK_FLAGS,
+                                                           build->call, source, NULL});
+    if (!cache_has(build->entry))
+        start(build, PASSES_SCRIPT);
     return build;
+}
+
+static bool await_success(struct build *build, struct fault *fault)
+{
+    *fault = build->failure;
+    return fault->kind == FAULT_NONE && await_compiler(build, fault);
 }
 
 static bool complete(struct build *build, struct executable *out, struct fault *fault)
 {
-    *fault = build->failure;
-    if (fault->kind != FAULT_NONE)
-        return false;
+    if (!build->sandbox && build->failure.kind == FAULT_NONE)
+        return load(build->entry, out, fault);
 
-    if (!build->sandbox || (await_compiler(build, fault) && store(build, fault)))
+    bool built = await_success(build, fault);
+    if (!built && strstr(text_string(&build->output.text), LAMBDA_FLAG)) {
+        start(build, LAMBDA_PASSES_SCRIPT);
+        built = await_success(build, fault);
+    }
+    if (built && store(build, fault))
         return load(build->entry, out, fault);
 
     AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
@@ -251,6 +266,7 @@ void compile_abandon(struct build **build)
     sandbox_finish((*build)->sandbox);
     capture_close(&(*build)->output);
     scratch_remove(&(*build)->scratch);
+    free((*build)->call);
     free((*build)->entry);
     free(*build);
     *build = NULL;

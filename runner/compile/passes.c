@@ -15,7 +15,6 @@ static const char *const flags[] = {
     "-std=c++17",
     "-lineinfo",
     "--expt-relaxed-constexpr",
-    "--extended-lambda",
     "-DCCCL_DISABLE_NVTX", /* Thrust and CUB would call dlopen */
     "-DNVTX_DISABLE",
     "-Iinclude",
@@ -40,15 +39,17 @@ static const struct {
     {"compile_host", "-o \"entry.o\""},
 };
 
-char **passes_command(const struct toolkit *toolkit, const char *architecture)
+char **passes_command(const struct toolkit *toolkit, const char *architecture, bool lambdas)
 {
     const char *target = architecture + strlen("sm_");
-    char **command = xcalloc(COUNT_OF(flags) + 3, sizeof *command);
+    char **command = xcalloc(COUNT_OF(flags) + 4, sizeof *command);
 
     command[0] = xstrdup(toolkit->nvcc);
     command[1] = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         command[2 + i] = xstrdup(flags[i]);
+    if (lambdas)
+        command[2 + COUNT_OF(flags)] = xstrdup("--" LAMBDA_FLAG);
     return command;
 }
 

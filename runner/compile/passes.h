@@ -4,8 +4,12 @@
 
 #include "runner/compile/toolkit.h"
 
+/* The headers that this flag brings in add half to a small file's compile, so it is given only to
+ * one whose errors ask for it. */
+#define LAMBDA_FLAG "extended-lambda"
+
 /* The nvcc command that compiles entry.cu for the architecture, as names that NULL ends. */
-char **passes_command(const struct toolkit *toolkit, const char *architecture);
+char **passes_command(const struct toolkit *toolkit, const char *architecture, bool lambdas);
 
 /* The functions, from what that command prints with --dryrun. If those are not the passes that
  * build.sh knows, compile_host runs the whole command and the others do nothing. */

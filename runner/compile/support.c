@@ -14,7 +14,7 @@ extern const struct embedded_file support_files[];
 static char *entry_for(const struct toolkit *toolkit, const struct cache *cache,
                        const struct device *device)
 {
-    AUTO_NAMES char **command = passes_command(toolkit, device->architecture);
+    AUTO_NAMES char **command = passes_command(toolkit, device->architecture, false);
     AUTO_TEXT struct text sources = {0};
 
     for (char **word = command; *word; word++)
@@ -91,9 +91,9 @@ static bool build_kernels(const struct toolkit *toolkit, const struct device *de
 }
 
 static bool write_passes(const struct toolkit *toolkit, const struct device *device,
-                         const struct scratch *scratch, struct error *err)
+                         const struct scratch *scratch, bool lambdas, struct error *err)
 {
-    AUTO_NAMES char **command = passes_command(toolkit, device->architecture);
+    AUTO_NAMES char **command = passes_command(toolkit, device->architecture, lambdas);
     AUTO_FREE const char **dry_run = NULL;
     AUTO_TEXT struct text steps = {0};
     size_t count = 0;
@@ -110,7 +110,8 @@ static bool write_passes(const struct toolkit *toolkit, const struct device *dev
 
     AUTO_FREE char *anywhere = string_replace(text_string(&steps), scratch->path, ".");
     AUTO_FREE char *script = passes_script((const char *const *)command, anywhere);
-    return scratch_write(scratch, PASSES_SCRIPT, script, strlen(script), err);
+    return scratch_write(scratch, lambdas ? LAMBDA_PASSES_SCRIPT : PASSES_SCRIPT, script,
+                         strlen(script), err);
 }
 
 static bool build(const char *entry, const struct toolkit *toolkit, const struct cache *cache,
@@ -123,6 +124,7 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
         RUNTIME_OBJECT, RUNTIME_OBJECT,
         "runner/compile/build.sh", BUILD_SCRIPT,
         PASSES_SCRIPT, PASSES_SCRIPT,
+        LAMBDA_PASSES_SCRIPT, LAMBDA_PASSES_SCRIPT,
         NULL,
     };
     // clang-format on
@@ -138,7 +140,8 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
     }
 
     return build_runtime(toolkit, scratch.path, err) &&
-           write_passes(toolkit, device, &scratch, err) &&
+           write_passes(toolkit, device, &scratch, false, err) &&
+           write_passes(toolkit, device, &scratch, true, err) &&
            (!on_gpu || build_kernels(toolkit, device, scratch.path, err)) &&
            cache_store(cache, entry, &scratch, on_gpu ? products : without_kernels, err);
 }

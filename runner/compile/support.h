@@ -10,6 +10,7 @@
 #define RUNTIME_OBJECT "runtime.o"
 #define BUILD_SCRIPT "build.sh"
 #define PASSES_SCRIPT "passes.sh"
+#define LAMBDA_PASSES_SCRIPT "lambda-passes.sh"
 
 /* Starts as {0}. */
 struct support {

@@ -9,13 +9,13 @@
 /* A steady solution gets this many rounds or this long, and an unsteady one up to MOST_ROUNDS. */
 #define USUAL_ROUNDS 50
 #define USUAL_SECONDS 0.2
-#define MOST_SECONDS 1.0
+#define MOST_SECONDS 0.35
 
 /* A median that is less certain than both of these is noisy. More rounds are run until it is
- * certain to a quarter of that, so that separate gradings agree. */
+ * certain to a fraction of that, so that separate gradings agree. */
 #define NOISY_US 0.3
 #define NOISY_SHARE 0.01
-#define STEADY_FRACTION 0.25
+#define STEADY_FRACTION 0.4
 
 /* Events that give less than this share of a round's time have been overruled beyond chance. */
 #define DOUBTFUL_SHARE 0.7
@@ -32,16 +32,6 @@ static bool is_possible(const struct timed_round *round)
 static bool is_believable(const struct timed_round *round)
 {
     return is_possible(round) && round->clock_us <= round->device_us * (1 + SLACK_SHARE) + SLACK_US;
-}
-
-/* Whatever the distribution, the median lies between these two ranks 19 times in 20. */
-static double uncertainty_of_median(const double *sorted, size_t count)
-{
-    double reach = fmin(1 / sqrt((double)count), 0.5);
-
-    return (statistics_quantile(sorted, count, 0.5 + reach) -
-            statistics_quantile(sorted, count, 0.5 - reach)) /
-           2;
 }
 
 static double tolerated_us(const struct timing *timing)
@@ -68,11 +58,12 @@ struct timing timing_summarize(const struct timed_round *rounds, size_t count)
     }
 
     statistics_sort(times, count);
+    struct midmean middle = statistics_midmean(times, count);
     struct timing timing = {
-        .median_us = statistics_quantile(times, count, 0.5),
+        .median_us = middle.value,
         .p20_us = statistics_quantile(times, count, 0.2),
         .p80_us = statistics_quantile(times, count, 0.8),
-        .uncertainty_us = uncertainty_of_median(times, count),
+        .uncertainty_us = 2 * middle.error,
         .rounds = count,
         .throttled = throttled,
         .doubted = 2 * doubtful >= count,

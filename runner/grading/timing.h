@@ -17,10 +17,12 @@ struct timed_round {
 };
 
 struct timing {
+    /* Broadened to the mean of the middle half. On an H100 every fourth launch takes 0.9 us longer,
+     * so the rounds of a solution with two launches fall into two groups. */
     double median_us;
     double p20_us;
     double p80_us;
-    double uncertainty_us; /* half of the width of the median's 95% confidence interval */
+    double uncertainty_us; /* two standard errors of the median */
     size_t rounds;
     bool noisy;
     bool throttled;

@@ -18,8 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from goals import PROBLEMS, ROOT, Server, heading, row, run
 
 RELU = (ROOT / "examples" / "relu.cu").read_text()
-STEADY = [("relu", "samples/relu/plain.cu"), ("softmax", "par/softmax.cu"),
-          ("matmul", "par/matmul.cu")]
+STEADY = [("relu", "samples/relu/plain.cu"), ("relu", "par/relu.cu"),
+          ("softmax", "par/softmax.cu"), ("matmul", "par/matmul.cu")]
 REPEATS = 10
 CLIENTS = 8
 BUSY_SECONDS = 30
@@ -92,16 +92,18 @@ def report_spread(name, results):
         f"{spread / min(scores):.2%}", met=spread <= max(0.01 * min(scores), 0.3))
 
 
-def grade_each_again_and_again(client):
+def grade_each_again_and_again(client, at_once):
     for problem, path in STEADY:
         source = (ROOT / "reference" / path).read_text()
-        report_spread(path, [graded(client, source, problem) for _ in range(REPEATS)])
+        with ThreadPoolExecutor(at_once) as pool:
+            report_spread(path, list(pool.map(graded, [client] * REPEATS, [source] * REPEATS,
+                                              [problem] * REPEATS)))
 
 
 def idle(judge, device):
     heading("on an idle server", "gradings", "least, µs", "most, µs", "spread")
     with Server(judge, device=device, workers=None) as server:
-        grade_each_again_and_again(warm(server))
+        grade_each_again_and_again(warm(server), at_once=1)
 
 
 def busy(judge, device):
@@ -122,7 +124,7 @@ def busy(judge, device):
             time.sleep(BUSY_SECONDS)
             alone = list(results)
             report_spread("new ReLU sources", alone)
-            grade_each_again_and_again(client)
+            grade_each_again_and_again(client, at_once=4)
         finally:
             enough.set()
         for member in crowd:

@@ -73,6 +73,19 @@ def eventually(probe):
     return value
 
 
+def children_of(process):
+    """The ids of its living child processes."""
+    children = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+        except OSError:
+            continue
+        if int(parent) == process and state != "Z":
+            children.append(int(stat.parent.name))
+    return children
+
+
 @dataclass
 class Reply:
     status: int
@@ -222,16 +235,7 @@ class Server:
         assert status == (-how if how == signal.SIGKILL else 0), self.log
 
     def workers(self):
-        """The ids of its child processes."""
-        children = []
-        for stat in Path("/proc").glob("[0-9]*/stat"):
-            try:
-                state, parent = stat.read_text().rpartition(")")[2].split()[:2]
-            except OSError:
-                continue
-            if int(parent) == self.process.pid and state != "Z":
-                children.append(int(stat.parent.name))
-        return children
+        return children_of(self.process.pid)
 
     def par(self, problem):
         """The problem's par, once it has been graded."""

@@ -82,3 +82,19 @@ def test_error_after_many_warnings_is_still_shown(judge):
     assert_verdict(result, "compile_error", "fmaxx")
     assert "fmaxx" in result["compiler_output"]
     assert len(result["compiler_output"]) < 40_000
+
+
+def test_a_device_lambda_gets_its_flag(judge):
+    source = """
+        template <class F> __global__ void each(int N, F function) {
+            if (blockIdx.x * 256 + threadIdx.x < N) function(blockIdx.x * 256 + threadIdx.x);
+        }
+        void solve(const float *input, float *output, int N) {
+            each<<<N / 256 + 1, 256>>>(N, [=] __device__(int i) {
+                output[i] = fmaxf(input[i], 0);
+            });
+        }"""
+    result = judge.test(judge.write("relu.cu", source))
+
+    assert_verdict(result, "accepted")
+    assert result["compiler_output"] == ""
