@@ -26,6 +26,10 @@ static const char device_fix[] = "To grade on a GPU, install NVIDIA driver " OLD
                                  " or later, check that `nvidia-smi` lists the card, and give this "
                                  "user access to /dev/nvidia*.";
 
+static const char host_memory_fix[] =
+    "This driver lets kernels write to their process's host memory, where one could tamper with "
+    "its timer. For a contest, load the nvidia-uvm module with uvm_disable_hmm=1.";
+
 /* Takes `detail`. */
 static bool conclude(struct finding *finding, enum finding_status status, char *detail,
                      const char *fix)
@@ -74,11 +78,11 @@ static bool examine_toolkit(const struct sandbox_host *host, struct finding *fin
 static bool describe_device(const struct device *device, struct finding *finding)
 {
     if (device->kind == DEVICE_GPU)
-        return conclude(finding, FINDING_OK,
+        return conclude(finding, device->reaches_host_memory ? FINDING_NOTE : FINDING_OK,
                         xformat("%s (%s, %s), with a driver for CUDA %d.%d", device->name,
                                 device->architecture, bytes_label(device->memory_bytes).text,
                                 device->driver_version / 1000, device->driver_version % 1000 / 10),
-                        "");
+                        device->reaches_host_memory ? host_memory_fix : "");
     if (device->fallback[0])
         return conclude(finding, FINDING_NOTE,
                         xformat("the emulator, as there is no GPU to use: %s", device->fallback),
