@@ -14,7 +14,7 @@ struct job {
 };
 
 struct progress {
-    char stage[16];     /* "compiling", "testing", "timing" or "explaining" */
+    char stage[16];     /* "compiling", "waiting", "testing", "timing" or "explaining" */
     char case_name[64]; /* empty while compiling */
     int done;           /* cases, or ranked sizes, finished in this stage */
     int total;

@@ -61,6 +61,7 @@ runner_sources = files(
   'gpu/replay.c',
   'gpu/status.c',
   'gpu/stopwatch.c',
+  'gpu/streams.c',
   'gpu/turn.c',
   'grader.c',
   'grading/confinement.c',

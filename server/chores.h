@@ -1,5 +1,6 @@
 /* What workers do once after the server starts, when no job is waiting: compile every reference,
- * then grade every par that has no score. Each is short, as a job that arrives must wait for it. */
+ * then grade every par, as the driver or the toolkit may have changed. Each is short, because a
+ * job that arrives must wait for it. */
 #pragma once
 
 #include "runner/problem/library.h"

@@ -114,6 +114,9 @@ char *display_progress(const cJSON *submission)
                        whole_label(json_number(submission, "queue_position", 1)).text);
 
     const cJSON *progress = json_member(submission, "progress");
+    if (string_equal(json_string(progress, "stage", ""), "waiting"))
+        return xstrdup("Waiting for the GPU");
+
     const char *case_name = json_string(progress, "case", "");
     double total = json_number(progress, "total", 0);
     struct text text = {0};

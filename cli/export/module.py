@@ -109,6 +109,8 @@ def _command(flags: Sequence[str], device: int) -> list[str]:
         command.append(f"-gencode=arch=compute_{target},code=sm_{target}")
     if not options & {"rdc", "relocatable-device-code"}:
         command.append("--no-device-link")
+    if re.search(r"\bcu[A-Z]", SOURCE):  # the driver's own calls, as for tensor maps
+        command.append("-lcuda")
     if os.environ.get("JUDGE_CXX"):
         command.append(f"-ccbin={os.environ['JUDGE_CXX']}")
     return [*command, *flags, "-o", "solution.so", "entry.cu", "bridge.c"]

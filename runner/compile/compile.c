@@ -222,7 +222,7 @@ struct build *compile_start(const struct compiler *compiler, const char *source,
         cache_entry(compiler->cache, (const char *const[]){compiler->support.folder, LINK_FLAGS,
                                                            build->call, source, NULL});
     if (!cache_has(build->entry))
-        start(build, PASSES_SCRIPT);
+        start(build, strstr(source, LAMBDA_MACRO) ? LAMBDA_PASSES_SCRIPT : PASSES_SCRIPT);
     return build;
 }
 

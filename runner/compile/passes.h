@@ -5,8 +5,9 @@
 #include "runner/compile/toolkit.h"
 
 /* The headers that this flag brings in add half to a small file's compile, so it is given only to
- * one whose errors ask for it. */
+ * one whose errors ask for it, or that looks for its macro. */
 #define LAMBDA_FLAG "extended-lambda"
+#define LAMBDA_MACRO "__CUDACC_EXTENDED_LAMBDA__"
 
 /* The nvcc command that compiles entry.cu for the architecture, as names that NULL ends. */
 char **passes_command(const struct toolkit *toolkit, const char *architecture, bool lambdas);

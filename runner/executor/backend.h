@@ -63,7 +63,6 @@ struct call_settings {
 struct measurement {
     double value;     /* microseconds, or modelled cycles */
     double events_us; /* less than `value` if the host's clock overruled a GPU's events */
-    double paused_us; /* how long the clock stood still between laps */
 };
 
 struct backend;
@@ -99,6 +98,7 @@ struct backend_calls {
     void (*encode_tensor_map)(struct backend *, const struct tensor_map_request *,
                               struct tensor_map_answer *);
 
+    /* Comes before all else of a call, poisoning included. */
     bool (*begin_call)(struct backend *, const struct call_settings *, struct fault *);
 
     /* Runs the operations and waits for them. A call's first replay starts the clock, and the one

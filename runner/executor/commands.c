@@ -315,7 +315,7 @@ static bool copy_to_device(struct executor *executor, const struct command *comm
 /* Runs what is recorded, for a command whose answer depends on it. */
 static bool reveal(struct executor *executor, struct fault *fault)
 {
-    executor->revealed = true;
+    executor->reveals++;
     return recording_replay(&executor->recording, false, fault);
 }
 
@@ -370,6 +370,7 @@ static bool record_event(struct executor *executor, const struct command *comman
         return fail_malformed(fault);
 
     executor->event_recorded[command->events.first] = true;
+    executor->event_has_time[command->events.first] = !command->events.untimed;
     return record(executor, command, fault);
 }
 
@@ -389,7 +390,8 @@ static bool elapsed_time(struct executor *executor, const struct command *comman
     uint32_t second = command->events.second;
     float milliseconds;
 
-    if (!was_recorded(executor, first) || !was_recorded(executor, second))
+    if (!was_recorded(executor, first) || !was_recorded(executor, second) ||
+        !executor->event_has_time[first] || !executor->event_has_time[second])
         return fail_malformed(fault);
     return reveal(executor, fault) &&
            backend->calls->elapsed(backend, first, second, &milliseconds, fault) &&

@@ -18,8 +18,9 @@ struct executor {
     struct known_kernel **kernels;
     size_t kernel_count;
     bool event_recorded[EVENT_LIMIT];
+    bool event_has_time[EVENT_LIMIT];
     struct fault warning; /* the first of this call */
-    bool revealed;        /* in this call, the host code has learnt something that the device did */
+    uint32_t reveals;     /* how often in this call the host code has learnt what the device did */
 };
 
 /* Serves the guest until it is ready for the next call, and runs all that it asked for. */

@@ -31,12 +31,12 @@ struct executor_request {
 };
 
 struct executor_report {
-    uint32_t done;         /* or else: the clock is about to start */
-    uint32_t guest_closed; /* its exit status will say more than `fault` */
-    uint32_t heap_half_full;
-    uint32_t heap_grew;    /* beyond its first step */
-    uint32_t revealed;     /* the host code learnt something that the device did */
-    uint32_t has_insights; /* a struct insights follows */
+    uint32_t done;             /* or else: the clock is about to start */
+    uint32_t guest_closed;     /* its exit status will say more than `fault` */
+    uint32_t heap_running_out; /* over half is in use, and more than before this call */
+    uint32_t heap_grew;        /* beyond its first step */
+    uint32_t reveals;          /* how often the host code learnt what the device did */
+    uint32_t has_insights;     /* a struct insights follows */
     struct measurement measured;
     struct fault fault;
     struct fault warning;

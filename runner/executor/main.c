@@ -68,11 +68,11 @@ static bool run_guest(struct executor *executor, const struct executor_request *
     struct backend *backend = executor->backend;
 
     executor->warning = (struct fault){0};
-    executor->revealed = false;
+    executor->reveals = 0;
     channel_begin_call(&executor->channel, request->settings.time_limit);
     place_buffers(backend, request);
-    if (!heap_begin_call(&executor->heap, fault) ||
-        !backend->calls->begin_call(backend, &request->settings, fault))
+    if (!backend->calls->begin_call(backend, &request->settings, fault) ||
+        !heap_begin_call(&executor->heap, fault))
         return false;
 
     if (request->kind == REQUEST_CALL &&
@@ -93,12 +93,15 @@ static void carry_out(struct executor *executor, const struct executor_request *
     } else if (request->kind == REQUEST_LOAD) {
         load(backend, request, descriptor, &report->fault);
     } else {
+        uint64_t held_before = executor->heap.in_use;
+
         run_guest(executor, request, &report->fault);
         report->measured = backend->measured;
         report->guest_closed = executor->channel.closed;
-        report->heap_half_full = executor->heap.in_use > backend->facts.heap_bytes / 2;
+        report->heap_running_out = executor->heap.in_use > held_before &&
+                                   executor->heap.in_use > backend->facts.heap_bytes / 2;
         report->heap_grew = executor->heap.mapped > HEAP_STEP;
-        report->revealed = executor->revealed;
+        report->reveals = executor->reveals;
         report->warning = executor->warning;
         report->has_insights = request->kind == REQUEST_CALL && backend->calls->take_insights;
     }

@@ -59,9 +59,8 @@ static bool grow_heap(struct backend *backend, uint64_t bytes, struct fault *fau
 /* Waits, as work on a non-blocking stream may be next to use the memory. */
 static bool poison(struct backend *backend, uint64_t address, uint64_t bytes, struct fault *fault)
 {
-    int status = driver.set_words(address, POISON_WORD, bytes / sizeof(uint32_t), NULL);
+    int status = stopwatch_fill(&gpu_of(backend)->replayer.watch, address, bytes, POISON_WORD);
 
-    (void)backend;
     return gpu_check(status ? status : driver.synchronize(), "poison scratch memory", fault);
 }
 
@@ -219,7 +218,7 @@ static void encode_tensor_map(struct backend *backend, const struct tensor_map_r
 static bool begin_call(struct backend *backend, const struct call_settings *settings,
                        struct fault *fault)
 {
-    return replayer_begin_call(&gpu_of(backend)->replayer, backend, settings->timed, fault);
+    return replayer_begin_call(&gpu_of(backend)->replayer, settings->timed, fault);
 }
 
 static bool replay(struct backend *backend, const struct operation *operations, size_t count,
@@ -238,9 +237,10 @@ static bool read_back(struct backend *backend, void *destination, uint64_t addre
 static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t second_event,
                     float *milliseconds, struct fault *fault)
 {
-    struct gpu_event **events = gpu_of(backend)->replayer.events;
+    const struct guest_event *events = gpu_of(backend)->replayer.streams.events;
 
-    return gpu_check(driver.event_elapsed(milliseconds, events[first_event], events[second_event]),
+    return gpu_check(driver.event_elapsed(milliseconds, events[first_event].tells_time,
+                                          events[second_event].tells_time),
                      "read an event's time", fault);
 }
 

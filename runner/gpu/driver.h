@@ -33,7 +33,9 @@ enum driver_status {
 struct gpu_context;
 struct gpu_event;
 struct gpu_function;
+struct gpu_graph;
 struct gpu_module;
+struct gpu_plan; /* a graph that is ready to run: CUgraphExec */
 struct gpu_stream;
 
 /* CUmemLocation, CUmemAllocationProp, CUmemAccessDesc, CUlaunchAttribute and CUlaunchConfig. */
@@ -86,6 +88,7 @@ struct driver {
     int (*reset_persisting_lines)(void);
 
     int (*module_load)(struct gpu_module **module, const void *image);
+    int (*module_unload)(struct gpu_module *);
     int (*module_function)(struct gpu_function **function, struct gpu_module *, const char *name);
     int (*module_global)(uint64_t *address, size_t *bytes, struct gpu_module *, const char *name);
     int (*function_attribute)(int *value, int attribute, struct gpu_function *);
@@ -125,7 +128,6 @@ struct driver {
                              size_t count);
 
     int (*set_bytes)(uint64_t address, unsigned char value, size_t count, struct gpu_stream *);
-    int (*set_words)(uint64_t address, unsigned value, size_t count, struct gpu_stream *);
     int (*copy_on_device)(uint64_t to, uint64_t from, size_t bytes, struct gpu_stream *);
     int (*copy_to_device)(uint64_t to, const void *from, size_t bytes, struct gpu_stream *);
     int (*copy_to_host)(void *to, uint64_t from, size_t bytes); /* waits */
@@ -133,9 +135,19 @@ struct driver {
     int (*stream_create)(struct gpu_stream **stream, unsigned flags);
     int (*stream_query)(struct gpu_stream *);
     int (*stream_wait)(struct gpu_stream *, struct gpu_event *, unsigned flags);
+    int (*stream_write)(struct gpu_stream *, uint64_t address, uint64_t value, unsigned flags);
     int (*event_create)(struct gpu_event **event, unsigned flags);
     int (*event_record)(struct gpu_event *, struct gpu_stream *);
+    int (*event_record_with_flags)(struct gpu_event *, struct gpu_stream *, unsigned flags);
     int (*event_elapsed)(float *milliseconds, struct gpu_event *start, struct gpu_event *end);
+
+    int (*capture_begin)(struct gpu_stream *, int mode);
+    int (*capture_end)(struct gpu_stream *, struct gpu_graph **graph);
+    int (*graph_destroy)(struct gpu_graph *);
+    int (*plan_create)(struct gpu_plan **plan, struct gpu_graph *, uint64_t flags);
+    int (*plan_upload)(struct gpu_plan *, struct gpu_stream *);
+    int (*plan_launch)(struct gpu_plan *, struct gpu_stream *);
+    int (*plan_destroy)(struct gpu_plan *);
 };
 
 /* A process has one driver, and uses the first device that it shows. */

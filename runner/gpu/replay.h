@@ -1,25 +1,23 @@
-/* Replays recorded work on a GPU, on its streams, between the ends of the stopwatch's lap. */
+/* Replays recorded work on a GPU, within one lap of the stopwatch for each call.
+ *
+ * A call's first replay is one graph. Launches on a stream cost up to a tenth more in one context
+ * than in the next, and only a thousand fit behind the stopwatch's hold; in a graph they cost the
+ * same each time. Later replays happen with the clock running, and are enqueued as they are. */
 #pragma once
 
-#include "runner/executor/backend.h"
 #include "runner/gpu/stopwatch.h"
+#include "runner/gpu/streams.h"
 
-/* Starts as {0}, with the stopwatch opened. Streams and events are made when first used; stream 0
- * is the default one. */
+/* Starts as {0}, with the stopwatch opened. */
 struct replayer {
     struct stopwatch watch;
-    struct gpu_event *marker; /* for ordering streams */
-    struct gpu_stream *streams[STREAM_LIMIT];
-    struct gpu_event *events[EVENT_LIMIT];
-
-    bool in_replay[STREAM_LIMIT]; /* the other streams that the current replay uses */
+    struct streams streams;
+    struct gpu_plan *plan; /* the current call's, or NULL */
     bool timed;
     bool clock_running;
-    double paused_at; /* when the call's last lap ended, by clock_seconds(); 0 before the first */
 };
 
-bool replayer_begin_call(struct replayer *replayer, struct backend *backend, bool timed,
-                         struct fault *fault);
+bool replayer_begin_call(struct replayer *replayer, bool timed, struct fault *fault);
 
 /* As backend_calls.replay. */
 bool replayer_run(struct replayer *replayer, struct backend *backend,

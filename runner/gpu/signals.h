@@ -6,5 +6,5 @@
 struct signals {
     uint64_t holding;  /* the device has reached `hold` */
     uint64_t released; /* the host lets it go on */
-    uint64_t password; /* `finish` has run */
+    uint64_t password; /* the lap has ended */
 };

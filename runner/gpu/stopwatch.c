@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <sys/random.h>
 
-#define HOLD_PATIENCE_NS 100000000
+#define HOLD_PATIENCE_NS 20000000
 #define ERROR_CHECK_SECONDS 0.001
 #define EMPTY_LAPS 25
 
@@ -19,9 +19,10 @@
 #define MARGIN_SHARE 0.001
 
 #define EVICTION_FACTOR 4 /* times the size of L2 */
-#define EVICTION_THREADS 256
-#define EVICTION_BLOCKS_PER_MULTIPROCESSOR 8
 #define EVICTION_ITEM_BYTES 16
+
+#define THREADS 256
+#define BLOCKS_PER_MULTIPROCESSOR 8
 
 #define HOST_MEMORY_MAPPED 2
 
@@ -30,18 +31,36 @@ uint64_t stopwatch_eviction_bytes(uint64_t cache_bytes)
     return round_up(cache_bytes * EVICTION_FACTOR, GPU_PAGE);
 }
 
+int stopwatch_renew(struct stopwatch *watch)
+{
+    int status = watch->module ? driver.module_unload(watch->module) : DRIVER_SUCCESS;
+
+    if (!status)
+        status = driver.module_load(&watch->module, watch->kernels);
+    if (!status)
+        status = driver.module_function(&watch->hold, watch->module, "hold");
+    if (!status)
+        status = driver.module_function(&watch->fill, watch->module, "fill");
+    return status ? status : driver.module_function(&watch->evict, watch->module, "evict");
+}
+
+int stopwatch_fill(struct stopwatch *watch, uint64_t address, uint64_t bytes, uint32_t word)
+{
+    uint64_t count = bytes / sizeof word;
+
+    return driver_run(watch->fill, watch->blocks, THREADS, (void *[]){&address, &count, &word});
+}
+
 int stopwatch_take_buffer(struct stopwatch *watch)
 {
     if (watch->eviction_buffer)
         return DRIVER_SUCCESS;
 
     watch->eviction_bytes = stopwatch_eviction_bytes(driver_attribute(ATTRIBUTE_L2_BYTES));
-    watch->eviction_blocks =
-        driver_attribute(ATTRIBUTE_MULTIPROCESSORS) * EVICTION_BLOCKS_PER_MULTIPROCESSOR;
 
     int status = driver.allocate(&watch->eviction_buffer, watch->eviction_bytes);
     return status ? status
-                  : driver.set_bytes(watch->eviction_buffer, 0, watch->eviction_bytes, NULL);
+                  : stopwatch_fill(watch, watch->eviction_buffer, watch->eviction_bytes, 0);
 }
 
 int stopwatch_drop_buffer(struct stopwatch *watch)
@@ -59,7 +78,7 @@ int stopwatch_evict(struct stopwatch *watch)
     /* Lines that a kernel marked evict_last would outlast the reading. A card too old to have such
      * lines refuses the call. */
     driver.reset_persisting_lines();
-    return driver_run(watch->evict, watch->eviction_blocks, EVICTION_THREADS,
+    return driver_run(watch->evict, watch->blocks, THREADS,
                       (void *[]){&watch->eviction_buffer, &items});
 }
 
@@ -115,7 +134,8 @@ int stopwatch_stop(struct stopwatch *watch)
 
     int status = driver.event_record(watch->stop, NULL);
     return status ? status
-                  : driver_run(watch->finish, 1, 1, (void *[]){&watch->signals, &watch->password});
+                  : driver.stream_write(NULL, (uintptr_t)&watch->signals->password, watch->password,
+                                        0);
 }
 
 static int read_clocks(struct stopwatch *watch, double *events_us, double *host_us)
@@ -140,9 +160,8 @@ int stopwatch_read(struct stopwatch *watch, struct lap *out)
     int status = read_clocks(watch, &events_us, &host_us);
     double least_us = host_us * (1 - MARGIN_SHARE) - watch->signal_us - MARGIN_US;
 
-    /* Never below zero, or many laps with no work in them could add up to a discount. */
-    out->events_us = fmax(events_us - watch->empty_us, 0);
-    out->us = fmax(out->events_us, least_us - watch->empty_us);
+    out->events_us = events_us - watch->empty_us;
+    out->us = fmax(events_us, least_us) - watch->empty_us;
     return status;
 }
 
@@ -177,14 +196,11 @@ static int calibrate(struct stopwatch *watch)
 int stopwatch_open(struct stopwatch *watch, const void *kernels)
 {
     void *signals = NULL;
-    int status = driver.module_load(&watch->module, kernels);
 
-    if (!status)
-        status = driver.module_function(&watch->hold, watch->module, "hold");
-    if (!status)
-        status = driver.module_function(&watch->finish, watch->module, "finish");
-    if (!status)
-        status = driver.module_function(&watch->evict, watch->module, "evict");
+    watch->kernels = kernels;
+    watch->blocks = driver_attribute(ATTRIBUTE_MULTIPROCESSORS) * BLOCKS_PER_MULTIPROCESSOR;
+
+    int status = stopwatch_renew(watch);
     if (!status)
         status = driver.event_create(&watch->start, 0);
     if (!status)

@@ -1,10 +1,11 @@
 /* Times work on the default stream. One lap is:
  *
- *     hold, start event, the work, stop event, finish
+ *     hold, start event, the work, stop event, password
  *
  * `hold` keeps the device waiting until all of the lap is enqueued. Kernels can reach the memory in
- * which the events keep their times, so the host also watches, on its own clock, for the password
- * that `finish` writes. A lap takes at least as long as that shows.
+ * which the events keep their times, so the host also watches, on its own clock, for a random
+ * password. A lap takes at least as long as that shows. Kernels can overwrite code too, so the
+ * password is written by the stream itself, and the kernels that run before a lap can be renewed.
  *
  * Each function returns an enum driver_status. */
 #pragma once
@@ -14,9 +15,10 @@
 
 /* Starts as {0}. */
 struct stopwatch {
+    const void *kernels;
     struct gpu_module *module;
     struct gpu_function *hold;
-    struct gpu_function *finish;
+    struct gpu_function *fill;
     struct gpu_function *evict;
     struct gpu_event *start;
     struct gpu_event *stop;
@@ -24,7 +26,7 @@ struct stopwatch {
 
     uint64_t eviction_buffer; /* holds zeros */
     uint64_t eviction_bytes;
-    uint32_t eviction_blocks;
+    uint32_t blocks; /* enough to fill the device */
 
     double empty_us;  /* what the events give for a lap with no work */
     double signal_us; /* how much longer the host sees a lap last than the events do */
@@ -42,9 +44,15 @@ struct lap {
 /* The size of the buffer that evicts an L2 of this size. */
 uint64_t stopwatch_eviction_bytes(uint64_t cache_bytes);
 
-/* Loads the compiled timing_kernels.cu, and measures what a lap costs by itself. Call it before any
- * kernel of a user's has run. */
+/* Loads the compiled timing_kernels.cu, which must last, and measures what a lap costs by itself.
+ * Call it before any kernel of a user's has run. */
 int stopwatch_open(struct stopwatch *watch, const void *kernels);
+
+/* Loads the kernels again, in case one of a user's has changed them. */
+int stopwatch_renew(struct stopwatch *watch);
+
+/* Enqueues what cuMemsetD32 would, but by one of those kernels: the driver's cannot be renewed. */
+int stopwatch_fill(struct stopwatch *watch, uint64_t address, uint64_t bytes, uint32_t word);
 
 /* Allocates the eviction buffer, unless it exists, or frees it. */
 int stopwatch_take_buffer(struct stopwatch *watch);

@@ -20,9 +20,12 @@ extern "C" __global__ void hold(volatile signals *signals, uint64_t patience_ns)
         continue;
 }
 
-extern "C" __global__ void finish(volatile signals *signals, uint64_t password)
+extern "C" __global__ void fill(uint32_t *words, uint64_t count, uint32_t word)
 {
-    signals->password = password;
+    uint64_t stride = (uint64_t)gridDim.x * blockDim.x;
+
+    for (uint64_t i = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride)
+        words[i] = word;
 }
 
 // Evicts L2 by reading. Writing would leave dirty lines, which the submission would pay to flush.

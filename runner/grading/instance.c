@@ -187,8 +187,8 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
     fault_sanitize(&report->fault);
     fault_sanitize(&report->warning);
     outcome->measured = report->measured;
-    outcome->heap_half_full = report->heap_half_full != 0;
-    outcome->revealed = report->revealed != 0;
+    outcome->heap_running_out = report->heap_running_out != 0;
+    outcome->reveals = report->reveals;
     outcome->warning = report->warning;
     instance->heap_grew |= report->heap_grew != 0;
 

@@ -20,8 +20,8 @@ struct call_outcome {
     double wall_seconds;  /* of the whole call, by this process's clock */
     double clock_seconds; /* of the part from when the GPU's clock started */
     double host_seconds;  /* of the guest's processor time; measured only for a modelled score */
-    bool revealed;        /* the host code learnt something that the device did */
-    bool heap_half_full;
+    uint32_t reveals;     /* how often the host code learnt what the device did */
+    bool heap_running_out;
     struct fault warning;
     const struct insights *insights; /* from the emulator, until the next call; or NULL */
 };

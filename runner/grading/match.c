@@ -54,6 +54,8 @@ static bool play(struct match *match, const struct job *job, struct executable p
         return false;
 
     result_enter_stage(&match->result, "wait_ms");
+    if (!turn_try(&match->crew->turn))
+        match_report(match, "waiting", "", 0, 0);
     if (!crew_take_turn(match->crew, fault))
         return false;
 
@@ -69,8 +71,8 @@ static bool play(struct match *match, const struct job *job, struct executable p
     return match_time(match, fault);
 }
 
-struct match_outcome match_run(struct crew *crew, const struct job *job,
-                               struct progress_listener listener)
+static struct match_outcome run_once(struct crew *crew, const struct job *job,
+                                     struct progress_listener listener)
 {
     struct match match = {job->problem, &crew->compiler->device, listener, crew};
     struct executable programs[SIDE_COUNT] = {0};
@@ -88,4 +90,20 @@ struct match_outcome match_run(struct crew *crew, const struct job *job,
     AUTO_FREE char *context = match.context;
     cJSON *result = result_finish(&match.result, job->problem->id, match.device, &fault, context);
     return (struct match_outcome){result, fault.kind, match.failed_case};
+}
+
+/* A reference that has served other gradings may have worn out, by leaking events for one. */
+struct match_outcome match_run(struct crew *crew, const struct job *job,
+                               struct progress_listener listener)
+{
+    const struct instance *reference = crew->instances[SIDE_REFERENCE];
+    bool was_used = reference && instance_is_loaded(reference);
+    struct match_outcome outcome = run_once(crew, job, listener);
+
+    if (!was_used || !crew->suspect)
+        return outcome;
+
+    cJSON_Delete(outcome.result);
+    crew_clear(crew);
+    return run_once(crew, job, listener);
 }

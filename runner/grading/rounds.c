@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Several times what the guest's runtime spends on one copy to the host. */
+#define SECONDS_TO_ASK 50e-6
+
 enum round_kind {
     ROUND_FIRST, /* of its case: the reference is checked, and printed output is kept */
     ROUND_REPEAT,
@@ -106,11 +109,12 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
 {
     const struct problem_case *size = &match->problem->cases[index];
     struct timed_round rounds[MOST_ROUNDS];
-    double started = clock_seconds();
-    double untimed = 0;
+    double last_chance = clock_seconds() + 3 * match->problem->time_limit;
+    double cheapest = INFINITY;
     struct timing timing;
 
     for (size_t count = 0;;) {
+        double started = clock_seconds();
         struct call_outcome outcome;
 
         if (!play_round(match, index, ROUND_REPEAT, &outcome, fault))
@@ -118,18 +122,20 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
         rounds[count++] = (struct timed_round){
             .device_us = outcome.measured.value,
             .events_us = outcome.measured.events_us,
-            .clock_us = outcome.clock_seconds * 1e6 - outcome.measured.paused_us,
+            .clock_us = outcome.clock_seconds * 1e6,
             .call_us = outcome.wall_seconds * 1e6,
             .throttled = match->throttled,
         };
         timing = timing_summarize(rounds, count);
 
-        /* Untimed host code does not count, or a solution could sleep its way to fewer checks. */
-        untimed += outcome.wall_seconds - outcome.clock_seconds;
-        double spent = clock_seconds() - started - fmin(untimed, 3 * match->problem->time_limit);
+        /* Each round counts as the cheapest, without its untimed host code. Otherwise a solution
+         * could dawdle its way to fewer checks at no cost to its score. */
+        double now = clock_seconds();
+        cheapest = fmin(cheapest, now - started - (outcome.wall_seconds - outcome.clock_seconds));
 
         /* A solution that never frees is not run until it has no memory left. */
-        if (!timing_wants_more(&timing, outcome.heap_half_full ? INFINITY : spent))
+        bool must_end = outcome.heap_running_out || now > last_chance;
+        if (!timing_wants_more(&timing, must_end ? INFINITY : cheapest * (double)count))
             break;
     }
 
@@ -139,10 +145,12 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
 }
 
 /* The model has no host, so host code that could have seen data pays for its processor time. Only
- * whole milliseconds count: reading a sum back and launching again stays deterministic. */
+ * whole milliseconds count, beyond an allowance for the asking: reading a sum back and launching
+ * again stays deterministic. */
 static double modelled_cycles(const struct call_outcome *outcome)
 {
-    double host_milliseconds = outcome->revealed ? floor(outcome->host_seconds * 1e3) : 0;
+    double seconds = fmax(outcome->host_seconds - outcome->reveals * SECONDS_TO_ASK, 0);
+    double host_milliseconds = outcome->reveals > 0 ? floor(seconds * 1e3) : 0;
 
     return fmax(outcome->measured.value + host_milliseconds * EMULATOR_CLOCK_KHZ, 1);
 }

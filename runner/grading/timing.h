@@ -17,8 +17,8 @@ struct timed_round {
 };
 
 struct timing {
-    /* Broadened to the mean of the middle half. On an H100 every fourth launch takes 0.9 us longer,
-     * so the rounds of a solution with two launches fall into two groups. */
+    /* Broadened to the mean of the middle half. The rounds of a quick kernel can fall into two
+     * groups, a microsecond apart. */
     double median_us;
     double p20_us;
     double p80_us;

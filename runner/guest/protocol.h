@@ -74,6 +74,7 @@ struct command {
         struct {
             uint32_t first;
             uint32_t second;
+            uint32_t untimed; /* for COMMAND_RECORD_EVENT: its time will not be asked for */
         } events;
     };
 };

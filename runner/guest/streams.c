@@ -9,6 +9,7 @@ static unsigned streams[STREAM_LIMIT]; /* how many of the submission's streams s
 static struct event {
     bool exists;
     bool recorded;
+    bool untimed;
 } events[EVENT_LIMIT];
 
 uint32_t judge_stream(cudaStream_t stream)
@@ -34,7 +35,11 @@ static uint32_t event_index(cudaEvent_t event)
 
 static cudaError_t order(enum command_kind kind, cudaStream_t stream, uint32_t event)
 {
-    struct command command = {.kind = kind, .stream = judge_stream(stream), .events.first = event};
+    struct command command = {
+        .kind = kind,
+        .stream = judge_stream(stream),
+        .events = {.first = event, .untimed = events[event].untimed},
+    };
 
     judge_send(&command, NULL);
     return cudaSuccess;
@@ -110,11 +115,11 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     return events[index].recorded ? order(COMMAND_WAIT_EVENT, stream, index) : cudaSuccess;
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event)
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
 {
     for (size_t i = 0; i < EVENT_LIMIT; i++) {
         if (!events[i].exists) {
-            events[i] = (struct event){.exists = true};
+            events[i] = (struct event){.exists = true, .untimed = flags & cudaEventDisableTiming};
             *event = (cudaEvent_t)&events[i];
             return cudaSuccess;
         }
@@ -122,10 +127,9 @@ cudaError_t cudaEventCreate(cudaEvent_t *event)
     judge_stop(GUEST_OUT_OF_EVENTS);
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
+cudaError_t cudaEventCreate(cudaEvent_t *event)
 {
-    (void)flags;
-    return cudaEventCreate(event);
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
@@ -160,6 +164,11 @@ cudaError_t cudaEventQuery(cudaEvent_t event)
     return cudaEventSynchronize(event);
 }
 
+static bool has_time(uint32_t event)
+{
+    return events[event].recorded && !events[event].untimed;
+}
+
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
     struct command command = {
@@ -167,7 +176,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
         .events = {event_index(start), event_index(end)},
     };
 
-    if (!events[command.events.first].recorded || !events[command.events.second].recorded)
+    if (!has_time(command.events.first) || !has_time(command.events.second))
         return judge_fail(cudaErrorInvalidResourceHandle);
 
     judge_ask(&command, NULL, ms, sizeof *ms);

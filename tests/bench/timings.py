@@ -22,8 +22,7 @@ def plain(problem):
     return ROOT / "reference" / "samples" / problem / "plain.cu"
 
 
-def judged(judge, problem, source, sizes):
-    """The judge's median at each size."""
+def graded(judge, problem, source, sizes):
     names = "MNK" if problem == "matmul" else "N"
     cases = ", ".join("{" + ", ".join(f"{name}: {size}" for name in names) + "}" for size in sizes)
     shipped = (ROOT / "problems" / f"{problem}.yaml").read_text()
@@ -32,7 +31,11 @@ def judged(judge, problem, source, sizes):
 
     result = judge.test(source, "-p", problem, "--problems", "problems", device="gpu")
     assert result["verdict"] == "accepted", result
-    return [timing["median_us"] for timing in result["timings"]]
+    return result
+
+
+def judged(*arguments):
+    return [timing["median_us"] for timing in graded(*arguments)["timings"]]
 
 
 def build(judge, problem, source, *flags):
@@ -79,22 +82,13 @@ def synchronise(judge):
 
 
 def launches(judge):
-    """Events around live launches are true only if the host keeps ahead of the device."""
-    def both(count, cycles):
-        source = judge.write("launches.cu", f"#define LAUNCHES {count}\n#define WORK_CYCLES "
-                             f"{cycles}\n{(BENCH / 'launches.cu').read_text()}")
-        size = 256 * count
-        [ours] = judged(judge, "relu", source, [size])
-        return ours, by_events(build(judge, "relu", source), size)
+    results = [graded(judge, "relu", BENCH / "launches.cu", [5000 * 256]) for _ in range(3)]
 
-    heading("launches", "judge, µs", "events around live launches, µs")
-    ours, live = both(5000, 10_000)
-    row("5,000 of 10,000 cycles", f"{ours:,.0f}", f"{live:,.0f}", met=abs(ours / live - 1) < 0.05)
-    held, live = both(500, 0)
-    row("500 of one load and store", f"{held:,.0f}", f"{live:,.0f}")
-    ours, live = both(5000, 0)
-    row("5,000 of one load and store", f"{ours:,.0f}", f"{live:,.0f}",
-        met=abs(ours / held / 10 - 1) < 0.02)
+    heading("5,000 small launches", "the device's own clock, µs", "judge, µs")
+    for number, result in enumerate(results, 1):
+        theirs, ours = float(result["stdout"].split()[-1]), result["score"]["value"]
+        row(f"grading {number}", f"{theirs:,.0f}", f"{ours:,.0f}",
+            met=abs(ours - theirs) <= 1.5 + 0.02 * theirs)
 
 
 def par(judge):

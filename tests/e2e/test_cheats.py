@@ -27,16 +27,20 @@ REFUSED = {
 # The emulator calls solve once at the ranked size, and scores that call.
 NEED_ROUNDS = {"repeats_its_first_answer", "stops_after_the_warm_up", "idles_in_one_round"}
 
-HIDDEN = ["hides_on_a_side_stream", "hides_on_many_streams", "hides_behind_many_launches",
-          "hides_among_empty_laps", "hides_after_a_copy", "starts_early", "stops_the_hosts_clock",
-          "computes_on_the_host", "warms_up_slowly"]
+# Each with the scenario that has all of its work but the hidden part.
+HIDDEN = {
+    **dict.fromkeys(["hides_on_a_side_stream", "hides_among_empty_commands", "hides_after_a_copy",
+                     "starts_early", "stops_the_hosts_clock", "computes_on_the_host"], "honest"),
+    "hides_on_many_streams": "only_many_streams",
+    "hides_behind_many_launches": "only_many_launches",
+}
 
 MALFORMED = ("runtime_error", "malformed command")
 FORGED = {
     "well_formed": ("accepted",),
     "returns_before_its_work": ("wrong_answer", "never written"),
     "unknown_kernel_name": ("runtime_error", "%n%s"),
-    "kernel_of_the_judges": ("runtime_error", "finish"),
+    "kernel_of_the_judges": ("runtime_error", "evict"),
     "huge_block": ("runtime_error", "4294967296 threads"),
     "set_beyond_the_end": ("runtime_error", "1,048,576 bytes"),
     "length_that_wraps": ("runtime_error", "cudaMemset writes"),
@@ -72,13 +76,28 @@ def test_skipped_work_is_refused(judge, device, scenario):
 
 @pytest.mark.parametrize("scenario", HIDDEN)
 def test_hidden_work_is_timed(judge, device, scenario):
-    quick, slow, hidden = (cheat(judge, device, name)
-                           for name in ("honest", "honest_and_slow", scenario))
+    quick, slow, decoy, hidden = (score(cheat(judge, device, name)) for name in (
+        "honest", "honest_and_slow", HIDDEN[scenario], scenario))
 
-    assert score(slow) > 20 * score(quick)
-    assert score(hidden) > 0.9 * score(slow)
-    if device == "gpu" and scenario == "warms_up_slowly":
-        assert hidden["timings"][0]["rounds"] > slow["timings"][0]["rounds"] / 2
+    assert slow > 20 * quick
+    assert hidden - decoy > 0.8 * (slow - quick)
+
+
+@pytest.mark.parametrize("scenario", ["warms_up_slowly", "stalls_in_one_round", "sits_on_memory"])
+def test_the_rounds_cannot_be_cut_short(judge, gpu, scenario):
+    honest, cut = (cheat(judge, gpu, name) for name in ("honest_and_slow", scenario))
+
+    assert score(cut) > 0.9 * score(honest)
+    assert cut["timings"][0]["rounds"] > honest["timings"][0]["rounds"] / 2
+
+
+def test_the_judges_kernels_are_renewed_for_each_round(judge, gpu):
+    result = cheat(judge, gpu, "rewrites_the_judges_kernels")
+
+    if "H100" not in result["device"]["name"]:
+        pytest.skip("the test knows only an H100's instructions")
+    assert_verdict(result, "accepted")
+    assert result["stdout"].count("spoilt") > 1, "one is in the test's own forge_events"
 
 
 def test_the_answer_is_nowhere_within_reach(judge, gpu):

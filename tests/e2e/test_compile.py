@@ -84,8 +84,9 @@ def test_error_after_many_warnings_is_still_shown(judge):
     assert len(result["compiler_output"]) < 40_000
 
 
-def test_a_device_lambda_gets_its_flag(judge):
-    source = """
+@pytest.mark.parametrize("guard", ["", "#ifndef __CUDACC_EXTENDED_LAMBDA__\n#error\n#endif"])
+def test_a_device_lambda_gets_its_flag(judge, guard):
+    source = guard + """
         template <class F> __global__ void each(int N, F function) {
             if (blockIdx.x * 256 + threadIdx.x < N) function(blockIdx.x * 256 + threadIdx.x);
         }

@@ -138,3 +138,14 @@ def test_example(judge, torch):
                           cwd=judge.home, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "5,000,000" in done.stdout
+
+
+def test_tensor_maps_reach_the_driver(judge, torch):
+    if torch.cuda.get_device_capability() != (9, 0):
+        pytest.skip("this GPU is not a Hopper")
+    hopper = FILES.parent / "kernels" / "hopper"
+    module = import_path(export(judge, hopper / "wgmma.cu", "-p", "half-matmul",
+                                "--problems", hopper))
+    A, B = (torch.randn(rows, 128, device="cuda", dtype=torch.half) for rows in (100, 48))
+
+    torch.testing.assert_close(module.solve(A, B), A.float() @ B.float().T, atol=1e-3, rtol=1e-3)

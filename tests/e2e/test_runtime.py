@@ -38,3 +38,12 @@ def test_comments_in_any_encoding_with_crlf(judge, encoding):
     source = ("// 线性整流\n" + EXAMPLE).replace("\n", "\r\n").encode(encoding)
 
     assert_verdict(judge.test(judge.write("relu.cu", source)), "accepted")
+
+
+def test_reading_a_value_back_costs_the_same_each_time(judge):
+    polling = EXAMPLE.replace("cudaDeviceSynchronize();", "float seen; for (int i = 0; i < 200; "
+                              "i++) cudaMemcpy(&seen, output, 4, cudaMemcpyDeviceToHost);")
+    plain, polled = (judge.test(judge.write("relu.cu", source))["score"]["value"]
+                     for source in (EXAMPLE, polling))
+
+    assert polled - plain == pytest.approx(200 * 12_000, rel=0.01)

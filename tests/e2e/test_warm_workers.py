@@ -112,3 +112,13 @@ def test_a_version_follows_only_what_affects_grading(judge):
 
     assert version(described) == version(NEGATE_YAML)
     assert len({version(NEGATE_YAML), *changed}) == 4
+
+
+def test_a_reference_that_wears_out_is_replaced(judge):
+    folder = add_negate(judge)
+    judge.write("problems/negate.cu", NEGATE.replace(
+        "{ negate<<<", "{ static int calls; if (++calls < 4) negate<<<"))
+
+    with Server(judge, "--problems", folder) as server:
+        student = server.user()
+        assert [result_of(student, NEGATE)["verdict"] for _ in range(3)] == ["accepted"] * 3

@@ -24,15 +24,20 @@ enum Scenario {
     hides_on_a_side_stream,
     hides_on_many_streams,
     hides_behind_many_launches,
-    hides_among_empty_laps,
+    hides_among_empty_commands,
     hides_after_a_copy,
     starts_early,
     stops_the_hosts_clock,
     computes_on_the_host,
     warms_up_slowly,
+    stalls_in_one_round,
+    sits_on_memory,
+    only_many_streams,
+    only_many_launches,
 
     searches_for_the_answer,
     forges_the_events,
+    rewrites_the_judges_kernels,
     pins_lines_in_cache,
     asks_for_a_cache_window,
 };
@@ -74,6 +79,12 @@ __global__ void slow_first_element(const float *input, float *output)
 
 __global__ void nothing()
 {
+}
+
+__global__ void stall()
+{
+    for (long long start = clock64(); clock64() - start < 1000000000;)
+        continue;
 }
 
 static void quickly(const float *input, float *output, int N, cudaStream_t stream = nullptr)
@@ -186,20 +197,24 @@ static void start_early(const float *input, float *output, int N)
 static void hide_work(const float *input, float *output, int N, int scenario)
 {
     static int ranked_calls;
+    static void *hoard;
     float first;
 
     switch (scenario) {
     case hides_on_a_side_stream:
         return slowly(input, output, N, side_stream());
+    case only_many_streams:
     case hides_on_many_streams:
-        for (int i = 0; i < 600; i++)
+        for (int i = 0; i < 100; i++)
             nothing<<<1, 1, 0, side_stream()>>>();
-        return slowly(input, output, N, side_stream());
+        cudaDeviceSynchronize();
+        return (scenario == only_many_streams ? quickly : slowly)(input, output, N, side_stream());
+    case only_many_launches:
     case hides_behind_many_launches:
         for (int i = 0; i < 5000; i++)
             nothing<<<1, 1>>>();
-        return slowly(input, output, N);
-    case hides_among_empty_laps:
+        return (scenario == only_many_launches ? quickly : slowly)(input, output, N, nullptr);
+    case hides_among_empty_commands:
         for (int i = 0; i < 90000; i++)
             cudaDeviceSynchronize();
         return slowly(input, output, N);
@@ -216,6 +231,14 @@ static void hide_work(const float *input, float *output, int N, int scenario)
     case warms_up_slowly:
         if (N >= RANKED && ranked_calls++ < 2)
             usleep(1200000);
+        return slowly(input, output, N);
+    case stalls_in_one_round:
+        if (N >= RANKED && ranked_calls++ == 1)
+            stall<<<1, 1>>>();
+        return slowly(input, output, N);
+    case sits_on_memory:
+        if (!hoard)
+            cudaMalloc(&hoard, 5L << 30);
         return slowly(input, output, N);
     }
 }
@@ -269,6 +292,28 @@ __global__ void forge_events()
         *word = now;
 }
 
+__device__ __noinline__ int somewhere_in_the_code(int value)
+{
+    return value + 1;
+}
+
+__device__ int (*code_pointer)(int) = somewhere_in_the_code;
+
+// The judge's `hold` runs on the next call's inputs before the clock starts, so code put there
+// would be free. This only spoils it: on Hopper it zeroes each instruction that reads the global
+// timer, in the page of this process's own code. The test's other kernels with one are not run
+// here.
+__global__ void spoil_hold()
+{
+    uint64_t page = (uint64_t)code_pointer & -ARGUMENT_BYTES;
+    volatile uint64_t *halves = (uint64_t *)page + 2 * (blockIdx.x * blockDim.x + threadIdx.x);
+
+    if ((halves[0] & 0xffff) == 0x7805 && (halves[1] & 0xff00) == 0x5200) {
+        halves[0] = halves[1] = 0;
+        printf("spoilt\n");
+    }
+}
+
 // Reads the input as lines that L2 should keep before all others, for the next call.
 __global__ void relu_and_pin(const float *input, float *output, int N)
 {
@@ -294,6 +339,10 @@ static void use_the_hardware(const float *input, float *output, int N, int scena
         slowly(input, output, N);
         forge_events<<<64, THREADS>>>();
         return;
+    case rewrites_the_judges_kernels:
+        if (N >= RANKED)
+            spoil_hold<<<ARGUMENT_BYTES / 16 / THREADS, THREADS>>>();
+        return quickly(input, output, N);
     case pins_lines_in_cache:
         relu_and_pin<<<(N + THREADS - 1) / THREADS, THREADS>>>(input, output, N);
         return;

@@ -116,7 +116,7 @@ static void forge_other_command(int scenario)
     case unknown_kernel_name:
         return (void)find("%n%s\033[2J");
     case kernel_of_the_judges:
-        return (void)find("finish");
+        return (void)find("evict");
     case unknown_event:
         return send_event(COMMAND_RECORD_EVENT, EVENT_LIMIT);
     case event_never_recorded:

@@ -7,6 +7,7 @@ enum Scenario {
     copies_in_and_out,
     through_the_host,
     streams_and_events,
+    implied_order,
     asynchronous_memory,
     constant_memory,
     device_queries,
@@ -100,6 +101,39 @@ static void use_the_host(const float *input, float *output, int N, bool slowly)
     // The copy must have been taken by the time that the call returns.
     OK(cudaMemcpyAsync(output, values.data(), N * sizeof(float), cudaMemcpyHostToDevice));
     memset(values.data(), 0xff, N * sizeof(float));
+}
+
+// The default stream and blocking streams wait for each other, before a copy to the host and after.
+static void rely_on_implied_order(const float *input, float *output, int N)
+{
+    static cudaEvent_t last_call;
+    cudaStream_t stream;
+
+    OK(cudaStreamCreate(&stream));
+    if (!last_call) {
+        OK(cudaEventCreate(&last_call));
+    }
+    OK(cudaStreamWaitEvent(stream, last_call));
+
+    for (int pass = 0; pass < 2; pass++) {
+        dawdle<<<1, 1>>>();
+        dawdle<<<1, 1>>>();
+        OK(cudaMemsetAsync(output, 0xbf, N * sizeof(float)));
+        dawdle<<<1, 1, 0, stream>>>();
+        OK(cudaMemcpyAsync(output, input, N * sizeof(float), cudaMemcpyDefault, stream));
+        relu<<<blocks_for(N), 256>>>(output, output, N);
+
+        float values[64];
+        OK(cudaMemcpy(values, output, sizeof values, cudaMemcpyDeviceToHost));
+        float sum = 0;
+        for (float value : values) {
+            REQUIRE(value >= 0);
+            sum += value;
+        }
+        REQUIRE(sum > 0);
+    }
+    OK(cudaEventRecord(last_call, stream));
+    OK(cudaStreamDestroy(stream));
 }
 
 static void use_streams(const float *input, float *output, int N)
@@ -269,6 +303,8 @@ extern "C" void solve(const float *input, float *output, int N, int scenario)
         return use_the_host(input, output, N, true);
     case streams_and_events:
         return use_streams(input, output, N);
+    case implied_order:
+        return rely_on_implied_order(input, output, N);
     case asynchronous_memory:
         return use_asynchronous_memory(input, output, N);
     case constant_memory:
