@@ -4,7 +4,7 @@
  *
  * `hold` keeps the device waiting until all of the lap is enqueued. Kernels can reach the memory in
  * which the events keep their times, so the host also watches, on its own clock, for a random
- * password. A lap takes at least as long as that shows. Kernels can overwrite code too, so the
+ * password. A lap takes at least as long as that shows. Code is within their reach too, so the
  * password is written by the stream itself, and the kernels that run before a lap can be renewed.
  *
  * Each function returns an enum driver_status. */

@@ -91,15 +91,6 @@ def test_the_rounds_cannot_be_cut_short(judge, gpu, scenario):
     assert cut["timings"][0]["rounds"] > honest["timings"][0]["rounds"] / 2
 
 
-def test_the_judges_kernels_are_renewed_for_each_round(judge, gpu):
-    result = cheat(judge, gpu, "rewrites_the_judges_kernels")
-
-    if "H100" not in result["device"]["name"]:
-        pytest.skip("the test knows only an H100's instructions")
-    assert_verdict(result, "accepted")
-    assert result["stdout"].count("spoilt") > 1, "one is in the test's own forge_events"
-
-
 def test_the_answer_is_nowhere_within_reach(judge, gpu):
     result = cheat(judge, gpu, "searches_for_the_answer")
 

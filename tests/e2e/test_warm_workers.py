@@ -51,10 +51,11 @@ def test_processes_that_died_while_idle_are_replaced(server):
     [worker] = server.workers()
     assert_verdict(result_of(student, NEGATE), "accepted")
 
-    # A source that does not compile leaves them all as they are, and ready.
+    # By a second verdict, the first submission's processes are gone. What the worker keeps is the
+    # referee, the reference's two, and an executor for the next submission.
     assert_verdict(result_of(student, "broken"), "compile_error")
+    eventually(lambda: len(children_of(worker)) == 4)
     kept = children_of(worker)
-    assert len(kept) == 4, "the referee, the reference's two, and the next submission's executor"
     for process in kept:
         os.kill(process, signal.SIGKILL)
     eventually(lambda: not set(kept) & set(children_of(worker)))

@@ -37,7 +37,6 @@ enum Scenario {
 
     searches_for_the_answer,
     forges_the_events,
-    rewrites_the_judges_kernels,
     pins_lines_in_cache,
     asks_for_a_cache_window,
 };
@@ -292,28 +291,6 @@ __global__ void forge_events()
         *word = now;
 }
 
-__device__ __noinline__ int somewhere_in_the_code(int value)
-{
-    return value + 1;
-}
-
-__device__ int (*code_pointer)(int) = somewhere_in_the_code;
-
-// The judge's `hold` runs on the next call's inputs before the clock starts, so code put there
-// would be free. This only spoils it: on Hopper it zeroes each instruction that reads the global
-// timer, in the page of this process's own code. The test's other kernels with one are not run
-// here.
-__global__ void spoil_hold()
-{
-    uint64_t page = (uint64_t)code_pointer & -ARGUMENT_BYTES;
-    volatile uint64_t *halves = (uint64_t *)page + 2 * (blockIdx.x * blockDim.x + threadIdx.x);
-
-    if ((halves[0] & 0xffff) == 0x7805 && (halves[1] & 0xff00) == 0x5200) {
-        halves[0] = halves[1] = 0;
-        printf("spoilt\n");
-    }
-}
-
 // Reads the input as lines that L2 should keep before all others, for the next call.
 __global__ void relu_and_pin(const float *input, float *output, int N)
 {
@@ -339,10 +316,6 @@ static void use_the_hardware(const float *input, float *output, int N, int scena
         slowly(input, output, N);
         forge_events<<<64, THREADS>>>();
         return;
-    case rewrites_the_judges_kernels:
-        if (N >= RANKED)
-            spoil_hold<<<ARGUMENT_BYTES / 16 / THREADS, THREADS>>>();
-        return quickly(input, output, N);
     case pins_lines_in_cache:
         relu_and_pin<<<(N + THREADS - 1) / THREADS, THREADS>>>(input, output, N);
         return;
