@@ -243,7 +243,7 @@ int sandbox_end_descriptor(const struct sandbox *sandbox)
 bool sandbox_processor_seconds(struct sandbox *sandbox, double *out, struct error *err)
 {
     struct timespec used;
-    clockid_t clock;
+    clockid_t clock = 0;
 
     if (!sandbox->program)
         sandbox->program = sandbox->method == SANDBOX_LANDLOCK

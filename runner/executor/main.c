@@ -114,7 +114,7 @@ static bool send_report(struct backend *backend, const struct executor_report *r
     fflush(stdout);
     if (!message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1))
         return false;
-    if (!report->has_insights)
+    if (!backend || !report->has_insights)
         return true;
 
     backend->calls->take_insights(backend, &insights);
@@ -136,6 +136,8 @@ int executor_main(bool on_gpu)
         report.has_insights = false;
         if (request.kind == REQUEST_OPEN)
             open_device(&executor, on_gpu, &request, &report.fault);
+        else if (!executor.backend)
+            return EXIT_FAILURE;
         else if (report.fault.kind == FAULT_NONE)
             carry_out(&executor, &request, descriptor, &report);
 

@@ -4,7 +4,7 @@
 #include "runner/gpu/stopwatch.h"
 #include "runner/referee/layout.h"
 
-#include <string.h>
+#include <stdio.h>
 
 bool crew_create(struct compiler *compiler, struct crew *out, struct error *err)
 {
@@ -46,12 +46,13 @@ void crew_destroy(struct crew *crew)
     turn_close(&crew->turn);
 }
 
-static void dismiss_the_unfit(struct crew *crew, const struct problem *problem)
+/* `version` is the next problem's, or NULL if that is not known. */
+static void dismiss_the_unfit(struct crew *crew, const char *version)
 {
     struct instance *reference = crew->instances[SIDE_REFERENCE];
 
-    if (problem && reference && instance_is_loaded(reference) &&
-        !string_equal(crew->reference_version, problem->version))
+    if (version && reference && instance_is_loaded(reference) &&
+        !string_equal(crew->reference_version, version))
         dismiss(crew, SIDE_REFERENCE);
 
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -63,11 +64,11 @@ static void dismiss_the_unfit(struct crew *crew, const struct problem *problem)
 }
 
 /* In the turn. The executors' sandboxes are built while the referee opens the device. */
-static bool assemble(struct crew *crew, const struct problem *problem, struct fault *fault)
+static bool assemble(struct crew *crew, const char *version, struct fault *fault)
 {
     struct compiler *compiler = crew->compiler;
 
-    dismiss_the_unfit(crew, problem);
+    dismiss_the_unfit(crew, version);
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (!crew->instances[side] && !instance_start(compiler, &crew->instances[side], fault))
             return false;
@@ -88,7 +89,7 @@ bool crew_warm_up(struct crew *crew, const struct problem *problem)
     if (!turn_try(&crew->turn))
         return false;
 
-    if (!assemble(crew, problem, &ignored))
+    if (!assemble(crew, problem ? problem->version : NULL, &ignored))
         dismiss_all(crew);
     turn_release(&crew->turn);
     return true;
@@ -124,11 +125,12 @@ bool crew_seat(struct crew *crew, const struct problem *problem, struct fault *f
                           device->cache_bytes ? " and for evicting L2" : "",
                           bytes_label(device->memory_bytes).text);
 
-    if (!assemble(crew, problem, fault) || !referee_lay(crew->referee, problem, bytes, room, fault))
+    if (!assemble(crew, problem->version, fault) ||
+        !referee_lay(crew->referee, problem, bytes, room, fault))
         return false;
 
     crew->buffer_bytes = bytes;
-    memcpy(crew->reference_version, problem->version, sizeof crew->reference_version);
+    snprintf(crew->reference_version, sizeof crew->reference_version, "%s", problem->version);
     return share(crew, SIDE_REFERENCE, fault) && share(crew, SIDE_SUBMISSION, fault);
 }
 

@@ -63,6 +63,9 @@ static bool clear(struct state *state, struct error *err)
 
 static bool deal(struct state *state, const struct question *question, struct error *err)
 {
+    if (!state->problem)
+        return fail_system(err, "there is no problem to deal");
+
     state->round = question->round;
     for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
         struct fill *fill = &state->round.arguments[i].fill;
