@@ -1,9 +1,9 @@
 md4c_html = dependency('md4c-html')
 
-# In the order that they are applied. Add to the end; never change one that has been released.
+subdir('store/migrations')
 migrations = custom_target(
   'migrations',
-  input: files('store/migrations/001-initial.sql', 'store/migrations/002-pars.sql'),
+  input: migration_sources,
   output: 'migration_files.c',
   command: [
     embed,
@@ -20,7 +20,6 @@ server_sources = files(
   'http/api.c',
   'http/form.c',
   'http/http.c',
-  'http/leaderboard_page.c',
   'http/listener.c',
   'http/markdown.c',
   'http/page.c',
@@ -41,6 +40,8 @@ server_sources = files(
   'store/store.c',
   'store/submissions.c',
 )
+subdir('accounts')
+subdir('standings')
 
 server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]
 

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define LONGEST_WAIT_SECONDS 30
-#define ENTRY_LIMIT 1000
 
 bool api_health(struct request *request, struct error *err)
 {
@@ -25,16 +24,6 @@ bool api_health(struct request *request, struct error *err)
     json_add_string(described, "kind", device_kind_name(device->kind));
     json_add_string(described, "name", device->name);
     return respond_json(request, health);
-}
-
-bool api_me(struct request *request, struct error *err)
-{
-    AUTO_JSON cJSON *user = cJSON_CreateObject();
-
-    (void)err;
-    json_add_string(user, "name", request->user.name);
-    json_add_string(user, "role", role_name(request->user.role));
-    return respond_json(request, user);
 }
 
 bool api_problems(struct request *request, struct error *err)
@@ -54,15 +43,6 @@ bool api_problem(struct request *request, struct error *err)
 
     AUTO_JSON cJSON *description = problem_describe(problem);
     return respond_json(request, description);
-}
-
-bool api_leaderboard(struct request *request, struct error *err)
-{
-    AUTO_JSON cJSON *board = NULL;
-    int64_t limit = ENTRY_LIMIT;
-
-    return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
-           resource_leaderboard(request, limit, &board, err) && respond_json(request, board);
 }
 
 static bool read_upload(const cJSON *body, struct upload *upload, struct error *err)

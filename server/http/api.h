@@ -4,10 +4,8 @@
 #include "server/http/request.h"
 
 bool api_health(struct request *request, struct error *err);
-bool api_me(struct request *request, struct error *err);
 bool api_problems(struct request *request, struct error *err);
 bool api_problem(struct request *request, struct error *err);
-bool api_leaderboard(struct request *request, struct error *err);
 bool api_submit(struct request *request, struct error *err);
 bool api_submission(struct request *request, struct error *err);
 bool api_source(struct request *request, struct error *err);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "server/display.h"
+#include "server/http/session.h"
 #include "server/http/template.h"
 
 #include <ctype.h>
@@ -32,8 +33,7 @@ cJSON *page_view(const struct request *request, const char *title, const char *e
     json_add_string(view, "page_title", title);
     json_add_string(view, "path", request->route && !error ? request->path : "/");
     json_add_string(view, "viewer", request->user.name);
-    if (request->session)
-        json_add_string(view, "csrf", session_form_token(request->session).text);
+    session_describe(request, view);
     if (error)
         display_add(view, "error", as_sentence(error));
 

@@ -2,8 +2,6 @@
 
 #include "runner/source.h"
 #include "server/display.h"
-#include "server/store/leaderboard.h"
-#include "server/store/pars.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
@@ -13,35 +11,6 @@ bool resource_problem(struct request *request, const char *id, const struct prob
 {
     return library_find(request->site->library, id, out, err) ||
            fail_status(request, MHD_HTTP_NOT_FOUND);
-}
-
-bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err)
-{
-    struct board_slice slice = {.device = request_query(request, "device"), .limit = limit};
-    const struct problem *problem;
-
-    if (!resource_problem(request, request->parameter, &problem, err) ||
-        !request_query_integer(request, "offset", 0, INT32_MAX, &slice.offset, err))
-        return false;
-
-    slice.problem = problem_id(problem);
-    const struct device *own = queue_device(request->site->queue);
-    if (!slice.device || !slice.device[0] ||
-        string_equal(slice.device, device_kind_name(own->kind)))
-        slice.device = own->name;
-    else if (string_equal(slice.device, device_kind_name(DEVICE_CPU)))
-        slice.device = EMULATOR_DEVICE_NAME;
-
-    cJSON *par;
-    if (!par_read(request->site->store, problem, slice.device, &par, err))
-        return false;
-    if (!leaderboard_read(request->site->store, &slice, out, err)) {
-        cJSON_Delete(par);
-        return false;
-    }
-
-    cJSON_AddItemToObject(*out, "par", par ? par : cJSON_CreateNull());
-    return true;
 }
 
 bool resource_submission_id(struct request *request, int64_t *out, struct error *err)

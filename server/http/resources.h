@@ -7,9 +7,6 @@
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err);
 
-/* The board of the route's problem, by the query's `device` and `offset`. */
-bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err);
-
 /* A submission as docs/api.md gives it, for its owner and staff only. `moment` is for queue_wait.
  */
 bool resource_submission(struct request *request, int64_t id, cJSON **out,

@@ -6,32 +6,16 @@
 #include "server/http/page.h"
 #include "server/http/pages.h"
 #include "server/http/session.h"
-#include "server/server.h"
 
 #include <string.h>
-
-#define SMALL_BODY (4 * KIB)
 
 /* JSON may spend six bytes on one of the source's, and URL encoding three. */
 #define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
 
-struct route {
-    const char *method;
-    const char *pattern; /* a * stands for one part of the path */
-    enum role role;
-    size_t body_limit;
-    bool (*handle)(struct request *request, struct error *err);
-
-    /* For a form: shows it again with the error, so that what was typed is not lost. */
-    bool (*show_error)(struct request *request, const char *message, struct error *err);
-};
-
 static const struct route routes[] = {
     {"GET", "/healthz", ROLE_ANYONE, 0, api_health},
-    {"GET", "/api/me", ROLE_STUDENT, 0, api_me},
     {"GET", "/api/problems", ROLE_ANYONE, 0, api_problems},
     {"GET", "/api/problems/*", ROLE_ANYONE, 0, api_problem},
-    {"GET", "/api/problems/*/leaderboard", ROLE_ANYONE, 0, api_leaderboard},
     {"POST", "/api/submissions", ROLE_STUDENT, SOURCE_BODY, api_submit},
     {"GET", "/api/submissions/*", ROLE_STUDENT, 0, api_submission},
     {"GET", "/api/submissions/*/source", ROLE_STUDENT, 0, api_source},
@@ -39,15 +23,12 @@ static const struct route routes[] = {
     {"GET", "/", ROLE_ANYONE, 0, page_problems},
     {"GET", "/problems/*", ROLE_ANYONE, 0, page_problem},
     {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
-    {"GET", "/problems/*/leaderboard", ROLE_ANYONE, 0, page_leaderboard},
     {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
     {"GET", "/static/*", ROLE_ANYONE, 0, page_static_file},
-
-    {"GET", "/sign-in", ROLE_ANYONE, 0, session_page},
-    {"POST", "/sign-in", ROLE_ANYONE, SMALL_BODY, session_from_token, session_page_with_error},
-    {"GET", SIGN_IN_LINK_PATH "*", ROLE_ANYONE, 0, session_from_link, session_page_with_error},
-    {"POST", "/sign-out", ROLE_ANYONE, SMALL_BODY, session_end},
+    {0},
 };
+
+static const struct route *const tables[] = {routes, account_routes, standing_routes};
 
 /* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */
 static char *match(const char *pattern, const char *path)
@@ -69,13 +50,15 @@ void route_find(struct request *request)
 {
     const char *method = string_equal(request->method, "HEAD") ? "GET" : request->method;
 
-    for (size_t i = 0; i < COUNT_OF(routes) && !request->route; i++) {
-        if (!string_equal(routes[i].method, method))
-            continue;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct route *route = tables[i]; route->method && !request->route; route++) {
+            if (!string_equal(route->method, method))
+                continue;
 
-        request->parameter = match(routes[i].pattern, request->path);
-        if (request->parameter)
-            request->route = &routes[i];
+            request->parameter = match(route->pattern, request->path);
+            if (request->parameter)
+                request->route = route;
+        }
     }
 }
 
@@ -88,11 +71,13 @@ static bool refuse_unrouted(struct request *request, struct error *err)
 {
     AUTO_TEXT struct text methods = {0};
 
-    for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        AUTO_FREE char *parameter = match(routes[i].pattern, request->path);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct route *route = tables[i]; route->method; route++) {
+            AUTO_FREE char *parameter = match(route->pattern, request->path);
 
-        if (parameter)
-            text_format(&methods, "%s%s", methods.length ? ", " : "", routes[i].method);
+            if (parameter)
+                text_format(&methods, "%s%s", methods.length ? ", " : "", route->method);
+        }
     }
     if (methods.length == 0)
         return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is nothing at this address");

@@ -1,7 +1,25 @@
 /* Which handler a request reaches, and the checks that it must pass first. */
 #pragma once
 
+#include "base/memory.h"
 #include "server/http/request.h"
+
+#define SMALL_BODY (4 * KIB)
+
+struct route {
+    const char *method;
+    const char *pattern; /* a * stands for one part of the path */
+    enum role role;
+    size_t body_limit;
+    bool (*handle)(struct request *request, struct error *err);
+
+    /* For a form: shows it again with the error, so that what was typed is not lost. */
+    bool (*show_error)(struct request *request, const char *message, struct error *err);
+};
+
+/* The tables of server/accounts/ and server/standings/. Each ends with {0}. */
+extern const struct route account_routes[];
+extern const struct route standing_routes[];
 
 /* Sets the request's route and parameter, from its method and path. */
 void route_find(struct request *request);

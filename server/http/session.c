@@ -136,7 +136,7 @@ bool session_page_with_error(struct request *request, const char *message, struc
     AUTO_JSON cJSON *view = page_view(request, "Sign in", message);
 
     json_add_string(view, "next", destination(request));
-    return page_respond(request, "sign-in", view, err);
+    return page_respond(request, "accounts/sign-in", view, err);
 }
 
 bool session_page(struct request *request, struct error *err)
@@ -178,4 +178,10 @@ bool session_end(struct request *request, struct error *err)
 
     set_cookie(request, "", 0);
     return respond_redirect(request, "/");
+}
+
+void session_describe(const struct request *request, cJSON *view)
+{
+    if (request->session)
+        json_add_string(view, "csrf", session_form_token(request->session).text);
 }

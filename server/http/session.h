@@ -15,3 +15,6 @@ bool session_page_with_error(struct request *request, const char *message, struc
 bool session_from_token(struct request *request, struct error *err);
 bool session_from_link(struct request *request, struct error *err);
 bool session_end(struct request *request, struct error *err);
+
+/* Adds to a page's view what its layout and forms need: "csrf", and "may_sign_up". */
+void session_describe(const struct request *request, cJSON *view);

@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "server/display.h"
 #include "server/http/page.h"
-#include "server/http/pages.h"
 #include "server/http/resources.h"
+#include "server/standings/standings.h"
 
 #define PAGE_ENTRIES 100
 
@@ -80,5 +80,5 @@ bool page_leaderboard(struct request *request, struct error *err)
     annotate_entries(request, board);
     add_devices(view, request, board);
     add_paging(view, board);
-    return page_respond(request, "leaderboard", view, err);
+    return page_respond(request, "standings/leaderboard", view, err);
 }

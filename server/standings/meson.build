@@ -1,0 +1,1 @@
+server_sources += files('leaderboard_page.c', 'routes.c')

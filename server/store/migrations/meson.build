@@ -1,0 +1,6 @@
+# In the order that they are applied. Add to the end; never change one that has been released.
+migration_sources = files(
+  '001-initial.sql',
+  '002-pars.sql',
+  '003-runs.sql',
+)
