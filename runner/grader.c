@@ -1,6 +1,7 @@
 #include "runner/grader.h"
 
 #include "base/memory.h"
+#include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
 
 struct grader {
@@ -101,7 +102,7 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     return true;
 }
 
-cJSON *grader_grade(struct grader *grader, const struct job *job, struct progress_listener listener)
+static cJSON *grade(struct grader *grader, const struct job *job, struct progress_listener listener)
 {
     struct match_outcome outcome = match_run(&grader->crew, job, listener);
 
@@ -110,6 +111,27 @@ cJSON *grader_grade(struct grader *grader, const struct job *job, struct progres
         second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
     }
     return outcome.result;
+}
+
+cJSON *grader_grade(struct grader *grader, const struct job *job, struct progress_listener listener)
+{
+    const struct device *device = &grader->compiler.device;
+    struct job narrowed = *job;
+    struct problem trial;
+    struct error err;
+
+    if (!job->run)
+        return grade(grader, job, listener);
+    if (!spec_trial(job->problem, device->kind, job->run, &trial, &err))
+        return result_of_failure(job->problem->id, device, err.message);
+
+    narrowed.problem = &trial;
+    narrowed.wants_profile = trial.cases[0].runs_on[DEVICE_CPU];
+
+    cJSON *result = grade(grader, &narrowed, listener);
+    cJSON_DeleteItemFromObjectCaseSensitive(result, "score");
+    free(trial.cases);
+    return result;
 }
 
 void grader_tidy(struct grader *grader)

@@ -1,7 +1,7 @@
 /* One grading: what goes in, and what is heard of it on the way. docs/results.md has the result. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/json.h"
 
 struct problem;
 
@@ -11,6 +11,10 @@ struct job {
     const char *file_name; /* from source_display_name */
     bool wants_profile;    /* even from a GPU, which takes a second run, on the emulator */
     bool wants_ptx;
+
+    /* NULL to grade in full. Otherwise a run, which gets no score: on the sizes in this object, or
+     * on the examples if it is empty. */
+    const cJSON *run;
 };
 
 struct progress {

@@ -179,6 +179,9 @@ static bool ask(struct worker *worker, const struct job *job, struct progress_li
     cJSON_AddItemToObject(request, "problem", problem_pack(job->problem));
     json_add_string(request, "source", job->source);
     json_add_string(request, "file_name", job->file_name);
+    cJSON_AddBoolToObject(request, "ptx", job->wants_ptx);
+    if (job->run)
+        cJSON_AddItemToObject(request, "run", cJSON_Duplicate(job->run, true));
     if (!message_send_json(worker->socket, request, err))
         return fail_within(err, "the worker ended");
     return await_answer(worker, listener, result, err);
@@ -205,10 +208,5 @@ void worker_interrupt(struct worker *worker)
 cJSON *worker_failure_result(const char *problem_id, const struct device *device,
                              const char *message)
 {
-    struct result result;
-    struct fault fault;
-
-    result_begin(&result);
-    fault_set(&fault, FAULT_JUDGE, 0, "%s", message);
-    return result_finish(&result, problem_id, device, &fault, NULL);
+    return result_of_failure(problem_id, device, message);
 }

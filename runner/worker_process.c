@@ -65,8 +65,9 @@ static void serve(struct grader *grader, const cJSON *request)
         return;
     }
 
-    struct job job = {problem, json_string(request, "source", NULL),
-                      json_string(request, "file_name", "")};
+    struct job job = {
+        problem, json_string(request, "source", NULL), json_string(request, "file_name", ""),
+        .wants_ptx = cJSON_IsTrue(json_member(request, "ptx")), .run = json_member(request, "run")};
     if (job.source)
         send_member("result",
                     grader_grade(grader, &job, (struct progress_listener){send_progress}));

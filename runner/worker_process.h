@@ -1,8 +1,8 @@
 /* The far end of worker.h.
  *
- * The owner sends {"problem", "source", "file_name"} to grade, or only {"problem"} to prepare. The
- * worker answers with any number of {"progress"}, then {"result"} or {"error"}. Its first
- * message, unasked, is such an answer, whose result describes its device. */
+ * The owner sends {"problem", "source", "file_name", "ptx"} and perhaps "run" to grade, or only
+ * {"problem"} to prepare. The worker answers with any number of {"progress"}, then {"result"} or
+ * {"error"}. Its first message, unasked, is such an answer, whose result describes its device. */
 #pragma once
 
 #include "runner/device.h"

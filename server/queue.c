@@ -129,6 +129,8 @@ static cJSON *grade(struct lane *lane, const cJSON *claim)
     struct job job = {
         .source = json_string(claim, "source", ""),
         .file_name = json_string(claim, "file_name", ""),
+        .wants_ptx = true,
+        .run = cJSON_IsObject(json_member(claim, "run")) ? json_member(claim, "run") : NULL,
     };
     struct error err;
     cJSON *result;

@@ -30,6 +30,11 @@ bubblewrap=$(command -v bwrap)
 install -D -m 755 "$bubblewrap" "$top/libexec/judge/bwrap"
 add_licence "$bubblewrap"
 
+# These are built into the judge.
+add_licence codemirror.js
+add_licence katex.min.js
+add_licence KaTeX_Main-Regular.woff2
+
 mkdir -p "$top/lib/judge"
 ldd "$build/judge" "$bubblewrap" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | sort -u |
     grep -v -E "$system_libraries" | while read -r library; do

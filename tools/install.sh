@@ -6,10 +6,13 @@
     build_packages=(
         gcc g++ libc6-dev meson pkgconf bubblewrap
         libcjson-dev libcurl4-gnutls-dev libmd4c-dev libmd4c-html0-dev libmicrohttpd-dev
-        libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev
+        libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev libjs-codemirror libjs-katex fonts-katex
     )
-    test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist)
-    lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
+    test_packages=(
+        libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium
+    )
+    browser_packages=(chromium chromium-driver)
+    lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint node-typescript)
 }
 
 oldest_nvcc=12

@@ -16,6 +16,10 @@ sources '*.sh' dev .ci/run | xargs -0 shellcheck -x
 sources '*.py' | xargs -0 flake8
 sources '*.py' ':!tests/' | xargs -0 mypy --cache-dir build/mypy
 
+echo "lint: eslint, tsc"
+sources '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint
+tsc --project web
+
 # These are compiled at run time, so Meson does not know their flags.
 echo "lint: the guest's runtime and the exported bridge"
 late_sources=(runner/guest/*.c cli/export/bridge.c)

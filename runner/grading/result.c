@@ -288,3 +288,13 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     text_free(&result->printed);
     return json;
 }
+
+cJSON *result_of_failure(const char *problem_id, const struct device *device, const char *message)
+{
+    struct result result;
+    struct fault fault;
+
+    result_begin(&result);
+    fault_set(&fault, FAULT_JUDGE, 0, "%s", message);
+    return result_finish(&result, problem_id, device, &fault, NULL);
+}

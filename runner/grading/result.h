@@ -62,3 +62,6 @@ void result_add_cycles(struct result *result, const struct problem *problem,
 /* Ends the result. `context` leads the fault's message, as in "Case 3 (N = 5)", or is NULL. */
 cJSON *result_finish(struct result *result, const char *problem_id, const struct device *device,
                      const struct fault *fault, const char *context);
+
+/* A whole `judge_error` result, for a job that was not graded. */
+cJSON *result_of_failure(const char *problem_id, const struct device *device, const char *message);

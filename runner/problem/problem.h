@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "runner/device.h"
 
 struct problem;
 
@@ -27,6 +28,10 @@ cJSON *problem_summary(const struct problem *problem);
  *   "examples": [{"name", "sizes": {"N": 3}, "inputs": {"input": [1, -2, 3]}}],
  *   "ranked": {"gpu": [{"N": 25000000}], "cpu": [{"N": 262144}]} */
 cJSON *problem_describe(const struct problem *problem);
+
+/* Fails, naming the size and its range, unless a job may have these as its `run`. */
+bool problem_check_run(const struct problem *problem, enum device_kind kind, const cJSON *sizes,
+                       struct error *err);
 
 /* All that grading needs as self-contained JSON, for another process, and back. */
 cJSON *problem_pack(const struct problem *problem);

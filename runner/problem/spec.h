@@ -121,3 +121,7 @@ bool spec_buffer_bytes(const struct problem *problem, const struct problem_case 
  * all from `whole` but its `cases`, which are the caller's to free. */
 struct problem spec_resize(const struct problem *whole, enum device_kind kind,
                            const struct problem_case *sizes, size_t count);
+
+/* The problem with only what a job's `run` asks for. It borrows as spec_resize's does. */
+bool spec_trial(const struct problem *whole, enum device_kind kind, const cJSON *sizes,
+                struct problem *out, struct error *err);

@@ -190,7 +190,11 @@ static bool check_output(const struct subject *subject, const struct problem_cas
                                       err))
             return false;
     }
-    return true;
+
+    const uint64_t addresses[SIDE_COUNT] = {subject->address, subject->other_address};
+    return mismatch->wrong == 0 ||
+           table_draw_map(subject->engine, addresses, &round->arguments[subject->index], &task,
+                          &mismatch->map, err);
 }
 
 bool table_check(const struct table *table, const struct problem_case *round,

@@ -96,6 +96,21 @@ static void add_element(cJSON *object, const char *key, enum element_type type, 
     json_add_number(object, key, strtod(number_label(type, number).text, NULL));
 }
 
+static void add_map(cJSON *json, const struct mismatch_map *map)
+{
+    cJSON *entry = cJSON_AddObjectToObject(json, "map");
+    cJSON *shape = cJSON_AddArrayToObject(entry, "shape");
+    cJSON *cell = cJSON_AddArrayToObject(entry, "cell");
+    cJSON *rows = cJSON_AddArrayToObject(entry, "rows");
+
+    for (int axis = 0; axis < 2; axis++) {
+        cJSON_AddItemToArray(shape, json_create_number((double)map->shape[axis]));
+        cJSON_AddItemToArray(cell, json_create_number((double)map->cell[axis]));
+    }
+    for (size_t i = 0; i < MAP_SIDE && map->rows[i][0]; i++)
+        cJSON_AddItemToArray(rows, cJSON_CreateString(map->rows[i]));
+}
+
 cJSON *mismatch_json(const struct problem *problem, const struct problem_case *round,
                      const struct mismatch *mismatch)
 {
@@ -122,5 +137,7 @@ cJSON *mismatch_json(const struct problem *problem, const struct problem_case *r
         add_element(entry, "actual", parameter->type, sample->actual);
         cJSON_AddBoolToObject(entry, "unwritten", sample->unwritten);
     }
+    if (mismatch->map.shape[0] > 0)
+        add_map(json, &mismatch->map);
     return json;
 }

@@ -13,6 +13,15 @@ struct mismatch_sample {
     bool unwritten;
 };
 
+#define MAP_SIDE 64
+
+/* Where a matrix is wrong, in cells of the same size. More dimensions are stacked as rows. */
+struct mismatch_map {
+    uint64_t shape[2]; /* in elements; zeros if there is no map */
+    uint64_t cell[2];
+    char rows[MAP_SIDE][MAP_SIDE + 1]; /* as docs/results.md has them; the spare ones are empty */
+};
+
 struct mismatch {
     size_t parameter;
     uint64_t wrong; /* 0 when there is no mismatch */
@@ -20,6 +29,7 @@ struct mismatch {
     uint64_t not_a_number;
     size_t sample_count;
     struct mismatch_sample samples[MISMATCH_SAMPLES];
+    struct mismatch_map map;
 };
 
 /* Words it as a FAULT_MISMATCH. */

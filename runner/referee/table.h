@@ -25,3 +25,8 @@ bool table_check_reference(const struct table *table, const struct problem_case 
                            struct fault *finding, struct error *err);
 bool table_check(const struct table *table, const struct problem_case *round,
                  struct mismatch *mismatch, struct fault *finding, struct error *err);
+
+/* Fills in the map of a wrong output, if it has two or more dimensions and is not vast. */
+bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],
+                    const struct argument *buffer, const struct compare_task *task,
+                    struct mismatch_map *map, struct error *err);

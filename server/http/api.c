@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "server/display.h"
+#include "server/http/page.h"
 #include "server/http/resources.h"
 #include "server/store/submissions.h"
 
@@ -10,6 +11,7 @@
 #include <string.h>
 
 #define LONGEST_WAIT_SECONDS 30
+#define REQUEST_KEY_LIMIT 64
 
 bool api_health(struct request *request, struct error *err)
 {
@@ -45,21 +47,39 @@ bool api_problem(struct request *request, struct error *err)
     return respond_json(request, description);
 }
 
+/* Leaves *out NULL for a member that is missing or null. */
+static bool read_optional(const cJSON *body, const char *key, int type, const cJSON **out,
+                          struct error *err)
+{
+    const cJSON *member = json_member(body, key);
+
+    *out = cJSON_IsNull(member) ? NULL : member;
+    if (*out && member->type != type)
+        return fail_input(err, "\"%s\" must be %s", key,
+                          type == cJSON_String ? "a string" : "an object of sizes, or {}");
+    return true;
+}
+
 static bool read_upload(const cJSON *body, struct upload *upload, struct error *err)
 {
-    const cJSON *file_name = json_member(body, "file_name");
+    const cJSON *file_name;
+    const cJSON *key;
 
     upload->problem = json_string(body, "problem", NULL);
     upload->bytes = json_string(body, "source", NULL);
-    upload->file_name = json_string(body, "file_name", NULL);
-
     if (!upload->problem || !upload->bytes)
         return fail_input(err, "the body must be a JSON object with a string \"%s\"",
                           upload->problem ? "source" : "problem");
-    if (file_name && !cJSON_IsNull(file_name) && !upload->file_name)
-        return fail_input(err, "\"file_name\" must be a string");
+    if (!read_optional(body, "file_name", cJSON_String, &file_name, err) ||
+        !read_optional(body, "request_key", cJSON_String, &key, err) ||
+        !read_optional(body, "run", cJSON_Object, &upload->run, err))
+        return false;
 
     upload->length = strlen(upload->bytes);
+    upload->file_name = cJSON_GetStringValue(file_name);
+    upload->request_key = cJSON_GetStringValue(key);
+    if (key && strlen(upload->request_key) > REQUEST_KEY_LIMIT)
+        return fail_input(err, "\"request_key\" is longer than %d bytes", REQUEST_KEY_LIMIT);
     return true;
 }
 
@@ -122,4 +142,12 @@ bool api_source(struct request *request, struct error *err)
            resource_submission(request, id, &submission, &moment, err) &&
            submission_read_source(request->site->store, id, &source, err) &&
            respond(request, "text/plain; charset=utf-8", source, strlen(source));
+}
+
+bool api_description(struct request *request, struct error *err)
+{
+    const struct embedded_file *file = embedded_find(web_files, "openapi.json");
+
+    (void)err;
+    return respond(request, "application/json", file->data, file->size);
 }

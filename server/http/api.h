@@ -9,3 +9,4 @@ bool api_problem(struct request *request, struct error *err);
 bool api_submit(struct request *request, struct error *err);
 bool api_submission(struct request *request, struct error *err);
 bool api_source(struct request *request, struct error *err);
+bool api_description(struct request *request, struct error *err);

@@ -26,6 +26,7 @@ static const struct {
     const char *value;
 } fixed_headers[] = {
     {"Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src 'self'; "
+                                "script-src 'self'; connect-src 'self'; font-src 'self'; "
                                 "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},

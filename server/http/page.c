@@ -12,7 +12,9 @@ static const struct {
     const char *content_type;
 } static_types[] = {
     {".css", "text/css; charset=utf-8"},
+    {".js", "text/javascript; charset=utf-8"},
     {".svg", "image/svg+xml"},
+    {".woff2", "font/woff2"},
 };
 
 /* Errors are written to follow "judge: ". */
@@ -67,10 +69,23 @@ bool page_error(struct request *request, const char *message, struct error *err)
     return page_respond(request, "error", view, err);
 }
 
+/* One of ours, or a package's by the last part of its path. */
+static const struct embedded_file *find_static_file(const char *name)
+{
+    AUTO_FREE char *own = xformat("static/%s", name);
+    AUTO_FREE char *ending = xformat("/%s", name);
+
+    for (const struct embedded_file *file = package_files; file->name; file++) {
+        if (string_ends_with(file->name, ending))
+            return file;
+    }
+    return embedded_find(web_files, own);
+}
+
 bool page_static_file(struct request *request, struct error *err)
 {
-    AUTO_FREE char *name = xformat("static/%s", request->parameter);
-    const struct embedded_file *file = embedded_find(web_files, name);
+    const char *name = request->parameter;
+    const struct embedded_file *file = find_static_file(name);
 
     for (size_t i = 0; file && i < COUNT_OF(static_types); i++) {
         if (string_ends_with(name, static_types[i].extension)) {

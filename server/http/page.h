@@ -5,6 +5,7 @@
 #include "server/http/request.h"
 
 extern const struct embedded_file web_files[];
+extern const struct embedded_file package_files[]; /* CodeMirror and KaTeX */
 
 /* The values that the layout needs, for a page to add its own to. `error` may be NULL. */
 cJSON *page_view(const struct request *request, const char *title, const char *error);

@@ -1,4 +1,4 @@
-/* The list of problems, and one problem with its form. */
+/* One problem, with its form. */
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "server/display.h"
@@ -7,15 +7,9 @@
 #include "server/http/pages.h"
 #include "server/http/resources.h"
 
+#include <ctype.h>
 #include <inttypes.h>
-
-bool page_problems(struct request *request, struct error *err)
-{
-    AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
-
-    cJSON_AddItemToObject(view, "problems", display_problems(request->site->library));
-    return page_respond(request, "problems", view, err);
-}
+#include <string.h>
 
 static void add_examples(cJSON *view, const cJSON *description)
 {
@@ -64,6 +58,9 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     add_examples(view, description);
     add_ranked_sizes(view, description, queue_device(request->site->queue));
 
+    json_add_string(view, "own_sizes", form_string(&request->form, "sizes"));
+    cJSON_AddBoolToObject(view, "may_send", request->user.id || message);
+    cJSON_AddBoolToObject(view, "has_tex", strstr(statement, "<x-equation") != NULL);
     if (typed)
         display_add(view, "source", utf8_repair(text_string(&typed->value), typed->value.length));
     else
@@ -85,13 +82,44 @@ static void add_typed_source(struct text *source, const struct text *typed)
     }
 }
 
+/* Reads "M = 3, N = 1,024": a comma between digits only groups them. */
+static bool read_sizes(const char *typed, cJSON *sizes, struct error *err)
+{
+    for (const char *next = typed; *(next += strspn(next, " ,;"));) {
+        AUTO_FREE char *name = xstrndup(next, strcspn(next, " =,;"));
+        AUTO_TEXT struct text digits = {0};
+        char *end;
+
+        next += strlen(name);
+        next += strspn(next, " =");
+        for (; *next && !strchr(" ;", *next) && (*next != ',' || isdigit((unsigned char)next[1]));
+             next++) {
+            if (*next != ',' && *next != '_')
+                text_add_char(&digits, *next);
+        }
+
+        double value = strtod(text_string(&digits), &end);
+        if (digits.length == 0 || *end || json_member(sizes, name))
+            return fail_input(err, "give each size once, as in N = 1000, or none for the examples");
+        json_add_number(sizes, name, value);
+    }
+    return true;
+}
+
 bool page_submit(struct request *request, struct error *err)
 {
     const struct form_field *file = form_field(&request->form, "file");
     const struct form_field *typed = form_field(&request->form, "source");
     struct upload upload = {.problem = request->parameter};
     AUTO_TEXT struct text source = {0};
+    AUTO_JSON cJSON *sizes = cJSON_CreateObject();
     int64_t id;
+
+    if (string_equal(form_string(&request->form, "action"), "run")) {
+        upload.run = sizes;
+        if (!read_sizes(form_string(&request->form, "sizes"), sizes, err))
+            return false;
+    }
 
     if (file && file->file_name) {
         upload.file_name = file->file_name;

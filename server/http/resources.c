@@ -74,9 +74,17 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
         return fail_status(request, upload->length > SOURCE_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE
                                                                   : MHD_HTTP_BAD_REQUEST);
 
+    if (upload->run &&
+        !problem_check_run(problem, queue_device(request->site->queue)->kind, upload->run, err))
+        return false;
+
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
-    if (!submission_add(request->site->store, &request->user, problem_id(problem), file_name,
-                        source, id, err)) {
+    struct new_submission submission = {problem_id(problem), file_name, source, upload->run,
+                                        upload->request_key};
+    if (!submission_add(request->site->store, &request->user, &submission, id, err)) {
+        if (err->kind == ERROR_INPUT)
+            return fail_status(request, MHD_HTTP_CONFLICT);
+
         error_set(err, ERROR_SYSTEM, "the submission could not be stored: %s", err->message);
         return fail_status(request, MHD_HTTP_SERVICE_UNAVAILABLE);
     }

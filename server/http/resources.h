@@ -23,6 +23,8 @@ struct upload {
     const char *file_name; /* may be NULL */
     const char *bytes;
     size_t length;
+    const cJSON *run;        /* as a job's; NULL for a ranked submission */
+    const char *request_key; /* may be NULL */
 };
 
 /* Checks the upload and queues it; it is on disk when this returns. */

@@ -14,6 +14,7 @@
 
 static const struct route routes[] = {
     {"GET", "/healthz", ROLE_ANYONE, 0, api_health},
+    {"GET", "/api/openapi.json", ROLE_ANYONE, 0, api_description},
     {"GET", "/api/problems", ROLE_ANYONE, 0, api_problems},
     {"GET", "/api/problems/*", ROLE_ANYONE, 0, api_problem},
     {"POST", "/api/submissions", ROLE_STUDENT, SOURCE_BODY, api_submit},
@@ -24,7 +25,9 @@ static const struct route routes[] = {
     {"GET", "/problems/*", ROLE_ANYONE, 0, page_problem},
     {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
     {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
+    {"GET", "/submissions/*/report", ROLE_STUDENT, 0, page_report},
     {"GET", "/static/*", ROLE_ANYONE, 0, page_static_file},
+    {"GET", "/static/fonts/*", ROLE_ANYONE, 0, page_static_file},
     {0},
 };
 

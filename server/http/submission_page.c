@@ -1,13 +1,18 @@
 /* A submission: its progress or its result, and its source. */
 #include "base/memory.h"
 #include "server/display.h"
+#include "server/display_code.h"
 #include "server/http/page.h"
 #include "server/http/pages.h"
+#include "server/http/pictures.h"
 #include "server/http/resources.h"
+#include "server/http/template.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+#define SOURCE_WIDTH 100
 
 static bool has_diagnostic(const cJSON *report, int64_t line)
 {
@@ -49,7 +54,7 @@ static void add_listing(cJSON *view, const char *source, const cJSON *report)
     display_add(listing, "numbers", text_take(&numbers));
 }
 
-static void add_outcome(cJSON *view, const cJSON *submission)
+static void add_outcome(cJSON *view, const cJSON *submission, const char *source)
 {
     const cJSON *result = json_member(submission, "result");
 
@@ -58,12 +63,17 @@ static void add_outcome(cJSON *view, const cJSON *submission)
         return;
     }
 
-    cJSON_AddItemToObject(view, "report",
-                          display_result(result, json_string(submission, "file_name", "")));
+    cJSON *report = display_result(result, json_string(submission, "file_name", ""));
+    pictures_add(report, result);
+    cJSON_AddItemToObject(report, "profile", display_profile(result, source, SOURCE_WIDTH));
+    display_add(report, "profile_sizes",
+                display_sizes(json_member(json_member(result, "profile"), "sizes")));
+    cJSON_AddItemToObject(report, "functions", display_ptx(result, source, SOURCE_WIDTH));
+    cJSON_AddItemToObject(view, "report", report);
     display_add(view, "rank", display_rank(submission));
 }
 
-bool page_submission(struct request *request, struct error *err)
+static bool make_view(struct request *request, cJSON **out, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
     AUTO_FREE char *source = NULL;
@@ -75,13 +85,34 @@ bool page_submission(struct request *request, struct error *err)
         !submission_read_source(request->site->store, id, &source, err))
         return false;
 
-    AUTO_FREE char *title = xformat("Submission %" PRId64, id);
-    AUTO_JSON cJSON *view = page_view(request, title, NULL);
-    const char *created = json_string(submission, "created_at", "");
+    bool is_run = cJSON_IsObject(json_member(submission, "run"));
+    AUTO_FREE char *title = xformat("%s %" PRId64, is_run ? "Run" : "Submission", id);
+    cJSON *view = page_view(request, title, NULL);
 
-    cJSON_AddItemReferenceToObject(view, "submission", submission);
-    display_add(view, "submitted", display_time(created));
-    add_outcome(view, submission);
+    cJSON_AddBoolToObject(view, "is_run", is_run);
+    display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));
+    add_outcome(view, submission, source);
     add_listing(view, source, json_member(view, "report"));
-    return page_respond(request, "submission", view, err);
+    cJSON_AddItemToObject(view, "submission", submission);
+    submission = NULL;
+
+    *out = view;
+    return true;
+}
+
+bool page_submission(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *view = NULL;
+
+    return make_view(request, &view, err) && page_respond(request, "submission", view, err);
+}
+
+bool page_report(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *view = NULL;
+    AUTO_TEXT struct text html = {0};
+
+    return make_view(request, &view, err) &&
+           template_render(web_files, "parts/report.html", view, &html, err) &&
+           respond(request, "text/html; charset=utf-8", text_string(&html), html.length);
 }

@@ -5,43 +5,75 @@
 #include "runner/verdict.h"
 #include "server/store/leaderboard.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-static bool insert_submission(sqlite3 *writer, const struct value *values, const char *source,
-                              int64_t *id, struct error *err)
+static bool insert_submission(sqlite3 *writer, const struct user *user,
+                              const struct new_submission *submission, int64_t *id,
+                              struct error *err)
 {
+    AUTO_FREE char *run = submission->run ? json_print(submission->run) : NULL;
+    AUTO_JSON cJSON *earlier = NULL;
+
+    if (!sql_run_one(writer,
+                     "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5 AS same"
+                     " FROM submissions JOIN sources ON submission_id = id"
+                     " WHERE user_id = ?1 AND request_key = ?2",
+                     VALUES(INTEGER(user->id), TEXT(submission->request_key),
+                            TEXT(submission->problem), TEXT(submission->source), TEXT(run)),
+                     &earlier, err))
+        return false;
+
+    if (earlier) {
+        *id = row_integer(earlier, "id");
+        return row_integer(earlier, "same") ||
+               fail_input(err,
+                          "that \"request_key\" belongs to submission %" PRId64 ", which differs",
+                          *id);
+    }
+
     if (!sql_run(writer,
-                 "INSERT INTO submissions (user_id, problem, file_name) VALUES (?1, ?2, ?3)",
-                 values, NULL, err))
+                 "INSERT INTO submissions (user_id, problem, file_name, run, request_key)"
+                 " VALUES (?1, ?2, ?3, ?4, ?5)",
+                 VALUES(INTEGER(user->id), TEXT(submission->problem), TEXT(submission->file_name),
+                        TEXT(run), TEXT(submission->request_key)),
+                 NULL, err))
         return false;
 
     *id = sqlite3_last_insert_rowid(writer);
     return sql_run(writer, "INSERT INTO sources (submission_id, source) VALUES (?1, ?2)",
-                   VALUES(INTEGER(*id), TEXT(source)), NULL, err);
+                   VALUES(INTEGER(*id), TEXT(submission->source)), NULL, err);
 }
 
-bool submission_add(struct store *store, const struct user *user, const char *problem,
-                    const char *file_name, const char *source, int64_t *id, struct error *err)
+bool submission_add(struct store *store, const struct user *user,
+                    const struct new_submission *submission, int64_t *id, struct error *err)
 {
-    const struct value *values = VALUES(INTEGER(user->id), TEXT(problem), TEXT(file_name));
     sqlite3 *writer;
 
     return store_begin(store, &writer, err) &&
-           store_end(store, insert_submission(writer, values, source, id, err), err);
+           store_end(store, insert_submission(writer, user, submission, id, err), err);
 }
 
-/* The row holds the result as text. */
-static bool expand_result(cJSON *submission, struct error *err)
+bool submissions_tried(struct store *store, const struct user *user, cJSON **out, struct error *err)
 {
-    const char *stored = json_string(submission, "result", NULL);
-    cJSON *result;
+    return store_read(store,
+                      "SELECT problem, count(score) > 0 AS solved FROM submissions"
+                      " WHERE user_id = ?1 AND run IS NULL GROUP BY problem",
+                      VALUES(INTEGER(user->id)), out, err);
+}
+
+/* The row, which may be NULL, holds that member's JSON as text. */
+static bool expand(cJSON *row, const char *key, struct error *err)
+{
+    const char *stored = json_string(row, key, NULL);
+    cJSON *value;
 
     if (!stored)
         return true;
-    if (!json_parse(stored, strlen(stored), &result, err))
-        return fail_system(err, "a stored result is damaged: %s", err->message);
+    if (!json_parse(stored, strlen(stored), &value, err))
+        return fail_system(err, "a stored %s is damaged: %s", key, err->message);
 
-    cJSON_ReplaceItemInObjectCaseSensitive(submission, "result", result);
+    cJSON_ReplaceItemInObjectCaseSensitive(row, key, value);
     return true;
 }
 
@@ -51,7 +83,7 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
 
     if (!store_read_one(store,
                         "SELECT s.id, users.name AS user, problem, file_name, status,"
-                        " s.created_at, finished_at, result,"
+                        " s.created_at, finished_at, run, result,"
                         " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
                         "  WHERE status = 'queued' AND id <= ?1) END AS queue_position"
                         " FROM submissions AS s JOIN users ON users.id = user_id"
@@ -59,8 +91,8 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
                         VALUES(INTEGER(id)), &submission, err))
         return false;
 
-    if (submission &&
-        (!expand_result(submission, err) || !leaderboard_add_standing(store, submission, err))) {
+    if (submission && (!expand(submission, "result", err) || !expand(submission, "run", err) ||
+                       !leaderboard_add_standing(store, submission, err))) {
         cJSON_Delete(submission);
         return false;
     }
@@ -85,9 +117,10 @@ bool submission_claim(struct store *store, cJSON **out, struct error *err)
     return store_write(store,
                        "UPDATE submissions SET status = 'running'"
                        " WHERE id = (SELECT min(id) FROM submissions WHERE status = 'queued')"
-                       " RETURNING id, problem, file_name, failures,"
+                       " RETURNING id, problem, file_name, failures, run,"
                        " (SELECT source FROM sources WHERE submission_id = id) AS source",
-                       NULL, out, err);
+                       NULL, out, err) &&
+           expand(*out, "run", err);
 }
 
 bool submission_retry(struct store *store, int64_t id, struct error *err)

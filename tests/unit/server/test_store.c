@@ -47,8 +47,8 @@ static int64_t add(struct fixture *fixture, size_t user)
 {
     int64_t id = 0;
 
-    assert_true(
-        submission_add(fixture->store, &fixture->users[user], "relu", "a.cu", "text", &id, &err));
+    assert_true(submission_add(fixture->store, &fixture->users[user],
+                               &(struct new_submission){"relu", "a.cu", "text"}, &id, &err));
     return id;
 }
 

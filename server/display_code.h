@@ -1,0 +1,12 @@
+/* A result's profile and PTX beside the lines of its source, for the pages and the terminal. */
+#pragma once
+
+#include "base/json.h"
+
+/* [{"line", "source", "instructions", "sectors_requested", "sectors_needed", "bank_conflicts"}] as
+ * text, with counts of zero left out. "heat" is its percentage of the busiest line's instructions.
+ * A line of source is cut to about `width` bytes. */
+cJSON *display_profile(const cJSON *result, const char *source, size_t width);
+
+/* [{"name", "lines": [{"line", "source", "ptx": [...]}]}] */
+cJSON *display_ptx(const cJSON *result, const char *source, size_t width);

@@ -1,0 +1,112 @@
+/* The list of problems, narrowed by the query's `q`, `tag` and `difficulty`. */
+#include "base/memory.h"
+#include "server/display.h"
+#include "server/http/page.h"
+#include "server/http/pages.h"
+#include "server/store/submissions.h"
+
+#include <string.h>
+
+static const char *query_of(const struct request *request, const char *name)
+{
+    const char *value = request_query(request, name);
+
+    return value ? value : "";
+}
+
+/* Adds it once, in alphabetical order, to the options of a <select>. */
+static void add_choice(cJSON *choices, const char *name, const char *chosen)
+{
+    const cJSON *listed;
+    int position = 0;
+
+    cJSON_ArrayForEach (listed, choices) {
+        int order = strcmp(json_string(listed, "name", ""), name);
+
+        if (order == 0)
+            return;
+        position += order < 0;
+    }
+
+    cJSON *choice = cJSON_CreateObject();
+    json_add_string(choice, "name", name);
+    cJSON_AddBoolToObject(choice, "chosen", string_equal(name, chosen));
+    cJSON_InsertItemInArray(choices, position, choice);
+}
+
+static bool has_every_word(const char *text, const char *words)
+{
+    AUTO_FREE char *copy = xstrdup(words);
+    char *rest = copy;
+
+    for (const char *word; (word = strsep(&rest, " "));) {
+        if (!strcasestr(text, word))
+            return false;
+    }
+    return true;
+}
+
+/* Offers the problem's tags and difficulty as choices, and says whether the query admits it. */
+static bool consider(const struct request *request, cJSON *problem, cJSON *tags, cJSON *levels)
+{
+    const char *wanted_tag = query_of(request, "tag");
+    const char *wanted_level = query_of(request, "difficulty");
+    const char *level = json_string(problem, "difficulty", "");
+    bool has_tag = !wanted_tag[0];
+    AUTO_TEXT struct text words = {0};
+    const cJSON *tag;
+
+    text_format(&words, "%s %s", json_string(problem, "id", ""), json_string(problem, "title", ""));
+    cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
+        add_choice(tags, tag->valuestring, wanted_tag);
+        has_tag |= string_equal(tag->valuestring, wanted_tag);
+        text_format(&words, " %s", tag->valuestring);
+    }
+    if (level[0])
+        add_choice(levels, level, wanted_level);
+
+    return has_tag && (!wanted_level[0] || string_equal(level, wanted_level)) &&
+           has_every_word(words.data, query_of(request, "q"));
+}
+
+/* True if it is solved. */
+static bool add_mark(cJSON *problem, const cJSON *tried)
+{
+    const cJSON *row;
+
+    cJSON_ArrayForEach (row, tried) {
+        if (string_equal(json_string(row, "problem", ""), json_string(problem, "id", ""))) {
+            bool solved = row_integer(row, "solved");
+
+            cJSON_AddTrueToObject(problem, solved ? "solved" : "tried");
+            return solved;
+        }
+    }
+    return false;
+}
+
+bool page_problems(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
+    AUTO_JSON cJSON *all = display_problems(request->site->library);
+    AUTO_JSON cJSON *tried = NULL;
+    cJSON *shown = cJSON_AddArrayToObject(view, "problems");
+    cJSON *tags = cJSON_AddArrayToObject(view, "tag_choices");
+    cJSON *levels = cJSON_AddArrayToObject(view, "level_choices");
+    cJSON *problem;
+    int solved = 0;
+
+    if (request->user.id && !submissions_tried(request->site->store, &request->user, &tried, err))
+        return false;
+
+    cJSON_ArrayForEach (problem, all) {
+        solved += add_mark(problem, tried);
+        if (consider(request, problem, tags, levels))
+            cJSON_AddItemReferenceToArray(shown, problem);
+    }
+
+    json_add_string(view, "search", query_of(request, "q"));
+    json_add_number(view, "total", cJSON_GetArraySize(all));
+    json_add_number(view, "solved_count", solved);
+    return page_respond(request, "problems", view, err);
+}
