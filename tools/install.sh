@@ -141,3 +141,10 @@ dev: could not get nvcc. It needs no GPU and no driver. Do one of these, then ru
 END
     exit 1
 }
+
+# Ubuntu has Chromium only as a snap, so there the browser's tests are skipped unless it is on PATH.
+install_browser() {
+    if grep -qs '^ID=debian' /etc/os-release; then
+        install_packages "${browser_packages[@]}"
+    fi
+}

@@ -17,7 +17,7 @@ sources '*.py' | xargs -0 flake8
 sources '*.py' ':!tests/' | xargs -0 mypy --cache-dir build/mypy
 
 echo "lint: eslint, tsc"
-sources '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint
+sources '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 eslint --format unix
 tsc --project web
 
 # These are compiled at run time, so Meson does not know their flags.

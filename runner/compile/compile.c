@@ -93,7 +93,7 @@ static void explain_compile(const struct build *build, struct fault *fault)
     file_read_untrusted(path, PRODUCT_LIMIT, &ptx, &ignored);
     messages_explain_compile(text_string(&build->output.text), text_string(&ptx), build->signature,
                              fault);
-    if (fault->kind == FAULT_UNSUPPORTED)
+    if (fault->kind == FAULT_UNSUPPORTED && !string_ends_with(fault->message, OWN_KERNELS))
         fault_set(fault, fault->kind, fault->line,
                   "%s. That needs another kind of GPU than %s (%s).", fault->message,
                   build->compiler->device.kind == DEVICE_CPU ? "the one that the emulator models"

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define NAMES_SHOWN 4
-#define OWN_KERNELS "Libraries are not linked: the kernels must be your own."
 
 /* nvcc:  submission.cu(7): error: identifier "x" is undefined
  *        submission.cu(3): warning #177-D: variable "y" was declared but never referenced

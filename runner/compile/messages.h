@@ -4,6 +4,9 @@
 #include "runner/fault.h"
 #include "runner/problem/signature.h"
 
+/* Ends each message about a library. */
+#define OWN_KERNELS "Libraries are not linked: the kernels must be your own."
+
 #include <stdint.h>
 
 struct compiler_message {

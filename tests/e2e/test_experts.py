@@ -51,6 +51,7 @@ def test_a_missing_driver_call_is_named(judge, body, phrase):
 ])
 def test_kernels_must_be_ones_own(judge, device, header, call):
     source = f"#include <{header}>\nvoid solve(const float *, float *, int) {{ {call} }}"
+    result = judge.test(judge.write("relu.cu", source), device=device)
 
-    assert_verdict(judge.test(judge.write("relu.cu", source), device=device), "unsupported",
-                   "must be your own")
+    assert_verdict(result, "unsupported")
+    assert result["message"].endswith("the kernels must be your own.")

@@ -11,6 +11,7 @@ from serving import (NEGATE, NEGATE_BROKEN, NEGATE_NOISILY, NEGATE_YAML, Client,
 MARKED_UP_YAML = NEGATE_YAML.replace("title: Negate", "title: <i>Title</i>").replace(
     "Write `-x` to `y`.", '"**bold** <script>x</script> [link](javascript:x) $a_1$"')
 TYPED = "\n// typed by hand: é </textarea> & more\n"
+FOREIGN_SCRIPT = re.compile(r'<script(?! src="/static/\w+(\.min)?\.js")')
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +36,7 @@ def test_every_link_works_and_stays_on_the_site(server):
         reply = anyone.get(path)
         assert reply.status == 200, path
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
-        assert "<script" not in reply.text and "{{" not in reply.text
+        assert not FOREIGN_SCRIPT.search(reply.text) and "{{" not in reply.text
 
         for link in re.findall(r'(?:href|src)="([^"]*)"', reply.text):
             link = path.partition("?")[0] + link if link.startswith("?") else link
@@ -60,7 +61,7 @@ def test_a_statement_is_markdown_and_nothing_more(browser):
     page = browser.get("/problems/marked-up").text
 
     assert "<strong>bold</strong>" in page and "<x-equation>a_1</x-equation>" in page
-    assert "<script" not in page and "javascript:" not in page
+    assert not FOREIGN_SCRIPT.search(page) and "javascript:" not in page
     assert "<i>" not in page + browser.get("/").text
 
 
@@ -80,7 +81,7 @@ def test_a_compile_error_marks_its_line_and_stays_text(browser):
 
     assert page.find(r'<mark id="line-2">(.*?)</mark>') == "int broken = <b>;"
     assert page.find(r"Compiler output</h2>\s*<pre[^>]*>(.*?)</pre>").count("<img src=x>.cu(2)")
-    assert not re.search("<script|<b>|<img src=x", page.text)
+    assert not FOREIGN_SCRIPT.search(page.text) and not re.search("<b>|<img src=x", page.text)
 
 
 def test_a_wrong_answer_shows_its_elements_and_printed_output(browser):
@@ -88,7 +89,7 @@ def test_a_wrong_answer_shows_its_elements_and_printed_output(browser):
 
     assert "Failing case: small" in page.text and "N = 3" in page.text
     assert "<code>y[2]</code>" in page.text and "never written" in page.text
-    assert "&lt;script&gt;noise" in page.text and "<script" not in page.text
+    assert "&lt;script&gt;noise" in page.text and not FOREIGN_SCRIPT.search(page.text)
 
 
 @pytest.mark.parametrize("contents, status, cause", [
@@ -176,7 +177,7 @@ def test_an_unknown_address_gets_a_page(browser, path):
     page = browser.get(path)
 
     assert page.status == 404 and "Back to the problems" in page.text
-    assert "<script" not in page.text
+    assert not FOREIGN_SCRIPT.search(page.text)
 
 
 @pytest.mark.parametrize("content_type, body", [

@@ -8,6 +8,7 @@ const panel = /** @type {HTMLElement | null} */ (document.querySelector(".waitin
 
 const viewer = createEditor(listing, (code.textContent || "").replace(/\n$/, ""), {
   readOnly: true,
+  viewportMargin: 2000,
   extraKeys: {"Tab": false, "Shift-Tab": false},
   screenReaderLabel: "The source",
   theme: "judge listing",
