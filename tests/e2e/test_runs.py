@@ -79,13 +79,15 @@ def test_a_request_that_is_sent_again_is_stored_once(server):
 def test_a_wrong_matrix_is_drawn(judge, device):
     store = "C[row * N + column]"
     spoilt = judge.write("matmul.cu", (MATMUL / "plain.cu").read_text().replace(
-        f"{store} = sum;", f"if (M < 30 || row > 1) {store} = sum; else if (row) {store} = 1e9;"))
+        f"{store} = sum;",
+        f"if (min(M, N) < 30 || row > 1) {store} = sum; else if (row) {store} = 1e9;"))
     case = judge.test(spoilt, device=device)["cases"][-1]
     drawn = case["mismatch"]["map"]
     rows, columns = case["sizes"]["M"], case["sizes"]["N"]
+    width = -(-columns // drawn["cell"][1])
 
-    assert (drawn["shape"], drawn["cell"]) == ([rows, columns], [1, 1])
-    assert drawn["rows"] == ["U" * columns, "X" * columns] + ["." * columns] * (rows - 2)
+    assert (drawn["shape"], drawn["cell"][0]) == ([rows, columns], 1)
+    assert drawn["rows"] == ["U" * width, "X" * width] + ["." * width] * (rows - 2)
 
 
 def test_the_page_has_the_picture_the_profile_and_the_ptx(server):

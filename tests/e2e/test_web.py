@@ -38,7 +38,7 @@ def test_every_link_works_and_stays_on_the_site(server):
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
         assert not FOREIGN_SCRIPT.search(reply.text) and "{{" not in reply.text
 
-        for link in re.findall(r'(?:href|src)="([^"]*)"', reply.text):
+        for link in re.findall(r'(?:href|src)="(?!#)([^"]*)"', reply.text):
             link = path.partition("?")[0] + link if link.startswith("?") else link
             assert link.startswith("/") and not link.startswith("//")
             if link not in found:
