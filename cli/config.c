@@ -33,7 +33,9 @@ static bool add_setting(struct invocation *invocation, const struct tree *settin
         return fail_at(err, path, setting, "%s", err->message);
     if (option_given(invocation, option))
         return true;
-    if (option != OPTION_PROBLEMS || setting->kind != TREE_LIST)
+
+    bool may_repeat = option == OPTION_PROBLEMS || option == OPTION_TRUSTED_PROXY;
+    if (!may_repeat || setting->kind != TREE_LIST)
         return add_value(invocation, option, setting, path, err);
 
     for (size_t i = 0; i < setting->count; i++) {

@@ -4,7 +4,9 @@
 
 #include "cli/invocation.h"
 
-#define CONFIG_OPTIONS (WITH(DATA) | WITH(LISTEN) | WITH(PROBLEMS) | WITH(DEVICE) | WITH(WORKERS))
+#define CONFIG_OPTIONS                                                                           \
+    (WITH(DATA) | WITH(LISTEN) | WITH(PROBLEMS) | WITH(DEVICE) | WITH(WORKERS) | WITH(SIGN_UP) | \
+     WITH(JOIN_CODE) | WITH(USER_HEADER) | WITH(TRUSTED_PROXY))
 
 /* Adds the file's settings, if there is a file, for the options that were not typed. Its paths are
  * relative to itself. Errors name the line. */

@@ -81,6 +81,13 @@ static bool create_first_account(const struct server *server, struct error *err)
     return true;
 }
 
+static const char *const sign_up_notes[] = {
+    [SIGN_UP_LOCAL] = "open to browsers on this machine only (see --sign-up)",
+    [SIGN_UP_OPEN] = "open to anyone who can reach the server",
+    [SIGN_UP_CODE] = "open to those with the join code",
+    [SIGN_UP_CLOSED] = "closed (--join-code CODE or --sign-up open opens it)",
+};
+
 static bool announce(const struct server *server, const char *data_folder, struct error *err)
 {
     const struct device *device = server_device(server);
@@ -91,6 +98,7 @@ static bool announce(const struct server *server, const char *data_folder, struc
     print(STYLE_PLAIN, "Grading on %s\n",
           device->kind == DEVICE_CPU ? "the CPU emulator, which ranks by modelled cycles"
                                      : device->name);
+    print(STYLE_PLAIN, "Sign-up is %s\n", sign_up_notes[server_sign_up(server)]);
 
     if (!create_first_account(server, err))
         return false;
@@ -98,6 +106,21 @@ static bool announce(const struct server *server, const char *data_folder, struc
     print(STYLE_GOOD, "Listening on %s\n", server_url(server));
     fflush(stdout);
     return true;
+}
+
+static bool read_policy(const struct invocation *invocation, struct account_policy *policy,
+                        struct error *err)
+{
+    const struct option_values *proxies = &invocation->options[OPTION_TRUSTED_PROXY];
+
+    for (size_t i = 0; i < proxies->count; i++) {
+        if (!policy_trust_proxy(policy, proxies->items[i], err))
+            return false;
+    }
+    return policy_set_user_header(policy, option_value(invocation, OPTION_USER_HEADER, NULL),
+                                  err) &&
+           policy_set_sign_up(policy, option_value(invocation, OPTION_SIGN_UP, NULL),
+                              option_value(invocation, OPTION_JOIN_CODE, NULL), err);
 }
 
 bool command_serve(struct invocation *invocation, struct error *err)
@@ -109,6 +132,7 @@ bool command_serve(struct invocation *invocation, struct error *err)
     if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
         (option_given(invocation, OPTION_WORKERS) &&
          !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err)) ||
+        !read_policy(invocation, &settings.accounts, err) ||
         !local_library(invocation, &library, err))
         return false;
 

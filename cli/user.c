@@ -1,5 +1,7 @@
 /* `judge user ...`: accounts, straight in the data folder, whether or not a server is running. The
  * secret is all that goes to standard output, so that it can be piped. */
+#include "cli/user.h"
+
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/config.h"
@@ -62,17 +64,27 @@ bool command_user_token(struct invocation *invocation, struct error *err)
     return true;
 }
 
-bool command_user_link(struct invocation *invocation, struct error *err)
+static bool print_link(struct invocation *invocation, enum credential kind, const char *path,
+                       struct error *err)
 {
     AUTO_STORE struct store *store = NULL;
     AUTO_FREE char *url = NULL;
     struct secret link;
 
     if (!open_store(invocation, &store, err) || !store_get_url(store, &url, err) ||
-        !issue(store, invocation->operand, CREDENTIAL_LINK, &link, err))
+        !issue(store, invocation->operand, kind, &link, err))
         return false;
 
-    print(STYLE_PLAIN, "%s" SIGN_IN_LINK_PATH "%s\n", url ? url : "http://" DEFAULT_LISTEN,
-          link.text);
+    print(STYLE_PLAIN, "%s%s%s\n", url ? url : "http://" DEFAULT_LISTEN, path, link.text);
     return true;
+}
+
+bool command_user_link(struct invocation *invocation, struct error *err)
+{
+    return print_link(invocation, CREDENTIAL_LINK, SIGN_IN_LINK_PATH, err);
+}
+
+bool command_user_reset(struct invocation *invocation, struct error *err)
+{
+    return print_link(invocation, CREDENTIAL_RESET, RESET_LINK_PATH, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "server/accounts/gate.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
 
@@ -62,7 +63,9 @@ bool server_create(const struct server_settings *settings, struct server **out, 
     if (!lock_folder(server, settings->data_folder, err) ||
         !listener_open(settings->listen, &server->listener, &server->url, err) ||
         !store_open(settings->data_folder, &site->store, err) ||
-        !store_set_url(site->store, server->url, err) || !start_queue(site, settings, err)) {
+        !store_set_url(site->store, server->url, err) ||
+        !gate_create(&settings->accounts, site->store, server->listener, &site->gate, err) ||
+        !start_queue(site, settings, err)) {
         server_destroy(server);
         return false;
     }
@@ -89,6 +92,7 @@ void server_destroy(struct server *server)
     if (server->site.queue)
         queue_free(server->site.queue);
 
+    gate_free(server->site.gate);
     store_close(&server->site.store);
     descriptor_close(&server->listener);
     descriptor_close(&server->folder_lock);
@@ -104,6 +108,11 @@ const char *server_url(const struct server *server)
 const struct device *server_device(const struct server *server)
 {
     return queue_device(server->site.queue);
+}
+
+enum sign_up server_sign_up(const struct server *server)
+{
+    return server->site.gate->policy.sign_up;
 }
 
 struct store *server_store(const struct server *server)

@@ -1,13 +1,15 @@
 /* The server: a data folder, the queue that grades its submissions, and the site in front of both.
  *
- *     http/   connections, routes, the API and the pages
- *     queue   workers, and the live progress of their jobs
- *     store/  SQLite: accounts, submissions, leaderboards
+ *     http/      connections, routes, the API and the pages
+ *     accounts/  signing up and in, passwords, API tokens
+ *     queue      workers, and the live progress of their jobs
+ *     store/     SQLite: accounts, submissions, leaderboards
  */
 #pragma once
 
 #include "runner/device.h"
 #include "runner/problem/library.h"
+#include "server/accounts/policy.h"
 #include "server/log.h"
 #include "server/store/store.h"
 
@@ -16,6 +18,9 @@
 /* The page at which a CREDENTIAL_LINK secret, which follows this, signs a browser in. */
 #define SIGN_IN_LINK_PATH "/sign-in/"
 
+/* The same for a CREDENTIAL_RESET secret, and choosing a password. */
+#define RESET_LINK_PATH "/reset/"
+
 struct server;
 
 struct server_settings {
@@ -23,7 +28,8 @@ struct server_settings {
     const char *listen;            /* ADDR:PORT; port 0 takes any free one */
     const struct library *library; /* must outlive the server */
     enum device_choice device;
-    int worker_count; /* 0 for as many as suit the machine */
+    int worker_count;               /* 0 for as many as suit the machine */
+    struct account_policy accounts; /* its strings must outlive the server */
     log_function *log;
 };
 
@@ -37,4 +43,5 @@ bool server_run(struct server *server, int stop_descriptor, struct error *err);
 /* Where a browser on this machine finds it: "http://127.0.0.1:8080". */
 const char *server_url(const struct server *server);
 const struct device *server_device(const struct server *server);
+enum sign_up server_sign_up(const struct server *server);
 struct store *server_store(const struct server *server);

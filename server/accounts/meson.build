@@ -1,1 +1,15 @@
-server_sources += files('routes.c')
+server_sources += files(
+  'account_page.c',
+  'address.c',
+  'admin_page.c',
+  'attempts.c',
+  'gate.c',
+  'password.c',
+  'policy.c',
+  'reset_page.c',
+  'routes.c',
+  'sign_in.c',
+  'sign_up.c',
+  'throttle.c',
+  'tokens.c',
+)

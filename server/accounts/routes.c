@@ -1,5 +1,7 @@
 #include "server/http/routes.h"
 
+#include "server/accounts/handlers.h"
+#include "server/accounts/tokens.h"
 #include "server/http/session.h"
 #include "server/server.h"
 
@@ -15,9 +17,31 @@ static bool api_me(struct request *request, struct error *err)
 
 const struct route account_routes[] = {
     {"GET", "/api/me", ROLE_STUDENT, 0, api_me},
-    {"GET", "/sign-in", ROLE_ANYONE, 0, session_page},
-    {"POST", "/sign-in", ROLE_ANYONE, SMALL_BODY, session_from_token, session_page_with_error},
-    {"GET", SIGN_IN_LINK_PATH "*", ROLE_ANYONE, 0, session_from_link, session_page_with_error},
+    {"GET", "/api/tokens", ROLE_STUDENT, 0, api_tokens},
+    {"POST", "/api/tokens", ROLE_ANYONE, SMALL_BODY, api_create_token},
+    {"DELETE", "/api/tokens/*", ROLE_STUDENT, SMALL_BODY, api_revoke_token},
+
+    {"GET", "/sign-up", ROLE_ANYONE, 0, sign_up_page, sign_up_page_with_error},
+    {"POST", "/sign-up", ROLE_ANYONE, SMALL_BODY, sign_up, sign_up_page_with_error},
+    {"GET", "/sign-in", ROLE_ANYONE, 0, sign_in_page},
+    {"POST", "/sign-in", ROLE_ANYONE, SMALL_BODY, sign_in_by_form, session_page_with_error},
+    {"GET", SIGN_IN_LINK_PATH "*", ROLE_ANYONE, 0, sign_in_by_link, session_page_with_error},
     {"POST", "/sign-out", ROLE_ANYONE, SMALL_BODY, session_end},
+    {"GET", RESET_LINK_PATH "*", ROLE_ANYONE, 0, reset_page},
+    {"POST", RESET_LINK_PATH "*", ROLE_ANYONE, SMALL_BODY, reset_password, reset_page_with_error},
+
+    {"GET", "/account", ROLE_STUDENT, 0, account_page},
+    {"POST", "/account/password", ROLE_STUDENT, SMALL_BODY, account_change_password,
+     account_page_with_error},
+    {"POST", "/account/tokens", ROLE_STUDENT, SMALL_BODY, account_create_token,
+     account_page_with_error},
+    {"POST", "/account/tokens/*/revoke", ROLE_STUDENT, SMALL_BODY, account_revoke_token,
+     account_page_with_error},
+
+    {"GET", "/admin/users", ROLE_ADMIN, 0, admin_page},
+    {"POST", "/admin/users/*/role", ROLE_ADMIN, SMALL_BODY, admin_change_role,
+     admin_page_with_error},
+    {"POST", "/admin/users/*/reset", ROLE_ADMIN, SMALL_BODY, admin_make_reset_link,
+     admin_page_with_error},
     {0},
 };

@@ -1,8 +1,10 @@
 #include "server/http/form.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <microhttpd.h>
+#include <string.h>
 
 #define PARSER_BUFFER (4 * KIB)
 
@@ -79,4 +81,27 @@ const char *form_string(const struct form *form, const char *name)
     const struct form_field *field = form_field(form, name);
 
     return field ? text_string(&field->value) : "";
+}
+
+char *form_trimmed(const struct form *form, const char *name)
+{
+    const char *blanks = " \t\r\n";
+    const char *value = form_string(form, name);
+    const char *start = value + strspn(value, blanks);
+    size_t length = strlen(start);
+
+    while (length > 0 && strchr(blanks, start[length - 1]))
+        length--;
+    return xstrndup(start, length);
+}
+
+bool form_check_text(const struct form *form, struct error *err)
+{
+    for (size_t i = 0; i < form->count; i++) {
+        const struct form_field *field = &form->fields[i];
+
+        if (!utf8_is_valid(text_string(&field->value), field->value.length))
+            return fail_input(err, "the form's field \"%.64s\" is not UTF-8 text", field->name);
+    }
+    return true;
 }

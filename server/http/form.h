@@ -30,3 +30,9 @@ const struct form_field *form_field(const struct form *form, const char *name);
 
 /* "" if there is no such field. */
 const char *form_string(const struct form *form, const char *name);
+
+/* As form_string, without the blanks around it; the caller's to free. */
+char *form_trimmed(const struct form *form, const char *name);
+
+/* Refuses a form with a value that is not UTF-8, or that a NUL would cut short. */
+bool form_check_text(const struct form *form, struct error *err);

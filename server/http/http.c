@@ -116,6 +116,11 @@ static enum MHD_Result answer(struct request *request)
     add_header(reply, "Location", response->location);
     add_header(reply, "Set-Cookie", response->cookie);
     add_header(reply, "Allow", response->allow);
+    if (response->retry_after) {
+        AUTO_FREE char *seconds = xformat("%d", response->retry_after);
+
+        add_header(reply, "Retry-After", seconds);
+    }
     if (response->status == MHD_HTTP_UNAUTHORIZED)
         add_header(reply, "WWW-Authenticate", "Bearer");
 

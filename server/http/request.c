@@ -33,6 +33,41 @@ const char *request_query(const struct request *request, const char *name)
     return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
+struct header_search {
+    const char *name;
+    const char *last;
+    size_t count;
+};
+
+static enum MHD_Result visit_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
+{
+    struct header_search *search = context;
+
+    (void)kind;
+    if (strcasecmp(name, search->name) == 0) {
+        search->last = value;
+        search->count++;
+    }
+    return MHD_YES;
+}
+
+const char *request_last_header(const struct request *request, const char *name, size_t *count)
+{
+    struct header_search search = {.name = name};
+
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, visit_header, &search);
+    *count = search.count;
+    return search.last;
+}
+
+bool request_is_secure(const struct request *request)
+{
+    const char *protocol = request_header(request, "X-Forwarded-Proto");
+
+    return protocol && string_equal(protocol, "https");
+}
+
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
                            int64_t maximum, int64_t *number, struct error *err)
 {

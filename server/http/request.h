@@ -13,6 +13,7 @@ struct site {
     const struct library *library;
     struct store *store;
     struct queue *queue;
+    struct gate *gate;
     log_function *log;
 };
 
@@ -24,6 +25,7 @@ struct response {
     char *location;
     char *cookie;
     char *allow;
+    int retry_after; /* seconds; 0 for no such header */
 };
 
 struct request {
@@ -41,6 +43,8 @@ struct request {
 
     struct user user;
     const char *session; /* the cookie's secret, if that is what named the user */
+    int64_t token_id;    /* the API token, if that did */
+    bool by_proxy;       /* whether a trusted proxy's header did */
 
     struct response response;
 };
@@ -51,6 +55,12 @@ void request_free(struct request *request);
 const char *request_header(const struct request *request, const char *name);
 const char *request_cookie(const struct request *request, const char *name);
 const char *request_query(const struct request *request, const char *name);
+
+/* The last header of that name, or NULL, and how many there are. */
+const char *request_last_header(const struct request *request, const char *name, size_t *count);
+
+/* Whether the browser reached the proxy in front by HTTPS. */
+bool request_is_secure(const struct request *request);
 
 /* Leaves *number as it is if the query has no such argument. */
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,

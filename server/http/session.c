@@ -1,7 +1,9 @@
 #include "server/http/session.h"
 
 #include "base/memory.h"
+#include "server/accounts/gate.h"
 #include "server/http/page.h"
+#include "server/server.h"
 
 #include <ctype.h>
 #include <sodium.h>
@@ -20,25 +22,54 @@ static const char *bearer_token(const struct request *request)
     return header + strlen(BEARER);
 }
 
-static bool find_token_owner(struct request *request, const char *pasted, struct user *out,
-                             struct error *err)
+bool session_token_owner(struct request *request, const char *pasted, struct user *out,
+                         int64_t *token_id, struct error *err)
 {
+    struct store *store = request->site->store;
     const char *blanks = " \t\r\n";
     const char *start = pasted + strspn(pasted, blanks);
     AUTO_FREE char *token = xstrndup(start, strcspn(start, blanks));
 
-    return credential_owner(request->site->store, CREDENTIAL_TOKEN, token, out, err) &&
-           (out->id || fail_request(request, MHD_HTTP_UNAUTHORIZED, err,
-                                    "this server does not know that API token"));
+    if (!credential_owner(store, CREDENTIAL_TOKEN, token, out, err))
+        return false;
+    if (!out->id)
+        return fail_request(request, MHD_HTTP_UNAUTHORIZED, err,
+                            "this server does not know that API token");
+    return token_use(store, token, token_id, err);
+}
+
+/* A name that is new gets an account. The second look is for a request that made it meanwhile. */
+static bool identify_by_proxy(struct request *request, const char *name, struct error *err)
+{
+    struct store *store = request->site->store;
+    struct user *user = &request->user;
+
+    if (!user_check_name(name, err))
+        return fail_request(request, MHD_HTTP_FORBIDDEN, err, "single sign-on failed: %s",
+                            err->message);
+
+    if (!user_find(store, name, user, err) ||
+        (!user->id && !user_register(store, name, NULL, user, err)) ||
+        (!user->id && !user_find(store, name, user, err)))
+        return false;
+
+    request->by_proxy = true;
+    return true;
 }
 
 bool session_identify(struct request *request, struct error *err)
 {
     const char *token = bearer_token(request);
     const char *cookie = request_cookie(request, COOKIE_NAME);
+    const char *vouched;
 
     if (token)
-        return find_token_owner(request, token, &request->user, err);
+        return session_token_owner(request, token, &request->user, &request->token_id, err);
+
+    if (!gate_vouched_name(request, &vouched, err))
+        return false;
+    if (vouched)
+        return identify_by_proxy(request, vouched, err);
     if (!cookie)
         return true;
 
@@ -65,9 +96,25 @@ static bool is_from_another_site(const struct request *request)
     return !separator || !host || strcasecmp(separator + strlen("://"), host) != 0;
 }
 
+/* Whether the user was named by something that a browser sends unasked. */
+static bool needs_form_token(const struct request *request)
+{
+    return request->session || request->by_proxy;
+}
+
+static struct secret form_token(const struct request *request)
+{
+    if (request->session)
+        return session_form_token(request->session);
+
+    AUTO_FREE char *stand_in =
+        xformat("%s:%s", request->site->gate->form_key.text, request->user.name);
+    return session_form_token(stand_in);
+}
+
 static bool has_form_token(const struct request *request)
 {
-    struct secret expected = session_form_token(request->session);
+    struct secret expected = form_token(request);
     const char *header = request_header(request, "X-CSRF-Token");
     const char *sent = header ? header : form_string(&request->form, "csrf");
     size_t length = strlen(expected.text);
@@ -84,7 +131,7 @@ bool session_check_forgery(struct request *request, struct error *err)
     if (is_from_another_site(request))
         return fail_request(request, MHD_HTTP_FORBIDDEN, err,
                             "this request came from another site, so it was ignored");
-    if (request->session && !has_form_token(request))
+    if (needs_form_token(request) && !has_form_token(request))
         return fail_request(request, MHD_HTTP_FORBIDDEN, err,
                             "this form was out of date, so nothing was done: send it again");
     return true;
@@ -92,96 +139,94 @@ bool session_check_forgery(struct request *request, struct error *err)
 
 static void set_cookie(struct request *request, const char *value, int days)
 {
-    const char *protocol = request_header(request, "X-Forwarded-Proto");
-    bool secure = protocol && string_equal(protocol, "https");
-
     request->response.cookie =
         xformat(COOKIE_NAME "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s", value,
-                days * 24 * 60 * 60, secure ? "; Secure" : "");
+                days * 24 * 60 * 60, request_is_secure(request) ? "; Secure" : "");
 }
 
 /* Only a plain path of this site may follow a sign-in. */
 static const char *safe_destination(const char *path)
 {
-    if (!path || path[0] != '/' || path[1] == '/' || string_starts_with(path, "/sign-"))
+    if (!path || path[0] != '/' || path[1] == '/' || string_starts_with(path, "/sign-") ||
+        string_starts_with(path, RESET_LINK_PATH))
         return "/";
 
     for (const char *next = path; *next; next++) {
-        if (!isalnum((unsigned char)*next) && !strchr("/-_.", *next))
+        if (!isalnum((unsigned char)*next) && !strchr("/-_.@?=&", *next))
             return "/";
     }
     return path;
 }
 
-static const char *destination(const struct request *request)
+const char *session_destination(const struct request *request)
 {
     const char *asked = request_query(request, "next");
 
     return safe_destination(asked ? asked : request->path);
 }
 
-static bool begin_session(struct request *request, const struct user *user, struct error *err)
+static bool revoke_session(struct request *request, struct error *err)
+{
+    struct user user;
+
+    return !request->session ||
+           credential_spend(request->site->store, CREDENTIAL_SESSION, request->session, &user, err);
+}
+
+bool session_begin(struct request *request, const struct user *user, const char *destination,
+                   struct error *err)
 {
     struct secret session;
 
-    if (!credential_issue(request->site->store, user, CREDENTIAL_SESSION, &session, err))
+    if (!revoke_session(request, err) ||
+        !credential_issue(request->site->store, user, CREDENTIAL_SESSION, &session, err))
         return false;
 
     set_cookie(request, session.text, SESSION_DAYS);
-    return respond_redirect(request, destination(request));
-}
-
-bool session_page_with_error(struct request *request, const char *message, struct error *err)
-{
-    AUTO_JSON cJSON *view = page_view(request, "Sign in", message);
-
-    json_add_string(view, "next", destination(request));
-    return page_respond(request, "accounts/sign-in", view, err);
-}
-
-bool session_page(struct request *request, struct error *err)
-{
-    return session_page_with_error(request, NULL, err);
-}
-
-bool session_from_token(struct request *request, struct error *err)
-{
-    struct user user;
-
-    return find_token_owner(request, form_string(&request->form, "token"), &user, err) &&
-           begin_session(request, &user, err);
-}
-
-bool session_from_link(struct request *request, struct error *err)
-{
-    struct user user;
-
-    /* A link checker must not use the link up. */
-    if (string_equal(request->method, "HEAD"))
-        return true;
-
-    if (!credential_spend(request->site->store, CREDENTIAL_LINK, request->parameter, &user, err))
-        return false;
-    if (!user.id)
-        return fail_request(request, MHD_HTTP_GONE, err,
-                            "this sign-in link has been used, or has expired");
-    return begin_session(request, &user, err);
+    return respond_redirect(request, destination);
 }
 
 bool session_end(struct request *request, struct error *err)
 {
-    struct user user;
-
-    if (request->session &&
-        !credential_spend(request->site->store, CREDENTIAL_SESSION, request->session, &user, err))
+    if (!revoke_session(request, err))
         return false;
 
     set_cookie(request, "", 0);
-    return respond_redirect(request, "/");
+    return respond_redirect(request, request->by_proxy ? "/account?notice=proxy" : "/");
+}
+
+cJSON *session_form_view(const struct request *request, const char *title, const char *message,
+                         const char *destination)
+{
+    AUTO_FREE char *name = form_trimmed(&request->form, "name");
+    cJSON *view = page_view(request, title, message);
+
+    /* The layout's own links to sign in and up then lead on to the same place. */
+    cJSON_DeleteItemFromObjectCaseSensitive(view, "path");
+    json_add_string(view, "path", destination);
+    json_add_string(view, "next", destination);
+    json_add_string(view, "name", name);
+    return view;
+}
+
+bool session_prompt(struct request *request, const char *message, const char *destination,
+                    struct error *err)
+{
+    AUTO_JSON cJSON *view = session_form_view(request, "Sign in", message, destination);
+
+    cJSON_AddBoolToObject(view, "tried_token", form_field(&request->form, "token") != NULL);
+    return page_respond(request, "accounts/sign-in", view, err);
+}
+
+bool session_page_with_error(struct request *request, const char *message, struct error *err)
+{
+    return session_prompt(request, message, session_destination(request), err);
 }
 
 void session_describe(const struct request *request, cJSON *view)
 {
-    if (request->session)
-        json_add_string(view, "csrf", session_form_token(request->session).text);
+    if (needs_form_token(request))
+        json_add_string(view, "csrf", form_token(request).text);
+    cJSON_AddBoolToObject(view, "may_sign_up", gate_allows_sign_up(request));
+    cJSON_AddBoolToObject(view, "by_proxy", request->by_proxy);
 }

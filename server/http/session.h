@@ -1,4 +1,4 @@
-/* Who is asking: bearer tokens, session cookies, and signing in and out. */
+/* Who is asking: a bearer token says, or else a trusted proxy, or else a session's cookie. */
 #pragma once
 
 #include "server/http/request.h"
@@ -9,12 +9,26 @@ bool session_identify(struct request *request, struct error *err);
 /* Refuses a change that another site may have made the user's browser ask for. */
 bool session_check_forgery(struct request *request, struct error *err);
 
-/* Handlers: see routes.c. */
-bool session_page(struct request *request, struct error *err);
-bool session_page_with_error(struct request *request, const char *message, struct error *err);
-bool session_from_token(struct request *request, struct error *err);
-bool session_from_link(struct request *request, struct error *err);
+/* Whose API token this is, blanks around it aside. An unknown one gets 401. */
+bool session_token_owner(struct request *request, const char *pasted, struct user *out,
+                         int64_t *token_id, struct error *err);
+
+/* Where signing in leads: the query's "next" or the page itself, but never another site. */
+const char *session_destination(const struct request *request);
+
+/* Each ends the session that the browser had, and redirects it. */
+bool session_begin(struct request *request, const struct user *user, const char *destination,
+                   struct error *err);
 bool session_end(struct request *request, struct error *err);
 
-/* Adds to a page's view what its layout and forms need: "csrf", and "may_sign_up". */
+/* As page_view, for a form that signs in: with "next", and the "name" that was typed. */
+cJSON *session_form_view(const struct request *request, const char *title, const char *message,
+                         const char *destination);
+
+/* The sign-in page. The second leads to session_destination. `message` may be NULL. */
+bool session_prompt(struct request *request, const char *message, const char *destination,
+                    struct error *err);
+bool session_page_with_error(struct request *request, const char *message, struct error *err);
+
+/* Adds to a page's view what its layout and forms need: "csrf", "may_sign_up" and "by_proxy". */
 void session_describe(const struct request *request, cJSON *view);

@@ -3,4 +3,5 @@ migration_sources = files(
   '001-initial.sql',
   '002-pars.sql',
   '003-runs.sql',
+  '004-accounts.sql',
 )

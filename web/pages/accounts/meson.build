@@ -1,1 +1,1 @@
-web_sources += files('sign-in.html')
+web_sources += files('account.html', 'reset.html', 'sign-in.html', 'sign-up.html', 'users.html')

@@ -1,0 +1,45 @@
+/* Signing in: by name and password, by an API token, or by a one-time link. */
+#include "base/memory.h"
+#include "server/accounts/attempts.h"
+#include "server/accounts/handlers.h"
+#include "server/http/session.h"
+
+bool sign_in_page(struct request *request, struct error *err)
+{
+    return session_page_with_error(request, NULL, err);
+}
+
+static bool identify(struct request *request, struct user *out, struct error *err)
+{
+    const struct form *form = &request->form;
+    AUTO_FREE char *name = form_trimmed(form, "name");
+    int64_t token_id;
+
+    if (!name[0] && form_field(form, "token"))
+        return session_token_owner(request, form_string(form, "token"), out, &token_id, err);
+    return attempt_sign_in(request, name, form_string(form, "password"), out, err);
+}
+
+bool sign_in_by_form(struct request *request, struct error *err)
+{
+    struct user user;
+
+    return form_check_text(&request->form, err) && identify(request, &user, err) &&
+           session_begin(request, &user, session_destination(request), err);
+}
+
+bool sign_in_by_link(struct request *request, struct error *err)
+{
+    struct user user;
+
+    /* A link checker must not use the link up. */
+    if (string_equal(request->method, "HEAD"))
+        return true;
+
+    if (!credential_spend(request->site->store, CREDENTIAL_LINK, request->parameter, &user, err))
+        return false;
+    if (!user.id)
+        return fail_request(request, MHD_HTTP_GONE, err,
+                            "this sign-in link has been used, or has expired");
+    return session_begin(request, &user, session_destination(request), err);
+}
