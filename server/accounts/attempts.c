@@ -61,15 +61,20 @@ static bool check_password(struct request *request, const char *name, const char
                            struct user *out, struct error *err)
 {
     AUTO_FREE char *hash = NULL;
+    AUTO_FREE char *hash_now = NULL;
     struct user user;
     bool matches;
 
     if (!user_find(request->site->store, name, &user, err) ||
         !user_password_hash(request->site->store, &user, &hash, err) ||
-        !password_verify(request, hash, password, &matches, err))
+        !password_verify(request, hash, password, &matches, err) ||
+        !user_password_hash(request->site->store, &user, &hash_now, err))
         return false;
 
-    *out = matches ? user : (struct user){0};
+    /* The password may have been changed while this request waited for its turn. */
+    bool unchanged = hash && hash_now && string_equal(hash, hash_now);
+
+    *out = matches && unchanged ? user : (struct user){0};
     return true;
 }
 
