@@ -52,6 +52,27 @@ judge = executable(
   install_rpath: '$ORIGIN/../lib/judge',
 )
 
+# The binary writes its own man page, from the tables that its help comes from.
+if meson.can_run_host_binaries()
+  custom_target(
+    output: 'judge.1',
+    command: [judge, 'manual'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
+install_data(
+  'cli/help/judge.bash',
+  rename: 'judge',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+install_data(
+  'cli/help/judge.zsh',
+  rename: '_judge',
+  install_dir: get_option('datadir') / 'zsh/site-functions',
+)
+
 # Read at run time; base/paths.c finds them beside the installed binary.
 foreach folder : ['problems', 'reference', 'examples']
   install_subdir(folder, install_dir: 'share/judge')

@@ -1,4 +1,5 @@
 /* `judge problems` and `judge leaderboard`. */
+#include "cli/browse.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/client.h"
@@ -7,15 +8,64 @@
 #include "cli/terminal.h"
 #include "server/display.h"
 
+#include <string.h>
+
+/* Leaves the client with no server if the local problems are meant. */
+static bool choose_source(const struct invocation *invocation, struct client *client,
+                          struct error *err)
+{
+    if (!option_given(invocation, OPTION_PROBLEMS))
+        return client_open(client, invocation, NULL, err);
+    if (option_given(invocation, OPTION_SERVER))
+        return fail_input(err, "--problems names local problems, so it cannot go with --server");
+    return true;
+}
+
+static bool describe_local(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    AUTO_LIBRARY struct library *library = NULL;
+    const struct problem *problem;
+
+    if (!local_library(invocation, &library, err) ||
+        !library_find(library, invocation->operand, &problem, err))
+        return false;
+
+    *out = problem_describe(problem);
+    return true;
+}
+
+bool browse_problem(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    const char *id = invocation->operand;
+    AUTO_CLIENT struct client client = {0};
+    struct error not_here;
+
+    if (!id[0] || id[0] == '.' || strchr(id, '/'))
+        return fail_input(err, "\"%s\" is not a problem's id; `judge problems` lists them", id);
+    if (!choose_source(invocation, &client, err))
+        return false;
+    if (!client.server)
+        return describe_local(invocation, out, err);
+
+    AUTO_FREE char *escaped = client_escape(&client, id);
+    AUTO_FREE char *path = xformat("/api/problems/%s", escaped);
+    if (client_call(&client, path, NULL, out, err))
+        return true;
+
+    if (!client_server_is_away(&client) || option_given(invocation, OPTION_SERVER) ||
+        !describe_local(invocation, out, &not_here))
+        return false;
+
+    print_warning("warning: using this machine's copy of the problem: %s", err->message);
+    return true;
+}
+
 static bool list_problems(const struct invocation *invocation, cJSON **out, struct error *err)
 {
-    bool wants_local = option_given(invocation, OPTION_PROBLEMS);
     AUTO_CLIENT struct client client = {0};
     AUTO_LIBRARY struct library *library = NULL;
 
-    if (wants_local && option_given(invocation, OPTION_SERVER))
-        return fail_input(err, "--problems lists local problems, so it cannot go with --server");
-    if (!wants_local && !client_open(&client, invocation, NULL, err))
+    if (!choose_source(invocation, &client, err))
         return false;
     if (client.server)
         return client_call(&client, "/api/problems", NULL, out, err);

@@ -43,32 +43,54 @@ static bool set_server(struct client *client, const char *url, struct error *err
     return true;
 }
 
-bool client_open(struct client *client, const struct invocation *invocation, const char *token,
-                 struct error *err)
+static bool set_token(struct client *client, const char *token, struct error *err)
 {
-    const char *server = option_value(invocation, OPTION_SERVER, environment_value("JUDGE_SERVER"));
-    AUTO_PROFILE struct profile saved = {0};
-
-    if (!token)
-        token = environment_value("JUDGE_TOKEN");
-    if ((!server || !token) && !profile_load(&saved, err))
-        return false;
-
-    if (!server)
-        server = saved.server;
-    if (!server)
-        return true;
-    if (!set_server(client, server, err))
-        return false;
-
-    if (!token && saved.server && string_equal(saved.server, client->server))
-        token = saved.token;
     if (token && !is_one_word(token))
         return fail_input(err, "the API token has a space or a stray character in it");
 
     client->token = token ? xstrdup(token) : NULL;
+    return true;
+}
+
+bool client_open_at(struct client *client, const char *server, const char *token, struct error *err)
+{
+    if (!set_server(client, server, err) || !set_token(client, token, err))
+        return false;
+
     client->curl = curl_easy_init();
     return client->curl || fail_system(err, "cannot start libcurl");
+}
+
+bool client_open_anonymous(struct client *client, const struct invocation *invocation,
+                           struct error *err)
+{
+    const char *server = option_value(invocation, OPTION_SERVER, environment_value("JUDGE_SERVER"));
+    AUTO_PROFILE struct profile saved = {0};
+
+    if (!server && !profile_load(&saved, err))
+        return false;
+    if (!server)
+        server = saved.server;
+    return !server || client_open_at(client, server, NULL, err);
+}
+
+bool client_open(struct client *client, const struct invocation *invocation, const char *token,
+                 struct error *err)
+{
+    AUTO_PROFILE struct profile saved = {0};
+
+    if (!client_open_anonymous(client, invocation, err))
+        return false;
+    if (!client->server)
+        return true;
+
+    if (!token)
+        token = environment_value("JUDGE_TOKEN");
+    if (!token && !profile_load(&saved, err))
+        return false;
+    if (!token && saved.server && string_equal(saved.server, client->server))
+        token = saved.token;
+    return set_token(client, token, err);
 }
 
 void client_close(struct client *client)
@@ -108,9 +130,21 @@ static size_t collect(const char *bytes, size_t size, size_t count, void *contex
     return size * count;
 }
 
-static bool exchange(struct client *client, const char *path, const cJSON *body,
+static bool is_loopback(const char *url)
+{
+    for (size_t i = 0; i < COUNT_OF(loopback_prefixes); i++) {
+        if (string_starts_with(url, loopback_prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool exchange(struct client *client, const char *method, const char *path, const cJSON *body,
                      struct text *response, struct error *err)
 {
+    if (!client_need_server(client, err))
+        return false;
+
     AUTO_FREE char *url = xformat("%s%s", client->server, path);
     AUTO_FREE char *json = body ? json_print(body) : NULL;
     AUTO_FREE char *authorization =
@@ -127,35 +161,43 @@ static bool exchange(struct client *client, const char *path, const cJSON *body,
     }
 
     /* A proxy that the environment names cannot reach this machine's own server. */
-    for (size_t i = 0; i < COUNT_OF(loopback_prefixes); i++) {
-        if (string_starts_with(url, loopback_prefixes[i]))
-            curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    }
+    if (is_loopback(url))
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
 
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "judge/" JUDGE_VERSION);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, CALL_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, client->seconds ? client->seconds : CALL_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, response);
 
     CURLcode outcome = curl_easy_perform(curl);
     curl_slist_free_all(headers);
 
+    client->status = 0;
+    client->gave_reason = false;
+    if (outcome == CURLE_OK)
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &client->status);
     return outcome == CURLE_OK || fail_system(err, "cannot reach the server at %s: %s",
                                               client->server, curl_easy_strerror(outcome));
 }
 
-static bool fail_refused(const struct client *client, long status, const char *reason,
-                         struct error *err)
+static bool fail_refused(struct client *client, const struct text *response, struct error *err)
 {
+    AUTO_JSON cJSON *answer = NULL;
+    bool is_json = json_parse(text_string(response), response->length, &answer, err);
+    const char *reason = is_json ? json_string(answer, "error", NULL) : NULL;
+    long status = client->status;
+
+    client->gave_reason = reason != NULL;
     if (!reason)
         return fail_system(err, "%s did not answer as a judge does (HTTP status %ld)",
                            client->server, status);
     if (status >= 500)
         return fail_system(err, "the server failed: %s", reason);
-    if (status == 401)
+    if (status == 401 && !client->sends_password)
         return fail_input(err, "%s: sign in with `judge login --server %s`, or set JUDGE_TOKEN",
                           client->token ? reason : "there is no API token for this server",
                           client->server);
@@ -166,17 +208,31 @@ bool client_call(struct client *client, const char *path, const cJSON *body, cJS
                  struct error *err)
 {
     AUTO_TEXT struct text response = {0};
-    AUTO_JSON cJSON *answer = NULL;
-    long status = 0;
 
-    if (!client_need_server(client, err) || !exchange(client, path, body, &response, err))
+    if (!exchange(client, body ? "POST" : "GET", path, body, &response, err))
         return false;
 
-    curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &status);
-    if (!json_parse(text_string(&response), response.length, &answer, err) || status / 100 != 2)
-        return fail_refused(client, status, json_string(answer, "error", NULL), err);
+    return (client->status / 100 == 2 &&
+            json_parse(text_string(&response), response.length, out, err)) ||
+           fail_refused(client, &response, err);
+}
 
-    *out = answer;
-    answer = NULL;
-    return true;
+bool client_delete(struct client *client, const char *path, struct error *err)
+{
+    AUTO_TEXT struct text response = {0};
+
+    return exchange(client, "DELETE", path, NULL, &response, err) &&
+           (client->status / 100 == 2 || fail_refused(client, &response, err));
+}
+
+bool client_server_is_away(const struct client *client)
+{
+    /* 502 and 504 are a reverse proxy's words for it. */
+    return client->server &&
+           (client->status == 0 || (client->status >= 502 && client->status <= 504));
+}
+
+bool client_is_private(const struct client *client)
+{
+    return string_starts_with(client->server, "https://") || is_loopback(client->server);
 }

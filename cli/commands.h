@@ -1,5 +1,5 @@
-/* The subcommands; main.c has their names, options and help. One that fails leaves its error for
- * main to print. One that ran to its end may set the invocation's status. */
+/* The subcommands; catalogue.c has their names, options and help. One that fails leaves its error
+ * for main to print. One that ran to its end may set the invocation's status. */
 #pragma once
 
 #include "cli/invocation.h"
@@ -9,6 +9,14 @@ bool command_submit(struct invocation *invocation, struct error *err);
 bool command_problems(struct invocation *invocation, struct error *err);
 bool command_leaderboard(struct invocation *invocation, struct error *err);
 bool command_login(struct invocation *invocation, struct error *err);
+bool command_logout(struct invocation *invocation, struct error *err);
+bool command_whoami(struct invocation *invocation, struct error *err);
+bool command_show(struct invocation *invocation, struct error *err);
+bool command_start(struct invocation *invocation, struct error *err);
+bool command_status(struct invocation *invocation, struct error *err);
+bool command_history(struct invocation *invocation, struct error *err);
+bool command_completion(struct invocation *invocation, struct error *err);
+bool command_manual(struct invocation *invocation, struct error *err);
 bool command_grade(struct invocation *invocation, struct error *err);
 bool command_bench(struct invocation *invocation, struct error *err);
 bool command_export(struct invocation *invocation, struct error *err);

@@ -3,23 +3,25 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    char letter;
-    const char *value; /* NULL for a switch */
-    const char *help;
-} options[OPTION_COUNT] = {
-    [OPTION_PROBLEM] = {"problem", 'p', "ID",
+static const struct option_spec options[OPTION_COUNT] = {
+    [OPTION_PROBLEM] = {"problem", 'p', "PROBLEM",
                         "the problem (default: from the file's name or folder)"},
+    [OPTION_FILTER] = {"problem", 'p', "PROBLEM", "only the submissions to this problem"},
     [OPTION_DEVICE] = {"device", 0, "auto|gpu|cpu",
                        "where to grade; cpu is the emulator (default: auto)"},
     [OPTION_BOARD] = {"device", 0, "NAME", "which device's board (default: the server's own)"},
     [OPTION_PROBLEMS] = {"problems", 0, "DIR", "add the problems in DIR; may repeat"},
     [OPTION_SERVER] = {"server", 0, "URL", "the server (default: JUDGE_SERVER, or the saved one)"},
     [OPTION_NO_WAIT] = {"no-wait", 0, NULL, "return once the submission is stored"},
+    [OPTION_WAIT] = {"wait", 0, NULL, "follow its progress until there is a result"},
+    [OPTION_WATCH] = {"watch", 'w', NULL, "grade again whenever the file is saved"},
+    [OPTION_USER] = {"user", 'u', "NAME", "sign in as NAME, by password"},
+    [OPTION_WITH_TOKEN] = {"with-token", 0, NULL, "ask for an API token, not a name and password"},
+    [OPTION_LIMIT] = {"limit", 0, "N", "how many to list (default: 20)"},
+    [OPTION_BEFORE] = {"before", 0, "ID", "only those older than this submission"},
+    [OPTION_STARTER] = {"output", 'o', "FILE", "the file to write (default: PROBLEM.cu)"},
     [OPTION_DATA] = {"data", 0, "DIR", "the data folder (default: ~/.local/share/judge)"},
     [OPTION_LISTEN] = {"listen", 0, "ADDR:PORT", "where to listen (default: 127.0.0.1:8080)"},
     [OPTION_WORKERS] = {"workers", 0, "N",
@@ -51,18 +53,23 @@ static const struct {
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
 
-static bool is_allowed(unsigned allowed, enum option option)
+const struct option_spec *option_spec(enum option option)
 {
-    return (allowed >> option & 1) != 0;
+    return &options[option];
 }
 
-bool option_find(const char *name, unsigned allowed, enum option *out, struct error *err)
+bool option_is_in(uint64_t set, enum option option)
+{
+    return (set >> option & 1) != 0;
+}
+
+bool option_find(const char *name, uint64_t allowed, enum option *out, struct error *err)
 {
     const char *names[OPTION_COUNT];
     size_t count = 0;
 
     for (enum option option = 0; option < OPTION_COUNT; option++) {
-        if (!is_allowed(allowed, option))
+        if (!option_is_in(allowed, option))
             continue;
         if (string_equal(options[option].name, name)) {
             *out = option;
@@ -77,10 +84,10 @@ bool option_find(const char *name, unsigned allowed, enum option *out, struct er
     return fail_input(err, "unknown option \"%s\"", name);
 }
 
-static bool find_letter(const char *word, unsigned allowed, enum option *out, struct error *err)
+static bool find_letter(const char *word, uint64_t allowed, enum option *out, struct error *err)
 {
     for (enum option option = 0; option < OPTION_COUNT; option++) {
-        if (is_allowed(allowed, option) && options[option].letter == word[1] && !word[2]) {
+        if (option_is_in(allowed, option) && options[option].letter == word[1] && !word[2]) {
             *out = option;
             return true;
         }
@@ -89,7 +96,7 @@ static bool find_letter(const char *word, unsigned allowed, enum option *out, st
 }
 
 /* Reads `--name`, `--name VALUE`, `--name=VALUE` or `-n VALUE`, and steps past it. */
-static bool parse_option(struct invocation *invocation, unsigned allowed, char ***cursor,
+static bool parse_option(struct invocation *invocation, uint64_t allowed, char ***cursor,
                          struct error *err)
 {
     AUTO_FREE char *word = xstrdup(*(*cursor)++);
@@ -134,7 +141,7 @@ static void values_free(struct option_values *values)
     free(values->items);
 }
 
-bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
+bool invocation_parse(struct invocation *invocation, uint64_t allowed, char **words,
                       struct error *err)
 {
     bool only_operands = false;
@@ -193,20 +200,4 @@ bool option_count(const struct invocation *invocation, enum option option, int m
                           maximum, value);
     *out = (int)count;
     return true;
-}
-
-void options_print_help(unsigned allowed)
-{
-    for (enum option option = 0; option < OPTION_COUNT; option++) {
-        if (!is_allowed(allowed, option))
-            continue;
-
-        const char *value = options[option].value;
-        AUTO_FREE char *spelling = xformat("--%s %s", options[option].name, value ? value : "");
-
-        if (options[option].letter)
-            printf("  -%c, %-23s%s\n", options[option].letter, spelling, options[option].help);
-        else
-            printf("      %-23s%s\n", spelling, options[option].help);
-    }
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -14,11 +15,19 @@ enum exit_status {
 
 enum option {
     OPTION_PROBLEM,
+    OPTION_FILTER,
     OPTION_DEVICE,
     OPTION_BOARD,
     OPTION_PROBLEMS,
     OPTION_SERVER,
     OPTION_NO_WAIT,
+    OPTION_WAIT,
+    OPTION_WATCH,
+    OPTION_USER,
+    OPTION_WITH_TOKEN,
+    OPTION_LIMIT,
+    OPTION_BEFORE,
+    OPTION_STARTER,
     OPTION_DATA,
     OPTION_LISTEN,
     OPTION_WORKERS,
@@ -45,7 +54,19 @@ enum option {
 };
 
 /* A set of options is a mask: WITH(DEVICE) | WITH(JSON). */
-#define WITH(name) (1U << OPTION_##name)
+#define WITH(name) (UINT64_C(1) << OPTION_##name)
+
+_Static_assert(OPTION_COUNT <= 64, "a set of options has one bit for each");
+
+struct option_spec {
+    const char *name;
+    char letter;       /* 0 if it has none */
+    const char *value; /* NULL for a switch */
+    const char *help;
+};
+
+const struct option_spec *option_spec(enum option option);
+bool option_is_in(uint64_t set, enum option option);
 
 struct option_values {
     char **items;
@@ -61,7 +82,7 @@ struct invocation {
 
 /* Reads the words after the command's name: options from `allowed`, before or after the
  * operands. It reads on after a mistake, so that --json and --help still count. */
-bool invocation_parse(struct invocation *invocation, unsigned allowed, char **words,
+bool invocation_parse(struct invocation *invocation, uint64_t allowed, char **words,
                       struct error *err);
 void invocation_free(struct invocation *invocation);
 
@@ -78,6 +99,4 @@ bool option_count(const struct invocation *invocation, enum option option, int m
 void option_add(struct invocation *invocation, enum option option, const char *value);
 
 /* The option of `allowed` with this long name; an error offers the nearest. */
-bool option_find(const char *name, unsigned allowed, enum option *out, struct error *err);
-
-void options_print_help(unsigned allowed);
+bool option_find(const char *name, uint64_t allowed, enum option *out, struct error *err);

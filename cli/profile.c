@@ -29,11 +29,14 @@ bool profile_load(struct profile *out, struct error *err)
         return false;
 
     if (!json_parse(text_string(&contents), contents.length, &saved, err) ||
-        !json_string(saved, "server", NULL) || !json_string(saved, "token", NULL))
+        !json_string(saved, "server", NULL))
         return fail_input(err, "%s is damaged: `judge login --server URL` writes it afresh", path);
 
+    const char *token = json_string(saved, "token", NULL);
+
     out->server = xstrdup(json_string(saved, "server", ""));
-    out->token = xstrdup(json_string(saved, "token", ""));
+    out->token = token ? xstrdup(token) : NULL;
+    out->owns_token = token && cJSON_IsTrue(json_member(saved, "owns_token"));
     return true;
 }
 
@@ -44,15 +47,24 @@ void profile_free(struct profile *profile)
     *profile = (struct profile){0};
 }
 
-bool profile_save(const char *server, const char *token, struct error *err)
+bool profile_store(const struct profile *profile, struct error *err)
 {
     AUTO_FREE char *path = profile_path();
     AUTO_FREE char *folder = path_parent(path);
     AUTO_JSON cJSON *saved = cJSON_CreateObject();
 
-    json_add_string(saved, "server", server);
-    json_add_string(saved, "token", token);
+    json_add_string(saved, "server", profile->server);
+    json_add_string(saved, "token", profile->token);
+    if (profile->owns_token)
+        cJSON_AddTrueToObject(saved, "owns_token");
 
     AUTO_FREE char *json = json_print(saved);
     return directory_create(folder, 0700, err) && file_write(path, json, strlen(json), 0600, err);
+}
+
+bool profile_save(const char *server, const char *token, struct error *err)
+{
+    AUTO_PROFILE struct profile profile = {xstrdup(server), xstrdup(token), false};
+
+    return profile_store(&profile, err);
 }

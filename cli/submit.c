@@ -1,134 +1,134 @@
-/* `judge submit`: sends a file, follows its progress, and reports the result. */
+/* `judge submit`: gets a file stored exactly once, then follows it to its result. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/report.h"
+#include "cli/follow.h"
+#include "cli/interrupt.h"
 #include "cli/terminal.h"
 #include "runner/problem/library.h"
 #include "runner/source.h"
 #include "server/display.h"
 
-#include <unistd.h>
+#include <sodium.h>
 
-#define POLL_SECONDS 30
-#define OUTAGE_SECONDS 600 /* how long a server may be away before the wait is given up */
-#define RECONNECT_MICROSECONDS 500000
+#define KEY_BYTES 16
 
-static bool guess_problem(struct client *client, const char *path, char **out, struct error *err)
+/* A server that has not answered yet is more likely mistyped or off than restarting. */
+#define FIRST_CONTACT_SECONDS 5
+#define OUTAGE_SECONDS 600
+
+/* As client_call, trying again for that long while the server is away. */
+static bool call_patiently(struct client *client, const char *path, const cJSON *body,
+                           double seconds, cJSON **out, struct error *err)
 {
-    AUTO_JSON cJSON *problems = NULL;
+    double deadline = clock_seconds() + seconds;
 
-    if (!client_call(client, "/api/problems", NULL, &problems, err))
-        return false;
+    while (!client_call(client, path, body, out, err)) {
+        /* With its own error the judge says that it is up, and has not stored the file. */
+        bool may_pass = client_server_is_away(client) && !client->gave_reason;
 
-    AUTO_FREE const char **ids = xcalloc(cJSON_GetArraySize(problems) + 1, sizeof *ids);
-    const cJSON *problem;
-    size_t count = 0;
-    size_t index;
-
-    cJSON_ArrayForEach (problem, problems)
-        ids[count++] = json_string(problem, "id", "");
-    if (!problem_guess(path, ids, count, &index, err))
-        return false;
-
-    *out = xstrdup(ids[index]);
-    return true;
-}
-
-static bool send_file(struct client *client, const struct invocation *invocation,
-                      cJSON **submission, struct error *err)
-{
-    const char *path = invocation->operand;
-    const char *problem = option_value(invocation, OPTION_PROBLEM, NULL);
-    AUTO_FREE char *source = NULL;
-    AUTO_FREE char *guessed = NULL;
-
-    if (!source_read(path, &source, err) ||
-        (!problem && !guess_problem(client, path, &guessed, err)))
-        return false;
-
-    AUTO_JSON cJSON *body = cJSON_CreateObject();
-    json_add_string(body, "problem", problem ? problem : guessed);
-    json_add_string(body, "source", source);
-    display_add(body, "file_name", source_display_name(path));
-    return client_call(client, "/api/submissions", body, submission, err);
-}
-
-static char *page_url(const struct client *client, const cJSON *submission)
-{
-    return xformat("%s/submissions/%.0f", client->server, json_number(submission, "id", 0));
-}
-
-/* Replaces the submission once the server has news of it, and outlasts a restart of the server. */
-static bool await_change(struct client *client, cJSON **submission, struct error *err)
-{
-    AUTO_FREE char *seen = client_escape(client, json_string(*submission, "revision", ""));
-    AUTO_FREE char *path = xformat("/api/submissions/%.0f?wait=%d&seen=%s",
-                                   json_number(*submission, "id", 0), POLL_SECONDS, seen);
-    double deadline = clock_seconds() + OUTAGE_SECONDS;
-    cJSON *newer;
-
-    while (!client_call(client, path, NULL, &newer, err)) {
-        if (err->kind != ERROR_SYSTEM || clock_seconds() > deadline)
+        if (!may_pass || clock_seconds() > deadline)
             return false;
-
-        status_show("Waiting for the server to come back");
-        usleep(RECONNECT_MICROSECONDS);
-    }
-
-    cJSON_Delete(*submission);
-    *submission = newer;
-    return true;
-}
-
-static bool await_result(struct client *client, cJSON **submission, struct error *err)
-{
-    AUTO_FREE char *url = page_url(client, *submission);
-
-    print_note("Submitted to %s: %s", json_string(*submission, "problem", ""), url);
-
-    while (!string_equal(json_string(*submission, "status", ""), "done")) {
-        AUTO_FREE char *progress = display_progress(*submission);
-
-        status_show(progress);
-        if (!await_change(client, submission, err))
-            return fail_within(err, "the submission is stored, and its result will be at %s", url);
+        follow_pause();
     }
 
     status_clear();
     return true;
 }
 
-static void print_outcome(const cJSON *submission)
+/* Also finds out whether a judge is there, before anything is sent that it might store. */
+static bool choose_problem(struct client *client, const struct invocation *invocation, char **out,
+                           struct error *err)
 {
-    AUTO_FREE char *rank = display_rank(submission);
+    const char *named = option_value(invocation, OPTION_PROBLEM, NULL);
+    AUTO_JSON cJSON *problems = NULL;
 
-    report_print(json_member(submission, "result"), json_string(submission, "file_name", ""));
-    if (rank)
-        print(STYLE_BOLD, "Rank: %s\n", rank);
+    if (!call_patiently(client, "/api/problems", NULL, FIRST_CONTACT_SECONDS, &problems, err))
+        return false;
+
+    AUTO_FREE const char **ids = xcalloc(cJSON_GetArraySize(problems) + 1, sizeof *ids);
+    const cJSON *problem;
+    size_t count = 0;
+    size_t index = 0;
+
+    cJSON_ArrayForEach (problem, problems)
+        ids[count++] = json_string(problem, "id", "");
+    if (!named && !problem_guess(invocation->operand, ids, count, &index, err))
+        return false;
+
+    *out = xstrdup(named ? named : ids[index]);
+    return true;
+}
+
+/* The server answers a key that it has seen with the first submission, so a retry is safe. */
+static void add_request_key(cJSON *body)
+{
+    unsigned char bytes[KEY_BYTES];
+    char key[2 * KEY_BYTES + 1];
+
+    randombytes_buf(bytes, sizeof bytes);
+    json_add_string(body, "request_key", sodium_bin2hex(key, sizeof key, bytes, sizeof bytes));
+}
+
+static bool send_file(struct client *client, const struct invocation *invocation,
+                      cJSON **submission, struct error *err)
+{
+    bool as_json = option_given(invocation, OPTION_JSON);
+    AUTO_FREE char *source = NULL;
+    AUTO_FREE char *problem = NULL;
+
+    interrupt_explain("Stopped. Nothing was submitted.", as_json);
+    if (!source_read(invocation->operand, &source, err) ||
+        !choose_problem(client, invocation, &problem, err))
+        return false;
+
+    AUTO_JSON cJSON *body = cJSON_CreateObject();
+    json_add_string(body, "problem", problem);
+    json_add_string(body, "source", source);
+    display_add(body, "file_name", source_display_name(invocation->operand));
+    add_request_key(body);
+
+    AUTO_FREE char *history = follow_command(client, invocation, "history");
+    AUTO_FREE char *doubt = xformat("Stopped while sending. `%s` shows if it arrived.", history);
+
+    interrupt_explain(doubt, as_json);
+    if (call_patiently(client, "/api/submissions", body, OUTAGE_SECONDS, submission, err))
+        return true;
+    if (client->gave_reason)
+        return false;
+    return fail_within(err, "the file may not have arrived (see `%s`)", history);
 }
 
 bool command_submit(struct invocation *invocation, struct error *err)
 {
-    bool waits = !option_given(invocation, OPTION_NO_WAIT);
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *submission = NULL;
 
+    if (sodium_init() < 0)
+        return fail_system(err, "cannot start libsodium");
     if (!client_open(&client, invocation, NULL, err) ||
-        !send_file(&client, invocation, &submission, err) ||
-        (waits && !await_result(&client, &submission, err)))
+        !send_file(&client, invocation, &submission, err)) {
+        interrupt_forget();
+        return false;
+    }
+
+    const char *problem = json_string(submission, "problem", "");
+    AUTO_FREE char *url = follow_url(&client, submission);
+
+    if (option_given(invocation, OPTION_NO_WAIT)) {
+        interrupt_forget();
+        if (option_given(invocation, OPTION_JSON))
+            print_json(submission);
+        else
+            print(STYLE_PLAIN, "Submitted to %s: %s\n", problem, url);
+        return true;
+    }
+
+    follow_explain_interrupt(&client, invocation, submission);
+    print_note("Submitted to %s: %s", problem, url);
+    if (!follow_until_done(&client, invocation, &submission, err))
         return false;
 
-    AUTO_FREE char *url = page_url(&client, submission);
-    if (option_given(invocation, OPTION_JSON))
-        print_json(submission);
-    else if (waits)
-        print_outcome(submission);
-    else
-        print(STYLE_PLAIN, "Submitted to %s: %s\n", json_string(submission, "problem", ""), url);
-
-    if (waits)
-        invocation->status = report_exit_status(json_member(submission, "result"));
+    follow_report(invocation, submission);
     return true;
 }

@@ -12,7 +12,7 @@
 
 static const char *const style_codes[] = {
     [STYLE_BOLD] = "1",   [STYLE_FAINT] = "2",   [STYLE_GOOD] = "1;32",
-    [STYLE_BAD] = "1;31", [STYLE_NOTICE] = "33",
+    [STYLE_BAD] = "1;31", [STYLE_NOTICE] = "33", [STYLE_CODE] = "36",
 };
 
 static char shown_status[256];
@@ -59,6 +59,8 @@ __attribute__((format(printf, 2, 0))) static void print_line(const char *prefix,
 {
     AUTO_FREE char *printable = format_printable(format, arguments);
 
+    /* Where both streams go to one file, they stay in order. */
+    fflush(stdout);
     fprintf(stderr, "%s%s\n", prefix, printable);
 }
 
@@ -89,10 +91,10 @@ void print_indented(const char *lines)
         printf("  %s\n", strsep(&rest, "\n"));
 }
 
-void print_json(const cJSON *value)
+char *terminal_json(const cJSON *value)
 {
     AUTO_FREE char *json = json_print(value);
-    AUTO_TEXT struct text escaped = {0};
+    struct text escaped = {0};
     size_t length = strlen(json);
 
     /* cJSON escapes only the ASCII controls; terminals obey some later ones too. */
@@ -106,7 +108,14 @@ void print_json(const cJSON *value)
             utf8_encode(&escaped, code_point);
         at += used ? used : 1;
     }
-    puts(text_string(&escaped));
+    return text_take(&escaped);
+}
+
+void print_json(const cJSON *value)
+{
+    AUTO_FREE char *json = terminal_json(value);
+
+    puts(json);
 }
 
 static char *one_line(const char *string)

@@ -14,12 +14,16 @@ enum style {
     STYLE_GOOD,
     STYLE_BAD,
     STYLE_NOTICE,
+    STYLE_CODE,
 };
 
 /* To standard output. */
 void print(enum style style, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void print_indented(const char *lines);
 void print_json(const cJSON *value);
+
+/* What print_json prints, less the newline; the caller's to free. */
+char *terminal_json(const cJSON *value);
 
 /* The members that `columns` name, from each object of `rows`, lined up under their headings. */
 struct column {

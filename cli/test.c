@@ -4,6 +4,7 @@
 #include "cli/local.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
+#include "cli/watch.h"
 #include "runner/grader.h"
 #include "runner/source.h"
 
@@ -38,21 +39,62 @@ static bool grade_and_report(struct invocation *invocation, const struct job *jo
     return true;
 }
 
+static bool grade_source(struct invocation *invocation, const struct problem *problem,
+                         const char *source, struct error *err)
+{
+    AUTO_FREE char *file_name = source_display_name(invocation->operand);
+    struct job job = {problem, source, file_name, option_given(invocation, OPTION_PROFILE),
+                      option_given(invocation, OPTION_PTX)};
+
+    return grade_and_report(invocation, &job, err);
+}
+
+/* Ends only by a signal, or when grading or printing cannot go on. */
+static bool test_each_save(struct invocation *invocation, struct error *err)
+{
+    const char *path = invocation->operand;
+    AUTO_LIBRARY struct library *library = NULL;
+    const struct problem *problem;
+    struct watch watch;
+
+    if (option_given(invocation, OPTION_JSON))
+        return fail_input(err, "--watch prints many results, so it cannot go with --json");
+    if (!watch_start(path, &watch, err) || !local_library(invocation, &library, err) ||
+        !local_problem(invocation, library, path, &problem, err))
+        return false;
+
+    for (int run = 2;; run++) {
+        AUTO_FREE char *source = NULL;
+
+        /* The next save may mend a file that cannot be read. */
+        if (!source_read(path, &source, err))
+            print_warning("%s", err->message);
+        else if (!grade_source(invocation, problem, source, err))
+            return false;
+
+        print_note("\nWatching %s for changes; Ctrl-C stops.", path);
+        if (ferror(stdout))
+            return true;
+
+        watch_await_save(&watch);
+        print(STYLE_FAINT, "\n---- %s, run %d ----\n", path, run);
+        fflush(stdout);
+    }
+}
+
 bool command_test(struct invocation *invocation, struct error *err)
 {
     const char *path = invocation->operand;
-    AUTO_FREE char *file_name = source_display_name(path);
     AUTO_FREE char *source = NULL;
     AUTO_LIBRARY struct library *library = NULL;
     const struct problem *problem;
 
-    if (!source_read(path, &source, err) || !local_library(invocation, &library, err) ||
-        !local_problem(invocation, library, path, &problem, err))
-        return false;
+    if (option_given(invocation, OPTION_WATCH))
+        return test_each_save(invocation, err);
 
-    struct job job = {problem, source, file_name, option_given(invocation, OPTION_PROFILE),
-                      option_given(invocation, OPTION_PTX)};
-    return grade_and_report(invocation, &job, err);
+    return source_read(path, &source, err) && local_library(invocation, &library, err) &&
+           local_problem(invocation, library, path, &problem, err) &&
+           grade_source(invocation, problem, source, err);
 }
 
 bool command_problem_check(struct invocation *invocation, struct error *err)

@@ -3,9 +3,196 @@
 #include "base/file.h"
 #include "base/utf8.h"
 
+#include <ctype.h>
+#include <iconv.h>
 #include <string.h>
 
 #define NAME_LIMIT 100
+
+/* UTF-16 with no byte order mark shows by the NUL beside each ASCII character. Gives the mark that
+ * the bytes lack, or "". */
+static const char *missing_mark(const char *bytes, size_t length)
+{
+    size_t zeros[2] = {0};
+
+    if (length < 2 || length % 2 || (unsigned char)bytes[0] >= 0xfe)
+        return "";
+
+    for (size_t i = 0; i < length; i++)
+        zeros[i % 2] += bytes[i] == '\0' && bytes[i ^ 1] != '\0';
+    if (zeros[1] > length / 4)
+        return "\xff\xfe";
+    return zeros[0] > length / 4 ? "\xfe\xff" : "";
+}
+
+/* Appends the bytes as UTF-8, unless the encoding is not installed or they are not in it. */
+static bool convert(iconv_t from, const char *bytes, size_t length, struct text *out)
+{
+    size_t room = 4 * length;
+    AUTO_FREE char *converted = xcalloc(room + 1, 1);
+    char *input = (char *)bytes;
+    char *end = converted;
+
+    if ((intptr_t)from == -1 || iconv(from, &input, &length, &end, &room) == (size_t)-1)
+        return false;
+
+    text_add_bytes(out, converted, end - converted);
+    return true;
+}
+
+static void converter_close(iconv_t *converter)
+{
+    if ((intptr_t)*converter != -1)
+        iconv_close(*converter);
+}
+
+#define AUTO_CONVERTER __attribute__((cleanup(converter_close)))
+
+/* Most Latin-1 is valid GBK too. But its accents stand among ASCII letters, and Chinese is pairs of
+ * high bytes. */
+static bool looks_chinese(const unsigned char *line, size_t length)
+{
+    int balance = 0;
+
+    for (size_t at = 0; at + 1 < length; at++) {
+        if (line[at] < 0x80)
+            continue;
+
+        unsigned char before = at > 0 ? line[at - 1] : ' ';
+        unsigned char after = at + 2 < length ? line[at + 2] : ' ';
+        bool is_in_word = isalpha(before) && after < 0x80;
+
+        balance += line[at + 1] >= 0x80 && !is_in_word ? 1 : -1;
+        at++;
+    }
+    return balance >= 0;
+}
+
+/* In GBK, Big5 and Shift JIS a character's second byte can be that of a backslash. Left as one at
+ * the end of a comment, it would swallow the next line. */
+static bool ends_in_false_backslash(const char *line, size_t length)
+{
+    return length >= 2 && line[length - 1] == '\\' && (unsigned char)line[length - 2] >= 0x80;
+}
+
+static void add_legacy_line(struct text *text, const char *line, size_t length, iconv_t chinese,
+                            iconv_t western)
+{
+    bool has_false_backslash = ends_in_false_backslash(line, length);
+
+    if ((has_false_backslash || looks_chinese((const unsigned char *)line, length)) &&
+        convert(chinese, line, length, text))
+        return;
+
+    length -= has_false_backslash;
+    if (convert(western, line, length, text))
+        return;
+
+    for (size_t i = 0; i < length; i++)
+        utf8_encode(text, (unsigned char)line[i]);
+}
+
+/* Line by line, since pasting mixes encodings in one file. */
+static char *from_legacy(const char *bytes)
+{
+    AUTO_CONVERTER iconv_t chinese = iconv_open("UTF-8", "GB18030");
+    AUTO_CONVERTER iconv_t western = iconv_open("UTF-8", "WINDOWS-1252");
+    struct text text = {0};
+
+    for (const char *line = bytes; *line;) {
+        size_t length = strcspn(line, "\r\n");
+        size_t ending = strspn(line + length, "\r\n");
+
+        if (utf8_is_valid(line, length))
+            text_add_bytes(&text, line, length);
+        else
+            add_legacy_line(&text, line, length, chinese, western);
+
+        text_add_bytes(&text, line + length, ending);
+        line += length + ending;
+    }
+    return text_take(&text);
+}
+
+/* NULL if the bytes are not text. */
+static char *to_utf8(const char *bytes, size_t length)
+{
+    AUTO_TEXT struct text marked = {0};
+
+    if (utf8_is_valid(bytes, length))
+        return xstrndup(bytes, length);
+
+    text_add(&marked, missing_mark(bytes, length));
+    text_add_bytes(&marked, bytes, length);
+
+    const char *start = text_string(&marked);
+    if (string_starts_with(start, "\xff\xfe") || string_starts_with(start, "\xfe\xff"))
+        return utf8_from_file(start, marked.length);
+    if (strlen(start) != marked.length)
+        return NULL;
+    return from_legacy(string_starts_with(start, "\xef\xbb\xbf") ? start + 3 : start);
+}
+
+static bool is_unusual_space(uint32_t code_point)
+{
+    return code_point == 0xa0 || (code_point >= 0x2000 && code_point <= 0x200a) ||
+           code_point == 0x202f || code_point == 0x205f || code_point == 0x3000;
+}
+
+/* Joiners and direction marks mean something after other scripts, and nothing after ASCII. */
+static bool is_invisible(uint32_t code_point, const struct text *before)
+{
+    bool follows_ascii = !before->length || (unsigned char)before->data[before->length - 1] < 0x80;
+
+    return code_point == 0xfeff || code_point == 0x200b || code_point == 0x2060 ||
+           code_point == 0xad || (follows_ascii && code_point >= 0x200c && code_point <= 0x200f);
+}
+
+/* Undoes what web pages put between words. Strings too, for they may hold PTX. */
+static char *with_plain_spaces(const char *source)
+{
+    size_t length = strlen(source);
+    struct text text = {0};
+
+    for (size_t at = 0; at < length;) {
+        uint32_t code_point = 0xfffd;
+        size_t used = utf8_decode(source + at, length - at, &code_point);
+
+        if (!is_invisible(code_point, &text))
+            utf8_encode(&text, is_unusual_space(code_point) ? ' ' : code_point);
+        at += used ? used : 1;
+    }
+    return text_take(&text);
+}
+
+static void add_newlines(struct text *text, size_t count)
+{
+    while (count-- > 0)
+        text_add_char(text, '\n');
+}
+
+/* Keeps LF and CRLF. A CR alone ends a line, for the compiler too; DOS ended a file with Ctrl-Z. */
+static char *with_plain_endings(const char *source)
+{
+    size_t length = strlen(source);
+    struct text text = {0};
+
+    while (length > 0 && source[length - 1] == '\x1a')
+        length--;
+
+    for (size_t at = 0; at < length;) {
+        size_t returns = strspn(source + at, "\r");
+
+        if (returns == 0)
+            text_add_char(&text, source[at++]);
+        else if (source[at + returns] == '\n')
+            text_add_char(&text, '\r');
+        else
+            add_newlines(&text, returns);
+        at += returns;
+    }
+    return text_take(&text);
+}
 
 /* Text has few control characters; a random or compressed file is one tenth of them. */
 static bool looks_binary(const char *text)
@@ -31,19 +218,24 @@ bool source_decode(const char *bytes, size_t length, char **out, struct error *e
     if (!check_size(length, err))
         return false;
 
-    AUTO_FREE char *text = utf8_from_file(bytes, length);
-    if (!text || looks_binary(text))
+    AUTO_FREE char *decoded = to_utf8(bytes, length);
+    if (!decoded || looks_binary(decoded))
         return fail_input(err, "the source is a binary file, not text; send the .cu file itself");
 
-    const char *start = text;
-    while (string_starts_with(start, "\xef\xbb\xbf"))
-        start += 3;
-    if (start[strspn(start, " \t\r\n")] == '\0')
+    AUTO_FREE char *spaced = with_plain_spaces(decoded);
+    AUTO_FREE char *ended = with_plain_endings(spaced);
+
+    /* Blogs curl the one pair of quotes that every solution has. */
+    AUTO_FREE char *text = string_replace(ended, "extern \u201cC\u201d", "extern \"C\"");
+
+    if (text[strspn(text, " \t\r\n")] == '\0')
         return fail_input(err, "the source is empty");
-    if (!check_size(strlen(start), err))
+    if (string_starts_with(text, "{\\rtf"))
+        return fail_input(err, "the source is rich text (RTF); save it as plain text");
+    if (!check_size(strlen(text), err))
         return false;
 
-    *out = xstrdup(start);
+    *out = xstrdup(text);
     return true;
 }
 

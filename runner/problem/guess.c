@@ -75,6 +75,27 @@ static size_t find_candidates(const char *name, const char *const *ids, size_t c
     return found;
 }
 
+const char *problem_suggest(const char *typed, const char *const *ids, size_t count)
+{
+    AUTO_FREE size_t *candidates = xcalloc(count, sizeof *candidates);
+    AUTO_FREE char *lower = xstrdup(typed);
+    const char *begun = NULL;
+    size_t begun_count = 0;
+
+    if (find_candidates(typed, ids, count, candidates) == 1)
+        return ids[candidates[0]];
+
+    for (char *next = lower; *next; next++)
+        *next = (char)tolower((unsigned char)*next);
+    for (size_t i = 0; lower[0] && i < count; i++) {
+        if (string_starts_with(ids[i], lower)) {
+            begun = ids[i];
+            begun_count++;
+        }
+    }
+    return begun_count == 1 ? begun : string_closest(lower, ids, count);
+}
+
 bool problem_guess(const char *path, const char *const *ids, size_t count, size_t *index,
                    struct error *err)
 {
@@ -94,6 +115,12 @@ bool problem_guess(const char *path, const char *const *ids, size_t count, size_
     AUTO_TEXT struct text choices = {0};
     for (size_t i = 0; i < (found ? found : count); i++)
         text_format(&choices, "%s%s", i ? ", " : "", ids[found ? candidates[i] : i]);
+
+    const char *nearest = found ? NULL : problem_suggest(stem, ids, count);
+    if (nearest)
+        return fail_input(
+            err, "cannot tell which problem %s is for; did you mean \"%s\"? Choose one with -p: %s",
+            path, nearest, text_string(&choices));
     return fail_input(err, "cannot tell which problem %s is for; choose one with -p: %s", path,
                       text_string(&choices));
 }

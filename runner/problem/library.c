@@ -167,7 +167,7 @@ bool library_find(const struct library *library, const char *id, const struct pr
     }
 
     AUTO_FREE char *shown = xstrndup(id, 64);
-    const char *closest = string_closest(shown, ids, library->count);
+    const char *closest = problem_suggest(shown, ids, library->count);
     if (closest)
         return fail_input(err, "unknown problem \"%s\"; did you mean \"%s\"?", shown, closest);
 

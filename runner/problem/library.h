@@ -27,6 +27,9 @@ bool library_find(const struct library *library, const char *id, const struct pr
 bool library_guess(const struct library *library, const char *path, const struct problem **out,
                    struct error *err);
 
+/* The one of `ids` that `typed` misspells, spells in another way or alone begins; or NULL. */
+const char *problem_suggest(const char *typed, const char *const *ids, size_t count);
+
 /* Which of `ids` a path names: by the file's name (relu.cu, Vector_Add.cu, relu-v2.cu), else by
  * its folder's. None, or several, is an ERROR_INPUT that lists the candidates. */
 bool problem_guess(const char *path, const char *const *ids, size_t count, size_t *index,

@@ -14,7 +14,8 @@ from harness import BINARY, PROBLEMS, Judge
 from serving import (NEGATE, NEGATE_BROKEN, NEGATE_NOISILY, PATIENCE, Server, add_negate)
 
 COMMANDS = ["test", "submit", "problems", "leaderboard", "login", "grade", "problem check", "serve",
-            "user add", "user token", "user link", "doctor"]
+            "user add", "user token", "user link", "doctor", "show", "start", "status", "history",
+            "logout", "whoami", "completion", "manual"]
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,22 @@ def test_version(judge):
     ("", "Usage"),
     ("sumbit relu.cu", 'did you mean "submit"'),
     ("user", '"user add"'),
+    ("user lnk admin", 'did you mean "user link"?'),
+    ("signin", 'did you mean "login"'),
+    ("leader relu", 'did you mean "leaderboard"'),
+    ("relu.cu", "`judge test relu.cu`"),
+    ("show ReLU", 'did you mean "relu"'),
+    ("start vector", 'did you mean "vector-add"'),
+    ("start ../relu", "not a problem's id"),
+    ("start relu -o missing/relu.cu", "cannot write missing/relu.cu"),
+    ("status first", "not a submission's number"),
+    ("status 1", "no server is set"),
+    ("history --limit 0", "from 1 to"),
+    ("whoami", "no server is set"),
+    ("login", "no server is set"),
+    ("completion fish", "bash and zsh"),
+    ("test missing.cu --watch", "missing.cu"),
+    ("test . --watch", "not a regular file"),
     ("test", "FILE is missing"),
     ("test relu.cu other.cu", 'unexpected argument "other.cu"'),
     ("test relu.cu --devise cpu", 'did you mean "device"'),

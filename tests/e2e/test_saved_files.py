@@ -1,0 +1,65 @@
+"""Files as people save them grade like clean ones, on the command line and by upload."""
+
+import pytest
+
+from serving import NEGATE, Server, add_negate
+
+CRLF = NEGATE.replace("\n", "\r\n")
+CHINESE = "// 取负数\n" + NEGATE
+GERMAN = "// Größe, Länge, café, éléments\n" + NEGATE
+FALSE_BACKSLASH = "// 运算昞\n" + NEGATE
+
+# The bytes, and the text that they stand for.
+FORMS = {
+    "bom": (NEGATE.encode("utf-8-sig"), NEGATE),
+    "crlf": (CRLF.encode(), CRLF),
+    "doubled cr": (NEGATE.replace("\n", "\r\r\n").encode(), CRLF),
+    "cr": (NEGATE.replace("\n", "\r").encode(), NEGATE),
+    "ctrl-z": (CRLF.encode() + b"\x1a", CRLF),
+    "no final newline": (NEGATE.rstrip().encode(), NEGATE.rstrip()),
+    "utf-16": (CHINESE.encode("utf-16"), CHINESE),
+    "utf-16-le with no mark": (CHINESE.encode("utf-16-le"), CHINESE),
+    "utf-16-be with no mark": (CHINESE.encode("utf-16-be"), CHINESE),
+    "gbk": (CHINESE.encode("gbk"), CHINESE),
+    "gbk with a backslash's byte": (FALSE_BACKSLASH.encode("gbk"), FALSE_BACKSLASH),
+    "latin-1": (GERMAN.encode("latin-1"), GERMAN),
+    "mixed": ("// λ\n".encode() + GERMAN.encode("latin-1"), "// λ\n" + GERMAN),
+    "non-breaking spaces": (NEGATE.replace(" ", "\xa0").encode(), NEGATE),
+    "non-breaking spaces in latin-1": (NEGATE.replace(" ", "\xa0").encode("latin-1"), NEGATE),
+    "zero-width spaces": (NEGATE.replace("(", "\u200b(").encode(), NEGATE),
+    "curly quotes": (NEGATE.replace('"C"', "“C”").encode(), NEGATE),
+}
+
+
+def test_each_form_is_stored_as_the_text_that_it_stands_for(judge):
+    with Server(judge, "--problems", add_negate(judge)) as server:
+        student = server.user()
+        browser = server.browser(student)
+        judge.environment["JUDGE_TOKEN"] = student.token
+
+        for form, (saved, text) in FORMS.items():
+            uploaded = browser.post_solution("negate", file=("Negate (1).cu", saved))
+            sent = judge.run("submit", judge.write("Negate (1).cu", saved), "--no-wait")
+
+            for page in [uploaded.headers["Location"], sent.stdout.strip()]:
+                number = page.rpartition("/")[2]
+                assert student.get(f"/api/submissions/{number}/source").text == text, form
+
+
+def test_a_file_with_many_faults_at_once_is_accepted(judge):
+    saved = "// 运算昞\r\n".encode("gbk") + CRLF.replace(" ", "\xa0").rstrip().encode()
+    result = judge.test(judge.write("Negate (1).cu", saved), "--problems", add_negate(judge))
+
+    assert (result["problem"], result["verdict"]) == ("negate", "accepted")
+
+
+@pytest.mark.parametrize("name, saved, cause", [
+    ("relu.cu", "{\\rtf1\\ansi int x;}", "rich text"),
+    ("relu.cu", "\xa0\u200b\n", "empty"),
+    ("matmul_relu.cu", NEGATE, "-p: matmul, relu\n"),
+    ("sofmax.cu", NEGATE, 'did you mean "softmax"'),
+])
+def test_what_cannot_be_graded_is_refused_with_its_cause(judge, name, saved, cause):
+    done = judge.run("test", judge.write(name, saved))
+
+    assert done.returncode == 2 and cause in done.stderr
