@@ -12,7 +12,8 @@ from terminals import Terminal
 
 SHELLS = {
     "bash": (["--norc", "-i"], "source <(judge completion bash)"),
-    "zsh": (["-f", "-i"], "autoload -U compinit; compinit -uD; source <(judge completion zsh)"),
+    "zsh": (["-f", "-i"],
+            "bindkey -e; autoload -U compinit; compinit -uD; source <(judge completion zsh)"),
 }
 
 # What is typed before Tab, and the words that the command then gets.
@@ -38,7 +39,8 @@ def test_the_man_page_has_every_command_and_option(judge):
     page = judge.write("judge.1", judge.run("manual").stdout)
     done = subprocess.run([need("man"), "--warnings", "-l", page], capture_output=True, text=True,
                           env={**judge.environment, "MANWIDTH": "200"}, check=True)
-    commands = re.findall(r"^  (?!judge)([a-z]+(?: [a-z]+(?= ))?) ", judge.run("--help").stdout, re.M)
+    overview = judge.run("--help").stdout
+    commands = re.findall(r"^  (?!judge)([a-z]+(?: [a-z]+(?= ))?) ", overview, re.M)
 
     assert "troff" not in done.stderr and {"submit", "user add"} <= set(commands)
     for command in commands:
@@ -59,7 +61,7 @@ def test_tab_completes(judge, shell):
 
     with Terminal(judge, *arguments, program=need(shell), HOME=str(judge.home), TERM="vt100",
                   PATH=f"{BINARY.parent}:{judge.environment['PATH']}") as terminal:
-        terminal.type(f'bindkey -e; {set_up}; words() {{ local IFS="|"; echo "<$*>"; }}; words go\n')
+        terminal.type(f'{set_up}; words() {{ local IFS="|"; echo "<$*>"; }}; words go\n')
         terminal.expect("<go>")
 
         for typed, words in COMPLETIONS:

@@ -161,10 +161,11 @@ def test_submit_starts_while_the_server_is_away(judge, server, student):
 
 
 def test_ctrl_c_says_how_to_see_the_result_later(judge):
+    path = judge.write("negate.cu", NEGATE_FOREVER)
+
     with Server(judge, "--problems", add_negate(judge)) as server:
-        with subprocess.Popen([BINARY, "submit", judge.write("negate.cu", NEGATE_FOREVER), "--json"],
-                              env=judge.environment, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.PIPE) as submit:
+        with subprocess.Popen([BINARY, "submit", path, "--json"], env=judge.environment, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as submit:
             number = submit.stderr.readline().strip().rpartition("/")[2]
             submit.send_signal(signal.SIGINT)
             output, errors = submit.communicate(timeout=PATIENCE)
