@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/config.h"
+#include "cli/user.h"
 
 static const struct command commands[] = {
     {"problems", NULL, WITH(SERVER) | WITH(PROBLEMS) | WITH(JSON), command_problems,
@@ -74,6 +75,8 @@ static const struct command commands[] = {
      "Print a further API token for an account", .examples = {"user token admin"}},
     {"user link", "NAME", WITH(DATA) | WITH(CONFIG), command_user_link,
      "Print a link that signs a browser in, once", .examples = {"user link admin"}},
+    {"user reset", "NAME", WITH(DATA) | WITH(CONFIG), command_user_reset,
+     "Print a link that sets a new password, once", .examples = {"user reset student1"}},
 
     {"doctor", NULL, WITH(DEVICE) | WITH(JSON), command_doctor,
      "Check the toolkit, the device and the sandbox", .examples = {"doctor --device gpu"},

@@ -15,7 +15,7 @@ from serving import (NEGATE, NEGATE_BROKEN, NEGATE_NOISILY, PATIENCE, Server, ad
 
 COMMANDS = ["test", "submit", "problems", "leaderboard", "login", "grade", "problem check", "serve",
             "user add", "user token", "user link", "doctor", "show", "start", "status", "history",
-            "logout", "whoami", "completion", "manual"]
+            "logout", "whoami", "completion", "manual", "user reset"]
 
 
 @pytest.fixture(scope="module")
