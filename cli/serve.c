@@ -1,5 +1,4 @@
 /* `judge serve`: runs the server until SIGINT or SIGTERM, and welcomes its first start. */
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/config.h"
@@ -44,9 +43,10 @@ static bool catch_signals(struct error *err)
 static void offer_token(const char *url, const char *token)
 {
     AUTO_FREE char *path = profile_path();
+    AUTO_PROFILE struct profile saved = {0};
     struct error err;
 
-    if (file_exists(path)) {
+    if (!profile_load(&saved, &err) || saved.token) {
         print(STYLE_PLAIN, "%s already holds a token, and was left as it is. To replace it:\n",
               path);
         print(STYLE_PLAIN, "  judge user token " FIRST_ACCOUNT " | judge login --server %s\n", url);

@@ -12,7 +12,7 @@ echo "lint: clang-format"
 sources '*.c' '*.h' '*.cu' | xargs -0 clang-format --dry-run -Werror
 
 echo "lint: shellcheck, flake8, mypy"
-sources '*.sh' dev .ci/run | xargs -0 shellcheck -x
+sources '*.sh' '*.bash' dev .ci/run | xargs -0 shellcheck -x
 sources '*.py' | xargs -0 flake8
 sources '*.py' ':!tests/' | xargs -0 mypy --cache-dir build/mypy
 

@@ -92,6 +92,7 @@ def browse(server, scripts=True):
         driver.set_page_load_timeout(PATIENCE)
         browser = Browser(driver, server)
         yield browser
-        assert browser.errors() == []
+        errors = browser.errors()
+        assert not errors, errors
     finally:
         driver.quit()
