@@ -68,7 +68,11 @@ char *display_score(const cJSON *score)
 
     if (string_equal(json_string(score, "unit", ""), "cycles"))
         return xformat("%s modelled cycles", whole_label(value).text);
-    return xstrdup(duration_label(value).text);
+
+    /* Every digit that a score has, so that two scores which rank apart never read alike. */
+    double hundredths = round(fmax(value, 0) * 100);
+    return xformat("%s.%02.0f µs", whole_label(floor(hundredths / 100)).text,
+                   fmod(hundredths, 100));
 }
 
 char *display_sizes(const cJSON *sizes)

@@ -3,82 +3,105 @@
 #include "server/display.h"
 #include "server/http/page.h"
 #include "server/http/resources.h"
+#include "server/standings/distribution.h"
+#include "server/standings/resources.h"
 #include "server/standings/standings.h"
+#include "server/standings/views.h"
 
-#define PAGE_ENTRIES 100
-
-static void add_device(cJSON *devices, const char *name, const char *shown)
+static bool is_emulated(const cJSON *view)
 {
-    const cJSON *listed;
+    return cJSON_IsTrue(json_member(view, "emulated"));
+}
 
-    cJSON_ArrayForEach (listed, devices) {
-        if (string_equal(json_string(listed, "name", ""), name))
-            return;
+static cJSON *make_par_row(const cJSON *board)
+{
+    const cJSON *par = json_member(board, "par");
+
+    if (!cJSON_IsObject(par))
+        return NULL;
+
+    cJSON *row = cJSON_CreateObject();
+    cJSON_AddTrueToObject(row, "is_par");
+    cJSON_AddItemToObject(row, "score", cJSON_Duplicate(par, true));
+    return row;
+}
+
+static void describe_rows(cJSON *view, const struct request *request, const cJSON *board,
+                          double fastest)
+{
+    cJSON *row;
+
+    cJSON_ArrayForEach (row, json_member(view, "rows")) {
+        double score = json_number(json_member(row, "score"), "value", 0);
+
+        view_add_figure(row, "figure", score, is_emulated(view));
+        if (fastest > 0) {
+            double ratio = score / fastest;
+            struct label whole = count_label((uint64_t)(ratio + 0.5));
+
+            display_add(row, "ratio", ratio < 100 ? xformat("%.2f", ratio) : xstrdup(whole.text));
+        }
+        if (json_member(row, "is_par"))
+            continue;
+
+        view_add_dates(row);
+        cJSON_AddBoolToObject(row, "beats_par", display_beats_par(board, row));
+        cJSON_AddBoolToObject(row, "visible",
+                              resource_may_see(request, json_string(row, "user", "")));
     }
-
-    cJSON *device = json_append_object(devices);
-    json_add_string(device, "name", name);
-    cJSON_AddBoolToObject(device, "current", string_equal(name, shown));
 }
 
-/* The server's own device, and every other that has results. */
-static void add_devices(cJSON *view, const struct request *request, const cJSON *board)
+static void add_summary(cJSON *view, const cJSON *board, const struct board_spread *spread)
 {
-    const char *shown = json_string(board, "device", "");
-    cJSON *devices = cJSON_AddArrayToObject(view, "devices");
-    const cJSON *name;
+    const cJSON *par = json_member(board, "par");
+    const cJSON *own = json_member(board, "own");
 
-    add_device(devices, queue_device(request->site->queue)->name, shown);
-    cJSON_ArrayForEach (name, json_member(board, "devices"))
-        add_device(devices, name->valuestring, shown);
+    view_add_count(view, "total", json_number(board, "total", 0));
+    view_add_figure(view, "fastest", spread->fastest, is_emulated(view));
+    view_add_figure(view, "median", spread->median, is_emulated(view));
 
-    cJSON_AddBoolToObject(view, "emulated", string_equal(shown, EMULATOR_DEVICE_NAME));
-}
-
-static void annotate_entries(const struct request *request, const cJSON *board)
-{
-    cJSON *entry;
-
-    cJSON_ArrayForEach (entry, json_member(board, "entries")) {
-        const char *user = json_string(entry, "user", "");
-
-        display_add(entry, "time", display_score(json_member(entry, "score")));
-        cJSON_AddBoolToObject(entry, "beats_par", display_beats_par(board, entry));
-        cJSON_AddBoolToObject(entry, "own", string_equal(user, request->user.name));
-        cJSON_AddBoolToObject(entry, "visible", resource_may_see(request, user));
+    if (cJSON_IsObject(par)) {
+        display_add(view, "par", display_score(par));
+        view_add_figure(view, "par_figure", json_number(par, "value", 0), is_emulated(view));
+        view_add_count(view, "under_par", (double)spread->under_par);
     }
-}
+    if (cJSON_IsObject(own)) {
+        cJSON *place = cJSON_AddObjectToObject(view, "place");
 
-static void add_paging(cJSON *view, const cJSON *board)
-{
-    double first = json_number(cJSON_GetArrayItem(json_member(board, "entries"), 0), "rank", 1);
-    double offset = first - 1;
-
-    if (offset > 0)
-        json_add_number(cJSON_AddObjectToObject(view, "previous"), "offset",
-                        offset > PAGE_ENTRIES ? offset - PAGE_ENTRIES : 0);
-    if (offset + PAGE_ENTRIES < json_number(board, "total", 0))
-        json_add_number(cJSON_AddObjectToObject(view, "next"), "offset", offset + PAGE_ENTRIES);
+        view_add_count(place, "rank", json_number(own, "rank", 0));
+        json_add_number(place, "offset", (double)view_page_of(row_integer(own, "rank")));
+        display_add(place, "score", display_score(json_member(own, "score")));
+    }
 }
 
 bool page_leaderboard(struct request *request, struct error *err)
 {
+    struct store *store = request->site->store;
+    AUTO_JSON cJSON *board = NULL;
     const struct problem *problem;
-    cJSON *board;
+    struct board_spread spread;
+    int64_t offset;
 
     if (!resource_problem(request, request->parameter, &problem, err) ||
-        !resource_leaderboard(request, PAGE_ENTRIES, &board, err))
+        !resource_offset(request, &offset, err) ||
+        !resource_leaderboard(request, PAGE_ROWS, &board, err))
+        return false;
+
+    struct board_slice slice = {problem_id(problem), resource_device(request)};
+    double par = json_number(json_member(board, "par"), "value", 0);
+    if (!leaderboard_read_spread(store, &slice, par, &spread, err))
         return false;
 
     AUTO_FREE char *title = xformat("%s leaderboard", problem_title(problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
 
-    cJSON_AddItemToObject(view, "board", board);
+    cJSON_AddItemReferenceToObject(view, "board", board);
     cJSON_AddItemToObject(view, "problem", problem_summary(problem));
-    if (cJSON_IsObject(json_member(board, "par")))
-        display_add(view, "par", display_score(json_member(board, "par")));
-    annotate_entries(request, board);
-    add_devices(view, request, board);
-    add_paging(view, board);
-    return page_respond(request, "standings/leaderboard", view, err);
+    view_add_devices(view, request, json_member(board, "devices"));
+    view_add_rows(view, board, offset, make_par_row(board), spread.under_par);
+    describe_rows(view, request, board, spread.fastest);
+    add_summary(view, board, &spread);
+
+    return distribution_add(view, store, board, &spread, err) &&
+           page_respond(request, "standings/leaderboard", view, err);
 }

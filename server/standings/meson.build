@@ -1,1 +1,18 @@
-server_sources += files('leaderboard_page.c', 'routes.c')
+server_sources += files(
+  'api.c',
+  'attempts.c',
+  'axis.c',
+  'diff.c',
+  'diff_page.c',
+  'diff_rows.c',
+  'distribution.c',
+  'history_pages.c',
+  'leaderboard_page.c',
+  'profile_page.c',
+  'progress.c',
+  'ranking.c',
+  'ranking_page.c',
+  'resources.c',
+  'routes.c',
+  'views.c',
+)

@@ -1,5 +1,7 @@
 #include "server/store/leaderboard.h"
 
+#include "base/memory.h"
+
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err)
 {
     return sql_run(writer,
@@ -17,7 +19,7 @@ bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit,
                    VALUES(INTEGER(submission_id)), NULL, err);
 }
 
-/* From a row with the columns user, submission, score and unit. */
+/* From a row with the columns user, submission, created_at, score and unit. */
 static cJSON *make_entry(int64_t rank, const cJSON *row)
 {
     cJSON *entry = cJSON_CreateObject();
@@ -25,6 +27,7 @@ static cJSON *make_entry(int64_t rank, const cJSON *row)
     json_add_number(entry, "rank", (double)rank);
     json_add_string(entry, "user", json_string(row, "user", ""));
     json_add_number(entry, "submission", json_number(row, "submission", 0));
+    json_add_string(entry, "created_at", json_string(row, "created_at", ""));
 
     cJSON *score = cJSON_AddObjectToObject(entry, "score");
     json_add_number(score, "value", json_number(row, "score", 0));
@@ -61,11 +64,15 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
     AUTO_JSON cJSON *bests = NULL;
     AUTO_JSON cJSON *boards = NULL;
 
+    /* The slice is cut from the index first, so that the rows it skips are never joined. */
     if (!store_read(store,
-                    "SELECT users.name AS user, submission_id AS submission, score, unit"
-                    " FROM boards JOIN bests ON board_id = boards.id"
-                    " JOIN users ON users.id = user_id WHERE problem = ?1 AND device = ?2"
-                    " ORDER BY score, submission_id LIMIT ?3 OFFSET ?4",
+                    "SELECT users.name AS user, submission, s.created_at, slice.score, unit"
+                    " FROM (SELECT submission_id AS submission, score, unit"
+                    "  FROM boards JOIN bests ON board_id = boards.id"
+                    "  WHERE problem = ?1 AND device = ?2"
+                    "  ORDER BY score, submission_id LIMIT ?3 OFFSET ?4) AS slice"
+                    " JOIN submissions AS s ON s.id = submission JOIN users ON users.id = user_id"
+                    " ORDER BY slice.score, submission",
                     VALUES(TEXT(slice->problem), TEXT(slice->device), INTEGER(slice->limit),
                            INTEGER(slice->offset)),
                     &bests, err) ||
@@ -80,6 +87,68 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
     return true;
 }
 
+bool leaderboard_find(struct store *store, const struct board_slice *slice, int64_t user_id,
+                      cJSON **out, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(
+            store,
+            "SELECT users.name AS user, s.id AS submission, s.created_at, best.score, unit,"
+            " (SELECT count(*) + 1 FROM bests WHERE board_id = boards.id"
+            "  AND (score, submission_id) < (best.score, best.submission_id)) AS rank"
+            " FROM boards JOIN bests AS best ON best.board_id = boards.id"
+            " JOIN submissions AS s ON s.id = best.submission_id"
+            " JOIN users ON users.id = best.user_id"
+            " WHERE boards.problem = ?1 AND boards.device = ?2 AND best.user_id = ?3",
+            VALUES(TEXT(slice->problem), TEXT(slice->device), INTEGER(user_id)), &row, err))
+        return false;
+
+    *out = row ? make_entry(row_integer(row, "rank"), row) : NULL;
+    return true;
+}
+
+bool leaderboard_read_spread(struct store *store, const struct board_slice *slice, double par,
+                             struct board_spread *out, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(store,
+                        "WITH scores AS NOT MATERIALIZED (SELECT score FROM bests WHERE board_id ="
+                        "  (SELECT id FROM boards WHERE problem = ?1 AND device = ?2)),"
+                        " size AS MATERIALIZED (SELECT count(*) AS total FROM scores)"
+                        " SELECT (SELECT min(score) FROM scores) AS fastest,"
+                        " (SELECT score FROM scores ORDER BY score"
+                        "  LIMIT 1 OFFSET (SELECT (total - 1) / 2 FROM size)) AS median,"
+                        " (SELECT score FROM scores ORDER BY score DESC"
+                        "  LIMIT 1 OFFSET (SELECT total / 50 FROM size)) AS tail,"
+                        " (SELECT count(*) FROM scores WHERE score < ?3) AS under_par",
+                        VALUES(TEXT(slice->problem), TEXT(slice->device), REAL(par)), &row, err))
+        return false;
+
+    *out = (struct board_spread){
+        .fastest = json_number(row, "fastest", 0),
+        .median = json_number(row, "median", 0),
+        .tail = json_number(row, "tail", 0),
+        .under_par = row_integer(row, "under_par"),
+    };
+    return true;
+}
+
+bool leaderboard_count_ranges(struct store *store, const struct board_slice *slice,
+                              const cJSON *ranges, cJSON **out, struct error *err)
+{
+    AUTO_FREE char *json = json_print(ranges);
+
+    return store_read(store,
+                      "SELECT (SELECT count(*) FROM boards JOIN bests ON board_id = boards.id"
+                      "  WHERE problem = ?1 AND device = ?2"
+                      "  AND score >= json_extract(span.value, '$.from')"
+                      "  AND score < json_extract(span.value, '$.to')) AS count"
+                      " FROM json_each(?3) AS span ORDER BY span.key",
+                      VALUES(TEXT(slice->problem), TEXT(slice->device), TEXT(json)), out, err);
+}
+
 bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;
@@ -89,6 +158,7 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
         !store_read_one(
             store,
             "SELECT best.submission_id AS submission, best.score, unit, users.name AS user,"
+            " (SELECT created_at FROM submissions WHERE id = best.submission_id) AS created_at,"
             " (SELECT count(*) FROM bests WHERE board_id = boards.id) AS total,"
             " (SELECT count(*) + 1 FROM bests WHERE board_id = boards.id AND user_id != s.user_id"
             "  AND (score, submission_id) < (s.score, s.id)) AS rank,"

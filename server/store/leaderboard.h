@@ -15,6 +15,27 @@ struct board_slice {
 bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
                       struct error *err);
 
+/* The next three read the whole of the slice's board, whatever its offset and limit. */
+
+/* The user's entry; NULL if there is none. */
+bool leaderboard_find(struct store *store, const struct board_slice *slice, int64_t user_id,
+                      cJSON **out, struct error *err);
+
+/* All zero for an empty board. */
+struct board_spread {
+    double fastest;
+    double median;     /* of two in the middle, the faster */
+    double tail;       /* the slowest, once the slowest 2% are set aside */
+    int64_t under_par; /* how many scores are lower than par */
+};
+
+bool leaderboard_read_spread(struct store *store, const struct board_slice *slice, double par,
+                             struct board_spread *out, struct error *err);
+
+/* For each {"from", "to"} of `ranges`, the {"count"} of scores with from <= score < to. */
+bool leaderboard_count_ranges(struct store *store, const struct board_slice *slice,
+                              const cJSON *ranges, cJSON **out, struct error *err);
+
 /* Adds "rank" and "standing" to a submission; both are null unless it has a score. */
 bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err);
 

@@ -13,7 +13,7 @@ static void scores_name_their_unit(void **state)
 {
     (void)state;
     assert_displays(display_score, "{'value': 82.84, 'unit': 'us'}", "82.84 µs");
-    assert_displays(display_score, "{'value': 2650.6, 'unit': 'us'}", "2.651 ms");
+    assert_displays(display_score, "{'value': 2650.6, 'unit': 'us'}", "2,650.60 µs");
     assert_displays(display_score, "{'value': 12345.4, 'unit': 'cycles'}",
                     "12,345 modelled cycles");
 }

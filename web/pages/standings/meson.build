@@ -1,1 +1,15 @@
-web_sources += files('leaderboard.html')
+web_sources += files(
+  'attempts.html',
+  'devices.html',
+  'diff-side.html',
+  'diff.html',
+  'distribution.html',
+  'history.html',
+  'leaderboard.html',
+  'older.html',
+  'paging.html',
+  'profile.html',
+  'progress.html',
+  'ranking.html',
+  'user-cells.html',
+)

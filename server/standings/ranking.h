@@ -1,0 +1,25 @@
+/* The overall ranking on one device: each user's points, summed over the library's problems. More
+ * points are ahead, and of two equal sums the one that was complete earlier. */
+#pragma once
+
+#include "runner/problem/library.h"
+#include "server/store/accounts.h"
+
+/* A solved problem earns SOLVED_POINTS + SPEED_POINTS * fastest / own, cut to a tenth. */
+#define SOLVED_POINTS 20
+#define SPEED_POINTS 80
+
+struct ranking_scope {
+    struct store *store;
+    const struct library *library;
+    const char *device;
+};
+
+/* {"device", "devices", "problems", "total", "entries", "own"}. "own" is the viewer's entry. */
+bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t limit,
+                  int64_t viewer_id, cJSON **out, struct error *err);
+
+/* {"user", "device", "devices", "problems", "total", "overall", "bests"}. "devices" names those on
+ * which the user has a best. */
+bool ranking_read_profile(const struct ranking_scope *scope, const struct user *user, cJSON **out,
+                          struct error *err);
