@@ -11,18 +11,18 @@
 
 #define KEPT_DEVICES 4
 
-/* An order that was slow to make outlasts new results for a while, or a busy judge would spend its
- * time making it. */
-#define SLOW_SECONDS 0.05
+/* An order of many bests outlasts new results for a while, or a busy judge would spend its time
+ * making it. */
+#define MANY_BESTS 5000
 #define GRACE_SECONDS 10
 
 #define QUOTE(number) #number
 #define AS_SQL(number) QUOTE(number)
 
+#define SPEED_PART AS_SQL(SPEED_POINTS) " * iif(best.score > 0, fastest / best.score, 1)"
+
 /* Whole tenths of a point, so that the figure shown is the figure that is sorted. */
-#define TENTHS                                         \
-    " CAST(10 * (" AS_SQL(SOLVED_POINTS) " + " AS_SQL( \
-        SPEED_POINTS) " * iif(best.score > 0, fastest / best.score, 1)) + 1e-9 AS INTEGER)"
+#define TENTHS " CAST(10 * (" AS_SQL(SOLVED_POINTS) " + " SPEED_PART ") + 1e-9 AS INTEGER)"
 
 /* The boards that count, given the device as ?1 and the problems as ?2. */
 #define WITH_COUNTED                                                          \
@@ -84,7 +84,7 @@ static bool make_order(const struct ranking_scope *scope, struct order *out, str
 {
     AUTO_FREE char *problems = list_problems(scope->library);
     AUTO_JSON cJSON *rows = NULL;
-    double start = clock_seconds();
+    int64_t best_count = 0;
     const cJSON *row;
 
     if (!store_read(scope->store,
@@ -107,9 +107,10 @@ static bool make_order(const struct ranking_scope *scope, struct order *out, str
         place->solved = row_integer(row, "solved");
         place->firsts = row_integer(row, "firsts");
         snprintf(place->user, sizeof place->user, "%s", json_string(row, "user", ""));
+        best_count += place->solved;
     }
 
-    if (clock_seconds() - start > SLOW_SECONDS)
+    if (best_count > MANY_BESTS)
         out->grace_end = clock_seconds() + GRACE_SECONDS;
     return true;
 }

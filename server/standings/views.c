@@ -138,6 +138,7 @@ static void insert_row(cJSON *rows, cJSON *row)
     cJSON_ArrayForEach (other, rows)
         index += json_number(other, "rank", 0) < json_number(row, "rank", 0);
 
+    /* The row is appended, and the later ones move behind it. */
     int later = cJSON_GetArraySize(rows) - index;
     cJSON_AddItemToArray(rows, row);
     for (; later > 0; later--)
