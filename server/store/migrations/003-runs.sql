@@ -9,3 +9,7 @@ CREATE UNIQUE INDEX submissions_by_request ON submissions (user_id, request_key)
     WHERE request_key IS NOT NULL;
 
 CREATE INDEX submissions_in_order ON submissions (user_id, id);
+
+-- Holds all that a history's chart and the marks of solved problems read.
+DROP INDEX submissions_by_user;
+CREATE INDEX submissions_by_user ON submissions (user_id, problem, id, device, score, verdict, run);
