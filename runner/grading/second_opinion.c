@@ -137,11 +137,15 @@ void second_opinion_add(struct crew *emulator, const struct job *job,
 {
     struct problem small = small_cases_of(job->problem, on_gpu->failed_case);
     struct job rerun = {needs_cause(on_gpu) ? &small : job->problem, job->source, job->file_name};
-    struct match_outcome emulated =
-        match_run(emulator, &rerun, (struct progress_listener){relay_progress, &listener});
 
-    crew_clear(emulator);
-    merge(on_gpu, &emulated, job->wants_profile);
-    cJSON_Delete(emulated.result);
+    /* A run at a large size has no case that the emulator can take. */
+    if (layout_largest(rerun.problem, DEVICE_CPU) > 0) {
+        struct match_outcome emulated =
+            match_run(emulator, &rerun, (struct progress_listener){relay_progress, &listener});
+
+        crew_clear(emulator);
+        merge(on_gpu, &emulated, job->wants_profile);
+        cJSON_Delete(emulated.result);
+    }
     free(small.cases);
 }

@@ -51,7 +51,7 @@ def test_from_signing_up_to_the_leaderboard(browser):
     browser.press("-")
     browser.fill(sizes="N = 1,000")
     browser.press(KEYS.ENTER)
-    browser.wait_for("#report .gauge", "N = 1,000")
+    browser.wait_for("#report .speed", "N = 1,000")
     assert "not ranked" in browser.texts("#report .verdict")[0]
 
     browser.editor("editor.focus()")
@@ -151,4 +151,4 @@ def test_the_plain_form_works_without_scripts(server):
         browser.one("button[value=run]").click()
 
         assert browser.one("[data-verdict=accepted]")
-        assert "N = 77" in browser.one(".gauge").text and not browser.all(".CodeMirror")
+        assert "N = 77" in browser.one(".speed").text and not browser.all(".CodeMirror")

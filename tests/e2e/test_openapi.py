@@ -74,6 +74,6 @@ def test_every_answer_fits_its_description(judge):
 
         token = call(student, "POST", "/api/tokens", body={"label": "laptop"}).json
         call(student, "DELETE", "/api/tokens/{id}", token["id"])
-        call(student, "DELETE", "/api/tokens/current")
+        call(student, "DELETE", "/api/tokens/{id}", "current")
 
     assert called == set(OPERATIONS)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import ROOT, Judge
-from serving import NEGATE, Server, add_negate
+from serving import NEGATE, Server, add_negate, sample
 
 MATMUL = ROOT / "reference" / "samples" / "matmul"
 RIGHT_ONLY_WHEN_SMALL = NEGATE.replace("i < N", "i < min(N, 100)")
@@ -110,3 +110,17 @@ def test_problems_can_be_searched_without_scripts(server, query, found):
 
     assert [part.split('"')[0] for part in page.split('"strong" href="/problems/')[1:]] == found
     assert ("No problem matches" in page) == (not found) and "<b>" not in page
+
+
+def test_a_run_on_a_gpu_is_timed_there_and_profiled_if_it_is_small(judge, gpu):
+    with Server(judge, device=gpu) as server:
+        student = server.user()
+        small, large, wrong = (
+            student.done(student.submit(sample("relu", verdict).read_text(), "relu",
+                                        run={"N": size}))["result"]
+            for verdict, size in (("accepted", 1000), ("accepted", 2e7), ("wrong_answer", 2e7)))
+
+    assert [timing["sizes"] for timing in small["timings"] + large["timings"]] == [
+        {"N": 1000}, {"N": 2e7}]
+    assert small["profile"]["sizes"] == {"N": 1000} and "profile" not in large
+    assert wrong["verdict"] == "wrong_answer" and "emulator" not in wrong

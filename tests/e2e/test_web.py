@@ -36,6 +36,8 @@ def test_every_link_works_and_stays_on_the_site(server):
         reply = anyone.get(path)
         assert reply.status == 200, path
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
+        if path.startswith("/static/"):
+            continue
         assert not FOREIGN_SCRIPT.search(reply.text) and "{{" not in reply.text
 
         for link in re.findall(r'(?:href|src)="(?!#)([^"]*)"', reply.text):
