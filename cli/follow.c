@@ -106,6 +106,12 @@ static void print_for_people(const cJSON *submission)
     AUTO_FREE char *rank = display_rank(submission);
 
     report_print(json_member(submission, "result"), json_string(submission, "file_name", ""));
+    if (cJSON_IsObject(json_member(submission, "run"))) {
+        AUTO_FREE char *sizes = display_sizes(json_member(submission, "run"));
+
+        print(STYLE_NOTICE, "This was a run on %s: it skips most cases, and is not ranked.\n",
+              sizes[0] ? sizes : "the examples");
+    }
     if (rank)
         print(STYLE_BOLD, "Rank: %s\n", rank);
 }

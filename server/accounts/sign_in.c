@@ -13,10 +13,10 @@ static bool identify(struct request *request, struct user *out, struct error *er
 {
     const struct form *form = &request->form;
     AUTO_FREE char *name = form_trimmed(form, "name");
-    int64_t token_id;
 
     if (!name[0] && form_field(form, "token"))
-        return session_token_owner(request, form_string(form, "token"), out, &token_id, err);
+        return session_token_owner(request, form_string(form, "token"), out, &request->token_id,
+                                   err);
     return attempt_sign_in(request, name, form_string(form, "password"), out, err);
 }
 

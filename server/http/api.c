@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "runner/source.h"
 #include "server/display.h"
 #include "server/http/page.h"
 #include "server/http/resources.h"
@@ -150,4 +151,12 @@ bool api_description(struct request *request, struct error *err)
 
     (void)err;
     return respond(request, "application/json", file->data, file->size);
+}
+
+bool api_decode(struct request *request, struct error *err)
+{
+    AUTO_FREE char *source = NULL;
+
+    return source_decode(text_string(&request->body), request->body.length, &source, err) &&
+           respond(request, "text/plain; charset=utf-8", source, strlen(source));
 }

@@ -10,3 +10,4 @@ bool api_submit(struct request *request, struct error *err);
 bool api_submission(struct request *request, struct error *err);
 bool api_source(struct request *request, struct error *err);
 bool api_description(struct request *request, struct error *err);
+bool api_decode(struct request *request, struct error *err);

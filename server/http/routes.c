@@ -17,6 +17,7 @@ static const struct route routes[] = {
     {"GET", "/api/openapi.json", ROLE_ANYONE, 0, api_description},
     {"GET", "/api/problems", ROLE_ANYONE, 0, api_problems},
     {"GET", "/api/problems/*", ROLE_ANYONE, 0, api_problem},
+    {"POST", "/api/decode", ROLE_ANYONE, SOURCE_BODY, api_decode},
     {"POST", "/api/submissions", ROLE_STUDENT, SOURCE_BODY, api_submit},
     {"GET", "/api/submissions/*", ROLE_STUDENT, 0, api_submission},
     {"GET", "/api/submissions/*/source", ROLE_STUDENT, 0, api_source},

@@ -181,6 +181,9 @@ bool session_begin(struct request *request, const struct user *user, const char 
     if (!revoke_session(request, err) ||
         !credential_issue(request->site->store, user, CREDENTIAL_SESSION, &session, err))
         return false;
+    if (request->token_id &&
+        !token_bind_session(request->site->store, request->token_id, session.text, err))
+        return false;
 
     set_cookie(request, session.text, SESSION_DAYS);
     return respond_redirect(request, destination);

@@ -381,3 +381,11 @@ bool form_key_load(struct store *store, struct secret *out, struct error *err)
     snprintf(out->text, sizeof out->text, "%s", json_string(row, "value", fresh.text));
     return true;
 }
+
+bool token_bind_session(struct store *store, int64_t id, const char *session, struct error *err)
+{
+    struct secret hash = stored_hash(session);
+
+    return store_write(store, "UPDATE credentials SET token_id = ?1 WHERE hash = ?2",
+                       VALUES(INTEGER(id), TEXT(hash.text)), NULL, err);
+}

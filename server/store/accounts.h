@@ -91,6 +91,9 @@ bool token_list(struct store *store, const struct user *user, cJSON **out, struc
 bool token_revoke(struct store *store, const struct user *user, int64_t id, cJSON **out,
                   struct error *err);
 
+/* Makes the session end when the token is revoked. */
+bool token_bind_session(struct store *store, int64_t id, const char *session, struct error *err);
+
 /* Gives the token's id, or 0, and records that it was used today, if the disk allows. */
 bool token_use(struct store *store, const char *secret, int64_t *id, struct error *err);
 

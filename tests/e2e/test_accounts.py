@@ -488,3 +488,14 @@ def test_a_bad_setting_stops_the_start(judge, arguments, cause):
     done = judge.run("serve", "--listen", "127.0.0.1:0", *arguments)
 
     assert done.returncode == 2 and cause in done.stderr
+
+
+def test_revoking_a_token_ends_the_sessions_begun_with_it(server):
+    by_password = sign_up(server)
+    client = Client(server, create_token(Client(server), name=by_password.name,
+                                         password=PASSWORD).json["token"])
+    by_token = server.browser(client)
+    assert by_token.get("/api/me").status == 200
+
+    client.request("DELETE", "/api/tokens/current")
+    assert (by_token.get("/api/me").status, by_password.get("/api/me").status) == (401, 200)

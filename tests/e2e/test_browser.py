@@ -54,7 +54,6 @@ def test_from_signing_up_to_the_leaderboard(browser):
     browser.wait_for("#report .speed", "N = 1,000")
     assert "not ranked" in browser.texts("#report .verdict")[0]
 
-    browser.editor("editor.focus()")
     browser.press(KEYS.CONTROL, KEYS.ENTER)
     browser.wait_for("#report .verdict", "1 of 1")
     browser.one("#report a[href*=leaderboard]").click()
@@ -105,7 +104,7 @@ def test_a_verdict_arrives_live_even_across_a_restart(browser, server):
 
 def test_a_file_goes_into_the_editor_and_can_be_undone(browser, server):
     commented = "// 取反\n" + NEGATE
-    path = server.judge.write("Negate (1).cu", commented.replace("\n", "\r\n").encode("utf-16"))
+    path = server.judge.write("Negate (1).cu", commented.replace("\n", "\r\n").encode("gbk"))
     browser.open("/problems/negate")
     browser.paste("// mine")
 
@@ -115,7 +114,8 @@ def test_a_file_goes_into_the_editor_and_can_be_undone(browser, server):
     assert browser.source == "// mine"
 
     browser.one("#file").send_keys(str(server.judge.write("a.out", b"\x7fELF\0\0")))
-    browser.wait_for("#trouble", "binary file")
+    browser.wait_for("#trouble", "binary")
+    assert ["status of 400" in error for error in browser.errors()] == [True]
     browser.open("/problems/negate")
     assert browser.source == "// mine"
 
@@ -125,6 +125,35 @@ def test_a_file_goes_into_the_editor_and_can_be_undone(browser, server):
     browser.press(KEYS.TAB)
     assert browser.source == "    // mine"
     assert browser.driver.switch_to.active_element.get_attribute("id") == "sizes"
+
+
+def test_drafts_follow_their_user_across_tabs_and_sign_ins(browser, server):
+    def reopen(user):
+        browser.driver.delete_all_cookies()
+        if user:
+            browser.sign_in(user)
+        browser.open("/problems/negate")
+
+    first, second = server.user(), server.user()
+    reopen(first)
+    browser.paste("// old")
+    reopen(None)
+    browser.paste("// as a visitor")
+    reopen(first)
+    assert browser.source == "// as a visitor"
+    assert browser.editor("editor.undo(); return editor.getValue()") == "// old"
+    reopen(second)
+    assert "extern" in browser.source
+
+    # The other tab also signs in afresh, which outdates this one's form token.
+    own_tab = browser.driver.current_window_handle
+    browser.driver.switch_to.new_window("tab")
+    reopen(second)
+    browser.paste(NEGATE)
+    browser.driver.switch_to.window(own_tab)
+    eventually(lambda: browser.source == NEGATE)
+    browser.one("button[value=submit]").click()
+    browser.wait_for("#report h2", "Accepted")
 
 
 def test_no_page_is_wider_than_a_phone(browser, server):

@@ -72,6 +72,7 @@ def test_every_answer_fits_its_description(judge):
             for client in (student, stranger) if method == "GET" else ():
                 call(client, method, pattern, value)
 
+        call(stranger, "POST", "/api/decode", body="// a comment")
         token = call(student, "POST", "/api/tokens", body={"label": "laptop"}).json
         call(student, "DELETE", "/api/tokens/{id}", token["id"])
         call(student, "DELETE", "/api/tokens/{id}", "current")

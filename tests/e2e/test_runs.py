@@ -34,6 +34,7 @@ def test_a_run_checks_only_what_it_is_asked_to_and_is_never_ranked(server):
     assert (small["run"], small["rank"], "score" in small["result"]) == ({"N": 100}, None, False)
     assert small["result"]["modelled"][0]["sizes"] == {"N": 100}
     assert student.name not in student.get("/api/problems/negate/leaderboard").text
+    assert "a run on N = 100" in server.judge.run("status", small["id"]).stdout
     assert 'class="mark' not in student.get("/").text
 
 

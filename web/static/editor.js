@@ -27,10 +27,9 @@ function cudaMode() {
 /**
  * Tab indents, but not straight after Escape, so that a keyboard can leave.
  * @param {CodeEditor} editor
- * @param {Record<string, () => void>} keys
  */
-export function bindKeys(editor, keys) {
-  const leaving = {...keys, "Ctrl-/": "toggleComment", "Tab": false, "Shift-Tab": false};
+export function bindKeys(editor) {
+  const leaving = {"Ctrl-/": "toggleComment", "Tab": false, "Shift-Tab": false};
   const editing = {
     ...leaving,
     "Tab": () => editor.execCommand(editor.somethingSelected() ? "indentMore" : "insertSoftTab"),

@@ -45,7 +45,7 @@ function explain(status, body) {
   try {
     const message = String(JSON.parse(body).error);
 
-    return `${message[0].toUpperCase()}${message.slice(1)}.`;
+    return `${message[0].toUpperCase()}${message.slice(1)}${message.endsWith("?") ? "" : "."}`;
   } catch (error) {
     return `The server refused, with status ${status}.`;
   }

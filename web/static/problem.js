@@ -1,6 +1,6 @@
 // A problem's page: the statement's TeX, the editor, and Run and Submit without leaving it.
+import {Draft} from "./draft.js";
 import {bindKeys, createEditor, markDiagnostics} from "./editor.js";
-import {Draft, readSource} from "./files.js";
 import {ask, follow, showProgress} from "./follow.js";
 
 /** @param {string} id */
@@ -9,7 +9,8 @@ function element(id) {
 }
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector(".solution"));
-const {problem = "", viewer = "", starter = "", refused} = form.dataset;
+const {viewer = ""} = document.body.dataset;
+const {problem = "", starter = "", refused} = form.dataset;
 const buttons = Array.from(form.querySelectorAll("button[name=action]"));
 const draft = new Draft(problem, viewer);
 const saved = refused === undefined ? draft.read() : null;
@@ -40,6 +41,17 @@ function readSizes(typed) {
   return sizes;
 }
 
+/** The page's form token is stale if its user has since signed in again, in another tab. */
+async function formToken() {
+  const html = await ask("/", {}, element("progress"));
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const {viewer: current = "", csrf = ""} = page.body.dataset;
+
+  if (viewer && current && current !== viewer)
+    throw new Error(`You are now signed in as ${current}. Reload the page.`);
+  return csrf;
+}
+
 /**
  * The key lets a request be sent again without being submitted twice.
  * @param {string} source
@@ -54,10 +66,7 @@ async function send(source, isRun) {
     run: isRun ? readSizes(element("sizes").value) : null,
     request_key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
   });
-  const headers = {
-    "Content-Type": "application/json",
-    "X-CSRF-Token": String(new FormData(form).get("csrf")),
-  };
+  const headers = {"Content-Type": "application/json", "X-CSRF-Token": await formToken()};
 
   return JSON.parse(
     await ask("/api/submissions", {method: "POST", headers, body}, element("progress"))).id;
@@ -122,15 +131,18 @@ function replaceSource(text, done) {
   showTrouble();
   editor.setValue(text);
   element("draft").textContent = `${done}. Ctrl+Z brings your text back.`;
-  editor.focus();
 }
 
+/** The server decodes it, so that it grades as it would from the command line. */
 async function loadFile() {
   const [file] = Array.from(element("file").files || []);
 
   try {
-    replaceSource(await readSource(file), `Loaded ${file.name}`);
+    const request = {method: "POST", headers: {"X-CSRF-Token": await formToken()}, body: file};
+
+    replaceSource(await ask("/api/decode", request, element("progress")), `Loaded ${file.name}`);
     fileName = file.name;
+    editor.focus();
   } catch (error) {
     showTrouble(error);
   }
@@ -149,11 +161,14 @@ editor.on("change", () => {
   element("draft").textContent =
     draft.write(editor.getValue()) ? "Draft saved" : "This browser is not saving your draft";
 });
-bindKeys(editor, {
-  "Ctrl-Enter": () => grade(false),
-  "Cmd-Enter": () => grade(false),
-  "Shift-Ctrl-Enter": () => grade(true),
-  "Shift-Cmd-Enter": () => grade(true),
+draft.watch((text) => text !== editor.getValue() && replaceSource(text, "Changed in another tab"));
+bindKeys(editor);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    grade(event.shiftKey);
+  }
 });
 
 form.addEventListener("submit", (event) => {
@@ -161,9 +176,16 @@ form.addEventListener("submit", (event) => {
   grade(!event.submitter || event.submitter.getAttribute("value") === "run");
 });
 element("file").addEventListener("change", loadFile);
-element("reset").addEventListener("click", () => replaceSource(starter, "Reset"));
+element("reset").addEventListener("click", () => {
+  replaceSource(starter, "Reset");
+  editor.focus();
+});
 
 form.classList.add("scripted");
 element("reset").hidden = element("keys").hidden = false;
 if (saved !== null && saved !== starter)
   element("draft").textContent = "Your draft was restored";
+
+const beforeSigningIn = draft.takeVisitors();
+if (beforeSigningIn !== null)
+  replaceSource(beforeSigningIn, "From before you signed in");
