@@ -23,6 +23,9 @@
 /* An idle worker leaves when its socket closes, but must wait for its turn to close the GPU. */
 #define LEAVING_MILLISECONDS 30000
 
+/* Once its lifeline closes, a worker only kills its sandboxes. */
+#define ENDING_MILLISECONDS 2000
+
 struct worker {
     pid_t process;
     int socket;
@@ -158,6 +161,8 @@ void worker_stop(struct worker *worker)
 
         if (!worker->busy)
             descriptor_is_ready(end, LEAVING_MILLISECONDS);
+        descriptor_close(&worker->lifeline);
+        descriptor_is_ready(end, ENDING_MILLISECONDS);
         kill(worker->process, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(worker->process, NULL, 0));
     }

@@ -4,8 +4,10 @@
 #include "base/message.h"
 #include "runner/grader.h"
 #include "runner/problem/problem.h"
+#include "sandbox/sandbox.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -88,13 +90,21 @@ static bool await_request(struct grader *grader, cJSON **request, struct error *
     return message_receive_json(WORKER_SOCKET, request, err);
 }
 
+static void end_at_once(int signal_number)
+{
+    (void)signal_number;
+    sandbox_kill_all();
+    _exit(EXIT_FAILURE);
+}
+
 int worker_main(enum device_choice choice)
 {
     struct grader *grader;
     struct error err;
 
-    /* The pipe's closing raises SIGIO, which is fatal, in the middle of a job too. A death signal
+    /* The pipe's closing raises SIGIO, which ends us, in the middle of a job too. A death signal
      * would not do: it follows the thread that spawned us, not the process. */
+    sigaction(SIGIO, &(struct sigaction){.sa_handler = end_at_once}, NULL);
     fcntl(WORKER_LIFELINE, F_SETOWN, getpid());
     fcntl(WORKER_LIFELINE, F_SETFL, O_ASYNC);
 
