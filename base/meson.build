@@ -1,6 +1,7 @@
 base_sources = files(
   'child.c',
   'clock.c',
+  'cores.c',
   'embedded.c',
   'error.c',
   'file.c',
@@ -8,8 +9,9 @@ base_sources = files(
   'memory.c',
   'message.c',
   'paths.c',
+  'rounding.c',
   'statistics.c',
-      'text.c',
+  'text.c',
   'utf8.c',
   'yaml_tree.c',
 )

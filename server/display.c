@@ -62,17 +62,21 @@ static struct label duration_label(double microseconds)
     return label;
 }
 
-char *display_score(const cJSON *score)
+char *display_figure(double value, bool modelled)
 {
-    double value = json_number(score, "value", 0);
-
-    if (string_equal(json_string(score, "unit", ""), "cycles"))
+    if (modelled)
         return xformat("%s modelled cycles", whole_label(value).text);
 
     /* Every digit that a score has, so that two scores which rank apart never read alike. */
     double hundredths = round(fmax(value, 0) * 100);
     return xformat("%s.%02.0f µs", whole_label(floor(hundredths / 100)).text,
                    fmod(hundredths, 100));
+}
+
+char *display_score(const cJSON *score)
+{
+    return display_figure(json_number(score, "value", 0),
+                          string_equal(json_string(score, "unit", ""), "cycles"));
 }
 
 char *display_sizes(const cJSON *sizes)

@@ -6,7 +6,10 @@
 #include "runner/job.h"
 #include "runner/problem/library.h"
 
-/* "82.84 µs" or "12,345 modelled cycles", from {"value", "unit"}. */
+/* "82.84 µs" or "12,345 modelled cycles". */
+char *display_figure(double value, bool modelled);
+
+/* The same, from {"value", "unit"}. */
 char *display_score(const cJSON *score);
 
 /* "M = 33, N = 1,025", from {"M": 33, "N": 1025}. */
@@ -36,7 +39,7 @@ cJSON *display_problems(const struct library *library);
  *   "failure": {"name", "sizes", "summary",
  *               "elements": [{"element", "expected", "actual", "note"}]},
  *   "diagnostics": [{"place", "line", "severity", "message"}],
- *   "timings": [{"sizes", "median", "spread", "rounds", "rates"}] */
+ *   "timings": [{"sizes", "median", "spread", "rounds", "rates", "share"}] */
 cJSON *display_result(const cJSON *result, const char *file_name);
 
 /* Adds one of the strings above, or any other from the heap, to a view, and frees it. */

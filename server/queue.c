@@ -1,6 +1,7 @@
 #include "server/queue.h"
 
 #include "base/clock.h"
+#include "base/cores.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/worker.h"
@@ -9,7 +10,6 @@
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -247,9 +247,7 @@ static void *run_lane(void *context)
 
 static int usual_worker_count(const struct device *device)
 {
-    cpu_set_t cores;
-    int count =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) / CORES_PER_WORKER : 1;
+    int count = cores_usable() / CORES_PER_WORKER;
     int with_room = (int)(device->memory_bytes / GPU_BYTES_PER_WORKER);
 
     if (device->kind == DEVICE_GPU && with_room < count)

@@ -1,6 +1,7 @@
 #include "cli/bench/scale.h"
 
 #include "base/memory.h"
+#include "base/rounding.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,15 +17,6 @@ double scale_place(const struct scale *scale, double value)
                     ? log(value / scale->lowest) / log(scale->highest / scale->lowest)
                     : (value - scale->lowest) / (scale->highest - scale->lowest);
     return round(10 * (scale->start + share * (scale->end - scale->start))) / 10;
-}
-
-/* The series ... 0.5, 1, 2, 5, 10 ..., in which 1 has the index 0. */
-static double round_number(int index)
-{
-    static const double leads[] = {1, 2, 5};
-    int decade = (int)floor(index / 3.0);
-
-    return leads[index - 3 * decade] * pow(10, decade);
 }
 
 /* The index of the first round number that is at least `value`. */

@@ -1,18 +1,12 @@
 #include "cli/bench/summary.h"
 
+#include "base/rounding.h"
+
 #include "runner/emulator/emulator.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static double four_figures(double value)
-{
-    char digits[32];
-
-    snprintf(digits, sizeof digits, "%.4g", value);
-    return strtod(digits, NULL);
-}
 
 /* Unless `to` has the member already, or `from` lacks it. */
 static void copy_member(cJSON *to, const cJSON *from, const char *key)

@@ -1,6 +1,7 @@
 /* The emulator as an executor's back end. */
 #include "runner/executor/backend.h"
 
+#include "base/cores.h"
 #include "base/memory.h"
 #include "runner/compile/compile.h"
 #include "runner/device.h"
@@ -8,7 +9,6 @@
 #include "runner/referee/fill_kind.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -122,20 +122,13 @@ static void *allocate_staging(struct backend *backend, uint64_t bytes)
     return malloc(bytes);
 }
 
-static unsigned usable_cores(void)
-{
-    cpu_set_t cores;
-
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return 1;
-    return CPU_COUNT(&cores) < MOST_THREADS ? (unsigned)CPU_COUNT(&cores) : MOST_THREADS;
-}
-
 static bool load(struct backend *backend, const struct text *module, const struct text *tools,
                  struct fault *fault)
 {
+    int cores = cores_usable();
     struct emulator_options options = {SUBMISSION_FILE, &backend->memory, stdout,
-                                       .threads = usable_cores()};
+                                       .threads =
+                                           cores < MOST_THREADS ? (unsigned)cores : MOST_THREADS};
 
     (void)tools;
     return emulator_create(text_string(module), &options, &emulated_of(backend)->emulator, fault);

@@ -331,7 +331,6 @@ bool instance_call(struct instance *instance, const struct problem *problem,
     double after = 0;
     struct error err;
 
-    *outcome = (struct call_outcome){0};
     describe_arguments(problem, round, &request);
     capture_clear(&instance->printed);
     if (!is_modelled)

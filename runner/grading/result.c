@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/rounding.h"
 #include "base/utf8.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
@@ -91,11 +92,6 @@ void result_add_warning(struct result *result, const struct fault *warning)
     if (warning->kind != FAULT_NONE)
         diagnostics_add(result->diagnostics, fault_diagnostic_kind(warning), "warning",
                         warning->line, warning->message);
-}
-
-static double four_figures(double value)
-{
-    return round_to(value, 3 - (int)floor(log10(value)));
 }
 
 void result_add_case(struct result *result, const struct problem *problem,

@@ -51,15 +51,6 @@ static void add_map(cJSON *failure, const cJSON *map)
                     xformat("%.0f × %.0f", item_of(map, "cell", 0), item_of(map, "cell", 1)));
 }
 
-static char *time_text(double value, const char *unit)
-{
-    AUTO_JSON cJSON *score = cJSON_CreateObject();
-
-    json_add_number(score, "value", value);
-    json_add_string(score, "unit", unit);
-    return display_score(score);
-}
-
 static void add_percentage(cJSON *gauge, const char *key, double part, double whole)
 {
     json_add_number(gauge, key, round(1000 * part / whole) / 10);
@@ -68,7 +59,6 @@ static void add_percentage(cJSON *gauge, const char *key, double part, double wh
 /* Two bars on one scale: the solution's time, with its spread if it has one, and the limit. */
 static void add_gauge(cJSON *gauges, const cJSON *size, bool modelled)
 {
-    const char *unit = modelled ? "cycles" : "us";
     double time = json_number(size, modelled ? "cycles" : "median_us", 0);
     double limit = json_number(size, modelled ? "limit_cycles" : "limit_us", 0);
     double low = json_number(size, "p20_us", time);
@@ -80,7 +70,7 @@ static void add_gauge(cJSON *gauges, const cJSON *size, bool modelled)
 
     cJSON *gauge = json_append_object(gauges);
     display_add(gauge, "sizes", display_sizes(json_member(size, "sizes")));
-    display_add(gauge, "time", time_text(time, unit));
+    display_add(gauge, "time", display_figure(time, modelled));
     add_percentage(gauge, "time_width", time, longest);
     add_percentage(gauge, "spread_start", low, longest);
     add_percentage(gauge, "spread_width", high - low, longest);
@@ -88,7 +78,7 @@ static void add_gauge(cJSON *gauges, const cJSON *size, bool modelled)
     if (limit <= 0)
         return;
 
-    display_add(gauge, "limit", time_text(limit, unit));
+    display_add(gauge, "limit", display_figure(limit, modelled));
     add_percentage(gauge, "limit_width", limit, longest);
     display_add(gauge, "distance", xformat("%.*f", time / limit < 10 ? 2 : 0, time / limit));
 }

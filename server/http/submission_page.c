@@ -73,16 +73,15 @@ static void add_outcome(cJSON *view, const cJSON *submission, const char *source
     display_add(view, "rank", display_rank(submission));
 }
 
-static bool make_view(struct request *request, cJSON **out, struct error *err)
+static bool make_view(struct request *request, cJSON **out, char **source, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
-    AUTO_FREE char *source = NULL;
     struct queue_moment moment;
     int64_t id;
 
     if (!resource_submission_id(request, &id, err) ||
         !resource_submission(request, id, &submission, &moment, err) ||
-        !submission_read_source(request->site->store, id, &source, err))
+        !submission_read_source(request->site->store, id, source, err))
         return false;
 
     bool is_run = cJSON_IsObject(json_member(submission, "run"));
@@ -91,8 +90,7 @@ static bool make_view(struct request *request, cJSON **out, struct error *err)
 
     cJSON_AddBoolToObject(view, "is_run", is_run);
     display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));
-    add_outcome(view, submission, source);
-    add_listing(view, source, json_member(view, "report"));
+    add_outcome(view, submission, *source);
     cJSON_AddItemToObject(view, "submission", submission);
     submission = NULL;
 
@@ -103,16 +101,22 @@ static bool make_view(struct request *request, cJSON **out, struct error *err)
 bool page_submission(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = NULL;
+    AUTO_FREE char *source = NULL;
 
-    return make_view(request, &view, err) && page_respond(request, "submission", view, err);
+    if (!make_view(request, &view, &source, err))
+        return false;
+
+    add_listing(view, source, json_member(view, "report"));
+    return page_respond(request, "submission", view, err);
 }
 
 bool page_report(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = NULL;
     AUTO_TEXT struct text html = {0};
+    AUTO_FREE char *source = NULL;
 
-    return make_view(request, &view, err) &&
+    return make_view(request, &view, &source, err) &&
            template_render(web_files, "parts/report.html", view, &html, err) &&
            respond(request, "text/html; charset=utf-8", text_string(&html), html.length);
 }

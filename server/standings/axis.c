@@ -1,6 +1,7 @@
 #include "server/standings/axis.h"
 
 #include "base/memory.h"
+#include "base/rounding.h"
 #include "server/display.h"
 
 #include <math.h>
@@ -55,15 +56,6 @@ static void add_tick(cJSON *ticks, const struct axis *axis, double score)
     cJSON *tick = json_append_object(ticks);
     axis_add_percent(tick, "at", axis_position(axis, score));
     display_add(tick, "label", xformat("%g%s", value, (axis->emulated ? counts : times)[unit]));
-}
-
-/* The series 1, 2, 5, 10, 20, 50 and so on, which goes below 1 for a negative index. */
-static double round_number(int index)
-{
-    static const double leads[] = {1, 2, 5};
-    int decade = (int)floor(index / 3.0);
-
-    return leads[index - 3 * decade] * pow(10, decade);
 }
 
 /* Each is denser for a lower `sparseness`. */

@@ -11,15 +11,10 @@
 
 void view_add_figure(cJSON *view, const char *key, double score, bool emulated)
 {
-    if (emulated) {
+    if (emulated)
         view_add_count(view, key, score);
-        return;
-    }
-
-    AUTO_JSON cJSON *time = cJSON_CreateObject();
-    json_add_number(time, "value", score);
-    json_add_string(time, "unit", "us");
-    display_add(view, key, display_score(time));
+    else
+        display_add(view, key, display_figure(score, false));
 }
 
 void view_add_count(cJSON *view, const char *key, double count)
