@@ -20,6 +20,7 @@ bool command_manual(struct invocation *invocation, struct error *err);
 bool command_grade(struct invocation *invocation, struct error *err);
 bool command_bench(struct invocation *invocation, struct error *err);
 bool command_export(struct invocation *invocation, struct error *err);
+bool command_problem_new(struct invocation *invocation, struct error *err);
 bool command_problem_check(struct invocation *invocation, struct error *err);
 bool command_serve(struct invocation *invocation, struct error *err);
 bool command_user_add(struct invocation *invocation, struct error *err);

@@ -1,19 +1,14 @@
-cli_files = custom_target(
-  input: files(
-    'bench/plot.svg',
-    'export/bridge.c',
-    'export/module.py',
-    'help/judge.1.in',
-    'help/judge.bash',
-    'help/judge.zsh',
-  ),
-  output: 'cli_files.c',
-  command: [embed, '@OUTPUT@', 'cli_files', meson.current_source_dir(), '@INPUT@'],
+cli_file_sources = files(
+  'bench/plot.svg',
+  'export/bridge.c',
+  'export/module.py',
+  'help/judge.1.in',
+  'help/judge.bash',
+  'help/judge.zsh',
 )
 
 cli_library_sources = files(
   'annotate.c',
-  'batch.c',
   'bench/chart.c',
   'bench/command.c',
   'bench/entrants.c',
@@ -28,6 +23,7 @@ cli_library_sources = files(
   'bench/table_csv.c',
   'browse.c',
   'catalogue.c',
+  'check.c',
   'client.c',
   'config.c',
   'csv.c',
@@ -36,7 +32,6 @@ cli_library_sources = files(
   'export/module.c',
   'export/python.c',
   'follow.c',
-  'grade.c',
   'help/complete.c',
   'help/help.c',
   'help/manual.c',
@@ -56,6 +51,14 @@ cli_library_sources = files(
   'test.c',
   'user.c',
   'watch.c',
+)
+subdir('marking')
+subdir('scaffold')
+
+cli_files = custom_target(
+  input: cli_file_sources,
+  output: 'cli_files.c',
+  command: [embed, '@OUTPUT@', 'cli_files', meson.current_source_dir(), '@INPUT@'],
 )
 
 # All but main is a library, so that unit tests can link it.

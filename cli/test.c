@@ -1,4 +1,4 @@
-/* `judge test` and `judge problem check`: grading one source in this process. */
+/* `judge test`: grading one source in this process. */
 #include "cli/annotate.h"
 #include "cli/commands.h"
 #include "cli/local.h"
@@ -95,19 +95,4 @@ bool command_test(struct invocation *invocation, struct error *err)
     return source_read(path, &source, err) && local_library(invocation, &library, err) &&
            local_problem(invocation, library, path, &problem, err) &&
            grade_source(invocation, problem, source, err);
-}
-
-bool command_problem_check(struct invocation *invocation, struct error *err)
-{
-    struct problem *problem;
-
-    if (!problem_load(invocation->operand, &problem, err))
-        return false;
-
-    AUTO_FREE char *file_name = xformat("%s.cu", problem_id(problem));
-    struct job job = {problem, problem_reference(problem), file_name};
-    bool graded = grade_and_report(invocation, &job, err);
-
-    problem_free(problem);
-    return graded;
 }

@@ -15,7 +15,21 @@ struct job {
     /* NULL to grade in full. Otherwise a run, which gets no score: on the sizes in this object, or
      * on the examples if it is empty. */
     const cJSON *run;
+
+    /* From library_sibling. A source that fails is tried on it too, for a hint. */
+    const struct problem *sibling;
+
+    /* For a source that is the problem's reference: also tests the problem's tests, and adds
+     * `check` to the result. */
+    bool wants_check;
 };
+
+/* A job as self-contained JSON, for another process or machine. */
+cJSON *job_pack(const struct job *job);
+
+/* The job borrows from `packed`, and owns its problems until job_release. */
+bool job_unpack(const cJSON *packed, struct job *out, struct error *err);
+void job_release(struct job *unpacked);
 
 struct progress {
     char stage[16];     /* "compiling", "waiting", "testing", "timing" or "explaining" */

@@ -75,6 +75,7 @@ runner_sources = files(
   'grading/second_opinion.c',
   'grading/timing.c',
   'internal.c',
+  'job.c',
   'problem/cases.c',
   'problem/describe.c',
   'problem/element.c',

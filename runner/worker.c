@@ -179,14 +179,8 @@ const struct device *worker_device(const struct worker *worker)
 static bool ask(struct worker *worker, const struct job *job, struct progress_listener listener,
                 cJSON **result, struct error *err)
 {
-    AUTO_JSON cJSON *request = cJSON_CreateObject();
+    AUTO_JSON cJSON *request = job_pack(job);
 
-    cJSON_AddItemToObject(request, "problem", problem_pack(job->problem));
-    json_add_string(request, "source", job->source);
-    json_add_string(request, "file_name", job->file_name);
-    cJSON_AddBoolToObject(request, "ptx", job->wants_ptx);
-    if (job->run)
-        cJSON_AddItemToObject(request, "run", cJSON_Duplicate(job->run, true));
     if (!message_send_json(worker->socket, request, err))
         return fail_within(err, "the worker ended");
     return await_answer(worker, listener, result, err);

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "runner/grader.h"
-#include "runner/problem/problem.h"
 #include "sandbox/sandbox.h"
 
 #include <fcntl.h>
@@ -59,27 +58,24 @@ static void send_device(const struct device *device)
 
 static void serve(struct grader *grader, const cJSON *request)
 {
-    struct problem *problem;
     struct error err;
+    struct job job;
 
-    if (!problem_unpack(json_member(request, "problem"), &problem, &err)) {
+    if (!job_unpack(request, &job, &err)) {
         send_error(&err);
         return;
     }
 
-    struct job job = {
-        problem, json_string(request, "source", NULL), json_string(request, "file_name", ""),
-        .wants_ptx = cJSON_IsTrue(json_member(request, "ptx")), .run = json_member(request, "run")};
     if (job.source)
         send_member("result",
                     grader_grade(grader, &job, (struct progress_listener){send_progress}));
-    else if (grader_prepare(grader, problem, &err))
+    else if (grader_prepare(grader, job.problem, &err))
         send_member("result", cJSON_CreateObject());
     else
         send_error(&err);
 
     grader_tidy(grader);
-    problem_free(problem);
+    job_release(&job);
 }
 
 /* Uses the time until a request comes to get ready for it. */

@@ -44,6 +44,7 @@ server_sources = files(
   'store/submissions.c',
 )
 subdir('accounts')
+subdir('courses')
 subdir('standings')
 
 server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]

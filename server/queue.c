@@ -141,6 +141,7 @@ static cJSON *grade(struct lane *lane, const cJSON *claim)
                        "This submission was kept but not graded: its problem is no longer on offer",
                        &err);
 
+    job.sibling = library_sibling(queue->settings.library, job.problem);
     if (worker_grade(lane->worker, &job, (struct progress_listener){set_progress, lane}, &result,
                      &err))
         return result;

@@ -24,6 +24,7 @@ web_sources = files(
   'static/style.css',
 )
 subdir('pages/accounts')
+subdir('pages/courses')
 subdir('pages/standings')
 
 own_files = custom_target(

@@ -16,6 +16,7 @@ struct library {
     size_t count;
     struct broken_problem *broken;
     size_t broken_count;
+    bool borrows;
 };
 
 /* Where the id is, or belongs. */
@@ -28,14 +29,15 @@ static size_t position_of(const struct library *library, const char *id)
     return at;
 }
 
-static void remove_problem(struct library *library, const char *id)
+void library_drop(struct library *library, const char *id)
 {
     size_t at = position_of(library, id);
 
     if (at == library->count || !string_equal(problem_id(library->problems[at]), id))
         return;
 
-    problem_free(library->problems[at]);
+    if (!library->borrows)
+        problem_free(library->problems[at]);
     memmove(library->problems + at, library->problems + at + 1,
             (--library->count - at) * sizeof *library->problems);
 }
@@ -57,7 +59,7 @@ static void load_file(struct library *library, const char *path)
     struct error err;
 
     /* Even a broken file takes the id, or a typo would have work marked by the wrong problem. */
-    remove_problem(library, id);
+    library_drop(library, id);
     if (problem_load(path, &problem, &err)) {
         add_problem(library, problem);
         return;
@@ -107,7 +109,7 @@ void library_free(struct library *library)
     if (!library)
         return;
 
-    for (size_t i = 0; i < library->count; i++)
+    for (size_t i = 0; !library->borrows && i < library->count; i++)
         problem_free(library->problems[i]);
     for (size_t i = 0; i < library->broken_count; i++) {
         free(library->broken[i].id);
@@ -116,6 +118,26 @@ void library_free(struct library *library)
     free(library->problems);
     free(library->broken);
     free(library);
+}
+
+struct library *library_view(const struct library *whole)
+{
+    struct library *view = xcalloc(1, sizeof *view);
+
+    view->borrows = true;
+    for (size_t i = 0; i < whole->count; i++)
+        add_problem(view, whole->problems[i]);
+    return view;
+}
+
+const struct problem *library_sibling(const struct library *library, const struct problem *problem)
+{
+    const char *id = problem_sibling(problem);
+    size_t at = id ? position_of(library, id) : library->count;
+
+    if (at == library->count || !string_equal(problem_id(library->problems[at]), id))
+        return NULL;
+    return library->problems[at];
 }
 
 size_t library_count(const struct library *library)

@@ -11,6 +11,13 @@ bool library_load(const char *const *folders, size_t folder_count, struct librar
                   struct error *err);
 void library_free(struct library *library);
 
+/* A library that borrows the working problems of `whole`, so that some can be dropped from it. */
+struct library *library_view(const struct library *whole);
+void library_drop(struct library *library, const char *id);
+
+/* The problem that this one names as its sibling, if the library has it; or NULL. */
+const struct problem *library_sibling(const struct library *library, const struct problem *problem);
+
 /* The working problems, in order of id. */
 size_t library_count(const struct library *library);
 const struct problem *library_at(const struct library *library, size_t index);

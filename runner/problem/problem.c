@@ -122,6 +122,13 @@ const char *problem_par(const struct problem *problem)
     return problem->par;
 }
 
+const char *problem_sibling(const struct problem *problem)
+{
+    const struct tree *named = tree_member(problem->document, "sibling");
+
+    return named ? named->text : NULL;
+}
+
 const char *problem_version(const struct problem *problem)
 {
     return problem->version;

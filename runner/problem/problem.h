@@ -16,6 +16,9 @@ const char *problem_title(const struct problem *problem);
 const char *problem_reference(const struct problem *problem); /* never for students' eyes */
 const char *problem_par(const struct problem *problem); /* a tuned solution, as secret; or NULL */
 
+/* The id of a problem that is easily taken for this one; or NULL. */
+const char *problem_sibling(const struct problem *problem);
+
 /* Changes with whatever can change a verdict or a score. */
 const char *problem_version(const struct problem *problem);
 

@@ -13,7 +13,7 @@
 
 static const char *const top_keys[] = {
     "title",     "difficulty", "tags",       "statement", "signature", "reference", "buffers",
-    "tolerance", "work",       "time_limit", "cases",     "ranked",    "par",
+    "tolerance", "work",       "time_limit", "cases",     "ranked",    "par",       "sibling",
 };
 
 static const char *const buffer_keys[] = {"shape", "uniform", "normal", "constant", "values"};
@@ -212,6 +212,7 @@ static bool parse_description(struct problem *problem, struct error *err)
         !check_optional(problem, "difficulty", TREE_SCALAR, "easy", err) ||
         !check_optional(problem, "reference", TREE_SCALAR, "scale-rows.cu", err) ||
         !check_optional(problem, "par", TREE_SCALAR, "scale-rows-tuned.cu", err) ||
+        !check_optional(problem, "sibling", TREE_SCALAR, "matmul-mnk", err) ||
         !check_optional(problem, "tags", TREE_LIST, "[elementwise]", err))
         return false;
 

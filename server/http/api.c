@@ -31,7 +31,7 @@ bool api_health(struct request *request, struct error *err)
 
 bool api_problems(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *problems = display_problems(request->site->library);
+    AUTO_JSON cJSON *problems = display_problems(request->library);
 
     (void)err;
     return respond_json(request, problems);

@@ -88,7 +88,7 @@ static bool add_mark(cJSON *problem, const cJSON *tried)
 bool page_problems(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
-    AUTO_JSON cJSON *all = display_problems(request->site->library);
+    AUTO_JSON cJSON *all = display_problems(request->library);
     AUTO_JSON cJSON *tried = NULL;
     cJSON *shown = cJSON_AddArrayToObject(view, "problems");
     cJSON *tags = cJSON_AddArrayToObject(view, "tag_choices");

@@ -12,6 +12,7 @@ void request_free(struct request *request)
     free(request->response.cookie);
     free(request->response.allow);
 
+    library_free(request->narrowed);
     form_free(&request->form);
     text_free(&request->body);
     free(request->parameter);

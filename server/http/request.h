@@ -46,6 +46,9 @@ struct request {
     int64_t token_id;    /* the API token, if that did */
     bool by_proxy;       /* whether a trusted proxy's header did */
 
+    const struct library *library; /* the problems that this user may see */
+    struct library *narrowed;      /* the same, if that is not all of them */
+
     struct response response;
 };
 

@@ -9,8 +9,7 @@
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err)
 {
-    return library_find(request->site->library, id, out, err) ||
-           fail_status(request, MHD_HTTP_NOT_FOUND);
+    return library_find(request->library, id, out, err) || fail_status(request, MHD_HTTP_NOT_FOUND);
 }
 
 bool resource_submission_id(struct request *request, int64_t *out, struct error *err)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runner/source.h"
+#include "server/courses/visibility.h"
 #include "server/http/api.h"
 #include "server/http/page.h"
 #include "server/http/pages.h"
@@ -32,7 +33,8 @@ static const struct route routes[] = {
     {0},
 };
 
-static const struct route *const tables[] = {routes, account_routes, standing_routes};
+static const struct route *const tables[] = {routes, account_routes, standing_routes,
+                                             course_routes};
 
 /* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */
 static char *match(const char *pattern, const char *path)
@@ -128,6 +130,10 @@ static bool dispatch(struct request *request, struct error *err)
         return false;
     if (!request->route)
         return refuse_unrouted(request, err);
+
+    request->library = request->site->library;
+    if (!courses_narrow_library(request, err))
+        return false;
 
     /* The form is read before any refusal, even from a body that was cut short, so that its page
      * can give back what was typed. */

@@ -17,9 +17,10 @@ struct route {
     bool (*show_error)(struct request *request, const char *message, struct error *err);
 };
 
-/* The tables of server/accounts/ and server/standings/. Each ends with {0}. */
+/* The tables of the server's other folders. Each ends with {0}. */
 extern const struct route account_routes[];
 extern const struct route standing_routes[];
+extern const struct route course_routes[];
 
 /* Sets the request's route and parameter, from its method and path. */
 void route_find(struct request *request);

@@ -37,7 +37,7 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
                     verdict_title(json_string(result, "verdict", "Not graded yet")));
     if (cJSON_IsObject(score))
         display_add(side, "score_text", display_score(score));
-    view_add_problem(side, request->site->library);
+    view_add_problem(side, request->library);
     view_add_dates(side);
     return submission_read_source(request->site->store, id, source, err);
 }

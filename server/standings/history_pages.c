@@ -44,7 +44,7 @@ static bool add_attempts(cJSON *view, struct request *request, const char *probl
 
     cJSON_AddItemToObject(view, "history", history);
     cJSON_ArrayForEach (row, json_member(history, "submissions"))
-        describe_attempt(row, request->site->library);
+        describe_attempt(row, request->library);
 
     if (!attempts_count(request->site->store, &slice, &counts, err))
         return false;

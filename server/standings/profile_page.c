@@ -44,7 +44,7 @@ static void add_unsolved(cJSON *view, const cJSON *profile, const struct library
 
 bool page_profile(struct request *request, struct error *err)
 {
-    const struct library *library = request->site->library;
+    const struct library *library = request->library;
     AUTO_JSON cJSON *profile = NULL;
 
     if (!resource_profile(request, &profile, err))

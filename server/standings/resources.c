@@ -52,8 +52,7 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
 
 static struct ranking_scope scope_of(const struct request *request)
 {
-    return (struct ranking_scope){request->site->store, request->site->library,
-                                  resource_device(request)};
+    return (struct ranking_scope){request->site->store, request->library, resource_device(request)};
 }
 
 bool resource_ranking(struct request *request, int64_t limit, cJSON **out, struct error *err)

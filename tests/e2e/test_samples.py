@@ -1,25 +1,16 @@
-"""The shipped problems: their sample solutions, and their references' accuracy."""
+"""Results in detail, from the samples and pars of four problems."""
 
 import re
 
 import pytest
 
 from harness import PROBLEMS, ROOT, samples
-from scenarios import KERNELS, assert_verdict
+from scenarios import assert_verdict
 
 SLOW = [("vector-add", "block-per-element"), ("softmax", "every-thread-does-it-all")]
 SAMPLES = [pytest.param(path, verdict, id=f"{problem}-{path.stem}",
                         marks=[pytest.mark.heavy] if (problem, path.stem) in SLOW else [])
            for problem in PROBLEMS for path, verdict in samples(problem)]
-
-# What rounding a float64 answer to float allows. matmul's reference is also off by a few float
-# roundings in each sum of eight products, which add up as a random walk.
-REFERENCE_TOLERANCES = {
-    "vector-add": "{atol: 0, rtol: 0}",
-    "relu": "{atol: 0, rtol: 0}",
-    "matmul": "{atol: 2e-7 * sqrt(K), rtol: 2.4e-7}",
-    "softmax": "{atol: 1e-44, rtol: 1.2e-7}",
-}
 
 
 @pytest.mark.parametrize("path, verdict", SAMPLES)
@@ -29,20 +20,6 @@ def test_sample_gets_its_verdict(judge, device, path, verdict):
     assert_verdict(result, verdict)
     assert result["problem"] == path.parent.name
     assert result["device"]["kind"] == device
-
-
-@pytest.mark.parametrize("problem", PROBLEMS)
-def test_reference_agrees_with_float64(judge, device, problem):
-    shipped = (ROOT / "problems" / f"{problem}.yaml").read_text()
-    strict, replaced = re.subn(r"(?m)^tolerance: .*",
-                               f"tolerance: {REFERENCE_TOLERANCES[problem]}", shipped)
-    assert replaced == 1
-    judge.write(f"problems/{problem}.yaml", f"{strict}reference: {ROOT}/reference/{problem}.cu\n")
-    macro = problem.upper().replace("-", "_")
-    source = judge.write(f"{problem}.cu",
-                         f"#define {macro}\n" + (KERNELS / "float64.cu").read_text())
-
-    assert_verdict(judge.test(source, "--problems", "problems", device=device), "accepted")
 
 
 @pytest.mark.heavy

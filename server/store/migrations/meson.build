@@ -4,4 +4,5 @@ migration_sources = files(
   '002-pars.sql',
   '003-runs.sql',
   '004-accounts.sql',
+  '005-courses.sql',
 )

@@ -1,10 +1,10 @@
 /* `judge grade`: a folder of solutions as a table, as JSON, and as CSV. */
 #include "base/file.h"
 #include "base/memory.h"
-#include "cli/batch.h"
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/local.h"
+#include "cli/marking/batch.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "runner/verdict.h"

@@ -1,4 +1,4 @@
-#include "cli/batch.h"
+#include "cli/marking/batch.h"
 
 #include "base/file.h"
 #include "cli/terminal.h"

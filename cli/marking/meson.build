@@ -1,0 +1,1 @@
+cli_library_sources += files('batch.c', 'grade.c')

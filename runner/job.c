@@ -1,0 +1,52 @@
+#include "runner/job.h"
+
+#include "runner/problem/problem.h"
+
+cJSON *job_pack(const struct job *job)
+{
+    cJSON *packed = cJSON_CreateObject();
+
+    cJSON_AddItemToObject(packed, "problem", problem_pack(job->problem));
+    json_add_string(packed, "source", job->source);
+    json_add_string(packed, "file_name", job->file_name);
+    cJSON_AddBoolToObject(packed, "profile", job->wants_profile);
+    cJSON_AddBoolToObject(packed, "ptx", job->wants_ptx);
+    cJSON_AddBoolToObject(packed, "check", job->wants_check);
+    if (job->run)
+        cJSON_AddItemToObject(packed, "run", cJSON_Duplicate(job->run, true));
+    if (job->sibling)
+        cJSON_AddItemToObject(packed, "sibling", problem_pack(job->sibling));
+    return packed;
+}
+
+bool job_unpack(const cJSON *packed, struct job *out, struct error *err)
+{
+    const cJSON *packed_sibling = json_member(packed, "sibling");
+    struct problem *sibling = NULL;
+    struct problem *problem;
+
+    if (packed_sibling && !problem_unpack(packed_sibling, &sibling, err))
+        return false;
+    if (!problem_unpack(json_member(packed, "problem"), &problem, err)) {
+        problem_free(sibling);
+        return false;
+    }
+
+    *out = (struct job){
+        .problem = problem,
+        .source = json_string(packed, "source", NULL),
+        .file_name = json_string(packed, "file_name", ""),
+        .wants_profile = cJSON_IsTrue(json_member(packed, "profile")),
+        .wants_ptx = cJSON_IsTrue(json_member(packed, "ptx")),
+        .wants_check = cJSON_IsTrue(json_member(packed, "check")),
+        .run = json_member(packed, "run"),
+        .sibling = sibling,
+    };
+    return true;
+}
+
+void job_release(struct job *unpacked)
+{
+    problem_free((struct problem *)unpacked->problem);
+    problem_free((struct problem *)unpacked->sibling);
+}
