@@ -141,6 +141,7 @@ static void print_entries(const cJSON *board)
 static void print_board(const cJSON *board)
 {
     const char *shown = json_string(board, "device", "");
+    const cJSON *version;
     const cJSON *device;
 
     print(STYLE_BOLD, "%s on %s\n", json_string(board, "problem", ""), shown);
@@ -155,6 +156,12 @@ static void print_board(const cJSON *board)
         if (cJSON_IsString(device) && !string_equal(device->valuestring, shown))
             print(STYLE_FAINT, "There is also a board for --device \"%s\"\n", device->valuestring);
     }
+    cJSON_ArrayForEach (version, json_member(board, "versions")) {
+        const char *name = json_string(version, "version", "");
+
+        if (!string_equal(name, json_string(board, "version", "")))
+            print(STYLE_FAINT, "There is also a board for --problem-version %s\n", name);
+    }
 }
 
 bool command_leaderboard(struct invocation *invocation, struct error *err)
@@ -167,7 +174,8 @@ bool command_leaderboard(struct invocation *invocation, struct error *err)
 
     AUTO_FREE char *problem = client_escape(&client, invocation->operand);
     AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
-    AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s", problem, device);
+    AUTO_FREE char *version = client_escape(&client, option_value(invocation, OPTION_VERSION, ""));
+    AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s&version=%s", problem, device, version);
 
     if (!client_call(&client, path, NULL, &board, err))
         return false;

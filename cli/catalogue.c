@@ -33,7 +33,7 @@ static const struct command commands[] = {
     {"history", NULL, WITH(FILTER) | WITH(LIMIT) | WITH(BEFORE) | WITH(SERVER) | WITH(JSON),
      command_history, "List your submissions, newest first",
      .examples = {"history", "history -p relu --limit 5"}},
-    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(SERVER) | WITH(JSON), command_leaderboard,
+    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(VERSION) | WITH(SERVER) | WITH(JSON), command_leaderboard,
      "Show each user's best for a problem", .examples = {"leaderboard relu --device emulator"}},
 
     {"login", NULL, WITH(SERVER) | WITH(USER) | WITH(WITH_TOKEN), command_login,
@@ -69,6 +69,27 @@ static const struct command commands[] = {
     {"problem check", "FILE.yaml", WITH(DEVICE) | WITH(JSON), command_problem_check,
      "Run a problem's reference and samples, and test its tests",
      .examples = {"problem check problems/relu.yaml"}},
+    {"problem push", "FILE.yaml", WITH(SERVER) | WITH(JSON), command_problem_push,
+     "Have the server check a problem, and offer it", .examples = {"problem push scale.yaml"},
+     .details = "It sends the reference, the par and the samples too. A problem that fails its\n"
+                "check replaces nothing, and the exit status is 1."},
+    {"problem withdraw", "PROBLEM", WITH(SERVER), command_problem_withdraw,
+     "Take a pushed problem back", .examples = {"problem withdraw scale"},
+     .details = "A file or a built-in problem of the same id is then on offer again."},
+    {"rejudge", NULL,
+     WITH(OF_PROBLEM) | WITH(OF_USER) | WITH(OF_ASSIGNMENT) | WITH(NO_WAIT) | WITH(SERVER) |
+         WITH(JSON),
+     command_rejudge, "Grade submissions again, and show what would change",
+     .examples = {"rejudge -p relu", "rejudge --user student1", "rejudge --assignment 3"},
+     .details = "New submissions go first. Nothing changes until `judge rejudge apply`."},
+    {"rejudge list", NULL, WITH(SERVER) | WITH(JSON), command_rejudge_list,
+     "List the latest rejudges", .examples = {"rejudge list"}},
+    {"rejudge show", "ID", WITH(WAIT) | WITH(SERVER) | WITH(JSON), command_rejudge_show,
+     "Show a rejudge's progress and changes", .examples = {"rejudge show 1 --wait"}},
+    {"rejudge apply", "ID", WITH(SERVER) | WITH(JSON), command_rejudge_apply,
+     "Make a rejudge's results count", .examples = {"rejudge apply 1"}},
+    {"rejudge discard", "ID", WITH(SERVER) | WITH(JSON), command_rejudge_discard,
+     "Stop a rejudge, and drop its results", .examples = {"rejudge discard 1"}},
     {"serve", NULL, CONFIG_OPTIONS | WITH(CONFIG), command_serve,
      "Run the web site, the API and the queue",
      .examples = {"serve --listen 0.0.0.0:8080 --data /srv/judge"}},
@@ -162,13 +183,14 @@ bool catalogue_find(char ***cursor, const struct command **out, struct error *er
     char **words = *cursor;
     AUTO_FREE char *pair = xformat("%s %s", words[0], words[1] ? words[1] : "");
 
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        bool has_two_words = string_equal(commands[i].name, pair);
-
-        if (has_two_words || string_equal(commands[i].name, words[0])) {
-            *cursor += has_two_words ? 2 : 1;
-            *out = &commands[i];
-            return true;
+    /* Two words first, as a command may have others below it. */
+    for (int length = 2; length > 0; length--) {
+        for (size_t i = 0; i < COUNT_OF(commands); i++) {
+            if (string_equal(commands[i].name, length == 2 ? pair : words[0])) {
+                *cursor += length;
+                *out = &commands[i];
+                return true;
+            }
         }
     }
     return fail_unknown(words, pair, err);

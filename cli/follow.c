@@ -56,12 +56,8 @@ static bool is_done(const cJSON *submission)
     return string_equal(json_string(submission, "status", ""), "done");
 }
 
-/* Replaces the submission once the server has news of it. */
-static bool await_change(struct client *client, cJSON **submission, struct error *err)
+bool follow_fetch(struct client *client, const char *path, cJSON **value, struct error *err)
 {
-    AUTO_FREE char *seen = client_escape(client, json_string(*submission, "revision", ""));
-    AUTO_FREE char *path = xformat("/api/submissions/%.0f?wait=%d&seen=%s",
-                                   json_number(*submission, "id", 0), POLL_SECONDS, seen);
     cJSON *newer;
 
     while (!client_call(client, path, NULL, &newer, err)) {
@@ -70,9 +66,19 @@ static bool await_change(struct client *client, cJSON **submission, struct error
         follow_pause();
     }
 
-    cJSON_Delete(*submission);
-    *submission = newer;
+    cJSON_Delete(*value);
+    *value = newer;
     return true;
+}
+
+/* Replaces the submission once the server has news of it. */
+static bool await_change(struct client *client, cJSON **submission, struct error *err)
+{
+    AUTO_FREE char *seen = client_escape(client, json_string(*submission, "revision", ""));
+    AUTO_FREE char *path = xformat("/api/submissions/%.0f?wait=%d&seen=%s",
+                                   json_number(*submission, "id", 0), POLL_SECONDS, seen);
+
+    return follow_fetch(client, path, submission, err);
 }
 
 bool follow_until_done(struct client *client, const struct invocation *invocation,

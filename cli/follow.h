@@ -6,6 +6,9 @@
 /* Says that the server is away, and pauses before the next try. */
 void follow_pause(void);
 
+/* Replaces *value with what a GET gives, trying again for as long as the server is away. */
+bool follow_fetch(struct client *client, const char *path, cJSON **value, struct error *err);
+
 /* The submission's page; the caller's to free. */
 char *follow_url(const struct client *client, const cJSON *submission);
 

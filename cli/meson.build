@@ -43,6 +43,8 @@ cli_library_sources = files(
   'output.c',
   'profile.c',
   'prompt.c',
+  'push.c',
+  'rejudge.c',
   'report.c',
   'serve.c',
   'statement.c',

@@ -126,20 +126,19 @@ static bool read_policy(const struct invocation *invocation, struct account_poli
 bool command_serve(struct invocation *invocation, struct error *err)
 {
     struct server_settings settings = {.log = print_warning};
-    AUTO_LIBRARY struct library *library = NULL;
     struct server *server;
 
     if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
         (option_given(invocation, OPTION_WORKERS) &&
          !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err)) ||
-        !read_policy(invocation, &settings.accounts, err) ||
-        !local_library(invocation, &library, err))
+        !read_policy(invocation, &settings.accounts, err))
         return false;
 
     AUTO_FREE char *data_folder = config_data_folder(invocation);
     settings.data_folder = data_folder;
     settings.listen = option_value(invocation, OPTION_LISTEN, DEFAULT_LISTEN);
-    settings.library = library;
+    settings.problem_folders = (const char *const *)invocation->options[OPTION_PROBLEMS].items;
+    settings.problem_folder_count = invocation->options[OPTION_PROBLEMS].count;
 
     if (!catch_signals(err) || !server_create(&settings, &server, err))
         return false;

@@ -1,10 +1,74 @@
 #include "server/chores.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "server/store/pars.h"
 
-size_t chore_count(const struct library *library)
+#include <pthread.h>
+
+struct chores {
+    pthread_mutex_t lock;
+    cJSON *taken; /* for each chore's name, the version and the source that it last had */
+};
+
+/* The server's own problems come first, as they are the ones that its users are set. */
+static const struct round {
+    bool built_in;
+    bool par;
+} rounds[] = {{false, false}, {false, true}, {true, false}, {true, true}};
+
+struct chores *chores_create(void)
 {
-    return 2 * library_count(library);
+    struct chores *chores = xcalloc(1, sizeof *chores);
+
+    pthread_mutex_init(&chores->lock, NULL);
+    chores->taken = cJSON_CreateObject();
+    return chores;
+}
+
+void chores_free(struct chores *chores)
+{
+    pthread_mutex_destroy(&chores->lock);
+    cJSON_Delete(chores->taken);
+    free(chores);
+}
+
+/* False if it has been taken before. */
+static bool take_once(struct chores *chores, const struct job *job)
+{
+    AUTO_FREE char *name =
+        xformat("%s %s", job->source ? "par" : "reference", problem_id(job->problem));
+    AUTO_FREE char *state =
+        xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
+
+    pthread_mutex_lock(&chores->lock);
+    bool is_new = !string_equal(json_string(chores->taken, name, ""), state);
+    if (is_new) {
+        cJSON_DeleteItemFromObjectCaseSensitive(chores->taken, name);
+        json_add_string(chores->taken, name, state);
+    }
+    pthread_mutex_unlock(&chores->lock);
+    return is_new;
+}
+
+bool chores_take(struct chores *chores, const struct snapshot *snapshot, struct job *out)
+{
+    const struct library *library = snapshot_library(snapshot);
+
+    for (const struct round *round = rounds; round < rounds + COUNT_OF(rounds); round++) {
+        for (size_t i = 0; i < library_count(library); i++) {
+            const struct problem *problem = library_at(library, i);
+            bool built_in = snapshot_provenance(snapshot, problem_id(problem)).revision == 0;
+            struct job job = {problem, round->par ? problem_par(problem) : NULL, "par.cu"};
+
+            if (built_in == round->built_in && (job.source || !round->par) &&
+                take_once(chores, &job)) {
+                *out = job;
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool is_disturbed(const cJSON *result)
@@ -19,31 +83,18 @@ static bool is_disturbed(const cJSON *result)
     return false;
 }
 
-static bool grade_par(const struct problem *problem, struct store *store, struct worker *worker,
-                      struct error *err)
+bool chore_finish(struct store *store, const struct job *job, const cJSON *result,
+                  struct error *err)
 {
-    struct job job = {problem, problem_par(problem), "par.cu"};
+    const char *device = json_string(json_member(result, "device"), "name", "");
     AUTO_JSON cJSON *known = NULL;
-    AUTO_JSON cJSON *result = NULL;
 
-    if (!job.source)
+    if (!job->source)
         return true;
-    if (!par_read(store, problem, worker_device(worker)->name, &known, err) ||
-        !worker_grade(worker, &job, (struct progress_listener){0}, &result, err))
-        return false;
     if (!json_member(result, "score"))
         return fail_input(err, "its par gets %s: %s", json_string(result, "verdict", ""),
                           json_string(result, "message", ""));
-    return (known && is_disturbed(result)) || par_write(store, problem, result, err);
-}
 
-bool chore_do(size_t index, const struct library *library, struct store *store,
-              struct worker *worker, struct error *err)
-{
-    size_t count = library_count(library);
-    const struct problem *problem = library_at(library, index % count);
-
-    return (index < count ? worker_prepare(worker, problem, err)
-                          : grade_par(problem, store, worker, err)) ||
-           fail_within(err, "cannot prepare %s", problem_id(problem));
+    return par_read(store, job->problem, device, &known, err) &&
+           ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));
 }

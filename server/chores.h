@@ -1,14 +1,20 @@
-/* What workers do once after the server starts, when no job is waiting: compile every reference,
- * then grade every par, as the driver or the toolkit may have changed. Each is short, because a
- * job that arrives must wait for it. */
+/* What workers do when no job is waiting, once after each start and each change to a problem:
+ * compile its reference and grade its par, as the driver or the toolkit may have changed. Each is
+ * short, because a job that arrives must wait for it. */
 #pragma once
 
-#include "runner/problem/library.h"
-#include "runner/worker.h"
-#include "server/store/store.h"
+#include "runner/job.h"
+#include "server/problems/shelf.h"
 
-size_t chore_count(const struct library *library);
+/* Remembers which have been taken. Threads may share it. */
+struct chores;
 
-/* After a failure the worker may be dead. */
-bool chore_do(size_t index, const struct library *library, struct store *store,
-              struct worker *worker, struct error *err);
+struct chores *chores_create(void);
+void chores_free(struct chores *chores);
+
+/* False if none is left. The job borrows from the snapshot. */
+bool chores_take(struct chores *chores, const struct snapshot *snapshot, struct job *out);
+
+/* A par that has failed is an ERROR_INPUT. */
+bool chore_finish(struct store *store, const struct job *job, const cJSON *result,
+                  struct error *err);

@@ -34,17 +34,22 @@ server_sources = files(
   'http/submission_page.c',
   'http/template.c',
   'queue.c',
+  'schedule.c',
   'server.c',
   'store/accounts.c',
   'store/leaderboard.c',
   'store/migrate.c',
   'store/pars.c',
+  'store/rejudges.c',
+  'store/revisions.c',
   'store/sql.c',
   'store/store.c',
   'store/submissions.c',
 )
 subdir('accounts')
 subdir('courses')
+subdir('problems')
+subdir('rejudging')
 subdir('standings')
 
 server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]

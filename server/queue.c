@@ -5,10 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/worker.h"
-#include "server/chores.h"
-#include "server/store/submissions.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -30,7 +27,7 @@ struct lane {
     pthread_t thread;
     bool has_thread;
     struct worker *worker;
-    int64_t submission_id; /* 0 when idle */
+    int64_t submission_id; /* 0 unless it is grading one */
     struct progress progress;
 };
 
@@ -39,7 +36,6 @@ struct queue {
     struct device device;
     struct lane *lanes;
     atomic_bool stopping;
-    atomic_size_t chores_taken;
 
     pthread_mutex_t lock;
     pthread_cond_t work_arrived;
@@ -114,93 +110,42 @@ static void set_progress(void *context, const struct progress *progress)
     pthread_mutex_unlock(&lane->queue->lock);
 }
 
-static cJSON *give_up(const struct queue *queue, const cJSON *claim, const char *why,
-                      const struct error *err)
+/* False if the worker has failed, and is gone. */
+static bool run_job(struct lane *lane, const struct job *job, cJSON **result, struct error *err)
 {
-    AUTO_FREE char *message = xformat("%s (%s).", why, err->message);
+    struct progress_listener listener = {set_progress, lane};
 
-    return worker_failure_result(json_string(claim, "problem", ""), &queue->device, message);
-}
-
-/* The result, or NULL if the job should be tried again. */
-static cJSON *grade(struct lane *lane, const cJSON *claim)
-{
-    struct queue *queue = lane->queue;
-    struct job job = {
-        .source = json_string(claim, "source", ""),
-        .file_name = json_string(claim, "file_name", ""),
-        .wants_ptx = true,
-        .run = cJSON_IsObject(json_member(claim, "run")) ? json_member(claim, "run") : NULL,
-    };
-    struct error err;
-    cJSON *result;
-
-    if (!library_find(queue->settings.library, json_string(claim, "problem", ""), &job.problem,
-                      &err))
-        return give_up(queue, claim,
-                       "This submission was kept but not graded: its problem is no longer on offer",
-                       &err);
-
-    job.sibling = library_sibling(queue->settings.library, job.problem);
-    if (worker_grade(lane->worker, &job, (struct progress_listener){set_progress, lane}, &result,
-                     &err))
-        return result;
+    if (job->source ? worker_grade(lane->worker, job, listener, result, err)
+                    : worker_prepare(lane->worker, job->problem, err))
+        return true;
 
     set_worker(lane, NULL);
-    pause_unless_stopping(queue, STOP_NOTICE_SECONDS);
-    if (queue->stopping)
-        return NULL;
-
-    queue->settings.log("a worker died on submission %" PRId64 ": %s", lane->submission_id,
-                        err.message);
-    if (row_integer(claim, "failures") + 1 < JOB_TRIES)
-        return NULL;
-    return give_up(queue, claim,
-                   "The judge's worker died each time that it tried this submission. Submit it "
-                   "again, and tell the staff if this repeats",
-                   &err);
+    pause_unless_stopping(lane->queue, STOP_NOTICE_SECONDS);
+    return false;
 }
 
-static void run_job(struct lane *lane, const cJSON *claim)
+static void run_task(struct lane *lane, struct task *task)
 {
     struct queue *queue = lane->queue;
-    struct store *store = queue->settings.store;
-    int64_t id = row_integer(claim, "id");
+    AUTO_JSON cJSON *result = cJSON_Duplicate(task->foregone, true);
+    struct error failure;
     struct error err;
 
-    set_submission(lane, id);
-    AUTO_JSON cJSON *result = grade(lane, claim);
+    set_submission(lane, task->submission_id);
+    bool ran = result || run_job(lane, &task->job, &result, &failure);
 
     /* The signal that stops the server may have hit the sandboxes too, and spoilt the result. The
-     * job stays as it is, and the next start takes it up. */
+     * task stays as it is, and the next start takes it up. */
     while (!queue->stopping) {
-        if (result ? submission_finish(store, id, result, &err) : submission_retry(store, id, &err))
+        if (ran ? task_finish(task, result, &err) : task_put_back(task, &failure, &err))
             break;
         pause_after_failure(queue, "store a result", &err);
     }
 
+    task_free(task);
     set_submission(lane, 0);
-    if (!result)
+    if (!ran)
         queue_announce(queue);
-}
-
-/* False if there was none left. */
-static bool do_a_chore(struct lane *lane)
-{
-    struct queue *queue = lane->queue;
-    const struct queue_settings *settings = &queue->settings;
-    size_t index = queue->chores_taken++;
-    struct error err;
-
-    if (index >= chore_count(settings->library))
-        return false;
-
-    if (!chore_do(index, settings->library, settings->store, lane->worker, &err) &&
-        !queue->stopping) {
-        settings->log("%s", err.message);
-        set_worker(lane, NULL);
-    }
-    return true;
 }
 
 static void wait_for_work(struct queue *queue, uint64_t arrivals)
@@ -229,17 +174,17 @@ static void *run_lane(void *context)
 
     while (!queue->stopping) {
         uint64_t arrivals = queue->arrivals;
-        AUTO_JSON cJSON *claim = NULL;
+        struct task *task;
         struct error err;
 
         if (!lane->worker) {
             if (!start_worker(lane, &err))
                 pause_after_failure(queue, "start a worker", &err);
-        } else if (!submission_claim(queue->settings.store, &claim, &err)) {
+        } else if (!schedule_next(queue->settings.schedule, &queue->device, &task, &err)) {
             pause_after_failure(queue, "read the queue", &err);
-        } else if (claim) {
-            run_job(lane, claim);
-        } else if (!do_a_chore(lane)) {
+        } else if (task) {
+            run_task(lane, task);
+        } else {
             wait_for_work(queue, arrivals);
         }
     }
@@ -292,7 +237,7 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     for (int i = 0; i < lanes; i++)
         queue->lanes[i].queue = queue;
 
-    if (!submissions_requeue(settings->store, err) || !start_lanes(queue, err)) {
+    if (!start_lanes(queue, err)) {
         queue_stop(queue);
         queue_free(queue);
         return false;
@@ -348,7 +293,7 @@ static struct queue_moment current_moment(const struct queue *queue, int64_t id)
     struct queue_moment moment = {.moves = queue->moves};
 
     for (int i = 0; i < queue->settings.worker_count; i++) {
-        if (queue->lanes[i].submission_id == id)
+        if (id && queue->lanes[i].submission_id == id)
             moment.progress = queue->lanes[i].progress;
     }
     return moment;

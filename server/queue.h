@@ -1,27 +1,20 @@
-/* Grades the store's queued submissions, oldest first. Each worker process has a thread here that
- * feeds it, replaces it if it dies, and stores its results. */
+/* Runs the schedule's tasks. Each worker process has a thread here that feeds it, replaces it if it
+ * dies, and hands its results back. */
 #pragma once
 
 #include "runner/device.h"
 #include "runner/job.h"
-#include "runner/problem/library.h"
-#include "server/log.h"
-#include "server/store/store.h"
-
-/* A job is given up once this many workers have died on it. */
-#define JOB_TRIES 3
+#include "server/schedule.h"
 
 struct queue;
 
 struct queue_settings {
-    struct store *store;
-    const struct library *library;
+    struct schedule *schedule;
     enum device_choice device;
     int worker_count; /* 0 for as many as suit the machine */
     log_function *log;
 };
 
-/* Starts the workers, and takes up again the jobs that were running when the last server ended. */
 bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err);
 
 /* Ends the workers and every wait. Unfinished jobs stay on disk for the next start. */
@@ -32,11 +25,11 @@ void queue_free(struct queue *queue);
 
 const struct device *queue_device(const struct queue *queue);
 
-/* Tells the workers that a submission has been stored. */
+/* Tells the workers that the schedule may have more for them. */
 void queue_announce(struct queue *queue);
 
 /* A moment in one submission's life. Take it before reading the submission from the store, and no
- * change can then be missed. */
+ * change can then be missed. With the id 0, it serves to wait for any task to start or end. */
 struct queue_moment {
     uint64_t moves;           /* how often any job has changed its status */
     struct progress progress; /* its stage is empty unless a worker has reported */

@@ -5,6 +5,7 @@
 #include "server/accounts/gate.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
+#include "server/problems/watcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 
 struct server {
     struct site site;
+    struct schedule *schedule;
     struct http *http;
     int folder_lock;
     int listener;
@@ -36,17 +38,36 @@ static bool lock_folder(struct server *server, const char *folder, struct error 
     return fail_errno(err, "cannot lock %s", path);
 }
 
-static bool start_queue(struct site *site, const struct server_settings *settings,
+static bool load_problems(struct site *site, const struct server_settings *settings,
+                          struct error *err)
+{
+    if (!shelf_create(site->store, site->log, &site->shelf, err))
+        return false;
+
+    struct watcher_settings watcher_settings = {
+        .folders = settings->problem_folders,
+        .folder_count = settings->problem_folder_count,
+        .store = site->store,
+        .shelf = site->shelf,
+        .log = site->log,
+    };
+    return watcher_create(&watcher_settings, &site->watcher, err);
+}
+
+static bool start_queue(struct server *server, const struct server_settings *settings,
                         struct error *err)
 {
+    struct site *site = &server->site;
+
+    if (!schedule_create(site->store, site->shelf, site->log, &server->schedule, err))
+        return false;
+
     struct queue_settings queue_settings = {
-        .store = site->store,
-        .library = settings->library,
+        .schedule = server->schedule,
         .device = settings->device,
         .worker_count = settings->worker_count,
         .log = settings->log,
     };
-
     return queue_start(&queue_settings, &site->queue, err);
 }
 
@@ -55,7 +76,6 @@ bool server_create(const struct server_settings *settings, struct server **out, 
     struct server *server = xcalloc(1, sizeof *server);
     struct site *site = &server->site;
 
-    site->library = settings->library;
     site->log = settings->log;
     server->folder_lock = -1;
     server->listener = -1;
@@ -65,7 +85,8 @@ bool server_create(const struct server_settings *settings, struct server **out, 
         !store_open(settings->data_folder, &site->store, err) ||
         !store_set_url(site->store, server->url, err) ||
         !gate_create(&settings->accounts, site->store, server->listener, &site->gate, err) ||
-        !start_queue(site, settings, err)) {
+        !load_problems(site, settings, err) || !start_queue(server, settings, err) ||
+        !watcher_start(site->watcher, site->queue, err)) {
         server_destroy(server);
         return false;
     }
@@ -89,9 +110,13 @@ void server_destroy(struct server *server)
         queue_stop(server->site.queue);
     if (server->http)
         http_stop(server->http);
+    watcher_destroy(server->site.watcher);
     if (server->site.queue)
         queue_free(server->site.queue);
+    if (server->schedule)
+        schedule_free(server->schedule);
 
+    shelf_free(server->site.shelf);
     gate_free(server->site.gate);
     store_close(&server->site.store);
     descriptor_close(&server->listener);

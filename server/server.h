@@ -2,13 +2,15 @@
  *
  *     http/      connections, routes, the API and the pages
  *     accounts/  signing up and in, passwords, API tokens
+ *     problems/  the problems on offer, and changing them
+ *     rejudging/ grading submissions again
+ *     schedule   what is graded next
  *     queue      workers, and the live progress of their jobs
  *     store/     SQLite: accounts, submissions, leaderboards
  */
 #pragma once
 
 #include "runner/device.h"
-#include "runner/problem/library.h"
 #include "server/accounts/policy.h"
 #include "server/log.h"
 #include "server/store/store.h"
@@ -26,7 +28,8 @@ struct server;
 struct server_settings {
     const char *data_folder;
     const char *listen;            /* ADDR:PORT; port 0 takes any free one */
-    const struct library *library; /* must outlive the server */
+    const char *const *problem_folders; /* must outlive the server */
+    size_t problem_folder_count;
     enum device_choice device;
     int worker_count;               /* 0 for as many as suit the machine */
     struct account_policy accounts; /* its strings must outlive the server */

@@ -16,8 +16,10 @@ web_sources = files(
   'static/editor.js',
   'static/follow.js',
   'static/icon.svg',
+  'static/managing.css',
   'static/problem.js',
   'static/problems.js',
+  'static/reload.js',
   'static/report.css',
   'static/submission.js',
   'static/standings.css',
@@ -25,6 +27,7 @@ web_sources = files(
 )
 subdir('pages/accounts')
 subdir('pages/courses')
+subdir('pages/managing')
 subdir('pages/standings')
 
 own_files = custom_target(

@@ -160,6 +160,18 @@ static void offer_argument(const struct command *command, char **arguments, cons
     invocation_free(&invocation);
 }
 
+/* Whether what is being typed may be a command's second word, as after "rejudge". */
+static bool begins_longer_name(char **finished, const char *typed)
+{
+    AUTO_FREE char *start = xformat("%s %s", finished[0], typed);
+
+    for (size_t i = 0; !finished[1] && i < catalogue_count(); i++) {
+        if (string_starts_with(catalogue_at(i)->name, start))
+            return true;
+    }
+    return false;
+}
+
 void complete_print(char **words, size_t count)
 {
     if (count == 0)
@@ -175,7 +187,7 @@ void complete_print(char **words, size_t count)
 
     if (!rest[0]) {
         offer_commands("", typed);
-    } else if (catalogue_find(&rest, &command, &unknown)) {
+    } else if (!begins_longer_name(rest, typed) && catalogue_find(&rest, &command, &unknown)) {
         offer_argument(command, rest, words[count - 2], typed);
     } else if (!rest[1]) {
         AUTO_FREE char *group = xformat("%s ", rest[0]);

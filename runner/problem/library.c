@@ -29,11 +29,20 @@ static size_t position_of(const struct library *library, const char *id)
     return at;
 }
 
-void library_drop(struct library *library, const char *id)
+const struct problem *library_get(const struct library *library, const char *id)
 {
     size_t at = position_of(library, id);
 
     if (at == library->count || !string_equal(problem_id(library->problems[at]), id))
+        return NULL;
+    return library->problems[at];
+}
+
+void library_drop(struct library *library, const char *id)
+{
+    size_t at = position_of(library, id);
+
+    if (!library_get(library, id))
         return;
 
     if (!library->borrows)
@@ -52,8 +61,15 @@ static void add_problem(struct library *library, struct problem *problem)
     library->problems[at] = problem;
 }
 
-static void load_file(struct library *library, const char *path)
+void library_put(struct library *view, struct problem *problem)
 {
+    library_drop(view, problem_id(problem));
+    add_problem(view, problem);
+}
+
+static void load_file(const char *path, void *context)
+{
+    struct library *library = context;
     AUTO_FREE char *id = path_stem(path);
     struct problem *problem;
     struct error err;
@@ -70,7 +86,7 @@ static void load_file(struct library *library, const char *path)
         (struct broken_problem){xstrdup(id), xstrdup(err.message)};
 }
 
-static bool load_folder(struct library *library, const char *folder, struct error *err)
+bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context), void *context, struct error *err)
 {
     AUTO_NAMES char **names = NULL;
 
@@ -81,7 +97,7 @@ static bool load_folder(struct library *library, const char *folder, struct erro
         AUTO_FREE char *path = xformat("%s/%s", folder, *name);
 
         if (string_ends_with(*name, ".yaml") || string_ends_with(*name, ".yml"))
-            load_file(library, path);
+            visit(path, context);
     }
     return true;
 }
@@ -92,10 +108,10 @@ bool library_load(const char *const *folders, size_t folder_count, struct librar
     AUTO_FREE char *shipped = path_shipped_data();
     AUTO_FREE char *built_in = xformat("%s/problems", shipped);
     struct library *library = xcalloc(1, sizeof *library);
-    bool loaded = load_folder(library, built_in, err);
+    bool loaded = library_visit_folder(built_in, load_file, library, err);
 
     for (size_t i = 0; loaded && i < folder_count; i++)
-        loaded = load_folder(library, folders[i], err);
+        loaded = library_visit_folder(folders[i], load_file, library, err);
 
     if (loaded)
         *out = library;
@@ -133,11 +149,18 @@ struct library *library_view(const struct library *whole)
 const struct problem *library_sibling(const struct library *library, const struct problem *problem)
 {
     const char *id = problem_sibling(problem);
-    size_t at = id ? position_of(library, id) : library->count;
 
-    if (at == library->count || !string_equal(problem_id(library->problems[at]), id))
-        return NULL;
-    return library->problems[at];
+    return id ? library_get(library, id) : NULL;
+}
+
+char *library_versions(const struct library *library)
+{
+    AUTO_JSON cJSON *versions = cJSON_CreateObject();
+
+    for (size_t i = 0; i < library->count; i++)
+        json_add_string(versions, problem_id(library->problems[i]),
+                        problem_version(library->problems[i]));
+    return json_print(versions);
 }
 
 size_t library_count(const struct library *library)

@@ -11,9 +11,21 @@ bool library_load(const char *const *folders, size_t folder_count, struct librar
                   struct error *err);
 void library_free(struct library *library);
 
+/* Calls `visit` for each problem's file in the folder, in order of name. */
+bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context), void *context, struct error *err);
+
 /* A library that borrows the working problems of `whole`, so that some can be dropped from it. */
 struct library *library_view(const struct library *whole);
 void library_drop(struct library *library, const char *id);
+
+/* Lends a view one more problem, in place of any with its id. */
+void library_put(struct library *view, struct problem *problem);
+
+/* NULL unless the library has a working problem with that id. */
+const struct problem *library_get(const struct library *library, const char *id);
+
+/* Each id with its problem's version, as the text of a JSON object; the caller's to free. */
+char *library_versions(const struct library *library);
 
 /* The problem that this one names as its sibling, if the library has it; or NULL. */
 const struct problem *library_sibling(const struct library *library, const struct problem *problem);

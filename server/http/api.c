@@ -1,6 +1,5 @@
 #include "server/http/api.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "runner/source.h"
 #include "server/display.h"
@@ -11,7 +10,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define LONGEST_WAIT_SECONDS 30
 #define REQUEST_KEY_LIMIT 64
 
 bool api_health(struct request *request, struct error *err)
@@ -111,15 +109,12 @@ static bool is_news(const cJSON *submission, const char *seen)
 bool api_submission(struct request *request, struct error *err)
 {
     const char *seen = request_query(request, "seen");
-    int64_t wait = 0;
+    double deadline;
     int64_t id;
 
     if (!resource_submission_id(request, &id, err) ||
-        !request_query_integer(request, "wait", 0, INT32_MAX, &wait, err))
+        !resource_deadline(request, &deadline, err))
         return false;
-
-    double deadline =
-        clock_seconds() + (double)(wait < LONGEST_WAIT_SECONDS ? wait : LONGEST_WAIT_SECONDS);
 
     while (true) {
         AUTO_JSON cJSON *submission = NULL;

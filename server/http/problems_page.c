@@ -3,6 +3,7 @@
 #include "server/display.h"
 #include "server/http/page.h"
 #include "server/http/pages.h"
+#include "server/problems/resources.h"
 #include "server/store/submissions.h"
 
 #include <string.h>
@@ -95,7 +96,11 @@ bool page_problems(struct request *request, struct error *err)
     cJSON *levels = cJSON_AddArrayToObject(view, "level_choices");
     cJSON *problem;
     int solved = 0;
+    int refused = 0;
+    bool manages = request->user.role >= ROLE_INSTRUCTOR;
 
+    if (manages && !resource_count_refused(request, &refused, err))
+        return false;
     if (request->user.id && !submissions_tried(request->site->store, &request->user, &tried, err))
         return false;
 
@@ -105,6 +110,8 @@ bool page_problems(struct request *request, struct error *err)
             cJSON_AddItemReferenceToArray(shown, problem);
     }
 
+    cJSON_AddBoolToObject(view, "manages", manages);
+    json_add_number(view, "refused", refused);
     json_add_string(view, "search", query_of(request, "q"));
     json_add_number(view, "total", cJSON_GetArraySize(all));
     json_add_number(view, "solved_count", solved);

@@ -13,6 +13,7 @@ void request_free(struct request *request)
     free(request->response.allow);
 
     library_free(request->narrowed);
+    snapshot_release(request->snapshot);
     form_free(&request->form);
     text_free(&request->body);
     free(request->parameter);

@@ -10,7 +10,8 @@
 
 /* What all requests share. */
 struct site {
-    const struct library *library;
+    struct shelf *shelf;
+    struct watcher *watcher;
     struct store *store;
     struct queue *queue;
     struct gate *gate;
@@ -46,6 +47,7 @@ struct request {
     int64_t token_id;    /* the API token, if that did */
     bool by_proxy;       /* whether a trusted proxy's header did */
 
+    struct snapshot *snapshot;     /* all the problems, as they were when it arrived */
     const struct library *library; /* the problems that this user may see */
     struct library *narrowed;      /* the same, if that is not all of them */
 

@@ -1,10 +1,24 @@
 #include "server/http/resources.h"
 
+#include "base/clock.h"
 #include "runner/source.h"
 #include "server/display.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
+
+#define LONGEST_WAIT_SECONDS 30
+
+bool resource_deadline(const struct request *request, double *out, struct error *err)
+{
+    int64_t wait = 0;
+
+    if (!request_query_integer(request, "wait", 0, INT32_MAX, &wait, err))
+        return false;
+
+    *out = clock_seconds() + (double)(wait < LONGEST_WAIT_SECONDS ? wait : LONGEST_WAIT_SECONDS);
+    return true;
+}
 
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err)

@@ -4,6 +4,9 @@
 
 #include "server/http/request.h"
 
+/* When the query's `wait` is over, for queue_wait. */
+bool resource_deadline(const struct request *request, double *out, struct error *err);
+
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err);
 

@@ -34,7 +34,7 @@ static const struct route routes[] = {
 };
 
 static const struct route *const tables[] = {routes, account_routes, standing_routes,
-                                             course_routes};
+                                             course_routes, problem_routes, rejudge_routes};
 
 /* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */
 static char *match(const char *pattern, const char *path)
@@ -131,7 +131,8 @@ static bool dispatch(struct request *request, struct error *err)
     if (!request->route)
         return refuse_unrouted(request, err);
 
-    request->library = request->site->library;
+    request->snapshot = shelf_take(request->site->shelf);
+    request->library = snapshot_library(request->snapshot);
     if (!courses_narrow_library(request, err))
         return false;
 

@@ -21,6 +21,8 @@ struct route {
 extern const struct route account_routes[];
 extern const struct route standing_routes[];
 extern const struct route course_routes[];
+extern const struct route problem_routes[];
+extern const struct route rejudge_routes[];
 
 /* Sets the request's route and parameter, from its method and path. */
 void route_find(struct request *request);

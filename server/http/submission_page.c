@@ -1,5 +1,6 @@
 /* A submission: its progress or its result, and its source. */
 #include "base/memory.h"
+#include "runner/verdict.h"
 #include "server/display.h"
 #include "server/display_code.h"
 #include "server/http/page.h"
@@ -7,6 +8,7 @@
 #include "server/http/pictures.h"
 #include "server/http/resources.h"
 #include "server/http/template.h"
+#include "server/store/rejudges.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
@@ -73,6 +75,36 @@ static void add_outcome(cJSON *view, const cJSON *submission, const char *source
     display_add(view, "rank", display_rank(submission));
 }
 
+/* Lists the results that rejudges have replaced, and swaps in the one that the query's `before`
+ * names by its rejudge. */
+static bool add_earlier(cJSON *view, struct request *request, cJSON *submission, struct error *err)
+{
+    int64_t wanted = 0;
+    cJSON *earlier;
+    cJSON *entry;
+
+    if (!request_query_integer(request, "before", 1, INT64_MAX, &wanted, err) ||
+        !rejudge_read_earlier(request->site->store, row_integer(submission, "id"), &earlier, err))
+        return false;
+
+    cJSON_AddItemToObject(view, "earlier", earlier);
+    cJSON_ArrayForEach (entry, earlier) {
+        const cJSON *result = json_member(entry, "result");
+
+        json_add_string(entry, "title", verdict_title(json_string(result, "verdict", "")));
+        display_add(entry, "when", display_time(json_string(entry, "replaced_at", "")));
+        if (row_integer(entry, "rejudge") != wanted)
+            continue;
+
+        json_add_string(view, "replaced", json_string(entry, "when", ""));
+        cJSON_ReplaceItemInObjectCaseSensitive(submission, "result", cJSON_Duplicate(result, true));
+        cJSON_ReplaceItemInObjectCaseSensitive(submission, "rank", cJSON_CreateNull());
+        cJSON_ReplaceItemInObjectCaseSensitive(submission, "standing", cJSON_CreateNull());
+    }
+    return !wanted || json_member(view, "replaced") ||
+           fail_request(request, MHD_HTTP_NOT_FOUND, err, "that rejudge replaced no result here");
+}
+
 static bool make_view(struct request *request, cJSON **out, char **source, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
@@ -87,6 +119,11 @@ static bool make_view(struct request *request, cJSON **out, char **source, struc
     bool is_run = cJSON_IsObject(json_member(submission, "run"));
     AUTO_FREE char *title = xformat("%s %" PRId64, is_run ? "Run" : "Submission", id);
     cJSON *view = page_view(request, title, NULL);
+
+    if (!add_earlier(view, request, submission, err)) {
+        cJSON_Delete(view);
+        return false;
+    }
 
     cJSON_AddBoolToObject(view, "is_run", is_run);
     display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));

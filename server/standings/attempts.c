@@ -5,8 +5,9 @@
 #define OF_USER_AND_PROBLEM " WHERE user_id = ?1 AND run IS NULL AND problem = ?2"
 
 #define LIST(condition)                                                                 \
-    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score, unit" \
-    " FROM submissions AS s LEFT JOIN boards USING (problem, device)" condition         \
+    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score," \
+    " (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device) AS unit" \
+    " FROM submissions AS s" condition         \
     " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
 
 #define COUNT(condition)                                                  \

@@ -103,7 +103,7 @@ static bool add_progress(cJSON *view, struct request *request, const struct prob
 {
     struct store *store = request->site->store;
     const char *device = resource_device(request);
-    struct board_slice board = {problem_id(problem), device};
+    struct board_slice board = {problem_id(problem), device, problem_version(problem)};
     struct attempt_slice slice = {request->user.id, board.problem, .limit = CHARTED_ATTEMPTS};
     AUTO_JSON cJSON *attempts = NULL;
     AUTO_JSON cJSON *devices = NULL;

@@ -74,6 +74,30 @@ static void add_summary(cJSON *view, const cJSON *board, const struct board_spre
     }
 }
 
+/* "other_versions", but for the present one, and "earlier" on an earlier one's board. */
+static void add_versions(cJSON *view, const cJSON *board)
+{
+    const char *shown = json_string(board, "version", "");
+    const char *current = json_string(board, "current_version", "");
+    cJSON *others = cJSON_AddArrayToObject(view, "other_versions");
+    const cJSON *version;
+
+    if (!string_equal(shown, current))
+        json_add_string(view, "earlier", shown);
+
+    cJSON_ArrayForEach (version, json_member(board, "versions")) {
+        const char *name = json_string(version, "version", "");
+
+        if (string_equal(name, shown) || string_equal(name, current))
+            continue;
+
+        cJSON *other = json_append_object(others);
+        json_add_string(other, "name", name);
+        display_add(other, "started", display_time(json_string(version, "started_at", "")));
+        view_add_count(other, "size", json_number(version, "total", 0));
+    }
+}
+
 bool page_leaderboard(struct request *request, struct error *err)
 {
     struct store *store = request->site->store;
@@ -87,7 +111,7 @@ bool page_leaderboard(struct request *request, struct error *err)
         !resource_leaderboard(request, PAGE_ROWS, &board, err))
         return false;
 
-    struct board_slice slice = {problem_id(problem), resource_device(request)};
+    struct board_slice slice = {problem_id(problem), resource_device(request), json_string(board, "version", "")};
     double par = json_number(json_member(board, "par"), "value", 0);
     if (!leaderboard_read_spread(store, &slice, par, &spread, err))
         return false;
@@ -101,6 +125,7 @@ bool page_leaderboard(struct request *request, struct error *err)
     view_add_rows(view, board, offset, make_par_row(board), spread.under_par);
     describe_rows(view, request, board, spread.fastest);
     add_summary(view, board, &spread);
+    add_versions(view, board);
 
     return distribution_add(view, store, board, &spread, err) &&
            page_respond(request, "standings/leaderboard", view, err);

@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#define KEPT_DEVICES 4
+#define KEPT_ORDERS 8
 
 /* An order of many bests outlasts new results for a while, or a busy judge would spend its time
  * making it. */
@@ -24,13 +24,14 @@
 /* Whole tenths of a point, so that the figure shown is the figure that is sorted. */
 #define TENTHS " CAST(10 * (" AS_SQL(SOLVED_POINTS) " + " SPEED_PART ") + 1e-9 AS INTEGER)"
 
-/* The boards that count, given the device as ?1 and the problems as ?2. */
+/* The boards that count, given the device as ?1 and library_versions as ?2. */
 #define WITH_COUNTED                                                          \
     "WITH counted AS MATERIALIZED (SELECT id, problem, unit,"                 \
     "  (SELECT min(score) FROM bests WHERE board_id = boards.id) AS fastest," \
     "  (SELECT submission_id FROM bests WHERE board_id = boards.id"           \
     "   ORDER BY score, submission_id LIMIT 1) AS winner"                     \
-    "  FROM boards WHERE device = ?1 AND problem IN (SELECT value FROM json_each(?2)))"
+    "  FROM boards WHERE device = ?1" \
+    "  AND (problem, version) IN (SELECT key, value FROM json_each(?2)))"
 
 struct place {
     int64_t user_id;
@@ -41,29 +42,19 @@ struct place {
 };
 
 struct order {
-    char *device;     /* NULL while unused */
-    int64_t finished; /* how many submissions had been graded when it was made */
+    char *key; /* the device and the problems' versions; NULL while unused */
+    int64_t finished; /* how many gradings and rejudges had ended when it was made */
     double grace_end;
     struct place *places;
     size_t count;
 };
 
-/* A process serves one store and one library, so a device's name is key enough. */
+/* A process serves one store. */
 static struct {
     pthread_mutex_t lock;
-    struct order orders[KEPT_DEVICES];
+    struct order orders[KEPT_ORDERS];
     size_t next_replaced;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-/* As a JSON array. */
-static char *list_problems(const struct library *library)
-{
-    AUTO_JSON cJSON *ids = cJSON_CreateArray();
-
-    for (size_t i = 0; i < library_count(library); i++)
-        cJSON_AddItemToArray(ids, cJSON_CreateString(problem_id(library_at(library, i))));
-    return json_print(ids);
-}
 
 static bool count_finished(struct store *store, int64_t *out, struct error *err)
 {
@@ -72,7 +63,8 @@ static bool count_finished(struct store *store, int64_t *out, struct error *err)
     if (!store_read_one(store,
                         "SELECT (SELECT max(id) FROM submissions)"
                         " - (SELECT count(*) FROM submissions WHERE status = 'queued')"
-                        " - (SELECT count(*) FROM submissions WHERE status = 'running') AS count",
+                        " - (SELECT count(*) FROM submissions WHERE status = 'running')"
+                        " + (SELECT count(closed_at) FROM rejudges) AS count",
                         NULL, &row, err))
         return false;
 
@@ -82,7 +74,7 @@ static bool count_finished(struct store *store, int64_t *out, struct error *err)
 
 static bool make_order(const struct ranking_scope *scope, struct order *out, struct error *err)
 {
-    AUTO_FREE char *problems = list_problems(scope->library);
+    AUTO_FREE char *problems = library_versions(scope->library);
     AUTO_JSON cJSON *rows = NULL;
     int64_t best_count = 0;
     const cJSON *row;
@@ -97,7 +89,7 @@ static bool make_order(const struct ranking_scope *scope, struct order *out, str
                     VALUES(TEXT(scope->device), TEXT(problems)), &rows, err))
         return false;
 
-    *out = (struct order){.device = xstrdup(scope->device)};
+    *out = (struct order){0};
     out->places = xcalloc((size_t)cJSON_GetArraySize(rows) + 1, sizeof *out->places);
     cJSON_ArrayForEach (row, rows) {
         struct place *place = &out->places[out->count++];
@@ -120,12 +112,14 @@ static bool find_order(const struct ranking_scope *scope, const struct order **o
                        struct error *err)
 {
     static const struct order empty = {0};
+    AUTO_FREE char *versions = library_versions(scope->library);
+    AUTO_FREE char *key = xformat("%s%s", versions, scope->device);
     struct order *slot = NULL;
     struct order fresh;
     int64_t finished;
 
-    for (size_t i = 0; i < KEPT_DEVICES; i++) {
-        if (kept.orders[i].device && string_equal(kept.orders[i].device, scope->device))
+    for (size_t i = 0; i < KEPT_ORDERS; i++) {
+        if (kept.orders[i].key && string_equal(kept.orders[i].key, key))
             slot = &kept.orders[i];
     }
     if (!count_finished(scope->store, &finished, err))
@@ -139,17 +133,17 @@ static bool find_order(const struct ranking_scope *scope, const struct order **o
 
     /* Anyone can ask for a device that does not exist, which must not push out one that does. */
     if (fresh.count == 0) {
-        free(fresh.device);
         free(fresh.places);
         *out = &empty;
         return true;
     }
 
     if (!slot)
-        slot = &kept.orders[kept.next_replaced++ % KEPT_DEVICES];
-    free(slot->device);
+        slot = &kept.orders[kept.next_replaced++ % KEPT_ORDERS];
+    free(slot->key);
     free(slot->places);
     *slot = fresh;
+    slot->key = xstrdup(key);
     slot->finished = finished;
     *out = slot;
     return true;
@@ -222,7 +216,7 @@ bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t lim
 static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON **out,
                        struct error *err)
 {
-    AUTO_FREE char *problems = list_problems(scope->library);
+    AUTO_FREE char *problems = library_versions(scope->library);
     cJSON *row;
 
     if (!store_read(scope->store,

@@ -27,6 +27,17 @@ static void add_copy_or_null(cJSON *object, const char *key, const cJSON *value)
     cJSON_AddItemToObject(object, key, value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
 }
 
+static bool has_version(const cJSON *board, const char *version)
+{
+    const cJSON *listed;
+
+    cJSON_ArrayForEach (listed, json_member(board, "versions")) {
+        if (string_equal(json_string(listed, "version", ""), version))
+            return true;
+    }
+    return false;
+}
+
 bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err)
 {
     struct board_slice slice = {.device = resource_device(request), .limit = limit};
@@ -39,12 +50,25 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
         !resource_offset(request, &slice.offset, err))
         return false;
 
+    const char *asked = request_query(request, "version");
     slice.problem = problem_id(problem);
-    if (!par_read(store, problem, slice.device, &par, err) ||
+    slice.version = asked && asked[0] ? asked : problem_version(problem);
+
+    bool is_current = string_equal(slice.version, problem_version(problem));
+    if ((is_current && !par_read(store, problem, slice.device, &par, err)) ||
         !leaderboard_find(store, &slice, request->user.id, &own, err) ||
         !leaderboard_read(store, &slice, out, err))
         return false;
 
+    if (!is_current && !has_version(*out, slice.version)) {
+        json_cleanup(out);
+        *out = NULL;
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err,
+                            "%s has no leaderboard for the version \"%.40s\" on this device",
+                            slice.problem, slice.version);
+    }
+
+    json_add_string(*out, "current_version", problem_version(problem));
     add_copy_or_null(*out, "par", par);
     add_copy_or_null(*out, "own", own);
     return true;

@@ -9,7 +9,7 @@ const char *resource_device(const struct request *request);
 /* The query's `offset`, or 0. */
 bool resource_offset(const struct request *request, int64_t *out, struct error *err);
 
-/* The board of the route's problem, by the query's `device` and `offset`. */
+/* The board of the route's problem, by the query's `device`, `version` and `offset`. */
 bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err);
 
 /* The overall ranking, by the query's `device` and `offset`. */

@@ -1,22 +1,89 @@
 #include "server/store/leaderboard.h"
 
 #include "base/memory.h"
+#include "base/text.h"
+
+#define ENTER(condition)                                                         \
+    "INSERT INTO bests (board_id, user_id, submission_id, score)"                \
+    " SELECT boards.id, user_id, s.id, score"                                    \
+    " FROM submissions AS s JOIN boards USING (problem, device)"                 \
+    " WHERE version = problem_version AND score IS NOT NULL AND " condition      \
+    " ON CONFLICT DO UPDATE"                                                     \
+    " SET submission_id = excluded.submission_id, score = excluded.score"        \
+    " WHERE (excluded.score, excluded.submission_id) < (score, submission_id)"
+
+/* A slice's board, given SLICE's values first. */
+#define THE_BOARD " boards.problem = ?1 AND boards.device = ?2 AND boards.version = ?3"
+#define SLICE(slice) TEXT((slice)->problem), TEXT((slice)->device), TEXT((slice)->version)
 
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err)
 {
     return sql_run(writer,
-                   "INSERT INTO boards (problem, device, unit)"
-                   " SELECT problem, device, ?2 FROM submissions WHERE id = ?1"
+                   "INSERT INTO boards (problem, device, version, unit)"
+                   " SELECT problem, device, problem_version, ?2 FROM submissions WHERE id = ?1"
                    " ON CONFLICT DO NOTHING",
                    VALUES(INTEGER(submission_id), TEXT(unit)), NULL, err) &&
-           sql_run(writer,
-                   "INSERT INTO bests (board_id, user_id, submission_id, score)"
-                   " SELECT boards.id, user_id, submissions.id, score"
-                   " FROM submissions JOIN boards USING (problem, device) WHERE submissions.id = ?1"
-                   " ON CONFLICT DO UPDATE"
-                   " SET submission_id = excluded.submission_id, score = excluded.score"
-                   " WHERE (excluded.score, excluded.submission_id) < (score, submission_id)",
-                   VALUES(INTEGER(submission_id)), NULL, err);
+           sql_run(writer, ENTER("s.id = ?1"), VALUES(INTEGER(submission_id)), NULL, err);
+}
+
+bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, const char *version,
+                         struct error *err)
+{
+    const struct value *values = VALUES(INTEGER(user_id), TEXT(problem), TEXT(version));
+
+    return sql_run(writer,
+                   "DELETE FROM bests WHERE user_id = ?1"
+                   " AND board_id IN (SELECT id FROM boards WHERE problem = ?2 AND version = ?3)",
+                   values, NULL, err) &&
+           sql_run(writer, ENTER("user_id = ?1 AND problem = ?2 AND version = ?3"), values, NULL,
+                   err);
+}
+
+static bool adopt_problem(sqlite3 *writer, const cJSON *row, struct error *err)
+{
+    static const char *const steps[] = {
+        "INSERT INTO boards (problem, device, version, unit, started_at)"
+        " SELECT problem, device, ?2, unit, started_at FROM boards"
+        " WHERE problem = ?1 AND version = '' ON CONFLICT DO NOTHING",
+
+        "UPDATE submissions SET problem_version = ?2"
+        " WHERE problem = ?1 AND problem_version = '' AND score IS NOT NULL",
+
+        ENTER("problem = ?1 AND version = ?2"),
+
+        "DELETE FROM bests WHERE board_id IN"
+        " (SELECT id FROM boards WHERE problem = ?1 AND version = '' AND version != ?2)",
+
+        "DELETE FROM boards WHERE problem = ?1 AND version = '' AND version != ?2",
+    };
+    const struct value *values =
+        VALUES(TEXT(json_string(row, "problem", "")), TEXT(json_string(row, "version", "")));
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (!sql_run(writer, steps[i], values, NULL, err))
+            return false;
+    }
+    return true;
+}
+
+bool leaderboard_adopt(struct store *store, const char *versions, struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
+    sqlite3 *writer;
+
+    if (!store_read(store,
+                    "SELECT key AS problem, value AS version FROM json_each(?1)"
+                    " WHERE key IN (SELECT problem FROM boards WHERE version = '')",
+                    VALUES(TEXT(versions)), &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows) {
+        if (!store_begin(store, &writer, err) ||
+            !store_end(store, adopt_problem(writer, row, err), err))
+            return false;
+    }
+    return true;
 }
 
 /* From a row with the columns user, submission, created_at, score and unit. */
@@ -43,11 +110,25 @@ static cJSON *make_board(const struct board_slice *slice, const cJSON *boards, c
 
     json_add_string(board, "problem", slice->problem);
     json_add_string(board, "device", slice->device);
+    json_add_string(board, "version", slice->version);
 
     cJSON *devices = cJSON_AddArrayToObject(board, "devices");
+    cJSON *versions = cJSON_AddArrayToObject(board, "versions");
+    const char *listed = "";
     cJSON_ArrayForEach (row, boards) {
-        cJSON_AddItemToArray(devices, cJSON_CreateString(json_string(row, "device", "")));
-        total += json_number(row, "total", 0);
+        const char *device = json_string(row, "device", "");
+
+        if (!string_equal(device, listed))
+            cJSON_AddItemToArray(devices, cJSON_CreateString(device));
+        listed = device;
+        if (!string_equal(device, slice->device))
+            continue;
+
+        cJSON *version = cJSON_Duplicate(row, true);
+        cJSON_DeleteItemFromObjectCaseSensitive(version, "device");
+        cJSON_AddItemToArray(versions, version);
+        if (string_equal(json_string(row, "version", ""), slice->version))
+            total = json_number(row, "total", 0);
     }
     json_add_number(board, "total", total);
 
@@ -69,17 +150,17 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
                     "SELECT users.name AS user, submission, s.created_at, slice.score, unit"
                     " FROM (SELECT submission_id AS submission, score, unit"
                     "  FROM boards JOIN bests ON board_id = boards.id"
-                    "  WHERE problem = ?1 AND device = ?2"
-                    "  ORDER BY score, submission_id LIMIT ?3 OFFSET ?4) AS slice"
+                    "  WHERE" THE_BOARD
+                    "  ORDER BY score, submission_id LIMIT ?4 OFFSET ?5) AS slice"
                     " JOIN submissions AS s ON s.id = submission JOIN users ON users.id = user_id"
                     " ORDER BY slice.score, submission",
-                    VALUES(TEXT(slice->problem), TEXT(slice->device), INTEGER(slice->limit),
+                    VALUES(SLICE(slice), INTEGER(slice->limit),
                            INTEGER(slice->offset)),
                     &bests, err) ||
         !store_read(store,
-                    "SELECT device, CASE device WHEN ?2 THEN"
+                    "SELECT device, version, started_at, CASE device WHEN ?2 THEN"
                     " (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
-                    " FROM boards WHERE problem = ?1 ORDER BY device",
+                    " FROM boards WHERE problem = ?1 ORDER BY device, started_at DESC",
                     VALUES(TEXT(slice->problem), TEXT(slice->device)), &boards, err))
         return false;
 
@@ -100,8 +181,8 @@ bool leaderboard_find(struct store *store, const struct board_slice *slice, int6
             " FROM boards JOIN bests AS best ON best.board_id = boards.id"
             " JOIN submissions AS s ON s.id = best.submission_id"
             " JOIN users ON users.id = best.user_id"
-            " WHERE boards.problem = ?1 AND boards.device = ?2 AND best.user_id = ?3",
-            VALUES(TEXT(slice->problem), TEXT(slice->device), INTEGER(user_id)), &row, err))
+            " WHERE" THE_BOARD " AND best.user_id = ?4",
+            VALUES(SLICE(slice), INTEGER(user_id)), &row, err))
         return false;
 
     *out = row ? make_entry(row_integer(row, "rank"), row) : NULL;
@@ -115,15 +196,15 @@ bool leaderboard_read_spread(struct store *store, const struct board_slice *slic
 
     if (!store_read_one(store,
                         "WITH scores AS NOT MATERIALIZED (SELECT score FROM bests WHERE board_id ="
-                        "  (SELECT id FROM boards WHERE problem = ?1 AND device = ?2)),"
+                        "  (SELECT id FROM boards WHERE" THE_BOARD ")),"
                         " size AS MATERIALIZED (SELECT count(*) AS total FROM scores)"
                         " SELECT (SELECT min(score) FROM scores) AS fastest,"
                         " (SELECT score FROM scores ORDER BY score"
                         "  LIMIT 1 OFFSET (SELECT (total - 1) / 2 FROM size)) AS median,"
                         " (SELECT score FROM scores ORDER BY score DESC"
                         "  LIMIT 1 OFFSET (SELECT total / 50 FROM size)) AS tail,"
-                        " (SELECT count(*) FROM scores WHERE score < ?3) AS under_par",
-                        VALUES(TEXT(slice->problem), TEXT(slice->device), REAL(par)), &row, err))
+                        " (SELECT count(*) FROM scores WHERE score < ?4) AS under_par",
+                        VALUES(SLICE(slice), REAL(par)), &row, err))
         return false;
 
     *out = (struct board_spread){
@@ -142,11 +223,11 @@ bool leaderboard_count_ranges(struct store *store, const struct board_slice *sli
 
     return store_read(store,
                       "SELECT (SELECT count(*) FROM boards JOIN bests ON board_id = boards.id"
-                      "  WHERE problem = ?1 AND device = ?2"
+                      "  WHERE" THE_BOARD
                       "  AND score >= json_extract(span.value, '$.from')"
                       "  AND score < json_extract(span.value, '$.to')) AS count"
-                      " FROM json_each(?3) AS span ORDER BY span.key",
-                      VALUES(TEXT(slice->problem), TEXT(slice->device), TEXT(json)), out, err);
+                      " FROM json_each(?4) AS span ORDER BY span.key",
+                      VALUES(SLICE(slice), TEXT(json)), out, err);
 }
 
 bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err)
@@ -166,7 +247,8 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
             "  AND (score, submission_id) < (best.score, best.submission_id)) AS best_rank"
             " FROM submissions AS s JOIN boards USING (problem, device)"
             " JOIN bests AS best ON best.board_id = boards.id AND best.user_id = s.user_id"
-            " JOIN users ON users.id = s.user_id WHERE s.id = ?1 AND s.score IS NOT NULL",
+            " JOIN users ON users.id = s.user_id WHERE s.id = ?1 AND s.score IS NOT NULL"
+            " AND version = problem_version",
             VALUES(INTEGER(row_integer(submission, "id"))), &row, err))
         return false;
 

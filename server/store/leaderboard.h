@@ -1,5 +1,5 @@
-/* A board for each problem and device, with each user's best. The lower score is ahead, and of two
- * equal scores the earlier submission. docs/api.md has the JSON. */
+/* A board for each device and version of a problem, with each user's best. The lower score is
+ * ahead, and of two equal scores the earlier submission. docs/api.md has the JSON. */
 #pragma once
 
 #include "server/store/store.h"
@@ -7,11 +7,13 @@
 struct board_slice {
     const char *problem;
     const char *device;
+    const char *version;
     int64_t offset;
     int64_t limit;
 };
 
-/* {"problem", "device", "devices", "total", "entries"}. "devices" names this problem's boards. */
+/* {"problem", "device", "version", "devices", "versions", "total", "entries"}. "devices" names
+ * those with a board for this problem, and "versions" describes its boards on this device. */
 bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
                       struct error *err);
 
@@ -41,3 +43,12 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
 
 /* Enters a scored submission, within the transaction that stores its result. */
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err);
+
+/* Finds a user's bests on that version's boards afresh, after results have been replaced. The
+ * boards must exist. Those of other versions stay as they were. */
+bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, const char *version,
+                         struct error *err);
+
+/* Results from before there were versions name none. This moves them to the boards of `versions`,
+ * from library_versions. */
+bool leaderboard_adopt(struct store *store, const char *versions, struct error *err);

@@ -1,5 +1,7 @@
 #include "server/store/sql.h"
 
+#include <string.h>
+
 static bool fail_database(sqlite3 *connection, struct error *err)
 {
     return fail_system(err, "database error: %s", sqlite3_errmsg(connection));
@@ -76,6 +78,20 @@ bool sql_script(sqlite3 *connection, const char *script, struct error *err)
 int64_t row_integer(const cJSON *row, const char *column)
 {
     return (int64_t)json_number(row, column, 0);
+}
+
+bool row_expand(cJSON *row, const char *key, struct error *err)
+{
+    const char *stored = json_string(row, key, NULL);
+    cJSON *value;
+
+    if (!stored)
+        return true;
+    if (!json_parse(stored, strlen(stored), &value, err))
+        return fail_system(err, "a stored %s is damaged: %s", key, err->message);
+
+    cJSON_ReplaceItemInObjectCaseSensitive(row, key, value);
+    return true;
 }
 
 bool sql_begin(sqlite3 *connection, struct error *err)

@@ -52,6 +52,9 @@ bool sql_script(sqlite3 *connection, const char *script, struct error *err);
 /* An integer column of a row; 0 if it is NULL or there is no row. */
 int64_t row_integer(const cJSON *row, const char *column);
 
+/* Parses a column that holds JSON as text, in its place. The row and the column may be NULL. */
+bool row_expand(cJSON *row, const char *key, struct error *err);
+
 /* A write transaction. The end commits if the work succeeded and rolls back if not; it is true
  * only once the commit is on disk. */
 bool sql_begin(sqlite3 *connection, struct error *err);

@@ -6,7 +6,6 @@
 #include "server/store/leaderboard.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static bool insert_submission(sqlite3 *writer, const struct user *user,
                               const struct new_submission *submission, int64_t *id,
@@ -62,21 +61,6 @@ bool submissions_tried(struct store *store, const struct user *user, cJSON **out
                       VALUES(INTEGER(user->id)), out, err);
 }
 
-/* The row, which may be NULL, holds that member's JSON as text. */
-static bool expand(cJSON *row, const char *key, struct error *err)
-{
-    const char *stored = json_string(row, key, NULL);
-    cJSON *value;
-
-    if (!stored)
-        return true;
-    if (!json_parse(stored, strlen(stored), &value, err))
-        return fail_system(err, "a stored %s is damaged: %s", key, err->message);
-
-    cJSON_ReplaceItemInObjectCaseSensitive(row, key, value);
-    return true;
-}
-
 bool submission_read(struct store *store, int64_t id, cJSON **out, struct error *err)
 {
     cJSON *submission;
@@ -91,7 +75,7 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
                         VALUES(INTEGER(id)), &submission, err))
         return false;
 
-    if (submission && (!expand(submission, "result", err) || !expand(submission, "run", err) ||
+    if (submission && (!row_expand(submission, "result", err) || !row_expand(submission, "run", err) ||
                        !leaderboard_add_standing(store, submission, err))) {
         cJSON_Delete(submission);
         return false;
@@ -120,7 +104,7 @@ bool submission_claim(struct store *store, cJSON **out, struct error *err)
                        " RETURNING id, problem, file_name, failures, run,"
                        " (SELECT source FROM sources WHERE submission_id = id) AS source",
                        NULL, out, err) &&
-           expand(*out, "run", err);
+           row_expand(*out, "run", err);
 }
 
 bool submission_retry(struct store *store, int64_t id, struct error *err)
@@ -137,18 +121,31 @@ bool submissions_requeue(struct store *store, struct error *err)
                        NULL, NULL, err);
 }
 
+struct outcome outcome_of(const cJSON *result)
+{
+    const cJSON *score = json_member(result, "score");
+    struct outcome outcome = {
+        .verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR)),
+        .device = json_string(json_member(result, "device"), "name", ""),
+        .version = json_string(result, "problem_version", ""),
+        .score = json_number(score, "value", -1),
+        .unit = json_string(score, "unit", ""),
+    };
+
+    outcome.ranked =
+        string_equal(outcome.verdict, verdict_name(VERDICT_ACCEPTED)) && outcome.score >= 0;
+    return outcome;
+}
+
 static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, struct error *err)
 {
-    const char *verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR));
-    const char *device = json_string(json_member(result, "device"), "name", "");
-    const cJSON *score = json_member(result, "score");
-    double value = json_number(score, "value", -1);
-    bool ranked = string_equal(verdict, verdict_name(VERDICT_ACCEPTED)) && value >= 0;
+    struct outcome outcome = outcome_of(result);
 
     if (!sql_run(writer,
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
-                 " device = ?3, score = iif(?4, ?5, NULL) WHERE id = ?1 AND status != 'done'",
-                 VALUES(INTEGER(id), TEXT(verdict), TEXT(device), INTEGER(ranked), REAL(value)),
+                 " device = ?3, score = iif(?4, ?5, NULL), problem_version = ?6"
+                 " WHERE id = ?1 AND status != 'done'",
+                 VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device), INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version)),
                  NULL, err))
         return false;
     if (sqlite3_changes(writer) == 0)
@@ -157,7 +154,7 @@ static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, stru
     AUTO_FREE char *json = json_print(result);
     return sql_run(writer, "INSERT INTO results (submission_id, result) VALUES (?1, ?2)",
                    VALUES(INTEGER(id), TEXT(json)), NULL, err) &&
-           (!ranked || leaderboard_enter(writer, id, json_string(score, "unit", ""), err));
+           (!outcome.ranked || leaderboard_enter(writer, id, outcome.unit, err));
 }
 
 bool submission_finish(struct store *store, int64_t id, const cJSON *result, struct error *err)

@@ -35,5 +35,17 @@ bool submission_retry(struct store *store, int64_t id, struct error *err);
 /* Puts every running submission back in its place, with no failure counted. */
 bool submissions_requeue(struct store *store, struct error *err);
 
+/* What the tables keep of a result beside its text. It borrows from the result. */
+struct outcome {
+    const char *verdict;
+    const char *device;
+    const char *version;
+    bool ranked; /* whether the score counts */
+    double score;
+    const char *unit;
+};
+
+struct outcome outcome_of(const cJSON *result);
+
 /* Stores the result and updates the leaderboard. Only a submission's first result counts. */
 bool submission_finish(struct store *store, int64_t id, const cJSON *result, struct error *err);

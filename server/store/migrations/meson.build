@@ -5,4 +5,5 @@ migration_sources = files(
   '003-runs.sql',
   '004-accounts.sql',
   '005-courses.sql',
+  '006-versions.sql',
 )

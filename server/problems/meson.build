@@ -1,0 +1,1 @@
+server_sources += files('api.c', 'editor.c', 'pages.c', 'resources.c', 'routes.c', 'shelf.c', 'watcher.c')

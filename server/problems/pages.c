@@ -1,0 +1,65 @@
+/* The staff's list of problems, and the report of one revision's check. */
+#include "base/memory.h"
+#include "server/display.h"
+#include "server/http/page.h"
+#include "server/problems/handlers.h"
+#include "server/problems/resources.h"
+#include "server/store/revisions.h"
+
+#include <inttypes.h>
+
+static void describe_revision(cJSON *revision)
+{
+    const char *status = json_string(revision, "status", "");
+    bool passed = string_equal(status, "passed");
+    bool refused = string_equal(status, "refused");
+
+    cJSON_AddBoolToObject(revision, "passed", passed);
+    cJSON_AddBoolToObject(revision, "refused", refused);
+    cJSON_AddBoolToObject(revision, "pending", !passed && !refused);
+    cJSON_AddBoolToObject(revision, "pushed",
+                          string_equal(json_string(revision, "origin", ""), ORIGIN_PUSH));
+    display_add(revision, "when", display_time(json_string(revision, "created_at", "")));
+}
+
+bool page_library(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *view = page_view(request, "Manage problems", NULL);
+    cJSON *library;
+    cJSON *revision;
+    cJSON *entry;
+
+    if (!resource_library(request, &library, err))
+        return false;
+
+    cJSON_ArrayForEach (entry, json_member(library, "problems")) {
+        cJSON_ArrayForEach (revision, json_member(entry, "latest"))
+            describe_revision(revision);
+    }
+    cJSON_AddItemToObject(view, "library", library);
+    return page_respond(request, "managing/library", view, err);
+}
+
+bool page_withdraw(struct request *request, struct error *err)
+{
+    return resource_withdraw(request, err) && respond_redirect(request, "/manage/problems");
+}
+
+bool page_revision(struct request *request, struct error *err)
+{
+    cJSON *revision;
+
+    if (!resource_revision(request, request->parameter, &revision, err))
+        return false;
+
+    AUTO_FREE char *title = xformat("Check of %s", json_string(revision, "problem", ""));
+    AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    const cJSON *result = json_member(revision, "result");
+
+    describe_revision(revision);
+    cJSON_AddItemToObject(view, "revision", revision);
+    cJSON_AddBoolToObject(view, "waiting", cJSON_IsTrue(json_member(revision, "pending")));
+    if (cJSON_IsObject(result))
+        cJSON_AddItemToObject(view, "report", display_result(result, CHECKED_FILE_NAME));
+    return page_respond(request, "managing/revision", view, err);
+}

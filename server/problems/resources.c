@@ -1,0 +1,204 @@
+#include "server/problems/resources.h"
+
+#include "runner/source.h"
+#include "server/display.h"
+#include "server/problems/watcher.h"
+#include "server/store/revisions.h"
+
+#include <string.h>
+
+#define ID_LIMIT 64
+#define SAMPLE_LIMIT 64
+
+/* Finds the entry with that id, or adds one for a problem that is not on offer. */
+static cJSON *entry_for(cJSON *entries, const char *id)
+{
+    cJSON *entry;
+
+    cJSON_ArrayForEach (entry, entries) {
+        if (string_equal(json_string(entry, "id", ""), id))
+            return entry;
+    }
+
+    entry = json_append_object(entries);
+    json_add_string(entry, "id", id);
+    cJSON_AddNullToObject(entry, "offered");
+    cJSON_AddArrayToObject(entry, "latest");
+    return entry;
+}
+
+static cJSON *describe_offer(const struct snapshot *snapshot, const struct problem *problem)
+{
+    struct provenance provenance = snapshot_provenance(snapshot, problem_id(problem));
+    cJSON *offer = cJSON_CreateObject();
+
+    json_add_string(offer, "title", problem_title(problem));
+    json_add_string(offer, "version", problem_version(problem));
+    json_add_string(offer, "origin", provenance.origin);
+    cJSON_AddItemToObject(offer, "revision",
+                          provenance.revision ? cJSON_CreateNumber((double)provenance.revision)
+                                              : cJSON_CreateNull());
+    return offer;
+}
+
+bool resource_library(struct request *request, cJSON **out, struct error *err)
+{
+    AUTO_JSON cJSON *revisions = NULL;
+    const cJSON *revision;
+
+    if (!revisions_read_latest(request->site->store, &revisions, err))
+        return false;
+
+    *out = cJSON_CreateObject();
+    cJSON *entries = cJSON_AddArrayToObject(*out, "problems");
+    display_add(*out, "trouble", watcher_trouble(request->site->watcher));
+
+    cJSON_ArrayForEach (revision, revisions) {
+        const char *id = json_string(revision, "problem", "");
+        int64_t offered = snapshot_provenance(request->snapshot, id).revision;
+        cJSON *copy = cJSON_Duplicate(revision, true);
+
+        cJSON_AddBoolToObject(copy, "offered", offered == row_integer(revision, "id"));
+        cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(entry_for(entries, id), "latest"),
+                             copy);
+    }
+    for (size_t i = 0; i < library_count(request->library); i++) {
+        const struct problem *problem = library_at(request->library, i);
+
+        cJSON_ReplaceItemInObjectCaseSensitive(entry_for(entries, problem_id(problem)), "offered",
+                                               describe_offer(request->snapshot, problem));
+    }
+    return true;
+}
+
+bool resource_revision(struct request *request, const char *id, cJSON **out, struct error *err)
+{
+    int64_t number;
+
+    *out = NULL;
+    if (string_to_integer(id, 1, INT64_MAX, &number) &&
+        !shelf_read_revision(request->site->shelf, number, out, err))
+        return false;
+    return *out ||
+           fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no revision \"%.40s\"", id);
+}
+
+static bool check_id(const char *id, struct error *err)
+{
+    size_t length =
+        strspn(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+
+    return (length > 0 && length <= ID_LIMIT && !id[length]) ||
+           fail_input(err, "the problem's id must be 1 to %d letters, digits, - and _", ID_LIMIT);
+}
+
+static bool copy_source(cJSON *to, const cJSON *from, const char *key, struct error *err)
+{
+    const char *sent = json_string(from, key, NULL);
+    char *source;
+
+    if (!sent)
+        return fail_input(err, "\"%s\" must be a string", key);
+    if (!source_decode(sent, strlen(sent), &source, err))
+        return fail_within(err, "the %s", key);
+
+    display_add(to, key, source);
+    return true;
+}
+
+static bool is_given(const cJSON *member)
+{
+    return member && !cJSON_IsNull(member);
+}
+
+/* What is wrong with a sample's text is for the check to say. */
+static bool copy_samples(cJSON *to, const cJSON *samples, struct error *err)
+{
+    cJSON *copies = cJSON_AddArrayToObject(to, "samples");
+    const cJSON *sample;
+
+    if (is_given(samples) &&
+        (!cJSON_IsArray(samples) || cJSON_GetArraySize(samples) > SAMPLE_LIMIT))
+        return fail_input(err, "\"samples\" must be an array of at most %d", SAMPLE_LIMIT);
+
+    cJSON_ArrayForEach (sample, samples) {
+        const char *name = json_string(sample, "name", NULL);
+        const char *source = json_string(sample, "source", NULL);
+
+        if (!name || !source || strlen(source) > SOURCE_LIMIT)
+            return fail_input(err, "each sample needs a \"name\", and a \"source\" of at most %s",
+                              bytes_label(SOURCE_LIMIT).text);
+
+        cJSON *copy = json_append_object(copies);
+        display_add(copy, "name", source_display_name(name));
+        json_add_string(copy, "source", source);
+    }
+    return true;
+}
+
+/* Holds what was sent to the limits that files have. */
+static bool pack_sent(const cJSON *sent, cJSON *packed, struct error *err)
+{
+    const char *id = json_string(sent, "id", "");
+    const char *yaml = json_string(sent, "yaml", NULL);
+
+    if (!check_id(id, err))
+        return false;
+    if (!yaml || strlen(yaml) > SOURCE_LIMIT)
+        return fail_input(err, "\"yaml\" must be the problem's YAML, of at most %s",
+                          bytes_label(SOURCE_LIMIT).text);
+
+    json_add_string(packed, "id", id);
+    json_add_string(packed, "yaml", yaml);
+    return copy_source(packed, sent, "reference", err) &&
+           (!is_given(json_member(sent, "par")) || copy_source(packed, sent, "par", err)) &&
+           copy_samples(packed, json_member(sent, "samples"), err);
+}
+
+bool resource_push(struct request *request, const cJSON *sent, int64_t *revision, struct error *err)
+{
+    AUTO_JSON cJSON *packed = cJSON_CreateObject();
+    struct problem *problem;
+
+    if (!pack_sent(sent, packed, err) || !problem_unpack(packed, &problem, err))
+        return false;
+
+    AUTO_FREE char *text = json_print(packed);
+    struct new_revision pushed = {problem_id(problem), text, problem_version(problem),
+                                  .user_id = request->user.id};
+    bool stored = revision_add_push(request->site->store, &pushed, revision, err);
+
+    problem_free(problem);
+    queue_announce(request->site->queue);
+    return stored;
+}
+
+bool resource_withdraw(struct request *request, struct error *err)
+{
+    const struct site *site = request->site;
+    bool found;
+
+    if (!revisions_withdraw(site->store, request->parameter, ORIGIN_PUSH, &found, err) ||
+        !shelf_refresh(site->shelf, err))
+        return false;
+
+    queue_announce(site->queue);
+    return found || fail_request(request, MHD_HTTP_NOT_FOUND, err,
+                                 "nothing has been pushed as \"%.64s\"; a folder's problem goes "
+                                 "when its file does",
+                                 request->parameter);
+}
+
+bool resource_count_refused(struct request *request, int *out, struct error *err)
+{
+    AUTO_JSON cJSON *revisions = NULL;
+    const cJSON *revision;
+
+    if (!revisions_read_latest(request->site->store, &revisions, err))
+        return false;
+
+    *out = 0;
+    cJSON_ArrayForEach (revision, revisions)
+        *out += string_equal(json_string(revision, "status", ""), "refused");
+    return true;
+}

@@ -1,0 +1,1 @@
+server_sources += files('api.c', 'pages.c', 'resources.c', 'routes.c')

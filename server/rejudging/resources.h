@@ -1,0 +1,26 @@
+/* What the API and the pages both do with rejudges. docs/managing.md has the JSON. */
+#pragma once
+
+#include "server/http/request.h"
+
+#define LISTED_REJUDGES 50
+#define LISTED_CHANGES 200
+
+/* Starts what `wanted` names, by one of "problem", "user" and "assignment". */
+bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
+                            struct error *err);
+
+/* The id in the route, of a rejudge that exists. */
+bool resource_rejudge_id(struct request *request, int64_t *out, struct error *err);
+
+/* With its "changes" from the query's `offset`, and the offset of the "next" of them. */
+bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct error *err);
+
+enum rejudge_ending {
+    REJUDGE_APPLY,
+    REJUDGE_DISCARD,
+};
+
+/* Ends the route's rejudge, and gives its id. */
+bool resource_rejudge_end(struct request *request, enum rejudge_ending ending, int64_t *id,
+                          struct error *err);

@@ -1,0 +1,333 @@
+#include "server/store/rejudges.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "server/store/leaderboard.h"
+#include "server/store/submissions.h"
+
+#include <inttypes.h>
+
+#define ADD_REGRADINGS(condition)                                             \
+    "INSERT INTO regradings (rejudge_id, submission_id)"                      \
+    " SELECT ?1, id FROM submissions WHERE verdict IS NOT NULL AND run IS NULL" \
+    " AND " condition " ORDER BY id"
+
+/* Each finished regrading beside what it would replace, or did, and how they differ. */
+#define WITH_COMPARED                                                                         \
+    "WITH paired AS NOT MATERIALIZED (SELECT rejudge_id, s.id AS submission, user_id, problem," \
+    "  r.verdict, r.device, r.score, unit, message,"                                          \
+    "  coalesce(old_verdict, s.verdict) AS old_verdict,"                                      \
+    "  coalesce(old_device, s.device) AS old_device,"                                         \
+    "  iif(old_verdict IS NULL, s.score, old_score) AS old_score"                             \
+    "  FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"                    \
+    "  WHERE r.status = 'done'),"                                                             \
+    " compared AS NOT MATERIALIZED (SELECT *, CASE"                                           \
+    "  WHEN verdict = 'judge_error' THEN 'failed' WHEN verdict != old_verdict THEN 'verdict'" \
+    "  WHEN score IS NOT old_score THEN 'score' END AS change FROM paired)"
+
+#define READ_REJUDGES(choice)                                                               \
+    WITH_COMPARED                                                                           \
+    " SELECT j.id, kind, subject, (SELECT name FROM users WHERE id = j.user_id) AS user,"   \
+    " (SELECT coalesce(outcome, iif(count(*) < total, 'running', 'ready'))"                 \
+    "  FROM regradings WHERE rejudge_id = j.id AND status = 'done') AS status,"             \
+    " created_at, closed_at, total,"                                                        \
+    " (SELECT json_object('done', count(*),"                                                \
+    "   'verdicts', count(*) FILTER (WHERE change = 'verdict'),"                            \
+    "   'scores', count(*) FILTER (WHERE change = 'score'),"                                \
+    "   'failed', count(*) FILTER (WHERE change = 'failed'))"                               \
+    "  FROM compared WHERE rejudge_id = j.id) AS counts"                                    \
+    " FROM rejudges AS j " choice
+
+/* The regradings of rejudge ?1 that count. The judge's own failure says nothing of a submission. */
+#define COUNTING " r.rejudge_id = ?1 AND r.verdict != 'judge_error'"
+
+static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t id,
+                              struct error *err)
+{
+    if (rejudge->problem)
+        return sql_run(writer, ADD_REGRADINGS("problem = ?2"),
+                       VALUES(INTEGER(id), TEXT(rejudge->problem)), NULL, err);
+    if (rejudge->user_id)
+        return sql_run(writer, ADD_REGRADINGS("user_id = ?2"),
+                       VALUES(INTEGER(id), INTEGER(rejudge->user_id)), NULL, err);
+    return sql_run(
+        writer,
+        ADD_REGRADINGS("user_id IN (SELECT enrolments.user_id FROM enrolments"
+                       "  JOIN assignments USING (course_id) WHERE assignments.id = ?2) AND problem"
+                       " IN (SELECT problem FROM assignment_problems WHERE assignment_id = ?2)"),
+        VALUES(INTEGER(id), INTEGER(rejudge->assignment_id)), NULL, err);
+}
+
+static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t *id,
+                           struct error *err)
+{
+    const char *kind = rejudge->problem ? "problem" : rejudge->user_id ? "user" : "assignment";
+
+    if (!sql_run(writer, "INSERT INTO rejudges (user_id, kind, subject) VALUES (?1, ?2, ?3)",
+                 VALUES(INTEGER(rejudge->started_by), TEXT(kind), TEXT(rejudge->subject)), NULL,
+                 err))
+        return false;
+
+    *id = sqlite3_last_insert_rowid(writer);
+    if (!insert_regradings(writer, rejudge, *id, err))
+        return false;
+
+    int total = sqlite3_changes(writer);
+    if (total == 0)
+        return fail_input(err, "the %s \"%s\" has no graded submission to rejudge", kind,
+                          rejudge->subject);
+    return sql_run(writer, "UPDATE rejudges SET total = ?2 WHERE id = ?1",
+                   VALUES(INTEGER(*id), INTEGER(total)), NULL, err);
+}
+
+bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
+                 struct error *err)
+{
+    sqlite3 *writer;
+
+    return store_begin(store, &writer, err) &&
+           store_end(store, insert_rejudge(writer, rejudge, id, err), err);
+}
+
+/* Reads rows, and expands those of their columns, up to a NULL, that hold JSON. */
+static bool read_expanded(struct store *store, const char *sql, const struct value *values,
+                          const char *const *columns, cJSON **out, struct error *err)
+{
+    cJSON *rows;
+    cJSON *row;
+
+    if (!store_read(store, sql, values, &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows) {
+        for (const char *const *column = columns; *column; column++) {
+            if (!row_expand(row, *column, err)) {
+                cJSON_Delete(rows);
+                return false;
+            }
+        }
+    }
+    *out = rows;
+    return true;
+}
+
+bool rejudge_read(struct store *store, int64_t id, cJSON **out, struct error *err)
+{
+    return store_read_one(store, READ_REJUDGES("WHERE j.id = ?1"), VALUES(INTEGER(id)), out, err) &&
+           row_expand(*out, "counts", err);
+}
+
+bool rejudges_read(struct store *store, int64_t limit, cJSON **out, struct error *err)
+{
+    return read_expanded(store, READ_REJUDGES("ORDER BY j.id DESC LIMIT ?1"),
+                         VALUES(INTEGER(limit)), (const char *[]){"counts", NULL}, out, err);
+}
+
+bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64_t limit,
+                          cJSON **out, struct error *err)
+{
+    return read_expanded(
+        store,
+        WITH_COMPARED
+        " SELECT submission, (SELECT name FROM users WHERE id = user_id) AS user, problem, change,"
+        " json_object('verdict', old_verdict, 'device', old_device, 'score',"
+        "  json(iif(old_score IS NULL, NULL, json_object('value', old_score, 'unit',"
+        "   (SELECT unit FROM boards WHERE problem = c.problem AND device = old_device)))))"
+        "  AS \"before\","
+        " json_object('verdict', verdict, 'device', device, 'score',"
+        "  json(iif(score IS NULL, NULL, json_object('value', score, 'unit', unit))))"
+        "  AS \"after\", message"
+        " FROM compared AS c WHERE rejudge_id = ?1 AND change IS NOT NULL"
+        " ORDER BY change != 'verdict', change != 'failed', submission LIMIT ?2 OFFSET ?3",
+        VALUES(INTEGER(id), INTEGER(limit), INTEGER(offset)),
+        (const char *[]){"before", "after", NULL}, out, err);
+}
+
+/* Notes the outcome, and what each submission had until now. */
+static bool close_rejudge(sqlite3 *writer, int64_t id, const char *outcome, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!sql_run_one(writer, "SELECT outcome FROM rejudges WHERE id = ?1", VALUES(INTEGER(id)),
+                     &row, err))
+        return false;
+    if (json_string(row, "outcome", NULL))
+        return fail_input(err, "rejudge %" PRId64 " has already been %s", id,
+                          json_string(row, "outcome", ""));
+
+    return sql_run(writer, "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
+                   VALUES(INTEGER(id), TEXT(outcome)), NULL, err) &&
+           sql_run(writer,
+                   "UPDATE regradings SET (old_verdict, old_device, old_score) ="
+                   " (SELECT verdict, device, score FROM submissions WHERE id = submission_id)"
+                   " WHERE rejudge_id = ?1 AND status = 'done'",
+                   VALUES(INTEGER(id)), NULL, err);
+}
+
+static bool drop_results(sqlite3 *writer, int64_t id, struct error *err)
+{
+    return sql_run(writer, "DELETE FROM regradings WHERE rejudge_id = ?1 AND status != 'done'",
+                   VALUES(INTEGER(id)), NULL, err) &&
+           sql_run(writer, "UPDATE regradings SET result = NULL WHERE rejudge_id = ?1",
+                   VALUES(INTEGER(id)), NULL, err);
+}
+
+static bool check_ready(sqlite3 *writer, int64_t id, const char *versions, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!sql_run_one(writer,
+                     "SELECT (SELECT count(*) FROM regradings"
+                     "  WHERE rejudge_id = ?1 AND status != 'done') AS waiting,"
+                     " (SELECT problem FROM regradings AS r"
+                     "  JOIN submissions AS s ON s.id = submission_id WHERE" COUNTING
+                     "  AND (problem, r.problem_version) NOT IN"
+                     "   (SELECT key, value FROM json_each(?2))) AS changed",
+                     VALUES(INTEGER(id), TEXT(versions)), &row, err))
+        return false;
+
+    if (row_integer(row, "waiting") > 0)
+        return fail_input(err, "rejudge %" PRId64 " is still running, with %" PRId64 " to go", id,
+                          row_integer(row, "waiting"));
+    if (json_string(row, "changed", NULL))
+        return fail_input(err,
+                          "the problem %s has changed since rejudge %" PRId64
+                          " graded it: discard this rejudge, and start another",
+                          json_string(row, "changed", ""), id);
+    return true;
+}
+
+static bool replace_results(sqlite3 *writer, int64_t id, struct error *err)
+{
+    static const char *const steps[] = {
+        "INSERT INTO earlier_results (submission_id, rejudge_id, result)"
+        " SELECT submission_id, ?1, results.result"
+        " FROM regradings AS r JOIN results USING (submission_id) WHERE" COUNTING,
+
+        "UPDATE results SET result = r.result FROM regradings AS r"
+        " WHERE r.submission_id = results.submission_id AND" COUNTING,
+
+        "UPDATE submissions SET verdict = r.verdict, device = r.device, score = r.score,"
+        " problem_version = r.problem_version FROM regradings AS r"
+        " WHERE r.submission_id = submissions.id AND" COUNTING,
+
+        "INSERT INTO boards (problem, device, version, unit)"
+        " SELECT DISTINCT problem, r.device, r.problem_version, unit"
+        " FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"
+        " WHERE r.score IS NOT NULL AND" COUNTING " ON CONFLICT DO NOTHING",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (!sql_run(writer, steps[i], VALUES(INTEGER(id)), NULL, err))
+            return false;
+    }
+    return true;
+}
+
+static bool mend_boards(sqlite3 *writer, int64_t id, struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
+
+    if (!sql_run(writer,
+                 "SELECT DISTINCT user_id, problem, r.problem_version AS version"
+                 " FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"
+                 " WHERE" COUNTING,
+                 VALUES(INTEGER(id)), &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows) {
+        if (!leaderboard_reenter(writer, row_integer(row, "user_id"),
+                                 json_string(row, "problem", ""), json_string(row, "version", ""),
+                                 err))
+            return false;
+    }
+    return true;
+}
+
+bool rejudge_apply(struct store *store, int64_t id, const char *versions, struct error *err)
+{
+    sqlite3 *writer;
+
+    return store_begin(store, &writer, err) &&
+           store_end(store,
+                     close_rejudge(writer, id, "applied", err) &&
+                         check_ready(writer, id, versions, err) &&
+                         replace_results(writer, id, err) && mend_boards(writer, id, err) &&
+                         drop_results(writer, id, err),
+                     err);
+}
+
+bool rejudge_discard(struct store *store, int64_t id, struct error *err)
+{
+    sqlite3 *writer;
+
+    return store_begin(store, &writer, err) &&
+           store_end(store,
+                     close_rejudge(writer, id, "discarded", err) && drop_results(writer, id, err),
+                     err);
+}
+
+bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **out,
+                          struct error *err)
+{
+    return read_expanded(store,
+                         "SELECT id AS rejudge, closed_at AS replaced_at, result"
+                         " FROM earlier_results JOIN rejudges ON id = rejudge_id"
+                         " WHERE submission_id = ?1 ORDER BY closed_at DESC",
+                         VALUES(INTEGER(submission_id)), (const char *[]){"result", NULL}, out,
+                         err);
+}
+
+bool rejudge_read_assignments(struct store *store, int64_t id, cJSON **out, struct error *err)
+{
+    return store_read(store,
+                      "SELECT a.id, a.title, courses.title AS course"
+                      " FROM assignments AS a JOIN courses ON courses.id = course_id"
+                      " WHERE ?1 IN (0, a.id) ORDER BY a.id DESC",
+                      VALUES(INTEGER(id)), out, err);
+}
+
+bool regrading_claim(struct store *store, cJSON **out, struct error *err)
+{
+    return store_write(
+        store,
+        "UPDATE regradings SET status = 'running'"
+        " WHERE id = (SELECT min(id) FROM regradings WHERE status = 'queued')"
+        " RETURNING id, failures,"
+        " (SELECT problem FROM submissions AS s WHERE s.id = submission_id) AS problem,"
+        " (SELECT file_name FROM submissions AS s WHERE s.id = submission_id) AS file_name,"
+        " (SELECT source FROM sources AS s WHERE s.submission_id = regradings.submission_id)"
+        "  AS source",
+        NULL, out, err);
+}
+
+bool regrading_retry(struct store *store, int64_t id, struct error *err)
+{
+    return store_write(store,
+                       "UPDATE regradings SET status = 'queued', failures = failures + 1"
+                       " WHERE id = ?1 AND status = 'running'",
+                       VALUES(INTEGER(id)), NULL, err);
+}
+
+bool regradings_requeue(struct store *store, struct error *err)
+{
+    return store_write(store, "UPDATE regradings SET status = 'queued' WHERE status = 'running'",
+                       NULL, NULL, err);
+}
+
+bool regrading_finish(struct store *store, int64_t id, const cJSON *result, struct error *err)
+{
+    struct outcome outcome = outcome_of(result);
+    AUTO_FREE char *json = json_print(result);
+
+    return store_write(store,
+                       "UPDATE regradings SET status = 'done', verdict = ?2, device = ?3,"
+                       " score = iif(?4, ?5, NULL), unit = ?6, problem_version = ?7, message = ?8,"
+                       " result = ?9 WHERE id = ?1 AND status = 'running'",
+                       VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
+                              INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.unit),
+                              TEXT(outcome.version), TEXT(json_string(result, "message", "")),
+                              TEXT(json)),
+                       NULL, err);
+}

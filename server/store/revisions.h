@@ -1,0 +1,56 @@
+/* The texts that problems have had, from a folder or a push, and the queue of their checks. Of one
+ * problem's revisions from one origin, the newest that is fit and not withdrawn is in force. */
+#pragma once
+
+#include "server/store/store.h"
+
+#define ORIGIN_FOLDER "folder"
+#define ORIGIN_PUSH "push"
+
+struct new_revision {
+    const char *problem;
+    const char *packed;  /* problem_pack_whole as text; NULL if there is an error */
+    const char *version; /* NULL likewise */
+    const char *error;   /* why its file could not be loaded */
+    const char *path;    /* for a folder's file */
+    int64_t user_id;     /* for a push */
+    bool trusted;        /* fit before its check, provided that its folder has none in force */
+};
+
+/* Queues a push for its check. */
+bool revision_add_push(struct store *store, const struct new_revision *revision, int64_t *id,
+                       struct error *err);
+
+/* Does nothing if the folder's latest revision is the same. Replaces those that still wait. */
+bool revision_add_file(struct store *store, const struct new_revision *revision, struct error *err);
+
+/* Withdraws all of a problem's revisions from one origin, and says whether there were any. */
+bool revisions_withdraw(struct store *store, const char *problem, const char *origin, bool *found,
+                        struct error *err);
+
+/* [{"id", "problem", "origin", "packed"}], the pushed ones last. */
+bool revisions_read_in_force(struct store *store, cJSON **out, struct error *err);
+
+/* The latest revision of each problem from each origin, by problem, without "result". */
+bool revisions_read_latest(struct store *store, cJSON **out, struct error *err);
+
+/* As docs/managing.md gives it, but for "offered"; NULL if there is none. */
+bool revision_read(struct store *store, int64_t id, cJSON **out, struct error *err);
+
+/* NULL if there is no such revision, or it has no text. */
+bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct error *err);
+
+/* Marks the oldest queued revision as running, and gives {"id", "problem", "failures", "packed"};
+ * or NULL. `even_fit` admits those that are fit already, which nobody is waiting for. */
+bool revision_claim(struct store *store, bool even_fit, cJSON **out, struct error *err);
+
+/* Puts a running check back, with one more failure to its name. */
+bool revision_retry(struct store *store, int64_t id, struct error *err);
+
+/* Puts back the running checks, and those that a folder's present files failed: the fault may have
+ * been the machine's. */
+bool revisions_requeue(struct store *store, struct error *err);
+
+/* It has passed if `error` is NULL. `result` may be NULL. */
+bool revision_finish(struct store *store, int64_t id, const cJSON *result, const char *error,
+                     struct error *err);
