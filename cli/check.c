@@ -1,8 +1,8 @@
 /* `judge problem check`. */
 #include "base/memory.h"
+#include "cli/check_report.h"
 #include "cli/commands.h"
 #include "cli/local.h"
-#include "cli/report.h"
 #include "cli/terminal.h"
 #include "runner/grader.h"
 
@@ -28,8 +28,8 @@ bool command_problem_check(struct invocation *invocation, struct error *err)
         if (option_given(invocation, OPTION_JSON))
             print_json(result);
         else
-            report_print(result, file_name);
-        invocation->status = report_exit_status(result);
+            check_report_print(result, file_name);
+        invocation->status = check_exit_status(result);
     }
     problem_free(problem);
     return created;

@@ -24,6 +24,7 @@ cli_library_sources = files(
   'browse.c',
   'catalogue.c',
   'check.c',
+  'check_report.c',
   'client.c',
   'config.c',
   'csv.c',

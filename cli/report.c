@@ -35,9 +35,10 @@ static void print_failure(const cJSON *failure)
     static const struct column columns[] = {
         {"element", "element"}, {"expected", "expected"}, {"actual", "actual"}, {"", "note"}, {0},
     };
+    const char *sizes = json_string(failure, "sizes", "");
 
     print(STYLE_BOLD, "\nFailing case: %s", json_string(failure, "name", ""));
-    print(STYLE_PLAIN, " (%s)\n", json_string(failure, "sizes", ""));
+    print(STYLE_PLAIN, *sizes ? " (%s)\n" : "%s\n", sizes);
 
     if (json_member(failure, "summary")) {
         print(STYLE_PLAIN, "  %s\n", json_string(failure, "summary", ""));

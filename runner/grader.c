@@ -1,8 +1,10 @@
 #include "runner/grader.h"
 
 #include "base/memory.h"
+#include "runner/audit/audit.h"
 #include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
+#include "runner/grading/sibling.h"
 
 struct grader {
     struct sandbox_host sandbox;
@@ -92,7 +94,8 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     if (!compiler_prepare(&grader->compiler, err))
         return false;
 
-    struct build *build = compile_start(&grader->compiler, problem->reference, &problem->signature);
+    struct build *build = compile_start(&grader->compiler, problem->reference, &problem->signature,
+                                        &problem->routines);
     bool compiled = compile_finish(&build, &program, &fault);
     executable_free(&program);
     if (!compiled)
@@ -106,6 +109,8 @@ static cJSON *grade(struct grader *grader, const struct job *job, struct progres
 {
     struct match_outcome outcome = match_run(&grader->crew, job, listener);
 
+    if (sibling_add_hint(&grader->crew, job, listener, &outcome))
+        return outcome.result;
     if (grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
         crew_clear(&grader->crew);
         second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
@@ -120,6 +125,8 @@ cJSON *grader_grade(struct grader *grader, const struct job *job, struct progres
     struct problem trial;
     struct error err;
 
+    if (job->wants_check)
+        return audit_run(&grader->crew, &grader->emulator_crew, job, listener);
     if (!job->run)
         return grade(grader, job, listener);
     if (!spec_trial(job->problem, device->kind, job->run, &trial, &err))

@@ -2,11 +2,15 @@
 
 #include "runner/problem/problem.h"
 
+#include <stdio.h>
+
 cJSON *job_pack(const struct job *job)
 {
     cJSON *packed = cJSON_CreateObject();
 
-    cJSON_AddItemToObject(packed, "problem", problem_pack(job->problem));
+    cJSON_AddItemToObject(packed, "problem",
+                          job->wants_check ? problem_pack_whole(job->problem)
+                                           : problem_pack(job->problem));
     json_add_string(packed, "source", job->source);
     json_add_string(packed, "file_name", job->file_name);
     cJSON_AddBoolToObject(packed, "profile", job->wants_profile);
@@ -49,4 +53,19 @@ void job_release(struct job *unpacked)
 {
     problem_free((struct problem *)unpacked->problem);
     problem_free((struct problem *)unpacked->sibling);
+}
+
+static void pass_on(void *context, const struct progress *progress)
+{
+    const struct progress_relay *relay = context;
+    struct progress renamed = *progress;
+
+    snprintf(renamed.stage, sizeof renamed.stage, "%s", relay->stage);
+    if (relay->to.report)
+        relay->to.report(relay->to.context, &renamed);
+}
+
+struct progress_listener progress_relay(struct progress_relay *relay)
+{
+    return (struct progress_listener){pass_on, relay};
 }

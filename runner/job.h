@@ -32,7 +32,7 @@ bool job_unpack(const cJSON *packed, struct job *out, struct error *err);
 void job_release(struct job *unpacked);
 
 struct progress {
-    char stage[16];     /* "compiling", "waiting", "testing", "timing" or "explaining" */
+    char stage[16];     /* "compiling", "waiting", "testing", "timing", "explaining", "checking" */
     char case_name[64]; /* empty while compiling */
     int done;           /* cases, or ranked sizes, finished in this stage */
     int total;
@@ -42,3 +42,11 @@ struct progress_listener {
     void (*report)(void *context, const struct progress *progress); /* may be NULL */
     void *context;
 };
+
+/* Passes progress on under another stage's name. The listener lasts as long as the relay. */
+struct progress_relay {
+    struct progress_listener to;
+    const char *stage;
+};
+
+struct progress_listener progress_relay(struct progress_relay *relay);

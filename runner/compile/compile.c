@@ -37,35 +37,6 @@ static bool fail_judge(const struct error *err, struct fault *fault)
     return fail_fault(fault, FAULT_JUDGE, "The judge could not compile: %s.", err->message);
 }
 
-/* The call sees the user's own declaration, so a missing extern "C" or const, or another integer
- * type, just works. Pointers are passed without const, which suits either. */
-static char *generate_entry(const struct signature *signature)
-{
-    struct text text = {0};
-    AUTO_FREE char *includes = signature_includes(signature);
-
-    text_format(&text,
-                "#include \"" SUBMISSION_FILE "\"\n"
-                "%s"
-                "#line 1 \"" CALL_FILE "\"\n"
-                "extern \"C\" void judge_call_solve(void **judge_arguments) {\n"
-                "    solve(",
-                includes);
-
-    for (size_t i = 0; i < signature->count; i++) {
-        const struct parameter *parameter = &signature->parameters[i];
-
-        if (parameter->is_pointer)
-            text_format(&text, "%s(%s *)judge_arguments[%zu]", i ? ", " : "", parameter->type_name,
-                        i);
-        else
-            text_format(&text, "%s*(%s *)&judge_arguments[%zu]", i ? ", " : "",
-                        parameter->type_name, i);
-    }
-    text_add(&text, ");\n}\n");
-    return text_take(&text);
-}
-
 static bool write_text(const struct build *build, const char *name, const char *text,
                        struct error *err)
 {
@@ -211,11 +182,11 @@ static void start(struct build *build, const char *passes_script)
 }
 
 struct build *compile_start(const struct compiler *compiler, const char *source,
-                            const struct signature *signature)
+                            const struct signature *signature, const struct routines *routines)
 {
     struct build *build = xcalloc(1, sizeof *build);
 
-    *build = (struct build){compiler, source, signature, generate_entry(signature)};
+    *build = (struct build){compiler, source, signature, entry_generate(signature, routines)};
 
     /* The support folder's name stands for the tools and the compiler's flags. */
     build->entry =

@@ -1,15 +1,9 @@
 /* From a source to a program: a guest binary for its host code, and a module of its kernels. */
 #pragma once
 
+#include "runner/compile/entry.h"
 #include "runner/compile/support.h"
 #include "runner/fault.h"
-#include "runner/problem/signature.h"
-
-/* What tools call the user's file, whatever its own name. */
-#define SUBMISSION_FILE "submission.cu"
-
-/* What they call the generated lines that call solve. */
-#define CALL_FILE "judge-call-of-solve"
 
 /* For one device. It borrows the toolkit and the cache. */
 struct compiler {
@@ -33,9 +27,10 @@ struct executable {
 struct build;
 
 /* Starts the compiler, unless the cache has the program, and returns at once. The arguments must
- * last until compile_finish, which also reports a failure to start. */
+ * last until compile_finish, which also reports a failure to start. `routines` is NULL but for a
+ * reference. */
 struct build *compile_start(const struct compiler *compiler, const char *source,
-                            const struct signature *signature);
+                            const struct signature *signature, const struct routines *routines);
 
 /* Waits for the build and frees it. A failure is FAULT_COMPILE or FAULT_UNSUPPORTED if the source
  * is to blame, and FAULT_JUDGE if not. */

@@ -4,11 +4,10 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "runner/executor/control.h"
+#include "runner/grading/arguments.h"
 #include "runner/grading/confinement.h"
 #include "runner/grading/guest_exit.h"
-#include "runner/referee/layout.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -21,8 +20,6 @@
 
 /* The step budget is the emulator's limit. Wall time only backs it up, on a busy machine too. */
 #define EMULATOR_PATIENCE 10
-
-_Static_assert(PARAMETER_LIMIT <= CALL_ARGUMENT_LIMIT, "a call must hold every parameter");
 
 struct instance {
     const struct compiler *compiler;
@@ -294,30 +291,16 @@ bool instance_load(struct instance *instance, const struct executable *program, 
     return exchange(instance, &request, -1, &outcome, fault);
 }
 
-static void describe_arguments(const struct problem *problem, const struct problem_case *round,
-                               struct executor_request *request)
+bool instance_call_routine(struct instance *instance, const struct problem *problem,
+                           const struct problem_case *round, enum routine routine,
+                           double time_limit, struct fault *fault)
 {
-    struct layout layout = layout_of_case(problem, round);
+    struct executor_request request = {.kind = REQUEST_CALL, .settings.time_limit = time_limit};
+    struct call_outcome outcome;
 
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        const struct parameter *parameter = &problem->signature.parameters[i];
-
-        if (!parameter->is_pointer) {
-            request->call.arguments[i] =
-                element_from_number(parameter->type, round->arguments[i].scalar);
-            continue;
-        }
-
-        struct region *buffer = &request->buffers[request->buffer_count++];
-        *buffer = (struct region){
-            .address = DEVICE_MEMORY_BASE + layout.offsets[i],
-            .size = layout.sizes[i],
-            .kind = parameter->is_const ? REGION_INPUT : REGION_OUTPUT,
-            .element_size = element_size(parameter->type),
-        };
-        snprintf(buffer->name, sizeof buffer->name, "%s", parameter->name);
-        request->call.arguments[i] = buffer->address;
-    }
+    arguments_describe(problem, round, routine, &request);
+    capture_clear(&instance->printed);
+    return exchange(instance, &request, -1, &outcome, fault);
 }
 
 bool instance_call(struct instance *instance, const struct problem *problem,
@@ -331,7 +314,7 @@ bool instance_call(struct instance *instance, const struct problem *problem,
     double after = 0;
     struct error err;
 
-    describe_arguments(problem, round, &request);
+    arguments_describe(problem, round, ROUTINE_SOLVE, &request);
     capture_clear(&instance->printed);
     if (!is_modelled)
         return exchange(instance, &request, -1, outcome, fault);

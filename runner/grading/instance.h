@@ -53,5 +53,10 @@ bool instance_call(struct instance *instance, const struct problem *problem,
                    const struct problem_case *round, double time_limit,
                    struct call_outcome *outcome, struct fault *fault);
 
+/* Calls one of a reference's functions, untimed. */
+bool instance_call_routine(struct instance *instance, const struct problem *problem,
+                           const struct problem_case *round, enum routine routine,
+                           double time_limit, struct fault *fault);
+
 /* What the last load or call printed. */
 const struct capture *instance_printed(const struct instance *instance);

@@ -13,8 +13,9 @@ static bool compile_both(struct match *match, const struct job *job,
     if (!compiler_prepare(compiler, &err))
         return fail_fault(fault, FAULT_JUDGE, "The judge %s", err.message);
 
-    struct build *submission = compile_start(compiler, job->source, &problem->signature);
-    struct build *reference = compile_start(compiler, problem->reference, &problem->signature);
+    struct build *submission = compile_start(compiler, job->source, &problem->signature, NULL);
+    struct build *reference =
+        compile_start(compiler, problem->reference, &problem->signature, &problem->routines);
     crew_warm_up(match->crew, problem);
 
     bool compiled = compile_finish(&submission, &programs[SIDE_SUBMISSION], fault);
@@ -24,7 +25,7 @@ static bool compile_both(struct match *match, const struct job *job,
         return false;
     }
     return compile_finish(&reference, &programs[SIDE_REFERENCE], fault) ||
-           fail_reference(problem, fault);
+           fail_reference(&match->reference, NULL, ROUTINE_SOLVE, fault);
 }
 
 static bool load_both(struct match *match, const struct executable programs[SIDE_COUNT],
@@ -36,7 +37,7 @@ static bool load_both(struct match *match, const struct executable programs[SIDE
 
     if (!instance_is_loaded(reference) &&
         !instance_load(reference, &programs[SIDE_REFERENCE], REFERENCE_SECONDS, fault))
-        return fail_reference(problem, fault);
+        return fail_reference(&match->reference, NULL, ROUTINE_SOLVE, fault);
 
     bool loaded = instance_load(submission, &programs[SIDE_SUBMISSION], problem->time_limit, fault);
     result_add_printed(&match->result, instance_printed(submission), !loaded);
@@ -68,13 +69,22 @@ static bool play(struct match *match, const struct job *job, struct executable p
         return false;
 
     result_enter_stage(&match->result, "time_ms");
-    return match_time(match, fault);
+    if (!match_time(match, fault))
+        return false;
+
+    /* Not timed, since a guest could spell out what it saw in how long it takes. */
+    result_enter_stage(&match->result, NULL);
+    return match_test_hidden(match, fault);
 }
 
 static struct match_outcome run_once(struct crew *crew, const struct job *job,
                                      struct progress_listener listener)
 {
-    struct match match = {job->problem, &crew->compiler->device, listener, crew};
+    struct match match = {job->problem,
+                          &crew->compiler->device,
+                          listener,
+                          crew,
+                          {crew, job->problem, job->wants_check}};
     struct executable programs[SIDE_COUNT] = {0};
     struct fault fault = {0};
 
@@ -82,7 +92,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
     match.result.problem_version = job->problem->version;
     match.result.toolkit = crew->compiler->toolkit->version;
     if (!play(&match, job, programs, &fault))
-        crew->suspect = crew->has_turn && fault.kind == FAULT_JUDGE;
+        crew->suspect |= crew->has_turn && fault.kind == FAULT_JUDGE;
 
     for (int side = 0; side < SIDE_COUNT; side++)
         executable_free(&programs[side]);

@@ -106,8 +106,19 @@ void result_add_case(struct result *result, const struct problem *problem,
     json_add_number(entry, "run_ms", round_to(run_seconds * 1e3, 3));
     if (round->ranked)
         cJSON_AddTrueToObject(entry, "ranked");
-    if (fault->kind == FAULT_MISMATCH)
+    if (mismatch->wrong > 0)
         cJSON_AddItemToObject(entry, "mismatch", mismatch_json(problem, round, mismatch));
+}
+
+void result_add_hidden_case(struct result *result, const struct fault *fault)
+{
+    AUTO_FREE char *name = xformat("hidden case %zu", ++result->hidden_count);
+    cJSON *entry = json_append_object(result->cases);
+
+    json_add_string(entry, "name", name);
+    json_add_string(entry, "verdict", verdict_name(fault_verdict(fault)));
+    cJSON_AddTrueToObject(entry, "hidden");
+    result->last_warning.kind = FAULT_NONE;
 }
 
 static void add_score(struct result *result, double value)
@@ -248,7 +259,7 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     bool on_gpu = device->kind == DEVICE_GPU;
     cJSON *json = cJSON_CreateObject();
 
-    if (fault->kind != FAULT_NONE && fault->kind != FAULT_MISMATCH)
+    if (fault->kind != FAULT_NONE && fault->kind != FAULT_MISMATCH && result->hidden_count == 0)
         diagnostics_add(result->diagnostics, kind, "error", fault->line, fault->message);
 
     json_add_string(json, "problem", problem_id);

@@ -20,6 +20,7 @@ struct result {
     struct fault last_warning;
     double score_logarithms; /* summed over the ranked sizes */
     size_t score_count;
+    size_t hidden_count;
 
     cJSON *stages;
     const char *stage; /* the current one, or NULL */
@@ -52,6 +53,9 @@ void result_add_warning(struct result *result, const struct fault *warning);
 void result_add_case(struct result *result, const struct problem *problem,
                      const struct problem_case *round, double run_seconds,
                      const struct fault *fault, const struct mismatch *mismatch);
+
+/* Only its number and its verdict. */
+void result_add_hidden_case(struct result *result, const struct fault *fault);
 
 void result_add_timing(struct result *result, const struct problem *problem,
                        const struct problem_case *size, const struct card *card,

@@ -8,6 +8,12 @@
 /* Several times what the guest's runtime spends on one copy to the host. */
 #define SECONDS_TO_ASK 50e-6
 
+enum stage {
+    STAGE_OPEN,
+    STAGE_RANKED,
+    STAGE_HIDDEN,
+};
+
 enum round_kind {
     ROUND_FIRST, /* of its case: the reference is checked, and printed output is kept */
     ROUND_REPEAT,
@@ -24,34 +30,13 @@ void match_report(const struct match *match, const char *stage, const char *case
         match->listener.report(match->listener.context, &progress);
 }
 
-bool fail_reference(const struct problem *problem, struct fault *fault)
+static bool has_hidden_cases(const struct problem *problem)
 {
-    /* A compiler's message could quote the reference. */
-    if (fault->kind == FAULT_COMPILE)
-        return fail_fault(fault, FAULT_JUDGE,
-                          "The reference kernel of %s does not compile. Tell the problem's author, "
-                          "whom `judge problem check` will show why.",
-                          problem->id);
-    if (fault->kind == FAULT_JUDGE)
-        return false;
-    return fail_fault(fault, FAULT_JUDGE,
-                      "The reference kernel of %s failed; tell the problem's author. %s",
-                      problem->id, fault->message);
-}
-
-static bool run_reference(struct match *match, size_t index, enum round_kind kind,
-                          struct fault *fault)
-{
-    const struct problem *problem = match->problem;
-    struct problem_case untimed = problem->cases[index];
-    struct call_outcome outcome;
-
-    untimed.ranked = false;
-    if (!instance_call(match->crew->instances[SIDE_REFERENCE], problem, &untimed,
-                       fmax(problem->time_limit, REFERENCE_SECONDS), &outcome, fault) ||
-        (kind == ROUND_FIRST && !referee_check_reference(match->crew->referee, fault)))
-        return fail_reference(problem, fault);
-    return true;
+    for (size_t i = 0; i < problem->case_count; i++) {
+        if (problem->cases[i].hidden)
+            return true;
+    }
+    return false;
 }
 
 static void describe_failure(struct match *match, const struct problem_case *round,
@@ -68,13 +53,23 @@ static void describe_failure(struct match *match, const struct problem_case *rou
     } else if (fault->kind == FAULT_TIME) {
         fault_set(
             fault, FAULT_TIME, fault->line,
-            "The solution is correct on every case, but too slow to rank: a call at the ranked "
+            "The solution is correct on every %scase, but too slow to rank: a call at the ranked "
             "size%s overran the limit of %g s. Spread the work over more threads, and look for "
             "work that every thread repeats.",
-            bracketed, match->problem->time_limit);
+            has_hidden_cases(match->problem) ? "open " : "", bracketed, match->problem->time_limit);
     } else {
         match->context = xformat("At the ranked size%s", bracketed);
     }
+}
+
+/* All else that the submission says or does could carry the case's inputs. */
+static void record_hidden(struct match *match, struct fault *fault)
+{
+    if (fault->kind != FAULT_NONE && fault->kind != FAULT_JUDGE)
+        fault_set(fault, fault->kind, 0,
+                  "It fails a hidden case, of which only the verdict is shown. Look in the "
+                  "statement for sizes and values that the open cases do not try.");
+    result_add_hidden_case(&match->result, fault);
 }
 
 /* One call of solve on fresh inputs, checked in full. A failure is added to the result. */
@@ -86,12 +81,15 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
     struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
     struct mismatch mismatch = {0};
 
-    if (!referee_deal(match->crew->referee, round, fault) ||
-        !run_reference(match, index, kind, fault))
+    if (!reference_answer(&match->reference, round, kind == ROUND_FIRST, fault))
         return false;
 
     bool passed = instance_call(submission, problem, round, problem->time_limit, outcome, fault) &&
-                  referee_check(match->crew->referee, &mismatch, &match->throttled, fault);
+                  reference_judge(&match->reference, round, &mismatch, &match->throttled, fault);
+    if (round->hidden && !match->reference.for_author) {
+        record_hidden(match, fault);
+        return passed;
+    }
 
     result_add_warning(&match->result, &outcome->warning);
     if (outcome->insights)
@@ -172,27 +170,30 @@ static bool play_case(struct match *match, size_t index, struct fault *fault)
     return true;
 }
 
-static bool belongs(const struct match *match, size_t index, bool ranked)
+static bool belongs(const struct match *match, size_t index, enum stage stage)
 {
-    const struct problem_case *candidate = &match->problem->cases[index];
+    const struct problem_case *one = &match->problem->cases[index];
 
-    return candidate->ranked == ranked && candidate->runs_on[match->device->kind];
+    return one->runs_on[match->device->kind] && one->ranked == (stage == STAGE_RANKED) &&
+           one->hidden == (stage == STAGE_HIDDEN);
 }
 
-static bool play_stage(struct match *match, const char *stage, bool ranked, struct fault *fault)
+static bool play_stage(struct match *match, enum stage stage, struct fault *fault)
 {
     const struct problem *problem = match->problem;
     int total = 0;
     int done = 0;
 
     for (size_t i = 0; i < problem->case_count; i++)
-        total += belongs(match, i, ranked);
+        total += belongs(match, i, stage);
 
     for (size_t i = 0; i < problem->case_count; i++) {
-        if (!belongs(match, i, ranked))
+        if (!belongs(match, i, stage))
             continue;
 
-        match_report(match, stage, problem->cases[i].name, done++, total);
+        match_report(match, stage == STAGE_RANKED ? "timing" : "testing",
+                     stage == STAGE_HIDDEN ? "a hidden case" : problem->cases[i].name, done++,
+                     total);
         if (!play_case(match, i, fault))
             return false;
     }
@@ -201,10 +202,15 @@ static bool play_stage(struct match *match, const char *stage, bool ranked, stru
 
 bool match_test(struct match *match, struct fault *fault)
 {
-    return play_stage(match, "testing", false, fault);
+    return play_stage(match, STAGE_OPEN, fault);
 }
 
 bool match_time(struct match *match, struct fault *fault)
 {
-    return play_stage(match, "timing", true, fault);
+    return play_stage(match, STAGE_RANKED, fault);
+}
+
+bool match_test_hidden(struct match *match, struct fault *fault)
+{
+    return play_stage(match, STAGE_HIDDEN, fault);
 }

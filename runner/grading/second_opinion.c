@@ -4,8 +4,6 @@
 #include "runner/grading/diagnostics.h"
 #include "runner/referee/layout.h"
 
-#include <stdio.h>
-
 /* A verdict should not wait long for its explanation. */
 #define RERUN_SECONDS 2.0
 #define RERUN_BYTES (32 * MIB)
@@ -16,37 +14,12 @@ static bool is_a_kernels_fault(enum fault_kind kind)
            kind == FAULT_CONST_CHANGED || kind == FAULT_MISMATCH || kind == FAULT_TIME;
 }
 
-static int smallest_first(const void *left, const void *right)
-{
-    uint64_t left_size = case_elements(left);
-    uint64_t right_size = case_elements(right);
-
-    return (left_size > right_size) - (left_size < right_size);
-}
-
-/* The problem with only its small cases, the smallest first. It borrows all else from `whole`. */
 static struct problem small_cases_of(const struct problem *whole, const struct problem_case *failed)
 {
-    struct problem small = *whole;
+    bool is_small = failed && layout_of_case(whole, failed).bytes <= RERUN_BYTES;
+    struct problem small = spec_small_cases(whole, is_small ? failed : NULL);
 
     small.time_limit = fmin(whole->time_limit, RERUN_SECONDS);
-    small.cases = xcalloc(whole->case_count, sizeof *small.cases);
-    small.case_count = 0;
-
-    for (size_t i = 0; i < whole->case_count; i++) {
-        const struct problem_case *one = &whole->cases[i];
-        bool is_wanted = failed && one == failed ? layout_of_case(whole, one).bytes <= RERUN_BYTES
-                                                 : one->runs_on[DEVICE_CPU] && !one->ranked;
-        if (!is_wanted)
-            continue;
-
-        struct problem_case *copy = &small.cases[small.case_count++];
-        *copy = *one;
-        copy->ranked = false;
-        copy->runs_on[DEVICE_CPU] = true;
-    }
-
-    qsort(small.cases, small.case_count, sizeof *small.cases, smallest_first);
     return small;
 }
 
@@ -82,16 +55,6 @@ static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_
         return on_gpu->fault == FAULT_TIME && !on_gpu->failed_case->ranked;
     return emulated->fault == FAULT_BARRIER ||
            (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
-}
-
-static void relay_progress(void *context, const struct progress *progress)
-{
-    const struct progress_listener *listener = context;
-    struct progress renamed = *progress;
-
-    snprintf(renamed.stage, sizeof renamed.stage, "explaining");
-    if (listener->report)
-        listener->report(listener->context, &renamed);
 }
 
 static void merge(const struct match_outcome *on_gpu, struct match_outcome *emulated, bool profile)
@@ -140,8 +103,8 @@ void second_opinion_add(struct crew *emulator, const struct job *job,
 
     /* A run at a large size has no case that the emulator can take. */
     if (layout_largest(rerun.problem, DEVICE_CPU) > 0) {
-        struct match_outcome emulated =
-            match_run(emulator, &rerun, (struct progress_listener){relay_progress, &listener});
+        struct match_outcome emulated = match_run(
+            emulator, &rerun, progress_relay(&(struct progress_relay){listener, "explaining"}));
 
         crew_clear(emulator);
         merge(on_gpu, &emulated, job->wants_profile);

@@ -74,7 +74,7 @@ void judge_ask(const struct command *command, const void *payload, void *answer,
 }
 
 /* Generated beside the submission, where it sees solve's declaration. */
-void judge_call_solve(const uint64_t *arguments);
+void judge_call_solve(const uint64_t *arguments, int routine);
 
 /* The link wraps main, so a submission's own is never called, and is dropped. */
 int judge_main(void) __asm__("__wrap_main");
@@ -86,6 +86,6 @@ int judge_main(void)
 
         fflush(stdout);
         judge_ask(&(struct command){.kind = COMMAND_READY}, NULL, &call, sizeof call);
-        judge_call_solve(call.arguments);
+        judge_call_solve(call.arguments, (int)call.routine);
     }
 }

@@ -12,7 +12,7 @@
 #define DEVICE_MEMORY_SPAN 0x8000000000ULL
 #define DEVICE_HEAP_BASE (DEVICE_MEMORY_BASE + DEVICE_MEMORY_SPAN / 2)
 
-#define CALL_ARGUMENT_LIMIT 24
+#define CALL_ARGUMENT_LIMIT 49 /* a checker has each output twice, and a place for its answer */
 #define EVENT_LIMIT 4096
 #define SYMBOL_NAME_LIMIT 65536
 
@@ -81,6 +81,7 @@ struct command {
 
 /* Each argument's bits, in the low end of its word. */
 struct call {
+    uint64_t routine; /* 0 for solve; a reference may have others */
     uint64_t arguments[CALL_ARGUMENT_LIMIT];
 };
 

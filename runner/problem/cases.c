@@ -11,7 +11,9 @@
 
 #define BUFFER_LIMIT (256 * GIB)
 
-static const char *const case_keys[] = {"name", "example", "device"};
+/* A ranked size takes only the first two. */
+static const char *const case_keys[] = {"name", "generator", "example", "device", "hidden"};
+static const char *const reserved_keys[] = {"name", "example", "device"};
 static const char *const fill_keys[] = {"uniform", "normal", "constant", "values"};
 static const char *const device_keys[] = {[DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
 
@@ -26,16 +28,33 @@ static bool check_case_keys(const struct problem *problem, const struct tree *no
 
     for (size_t i = 0; i < problem->signature.count; i++)
         keys[count++] = problem->signature.parameters[i].name;
-    for (size_t i = 0; i < (ranked ? 1 : COUNT_OF(case_keys)); i++)
+    for (size_t i = 0; i < (ranked ? 2 : COUNT_OF(case_keys)); i++)
         keys[count++] = case_keys[i];
     return tree_check_keys(node, keys, count, problem->file_name, err);
+}
+
+/* A parameter may be called `hidden` or `generator`, and then the key is its own. */
+static const struct tree *label_of(const struct problem *problem, const struct tree *node,
+                                   const char *key)
+{
+    return signature_find(&problem->signature, key) < 0 ? tree_member(node, key) : NULL;
+}
+
+static bool parse_flag(const struct problem *problem, const struct tree *flag, bool *out,
+                       struct error *err)
+{
+    const char *word = !flag ? "false" : flag->text ? flag->text : "";
+
+    *out = strcasecmp(word, "true") == 0 || strcasecmp(word, "yes") == 0;
+    if (flag && !*out && strcasecmp(word, "false") != 0 && strcasecmp(word, "no") != 0)
+        return fail_in(err, problem, flag, "%s is true or false, not \"%.40s\"", flag->key, word);
+    return true;
 }
 
 static bool parse_labels(const struct problem *problem, const struct tree *node,
                          struct problem_case *out, struct error *err)
 {
     const struct tree *name = tree_member(node, "name");
-    const struct tree *example = tree_member(node, "example");
     const struct tree *device = tree_member(node, "device");
 
     if (name) {
@@ -47,13 +66,11 @@ static bool parse_labels(const struct problem *problem, const struct tree *node,
         snprintf(out->name, sizeof out->name, "%s", name->text);
     }
 
-    if (example) {
-        const char *word = example->text ? example->text : "";
-
-        out->example = strcasecmp(word, "true") == 0 || strcasecmp(word, "yes") == 0;
-        if (!out->example && strcasecmp(word, "false") != 0 && strcasecmp(word, "no") != 0)
-            return fail_in(err, problem, example, "example is true or false, not \"%.40s\"", word);
-    }
+    if (!parse_flag(problem, tree_member(node, "example"), &out->example, err) ||
+        !parse_flag(problem, label_of(problem, node, "hidden"), &out->hidden, err))
+        return false;
+    if (out->example && out->hidden)
+        return fail_in(err, problem, node, "an example is shown, so it cannot be hidden; keep one");
 
     if (device) {
         const char *word = device->text ? device->text : "";
@@ -217,6 +234,20 @@ bool spec_rework_case(const struct problem *problem, struct problem_case *change
     return work_out_figures(problem, changed, err);
 }
 
+/* The problem's own generator leaves alone a case whose values are written out. */
+static bool choose_generator(struct problem *problem, const struct tree *node,
+                             struct problem_case *out, struct error *err)
+{
+    const struct tree *named = label_of(problem, node, "generator");
+    bool has_values = false;
+
+    for (size_t i = 0; i < problem->signature.count; i++)
+        has_values |= out->arguments[i].fill.kind == FILL_VALUES;
+    if (!named && !has_values)
+        named = tree_member(problem->document, "generator");
+    return spec_parse_generator(problem, named, &out->generator, err);
+}
+
 static struct problem_case *add_case(struct problem *problem)
 {
     problem->cases = xgrow(problem->cases, problem->case_count, sizeof *problem->cases);
@@ -245,7 +276,7 @@ static bool parse_case(struct problem *problem, const struct tree *node,
         if (signature->parameters[i].is_pointer && !parse_buffer(problem, node, i, out, err))
             return false;
     }
-    return work_out_figures(problem, out, err);
+    return choose_generator(problem, node, out, err) && work_out_figures(problem, out, err);
 }
 
 uint64_t case_elements(const struct problem_case *of)
@@ -257,7 +288,7 @@ uint64_t case_elements(const struct problem_case *of)
     return total;
 }
 
-/* A device that `ranked` does not mention ranks on its largest case. */
+/* A device that `ranked` does not mention ranks on its largest case that is not hidden. */
 static bool rank_largest_case(struct problem *problem, enum device_kind kind, struct error *err)
 {
     const struct problem_case *largest = NULL;
@@ -265,13 +296,15 @@ static bool rank_largest_case(struct problem *problem, enum device_kind kind, st
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *candidate = &problem->cases[i];
 
-        if (candidate->runs_on[kind] &&
+        if (candidate->runs_on[kind] && !candidate->hidden &&
             (!largest || case_elements(candidate) >= case_elements(largest)))
             largest = candidate;
     }
     if (!largest)
         return fail_in(err, problem, tree_member(problem->document, "cases"),
-                       "nothing runs on the %s; add a case without `device`", device_keys[kind]);
+                       "nothing runs on the %s to be ranked; add a size under `ranked`, or a case "
+                       "without `device` and `hidden`",
+                       device_keys[kind]);
 
     struct problem_case copy = *largest;
     copy.ranked = true;
@@ -305,11 +338,11 @@ bool spec_parse_cases(struct problem *problem, struct error *err)
 {
     const struct tree *root = problem->document;
 
-    for (size_t i = 0; i < COUNT_OF(case_keys); i++) {
-        if (signature_find(&problem->signature, case_keys[i]) >= 0)
+    for (size_t i = 0; i < COUNT_OF(reserved_keys); i++) {
+        if (signature_find(&problem->signature, reserved_keys[i]) >= 0)
             return fail_in(err, problem, tree_member(root, "signature"),
                            "cases use the key \"%s\"; give that parameter another name",
-                           case_keys[i]);
+                           reserved_keys[i]);
     }
 
     if (!spec_require(problem, root, "cases", TREE_LIST, "[{N: 1}, {N: 1000}]", err) ||

@@ -103,6 +103,8 @@ cJSON *problem_describe(const struct problem *problem)
     json_add_string(description, "statement", problem->statement);
     add_code(description, &problem->signature);
     add_tolerance(description, tree_member(problem->document, "tolerance"));
+    cJSON_AddBoolToObject(description, "has_checker",
+                          problem->routines.names[ROUTINE_CHECKER] != NULL);
     json_add_number(description, "time_limit", problem->time_limit);
 
     cJSON *examples = cJSON_AddArrayToObject(description, "examples");

@@ -54,12 +54,39 @@ static bool read_source(struct problem *problem, const char *key, const char *pa
     return true;
 }
 
+static void add_sample(struct problem *problem, const char *name, const char *source)
+{
+    problem->samples = xgrow(problem->samples, problem->sample_count, sizeof *problem->samples);
+    problem->samples[problem->sample_count++] = (struct sample){xstrdup(name), xstrdup(source)};
+}
+
+/* Only a check needs them, so one that cannot be read is left for it to report. */
+static void read_samples(struct problem *problem, const char *reference_path)
+{
+    AUTO_FREE char *beside = path_parent(reference_path);
+    AUTO_FREE char *folder = xformat("%s/samples/%s", beside, problem->id);
+    AUTO_NAMES char **names = NULL;
+    struct error ignored;
+
+    if (!directory_list(folder, &names, &ignored))
+        return;
+
+    for (char **name = names; *name; name++) {
+        AUTO_FREE char *path = xformat("%s/%s", folder, *name);
+        AUTO_FREE char *source = NULL;
+
+        if (string_ends_with(*name, ".cu"))
+            add_sample(problem, *name, source_read(path, &source, &ignored) ? source : "");
+    }
+}
+
 static bool read_sources(struct problem *problem, struct error *err)
 {
     AUTO_FREE char *reference = source_path(problem, "reference", "reference");
     AUTO_FREE char *par = source_path(problem, "par", "reference/par");
     bool has_par = tree_member(problem->document, "par") || file_exists(par);
 
+    read_samples(problem, reference);
     return read_source(problem, "reference", reference, &problem->reference, err) &&
            (!has_par || read_source(problem, "par", par, &problem->par, err));
 }
@@ -92,6 +119,11 @@ void problem_free(struct problem *problem)
     if (!problem)
         return;
 
+    for (size_t i = 0; i < problem->sample_count; i++) {
+        free(problem->samples[i].name);
+        free(problem->samples[i].source);
+    }
+    free(problem->samples);
     tree_free(problem->document);
     free(problem->cases);
     free(problem->id);
@@ -144,13 +176,33 @@ cJSON *problem_pack(const struct problem *problem)
     return packed;
 }
 
+cJSON *problem_pack_whole(const struct problem *problem)
+{
+    cJSON *packed = problem_pack(problem);
+    cJSON *samples = cJSON_AddArrayToObject(packed, "samples");
+
+    json_add_string(packed, "par", problem->par);
+    for (size_t i = 0; i < problem->sample_count; i++) {
+        cJSON *sample = json_append_object(samples);
+
+        json_add_string(sample, "name", problem->samples[i].name);
+        json_add_string(sample, "source", problem->samples[i].source);
+    }
+    return packed;
+}
+
 bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err)
 {
     struct problem *problem = xcalloc(1, sizeof *problem);
+    const char *par = json_string(packed, "par", NULL);
+    const cJSON *sample;
 
     problem->id = xstrdup(json_string(packed, "id", ""));
     problem->file_name = xformat("%s.yaml", problem->id);
     problem->yaml = xstrdup(json_string(packed, "yaml", ""));
     problem->reference = xstrdup(json_string(packed, "reference", ""));
+    problem->par = par ? xstrdup(par) : NULL;
+    cJSON_ArrayForEach (sample, json_member(packed, "samples"))
+        add_sample(problem, json_string(sample, "name", ""), json_string(sample, "source", ""));
     return hand_over(problem, spec_parse(problem, err), out);
 }

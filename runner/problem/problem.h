@@ -27,7 +27,8 @@ cJSON *problem_summary(const struct problem *problem);
 
 /* The summary, and what a student may see:
  *   "statement": Markdown, "signature": "extern \"C\" void solve(...)", "starter": a source file,
- *   "tolerance": {"atol": "as written", "rtol": "as written"}, "time_limit": seconds,
+ *   "tolerance": {"atol": "as written", "rtol": "as written"}, "has_checker": false,
+ *   "time_limit": seconds,
  *   "examples": [{"name", "sizes": {"N": 3}, "inputs": {"input": [1, -2, 3]}}],
  *   "ranked": {"gpu": [{"N": 25000000}], "cpu": [{"N": 262144}]} */
 cJSON *problem_describe(const struct problem *problem);
@@ -38,4 +39,5 @@ bool problem_check_run(const struct problem *problem, enum device_kind kind, con
 
 /* All that grading needs as self-contained JSON, for another process, and back. */
 cJSON *problem_pack(const struct problem *problem);
+cJSON *problem_pack_whole(const struct problem *problem); /* with "par" and "samples" too */
 bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err);

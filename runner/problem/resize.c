@@ -1,4 +1,4 @@
-/* A problem at other ranked sizes than its file's. */
+/* A problem with other cases or ranked sizes than its file's. */
 #include "runner/problem/spec.h"
 
 #include "base/memory.h"
@@ -66,4 +66,35 @@ struct problem spec_resize(const struct problem *whole, enum device_kind kind,
     memcpy(resized.cases + resized.case_count, sizes, count * sizeof *sizes);
     resized.case_count += count;
     return resized;
+}
+
+static int smallest_first(const void *left, const void *right)
+{
+    uint64_t left_size = case_elements(left);
+    uint64_t right_size = case_elements(right);
+
+    return (left_size > right_size) - (left_size < right_size);
+}
+
+struct problem spec_small_cases(const struct problem *whole, const struct problem_case *extra)
+{
+    struct problem small = *whole;
+
+    small.cases = xcalloc(whole->case_count, sizeof *small.cases);
+    small.case_count = 0;
+
+    for (size_t i = 0; i < whole->case_count; i++) {
+        const struct problem_case *one = &whole->cases[i];
+
+        if (one != extra && (!one->runs_on[DEVICE_CPU] || one->ranked || one->hidden))
+            continue;
+
+        struct problem_case *copy = &small.cases[small.case_count++];
+        *copy = *one;
+        copy->ranked = false;
+        copy->runs_on[DEVICE_CPU] = copy->runs_on[DEVICE_GPU] = true;
+    }
+
+    qsort(small.cases, small.case_count, sizeof *small.cases, smallest_first);
+    return small;
 }

@@ -12,8 +12,9 @@
 #define LONGEST_TIME_LIMIT 600.0
 
 static const char *const top_keys[] = {
-    "title",     "difficulty", "tags",       "statement", "signature", "reference", "buffers",
-    "tolerance", "work",       "time_limit", "cases",     "ranked",    "par",       "sibling",
+    "title",   "difficulty", "tags",      "statement",  "signature", "reference",
+    "buffers", "tolerance",  "work",      "time_limit", "cases",     "ranked",
+    "par",     "sibling",    "generator", "checker",    "precision",
 };
 
 static const char *const buffer_keys[] = {"shape", "uniform", "normal", "constant", "values"};
@@ -280,16 +281,29 @@ static bool check_buffers(const struct problem *problem, struct error *err)
     return true;
 }
 
+static bool check_tolerance(const struct problem *problem, struct error *err)
+{
+    const struct tree *root = problem->document;
+    const struct tree *tolerance = tree_member(root, "tolerance");
+    const struct tree *precision = tree_member(root, "precision");
+
+    if (precision && !(precision->text && string_equal(precision->text, "half")))
+        return fail_in(err, problem, precision,
+                       "write `precision: half` if half precision is good enough, or leave it out");
+    if (!tolerance && problem->routines.names[ROUTINE_CHECKER])
+        return true;
+    return spec_require(problem, root, "tolerance", TREE_MAP, "{atol: 0, rtol: 1e-6}", err) &&
+           tree_check_keys(tolerance, tolerance_keys, COUNT_OF(tolerance_keys), problem->file_name,
+                           err);
+}
+
 static bool parse_limits(struct problem *problem, struct error *err)
 {
     const struct tree *root = problem->document;
     const struct tree *work = tree_member(root, "work");
     const struct tree *time_limit = tree_member(root, "time_limit");
 
-    if (!spec_require(problem, root, "tolerance", TREE_MAP, "{atol: 0, rtol: 1e-6}", err) ||
-        !tree_check_keys(tree_member(root, "tolerance"), tolerance_keys, COUNT_OF(tolerance_keys),
-                         problem->file_name, err) ||
-        !check_optional(problem, "work", TREE_MAP, "{bytes: 8 * N, flops: N}", err) ||
+    if (!check_optional(problem, "work", TREE_MAP, "{bytes: 8 * N, flops: N}", err) ||
         (work && !tree_check_keys(work, work_keys, COUNT_OF(work_keys), problem->file_name, err)))
         return false;
 
@@ -322,6 +336,7 @@ bool spec_parse(struct problem *problem, struct error *err)
 
     return tree_check_keys(root, top_keys, COUNT_OF(top_keys), problem->file_name, err) &&
            parse_description(problem, err) && parse_signature(problem, err) &&
-           check_buffers(problem, err) && parse_limits(problem, err) &&
+           check_buffers(problem, err) && spec_parse_checker(problem, err) &&
+           check_tolerance(problem, err) && parse_limits(problem, err) &&
            spec_parse_cases(problem, err);
 }

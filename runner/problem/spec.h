@@ -5,6 +5,7 @@
 #include "runner/device.h"
 #include "runner/problem/expression.h"
 #include "runner/problem/problem.h"
+#include "runner/problem/routines.h"
 #include "runner/problem/signature.h"
 #include "runner/referee/fill_kind.h"
 
@@ -31,8 +32,11 @@ struct argument {
 struct problem_case {
     char name[64];
     bool example;
+    bool hidden;
     bool ranked;
+    bool is_probe; /* not of the file: its inputs are drawn from a wide range, whatever its fills */
     bool runs_on[DEVICE_KIND_COUNT];
+    enum routine generator; /* ROUTINE_SOLVE for none */
     struct argument arguments[PARAMETER_LIMIT];
     double atol;
     double rtol;
@@ -40,13 +44,21 @@ struct problem_case {
     double flops;
 };
 
-/* Its strings and nodes, but for the first five, belong to `document`. */
+/* A solution that declares its verdict. */
+struct sample {
+    char *name;
+    char *source; /* empty if it could not be read */
+};
+
+/* Its strings and nodes, but for the first five and the samples, belong to `document`. */
 struct problem {
     char *id;
     char *file_name;
     char *yaml;
     char *reference;
     char *par; /* or NULL */
+    struct sample *samples;
+    size_t sample_count;
     struct tree *document;
     char version[VERSION_LENGTH + 1];
 
@@ -54,6 +66,7 @@ struct problem {
     const char *statement;
     const char *difficulty; /* or NULL */
     struct signature signature;
+    struct routines routines;
     double time_limit;
 
     struct problem_case *cases; /* the tests, then the ranked sizes */
@@ -68,6 +81,12 @@ bool spec_parse(struct problem *problem, struct error *err);
 
 /* Reads `cases` and `ranked`, once all the rest is known. */
 bool spec_parse_cases(struct problem *problem, struct error *err);
+
+bool spec_parse_checker(struct problem *problem, struct error *err);
+
+/* Gives the routine that a `generator` key names. The key may be NULL. */
+bool spec_parse_generator(struct problem *problem, const struct tree *node, enum routine *out,
+                          struct error *err);
 
 /* Needs the document and the reference. */
 void spec_set_version(struct problem *problem);
@@ -121,6 +140,10 @@ bool spec_buffer_bytes(const struct problem *problem, const struct problem_case 
  * all from `whole` but its `cases`, which are the caller's to free. */
 struct problem spec_resize(const struct problem *whole, enum device_kind kind,
                            const struct problem_case *sizes, size_t count);
+
+/* The problem with only the open cases that the emulator can take, and `extra` unless it is NULL:
+ * the smallest first, none ranked, all for either device. It borrows as spec_resize's does. */
+struct problem spec_small_cases(const struct problem *whole, const struct problem_case *extra);
 
 /* The problem with only what a job's `run` asks for. It borrows as spec_resize's does. */
 bool spec_trial(const struct problem *whole, enum device_kind kind, const cJSON *sizes,

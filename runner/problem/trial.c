@@ -23,7 +23,7 @@ static bool set_scalar(const struct problem *problem, enum device_kind kind, con
     }
 
     for (size_t i = 0; i < problem->case_count; i++) {
-        if (problem->cases[i].runs_on[kind]) {
+        if (problem->cases[i].runs_on[kind] && !problem->cases[i].hidden) {
             least = fmin(least, problem->cases[i].arguments[index].scalar);
             most = fmax(most, problem->cases[i].arguments[index].scalar);
         }
@@ -53,7 +53,7 @@ static bool choose_sizes(const struct problem *problem, enum device_kind kind, c
     if (!spec_rework_case(problem, chosen, err))
         return fail_input(err, "those sizes do not suit %s", problem->id);
 
-    uint64_t bytes = layout_of_case(problem, chosen).bytes;
+    uint64_t bytes = layout_of_case(problem, chosen).total_bytes;
     if (bytes > layout_largest(problem, kind))
         return fail_input(err, "those sizes need %s of buffers, and a run of %s may have %s",
                           bytes_label(bytes).text, problem->id,
@@ -63,7 +63,7 @@ static bool choose_sizes(const struct problem *problem, enum device_kind kind, c
     return true;
 }
 
-/* Without examples, the first case that the device has stands in. */
+/* Without examples, the first open case that the device has stands in. */
 static void add_examples(const struct problem *whole, enum device_kind kind, struct problem *trial)
 {
     for (size_t i = 0; i < whole->case_count; i++) {
@@ -71,7 +71,7 @@ static void add_examples(const struct problem *whole, enum device_kind kind, str
             trial->cases[trial->case_count++] = whole->cases[i];
     }
     for (size_t i = 0; trial->case_count == 0; i++) {
-        if (whole->cases[i].runs_on[kind])
+        if (whole->cases[i].runs_on[kind] && !whole->cases[i].hidden)
             trial->cases[trial->case_count++] = whole->cases[i];
     }
 }

@@ -136,10 +136,10 @@ bool table_check_reference(const struct table *table, const struct problem_case 
         if (is_beyond_chance(&subject, subject.count - changed.wrong))
             fault_set(
                 finding, FAULT_MISMATCH, 0,
-                "In the case \"%s\" it never wrote %s of the %s elements of %s. An output that "
-                "is written only in part needs a fill.",
-                round->name, count_label(subject.count - changed.wrong).text,
-                count_label(subject.count).text, subject.parameter->name);
+                "It never wrote %s of the %s elements of %s. An output that is written only in "
+                "part needs a fill.",
+                count_label(subject.count - changed.wrong).text, count_label(subject.count).text,
+                subject.parameter->name);
     }
     return true;
 }
@@ -197,16 +197,47 @@ static bool check_output(const struct subject *subject, const struct problem_cas
                           &mismatch->map, err);
 }
 
+static bool hand_to_checker(const struct table *table, const struct problem_case *round,
+                            struct error *err)
+{
+    struct layout layout = layout_of_case(table->problem, round);
+
+    for (size_t i = 0; i < table->problem->signature.count; i++) {
+        if (layout.answers[i] && layout.sizes[i] &&
+            !table->engine->copy(table->bases[SIDE_REFERENCE] + layout.answers[i],
+                                 table->bases[SIDE_SUBMISSION] + layout.offsets[i], layout.sizes[i],
+                                 err))
+            return false;
+    }
+    return table->engine->wait(err);
+}
+
+bool table_read_complaint(const struct table *table, const struct problem_case *round,
+                          struct fault *finding, struct error *err)
+{
+    uint64_t offset = layout_of_case(table->problem, round).complaint;
+    char complaint[COMPLAINT_BYTES] = "";
+
+    if (!table->engine->read(complaint, table->bases[SIDE_REFERENCE] + offset, sizeof complaint - 1,
+                             err))
+        return false;
+    if (complaint[0])
+        fault_set(finding, FAULT_MISMATCH, 0, "The checker refuses the answer: %s", complaint);
+    return true;
+}
+
 bool table_check(const struct table *table, const struct problem_case *round,
                  struct mismatch *mismatch, struct fault *finding, struct error *err)
 {
     if (!check_bounds(table, round, SIDE_SUBMISSION, finding, err))
         return false;
+    if (table->problem->routines.names[ROUTINE_CHECKER])
+        return hand_to_checker(table, round, err);
 
     for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
         struct subject subject = subject_of(table, round, i, SIDE_SUBMISSION);
 
-        if (!subject.parameter->is_pointer || subject.parameter->is_const)
+        if (!parameter_is_output(subject.parameter))
             continue;
         if (!check_output(&subject, round, mismatch, err))
             return false;

@@ -5,6 +5,9 @@
 
 #include <sodium.h>
 
+/* Every type can hold it. */
+#define PROBE_BOUND 100
+
 static double draw_fraction(void)
 {
     return randombytes_random() * 0x1p-32;
@@ -27,21 +30,35 @@ static bool write_values(const struct table *table, const struct problem_case *r
     return count == 0 || table->engine->write(address, elements, count * element_size(type), err);
 }
 
+/* As against an output that starts poisoned, or an accumulator. */
+static bool is_data(const struct parameter *parameter, const struct argument *argument)
+{
+    return parameter->is_const ||
+           (argument->fill.kind != FILL_POISON && argument->fill.kind != FILL_CONSTANT);
+}
+
 static bool fill_buffer(const struct table *table, const struct problem_case *round,
                         size_t parameter, uint64_t address, struct error *err)
 {
+    const struct parameter *declared = &table->problem->signature.parameters[parameter];
     const struct argument *argument = &round->arguments[parameter];
+    enum fill_kind kind = argument->fill.kind;
     double bounds[2];
 
-    if (argument->fill.kind == FILL_VALUES)
+    if (round->is_probe && is_data(declared, argument)) {
+        kind = FILL_UNIFORM;
+        bounds[0] = element_is_signed(declared->type) ? -PROBE_BOUND : 0;
+        bounds[1] = PROBE_BOUND;
+    } else if (kind == FILL_VALUES) {
         return write_values(table, round, parameter, address, err);
-    if (!spec_fill_bounds(table->problem, round, parameter, draw_fraction, bounds, err))
+    } else if (!spec_fill_bounds(table->problem, round, parameter, draw_fraction, bounds, err)) {
         return false;
+    }
 
     struct fill_task task = {
         .count = argument->elements,
-        .type = table->problem->signature.parameters[parameter].type,
-        .kind = argument->fill.kind,
+        .type = declared->type,
+        .kind = kind,
         .first = bounds[0],
         .second = bounds[1],
         .pattern = POISON_WORD,
@@ -79,6 +96,12 @@ bool table_deal(const struct table *table, const struct problem_case *round, str
              !fill_guard(table, i, address + layout.sizes[i], err)))
             return false;
     }
-    return table->engine->copy(table->bases[SIDE_SUBMISSION], base, layout.bytes, err) &&
+    return table_mirror(table, round, err);
+}
+
+bool table_mirror(const struct table *table, const struct problem_case *round, struct error *err)
+{
+    return table->engine->copy(table->bases[SIDE_SUBMISSION], table->bases[SIDE_REFERENCE],
+                               layout_of_case(table->problem, round).bytes, err) &&
            table->engine->wait(err);
 }

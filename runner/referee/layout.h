@@ -10,6 +10,11 @@ struct layout {
     uint64_t offsets[PARAMETER_LIMIT]; /* for the pointers */
     uint64_t sizes[PARAMETER_LIMIT];
     uint64_t bytes;
+
+    /* After those, for a checker: a copy of each of the submission's outputs, and its complaint. */
+    uint64_t answers[PARAMETER_LIMIT];
+    uint64_t complaint;
+    uint64_t total_bytes;
 };
 
 struct layout layout_of_case(const struct problem *problem, const struct problem_case *of);

@@ -3,13 +3,14 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "runner/referee/table.h"
+#include "runner/referee/forge.h"
 
 #include <sodium.h>
 
 struct state {
     const struct support *support;
     struct table table;
+    struct forge forge;
     struct problem *problem;
     struct problem_case round; /* the last that was dealt */
     uint64_t buffer_bytes;
@@ -50,6 +51,7 @@ static bool lay(struct state *state, const struct question *question, int file, 
 
 static bool clear(struct state *state, struct error *err)
 {
+    forge_free(&state->forge);
     problem_free(state->problem);
     state->problem = NULL;
 
@@ -98,6 +100,15 @@ static bool consider(struct state *state, const struct question *question, int f
     case QUESTION_CHECK:
         answer->throttled = state->round.ranked && table->engine->is_throttled();
         return table_check(table, &state->round, &answer->mismatch, &answer->fault, err);
+    case QUESTION_MIRROR:
+        return table_mirror(table, &state->round, err);
+    case QUESTION_COMPLAINT:
+        return table_read_complaint(table, &state->round, &answer->fault, err);
+    case QUESTION_REMEMBER:
+        return forge_remember(&state->forge, table, &state->round, err);
+    case QUESTION_FORGE:
+        return forge_place(&state->forge, table, &state->round, &question->forgery,
+                           &answer->differs, err);
     default:
         return true;
     }

@@ -9,8 +9,12 @@ enum question_kind {
     QUESTION_CLEAR,
     QUESTION_SHARE,
     QUESTION_DEAL,
+    QUESTION_MIRROR,
     QUESTION_CHECK_REFERENCE,
     QUESTION_CHECK,
+    QUESTION_COMPLAINT,
+    QUESTION_REMEMBER,
+    QUESTION_FORGE,
 };
 
 struct question {
@@ -19,6 +23,7 @@ struct question {
     uint64_t packed_bytes;
     uint64_t buffer_bytes; /* of one side */
     uint64_t room;
+    struct forgery forgery;
     struct problem_case round;
     size_t fills[PARAMETER_LIMIT]; /* the numbers of the nodes that `round` points to */
 };
@@ -28,6 +33,7 @@ struct answer {
     struct mismatch mismatch;
     struct card card;
     bool throttled;
+    bool differs;
 };
 
 struct referee_settings {

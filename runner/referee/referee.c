@@ -112,6 +112,11 @@ bool referee_deal(struct referee *referee, const struct problem_case *round, str
     return exchange(referee, &question, -1, NULL, fault);
 }
 
+bool referee_mirror(struct referee *referee, struct fault *fault)
+{
+    return ask(referee, QUESTION_MIRROR, fault);
+}
+
 bool referee_check_reference(struct referee *referee, struct fault *fault)
 {
     return ask(referee, QUESTION_CHECK_REFERENCE, fault);
@@ -125,4 +130,24 @@ bool referee_check(struct referee *referee, struct mismatch *mismatch, bool *thr
     *mismatch = referee->answer.mismatch;
     *throttled = referee->answer.throttled;
     return right;
+}
+
+bool referee_hear_checker(struct referee *referee, struct fault *fault)
+{
+    return ask(referee, QUESTION_COMPLAINT, fault);
+}
+
+bool referee_remember(struct referee *referee, struct fault *fault)
+{
+    return ask(referee, QUESTION_REMEMBER, fault);
+}
+
+bool referee_forge(struct referee *referee, const struct forgery *forgery, bool *differs,
+                   struct fault *fault)
+{
+    bool forged =
+        exchange(referee, &(struct question){QUESTION_FORGE, .forgery = *forgery}, -1, NULL, fault);
+
+    *differs = referee->answer.differs;
+    return forged;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runner/compile/support.h"
+#include "runner/referee/forgery.h"
 #include "runner/referee/mismatch.h"
 
 enum side {
@@ -44,11 +45,26 @@ bool referee_share(struct referee *referee, enum side side, int *descriptor, str
  * the problem's own, but its fills must be. */
 bool referee_deal(struct referee *referee, const struct problem_case *round, struct fault *fault);
 
+/* After a generator has rewritten the reference's inputs: gives the submission the same. */
+bool referee_mirror(struct referee *referee, struct fault *fault);
+
 /* After the reference's call and before the submission's: fails if the reference wrote outside its
  * outputs or left part of one unwritten. */
 bool referee_check_reference(struct referee *referee, struct fault *fault);
 
 /* After both calls: fails with the submission's fault, and fills `mismatch` for a wrong output.
- * `throttled` tells how the device was just before the check. */
+ * `throttled` tells how the device was just before the check. If the problem has a checker, the
+ * outputs are not compared, but copied to where it finds them. */
 bool referee_check(struct referee *referee, struct mismatch *mismatch, bool *throttled,
+                   struct fault *fault);
+
+/* After the checker's call: fails with its complaint, if it has one. */
+bool referee_hear_checker(struct referee *referee, struct fault *fault);
+
+/* After the reference's call: keeps this round's outputs, and the last round's, to forge from. */
+bool referee_remember(struct referee *referee, struct fault *fault);
+
+/* Leaves the submission's buffers as a call that gave this answer would, for referee_check.
+ * `differs` is false if the forgery happens to be the right answer. */
+bool referee_forge(struct referee *referee, const struct forgery *forgery, bool *differs,
                    struct fault *fault);

@@ -20,11 +20,17 @@ static inline uint32_t guard_pattern(size_t parameter)
 
 bool table_deal(const struct table *table, const struct problem_case *round, struct error *err);
 
+/* Makes the submission's buffers a copy of the reference's. */
+bool table_mirror(const struct table *table, const struct problem_case *round, struct error *err);
+
 /* False is a failure of the engine. What they find wrong is left in `finding`. */
 bool table_check_reference(const struct table *table, const struct problem_case *round,
                            struct fault *finding, struct error *err);
 bool table_check(const struct table *table, const struct problem_case *round,
                  struct mismatch *mismatch, struct fault *finding, struct error *err);
+
+bool table_read_complaint(const struct table *table, const struct problem_case *round,
+                          struct fault *finding, struct error *err);
 
 /* Fills in the map of a wrong output, if it has two or more dimensions and is not vast. */
 bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],

@@ -1,0 +1,33 @@
+/* The parts of a check. Each adds its findings to the audit. */
+#pragma once
+
+#include "runner/grading/match.h"
+
+enum severity {
+    SEVERITY_OK,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+};
+
+struct audit {
+    const struct problem *problem;
+    struct crew *crew;
+    struct progress_listener listener;
+    cJSON *findings;
+    bool failed;
+    bool judge_failed; /* so that `failed` says nothing of the problem */
+};
+
+void audit_find(struct audit *audit, const char *kind, enum severity severity, const char *format,
+                ...) __attribute__((format(printf, 4, 5)));
+
+void audit_report(const struct audit *audit, const char *subject, size_t done, size_t total);
+
+/* Needs the crew as a grading of the reference has left it. */
+void audit_forgeries(struct audit *audit);
+
+/* `result` is the reference's on the audit's own device. */
+void audit_under_emulator(struct audit *audit, struct crew *emulator, const cJSON *result);
+
+void audit_sizes(struct audit *audit);
+void audit_samples(struct audit *audit);

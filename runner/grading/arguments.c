@@ -1,0 +1,54 @@
+#include "runner/grading/arguments.h"
+
+#include "runner/referee/layout.h"
+
+#include <sodium.h>
+#include <stdio.h>
+
+_Static_assert(2 * PARAMETER_LIMIT < CALL_ARGUMENT_LIMIT, "a call must hold a checker's arguments");
+
+/* Returns its address. */
+static uint64_t add_buffer(struct executor_request *request, const struct parameter *parameter,
+                           uint64_t offset, uint64_t size, bool writable)
+{
+    struct region *buffer = &request->buffers[request->buffer_count++];
+
+    *buffer = (struct region){
+        .address = DEVICE_MEMORY_BASE + offset,
+        .size = size,
+        .kind = writable ? REGION_OUTPUT : REGION_INPUT,
+        .element_size = element_size(parameter->type),
+    };
+    snprintf(buffer->name, sizeof buffer->name, "%s", parameter->name);
+    return buffer->address;
+}
+
+void arguments_describe(const struct problem *problem, const struct problem_case *round,
+                        enum routine routine, struct executor_request *request)
+{
+    static const struct parameter complaint = {"the complaint", .type = ELEMENT_U8};
+    struct layout layout = layout_of_case(problem, round);
+    bool generates = routine >= ROUTINE_FIRST_GENERATOR;
+    uint64_t *arguments = request->call.arguments;
+    uint64_t *extra = arguments + problem->signature.count;
+
+    request->call.routine = routine;
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        const struct parameter *parameter = &problem->signature.parameters[i];
+
+        if (!parameter->is_pointer) {
+            arguments[i] = element_from_number(parameter->type, round->arguments[i].scalar);
+        } else if (routine == ROUTINE_CHECKER && !parameter->is_const) {
+            arguments[i] = add_buffer(request, parameter, layout.answers[i], layout.sizes[i], true);
+            *extra++ = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i], false);
+        } else {
+            arguments[i] = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i],
+                                      generates || !parameter->is_const);
+        }
+    }
+
+    if (routine == ROUTINE_CHECKER)
+        *extra = add_buffer(request, &complaint, layout.complaint, COMPLAINT_BYTES, true);
+    if (generates)
+        randombytes_buf(extra, sizeof *extra);
+}

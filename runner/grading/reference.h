@@ -1,0 +1,28 @@
+/* The reference's part in a round: making the inputs, answering, and judging the other answer. */
+#pragma once
+
+#include "runner/grading/crew.h"
+
+/* A reference is trusted to end, and a tight limit is meant for submissions. */
+#define REFERENCE_SECONDS 60.0
+
+struct reference {
+    struct crew *crew;
+    const struct problem *problem;
+
+    /* The problem's author is told of its faults as they are. To others they are the judge's. */
+    bool for_author;
+};
+
+/* Deals fresh inputs to both sides, and runs the reference on its own. `checked` also looks at
+ * what that wrote. */
+bool reference_answer(const struct reference *reference, const struct problem_case *round,
+                      bool checked, struct fault *fault);
+
+/* As referee_check, and then asks the problem's checker, if it has one. */
+bool reference_judge(const struct reference *reference, const struct problem_case *round,
+                     struct mismatch *mismatch, bool *throttled, struct fault *fault);
+
+/* Rewords a fault of the reference's. `round` is NULL before there is one. */
+bool fail_reference(const struct reference *reference, const struct problem_case *round,
+                    enum routine routine, struct fault *fault);
