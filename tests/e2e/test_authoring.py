@@ -24,8 +24,8 @@ __global__ void mean(const float* x, float* y, int N) {
 }
 extern "C" void solve(const float* x, float* y, int N) { mean<<<1, 1>>>(x, y, N); }
 """
-RACY = NEGATE.replace("y[i] = -x[i];", "{ __shared__ volatile int last; last = i; "
-                                       "y[i] = last < 0 ? 0 : -x[i]; }")
+RACY = NEGATE.replace("y[i] = -x[i];", "{ __shared__ int s[256]; s[threadIdx.x] = i; "
+                                       "y[i] = s[threadIdx.x & 1] == -7 ? 0 : -x[i]; }")
 FORGERIES = {"unwritten", "zeros", "copy", "other_seed", "last_element", "half_precision"}
 
 
