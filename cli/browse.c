@@ -175,7 +175,8 @@ bool command_leaderboard(struct invocation *invocation, struct error *err)
     AUTO_FREE char *problem = client_escape(&client, invocation->operand);
     AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
     AUTO_FREE char *version = client_escape(&client, option_value(invocation, OPTION_VERSION, ""));
-    AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s&version=%s", problem, device, version);
+    AUTO_FREE char *path =
+        xformat("/api/problems/%s/leaderboard?device=%s&version=%s", problem, device, version);
 
     if (!client_call(&client, path, NULL, &board, err))
         return false;

@@ -33,8 +33,9 @@ static const struct command commands[] = {
     {"history", NULL, WITH(FILTER) | WITH(LIMIT) | WITH(BEFORE) | WITH(SERVER) | WITH(JSON),
      command_history, "List your submissions, newest first",
      .examples = {"history", "history -p relu --limit 5"}},
-    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(VERSION) | WITH(SERVER) | WITH(JSON), command_leaderboard,
-     "Show each user's best for a problem", .examples = {"leaderboard relu --device emulator"}},
+    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(VERSION) | WITH(SERVER) | WITH(JSON),
+     command_leaderboard, "Show each user's best for a problem",
+     .examples = {"leaderboard relu --device emulator"}},
 
     {"login", NULL, WITH(SERVER) | WITH(USER) | WITH(WITH_TOKEN), command_login,
      "Sign in to a server, by password or by API token",

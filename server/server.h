@@ -27,7 +27,7 @@ struct server;
 
 struct server_settings {
     const char *data_folder;
-    const char *listen;            /* ADDR:PORT; port 0 takes any free one */
+    const char *listen;                 /* ADDR:PORT; port 0 takes any free one */
     const char *const *problem_folders; /* must outlive the server */
     size_t problem_folder_count;
     enum device_choice device;

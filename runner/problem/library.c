@@ -86,7 +86,8 @@ static void load_file(const char *path, void *context)
         (struct broken_problem){xstrdup(id), xstrdup(err.message)};
 }
 
-bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context), void *context, struct error *err)
+bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context),
+                          void *context, struct error *err)
 {
     AUTO_NAMES char **names = NULL;
 

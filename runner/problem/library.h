@@ -12,7 +12,8 @@ bool library_load(const char *const *folders, size_t folder_count, struct librar
 void library_free(struct library *library);
 
 /* Calls `visit` for each problem's file in the folder, in order of name. */
-bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context), void *context, struct error *err);
+bool library_visit_folder(const char *folder, void (*visit)(const char *path, void *context),
+                          void *context, struct error *err);
 
 /* A library that borrows the working problems of `whole`, so that some can be dropped from it. */
 struct library *library_view(const struct library *whole);

@@ -112,8 +112,7 @@ bool api_submission(struct request *request, struct error *err)
     double deadline;
     int64_t id;
 
-    if (!resource_submission_id(request, &id, err) ||
-        !resource_deadline(request, &deadline, err))
+    if (!resource_submission_id(request, &id, err) || !resource_deadline(request, &deadline, err))
         return false;
 
     while (true) {

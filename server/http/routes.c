@@ -33,7 +33,7 @@ static const struct route routes[] = {
     {0},
 };
 
-static const struct route *const tables[] = {routes, account_routes, standing_routes,
+static const struct route *const tables[] = {routes,        account_routes, standing_routes,
                                              course_routes, problem_routes, rejudge_routes};
 
 /* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */

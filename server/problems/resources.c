@@ -85,8 +85,7 @@ bool resource_revision(struct request *request, const char *id, cJSON **out, str
 
 static bool check_id(const char *id, struct error *err)
 {
-    size_t length =
-        strspn(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+    size_t length = strspn(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
 
     return (length > 0 && length <= ID_LIMIT && !id[length]) ||
            fail_input(err, "the problem's id must be 1 to %d letters, digits, - and _", ID_LIMIT);

@@ -14,7 +14,8 @@
  * while an editor saves it, is passed over. */
 #define CONFIRM_MILLISECONDS 300
 
-/* A look is an object of problems' ids, each with {"path"} and {"packed", "version"} or {"error"}. */
+/* A look is an object of problems' ids, each with {"path"} and {"packed", "version"} or {"error"}.
+ */
 struct watcher {
     struct watcher_settings settings;
     struct queue *queue;

@@ -4,11 +4,10 @@
 #define OF_USER " WHERE user_id = ?1 AND run IS NULL AND ?2 IS NULL"
 #define OF_USER_AND_PROBLEM " WHERE user_id = ?1 AND run IS NULL AND problem = ?2"
 
-#define LIST(condition)                                                                 \
-    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score," \
+#define LIST(condition)                                                                  \
+    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score,"       \
     " (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device) AS unit" \
-    " FROM submissions AS s" condition         \
-    " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
+    " FROM submissions AS s" condition " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
 
 #define COUNT(condition)                                                  \
     "SELECT count(*) AS attempts, count(score) AS accepted,"              \

@@ -111,7 +111,8 @@ bool page_leaderboard(struct request *request, struct error *err)
         !resource_leaderboard(request, PAGE_ROWS, &board, err))
         return false;
 
-    struct board_slice slice = {problem_id(problem), resource_device(request), json_string(board, "version", "")};
+    struct board_slice slice = {problem_id(problem), resource_device(request),
+                                json_string(board, "version", "")};
     double par = json_number(json_member(board, "par"), "value", 0);
     if (!leaderboard_read_spread(store, &slice, par, &spread, err))
         return false;

@@ -30,7 +30,7 @@
     "  (SELECT min(score) FROM bests WHERE board_id = boards.id) AS fastest," \
     "  (SELECT submission_id FROM bests WHERE board_id = boards.id"           \
     "   ORDER BY score, submission_id LIMIT 1) AS winner"                     \
-    "  FROM boards WHERE device = ?1" \
+    "  FROM boards WHERE device = ?1"                                         \
     "  AND (problem, version) IN (SELECT key, value FROM json_each(?2)))"
 
 struct place {
@@ -42,7 +42,7 @@ struct place {
 };
 
 struct order {
-    char *key; /* the device and the problems' versions; NULL while unused */
+    char *key;        /* the device and the problems' versions; NULL while unused */
     int64_t finished; /* how many gradings and rejudges had ended when it was made */
     double grace_end;
     struct place *places;

@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#define ENTER(condition)                                                         \
-    "INSERT INTO bests (board_id, user_id, submission_id, score)"                \
-    " SELECT boards.id, user_id, s.id, score"                                    \
-    " FROM submissions AS s JOIN boards USING (problem, device)"                 \
-    " WHERE version = problem_version AND score IS NOT NULL AND " condition      \
-    " ON CONFLICT DO UPDATE"                                                     \
-    " SET submission_id = excluded.submission_id, score = excluded.score"        \
+#define ENTER(condition)                                                    \
+    "INSERT INTO bests (board_id, user_id, submission_id, score)"           \
+    " SELECT boards.id, user_id, s.id, score"                               \
+    " FROM submissions AS s JOIN boards USING (problem, device)"            \
+    " WHERE version = problem_version AND score IS NOT NULL AND " condition \
+    " ON CONFLICT DO UPDATE"                                                \
+    " SET submission_id = excluded.submission_id, score = excluded.score"   \
     " WHERE (excluded.score, excluded.submission_id) < (score, submission_id)"
 
 /* A slice's board, given SLICE's values first. */
@@ -146,17 +146,15 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
     AUTO_JSON cJSON *boards = NULL;
 
     /* The slice is cut from the index first, so that the rows it skips are never joined. */
-    if (!store_read(store,
-                    "SELECT users.name AS user, submission, s.created_at, slice.score, unit"
-                    " FROM (SELECT submission_id AS submission, score, unit"
-                    "  FROM boards JOIN bests ON board_id = boards.id"
-                    "  WHERE" THE_BOARD
-                    "  ORDER BY score, submission_id LIMIT ?4 OFFSET ?5) AS slice"
-                    " JOIN submissions AS s ON s.id = submission JOIN users ON users.id = user_id"
-                    " ORDER BY slice.score, submission",
-                    VALUES(SLICE(slice), INTEGER(slice->limit),
-                           INTEGER(slice->offset)),
-                    &bests, err) ||
+    if (!store_read(
+            store,
+            "SELECT users.name AS user, submission, s.created_at, slice.score, unit"
+            " FROM (SELECT submission_id AS submission, score, unit"
+            "  FROM boards JOIN bests ON board_id = boards.id"
+            "  WHERE" THE_BOARD "  ORDER BY score, submission_id LIMIT ?4 OFFSET ?5) AS slice"
+            " JOIN submissions AS s ON s.id = submission JOIN users ON users.id = user_id"
+            " ORDER BY slice.score, submission",
+            VALUES(SLICE(slice), INTEGER(slice->limit), INTEGER(slice->offset)), &bests, err) ||
         !store_read(store,
                     "SELECT device, version, started_at, CASE device WHEN ?2 THEN"
                     " (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
@@ -223,8 +221,7 @@ bool leaderboard_count_ranges(struct store *store, const struct board_slice *sli
 
     return store_read(store,
                       "SELECT (SELECT count(*) FROM boards JOIN bests ON board_id = boards.id"
-                      "  WHERE" THE_BOARD
-                      "  AND score >= json_extract(span.value, '$.from')"
+                      "  WHERE" THE_BOARD "  AND score >= json_extract(span.value, '$.from')"
                       "  AND score < json_extract(span.value, '$.to')) AS count"
                       " FROM json_each(?4) AS span ORDER BY span.key",
                       VALUES(SLICE(slice), TEXT(json)), out, err);

@@ -7,35 +7,35 @@
 
 #include <inttypes.h>
 
-#define ADD_REGRADINGS(condition)                                             \
-    "INSERT INTO regradings (rejudge_id, submission_id)"                      \
+#define ADD_REGRADINGS(condition)                                               \
+    "INSERT INTO regradings (rejudge_id, submission_id)"                        \
     " SELECT ?1, id FROM submissions WHERE verdict IS NOT NULL AND run IS NULL" \
     " AND " condition " ORDER BY id"
 
 /* Each finished regrading beside what it would replace, or did, and how they differ. */
-#define WITH_COMPARED                                                                         \
+#define WITH_COMPARED                                                                           \
     "WITH paired AS NOT MATERIALIZED (SELECT rejudge_id, s.id AS submission, user_id, problem," \
-    "  r.verdict, r.device, r.score, unit, message,"                                          \
-    "  coalesce(old_verdict, s.verdict) AS old_verdict,"                                      \
-    "  coalesce(old_device, s.device) AS old_device,"                                         \
-    "  iif(old_verdict IS NULL, s.score, old_score) AS old_score"                             \
-    "  FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"                    \
-    "  WHERE r.status = 'done'),"                                                             \
-    " compared AS NOT MATERIALIZED (SELECT *, CASE"                                           \
-    "  WHEN verdict = 'judge_error' THEN 'failed' WHEN verdict != old_verdict THEN 'verdict'" \
+    "  r.verdict, r.device, r.score, unit, message,"                                            \
+    "  coalesce(old_verdict, s.verdict) AS old_verdict,"                                        \
+    "  coalesce(old_device, s.device) AS old_device,"                                           \
+    "  iif(old_verdict IS NULL, s.score, old_score) AS old_score"                               \
+    "  FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"                      \
+    "  WHERE r.status = 'done'),"                                                               \
+    " compared AS NOT MATERIALIZED (SELECT *, CASE"                                             \
+    "  WHEN verdict = 'judge_error' THEN 'failed' WHEN verdict != old_verdict THEN 'verdict'"   \
     "  WHEN score IS NOT old_score THEN 'score' END AS change FROM paired)"
 
-#define READ_REJUDGES(choice)                                                               \
-    WITH_COMPARED                                                                           \
-    " SELECT j.id, kind, subject, (SELECT name FROM users WHERE id = j.user_id) AS user,"   \
-    " (SELECT coalesce(outcome, iif(count(*) < total, 'running', 'ready'))"                 \
-    "  FROM regradings WHERE rejudge_id = j.id AND status = 'done') AS status,"             \
-    " created_at, closed_at, total,"                                                        \
-    " (SELECT json_object('done', count(*),"                                                \
-    "   'verdicts', count(*) FILTER (WHERE change = 'verdict'),"                            \
-    "   'scores', count(*) FILTER (WHERE change = 'score'),"                                \
-    "   'failed', count(*) FILTER (WHERE change = 'failed'))"                               \
-    "  FROM compared WHERE rejudge_id = j.id) AS counts"                                    \
+#define READ_REJUDGES(choice)                                                             \
+    WITH_COMPARED                                                                         \
+    " SELECT j.id, kind, subject, (SELECT name FROM users WHERE id = j.user_id) AS user," \
+    " (SELECT coalesce(outcome, iif(count(*) < total, 'running', 'ready'))"               \
+    "  FROM regradings WHERE rejudge_id = j.id AND status = 'done') AS status,"           \
+    " created_at, closed_at, total,"                                                      \
+    " (SELECT json_object('done', count(*),"                                              \
+    "   'verdicts', count(*) FILTER (WHERE change = 'verdict'),"                          \
+    "   'scores', count(*) FILTER (WHERE change = 'score'),"                              \
+    "   'failed', count(*) FILTER (WHERE change = 'failed'))"                             \
+    "  FROM compared WHERE rejudge_id = j.id) AS counts"                                  \
     " FROM rejudges AS j " choice
 
 /* The regradings of rejudge ?1 that count. The judge's own failure says nothing of a submission. */
@@ -155,7 +155,8 @@ static bool close_rejudge(sqlite3 *writer, int64_t id, const char *outcome, stru
         return fail_input(err, "rejudge %" PRId64 " has already been %s", id,
                           json_string(row, "outcome", ""));
 
-    return sql_run(writer, "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
+    return sql_run(writer,
+                   "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
                    VALUES(INTEGER(id), TEXT(outcome)), NULL, err) &&
            sql_run(writer,
                    "UPDATE regradings SET (old_verdict, old_device, old_score) ="

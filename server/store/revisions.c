@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#define SELECT_REVISION                                                                     \
+#define SELECT_REVISION                                                                      \
     "SELECT id, problem, origin, path, (SELECT name FROM users WHERE id = user_id) AS user," \
     " status, version, error, created_at, finished_at"
 

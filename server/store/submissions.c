@@ -75,8 +75,9 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
                         VALUES(INTEGER(id)), &submission, err))
         return false;
 
-    if (submission && (!row_expand(submission, "result", err) || !row_expand(submission, "run", err) ||
-                       !leaderboard_add_standing(store, submission, err))) {
+    if (submission &&
+        (!row_expand(submission, "result", err) || !row_expand(submission, "run", err) ||
+         !leaderboard_add_standing(store, submission, err))) {
         cJSON_Delete(submission);
         return false;
     }
@@ -145,7 +146,8 @@ static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, stru
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
                  " device = ?3, score = iif(?4, ?5, NULL), problem_version = ?6"
                  " WHERE id = ?1 AND status != 'done'",
-                 VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device), INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version)),
+                 VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
+                        INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version)),
                  NULL, err))
         return false;
     if (sqlite3_changes(writer) == 0)

@@ -142,18 +142,39 @@ class Client:
         headers = {"Content-Type": "application/x-www-form-urlencoded", **(headers or {})}
         return self.request("POST", path, urlencode(fields), headers)
 
-    def post_solution(self, problem, source="", file=("", b""), csrf=None):
-        """Fills in the problem's form."""
-        path = f"/problems/{problem}"
-        parts = [
-            ('name="csrf"', (self.get(path).csrf if csrf is None else csrf).encode()),
-            ('name="source"', source.replace("\n", "\r\n").encode()),
-            (f'name="file"; filename="{file[0]}"', file[1]),
-        ]
+    def post_parts(self, path, **fields):
+        """Posts a multipart form, as a browser does. A file is (name, bytes)."""
+        parts = [(f'name="{name}"', value.replace("\n", "\r\n").encode()) if isinstance(value, str)
+                 else (f'name="{name}"; filename="{value[0]}"', value[1])
+                 for name, value in fields.items()]
         body = b"".join(f"--boundary\r\nContent-Disposition: form-data; {names}\r\n\r\n".encode()
                         + value + b"\r\n" for names, value in parts)
         return self.request("POST", path, body + b"--boundary--\r\n",
                             {"Content-Type": "multipart/form-data; boundary=boundary"})
+
+    def post_solution(self, problem, source="", file=("", b""), csrf=None):
+        """Fills in the problem's form."""
+        path = f"/problems/{problem}"
+        return self.post_parts(path, csrf=self.get(path).csrf if csrf is None else csrf,
+                               source=source, file=file)
+
+    def push(self, problem, yaml=NEGATE_YAML, reference=NEGATE, **members):
+        """The pushed revision, once it has been checked."""
+        body = {"id": problem, "yaml": yaml, "reference": reference, **members}
+        reply = self.request("POST", "/api/problems", json.dumps(body))
+        assert reply.status == 202, reply.text
+        return self.checked(reply.json["id"])
+
+    def checked(self, number):
+        path = f"/api/revisions/{number}"
+        eventually(lambda: self.get(f"{path}?wait=30").json["status"] in ("passed", "refused"))
+        return self.get(path).json
+
+    def rejudged(self, number):
+        """The rejudge, once it has stopped running."""
+        path = f"/api/rejudges/{number}"
+        eventually(lambda: self.get(path).json["status"] != "running")
+        return self.get(path).json
 
     def submit(self, source, problem="negate", **members):
         """The new submission's id."""

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness import ROOT
-from serving import NEGATE, NEGATE_BROKEN, Client, Server, add_negate, sample
+from serving import NEGATE, NEGATE_BROKEN, NEGATE_YAML, Client, Server, add_negate, sample
 
 jsonschema = pytest.importorskip("jsonschema")
 
@@ -66,12 +66,22 @@ def test_every_answer_fits_its_description(judge):
             student.done(number)
             call(student, "GET", "/api/submissions/{id}", number)
 
-        values = {"problems": "negate", "submissions": 1, "users": student.name}
+        staff = server.user("instructor")
+        pushed = {"id": "negate", "yaml": NEGATE_YAML.replace("4096", "512"), "reference": NEGATE}
+        revision = staff.checked(call(staff, "POST", "/api/problems", body=pushed).json["id"])
+        for ending in ("apply", "discard"):
+            number = call(staff, "POST", "/api/rejudges", body={"problem": "negate"}).json["id"]
+            staff.rejudged(number)
+            call(staff, "POST", f"/api/rejudges/{{id}}/{ending}", number)
+
+        values = {"problems": "negate", "submissions": 1, "users": student.name, "rejudges": 1,
+                  "revisions": revision["id"]}
         for method, pattern in OPERATIONS:
             value = next((value for kind, value in values.items() if kind in pattern), "")
-            for client in (student, stranger) if method == "GET" else ():
+            for client in (student, stranger, staff) if method == "GET" else ():
                 call(client, method, pattern, value)
 
+        call(staff, "DELETE", "/api/problems/{id}", "negate")
         call(stranger, "POST", "/api/decode", body="// a comment")
         token = call(student, "POST", "/api/tokens", body={"label": "laptop"}).json
         call(student, "DELETE", "/api/tokens/{id}", token["id"])

@@ -128,16 +128,15 @@ def test_a_second_worker_grades_past_a_stuck_job(judge):
         assert 'http-equiv="refresh"' in student.get(f"/submissions/{stuck}").text
 
 
-def test_a_job_whose_problem_broke_says_so_and_keeps_its_source(server):
+def test_a_job_whose_problem_is_gone_says_so_and_keeps_its_source(server):
     student = server.user()
     number = student.submit(NEGATE_FOREVER)
     server.stop()
 
-    add_negate(server.judge, "tolerence: 1\n")
+    (server.judge.home / "problems" / "negate.yaml").unlink()
     server.start()
     result = student.done(number)["result"]
 
-    assert re.search(r"warning: .*negate\.yaml:\d+", server.log)
     assert result["verdict"] == "judge_error" and "no longer on offer" in result["message"]
     assert student.get(f"/api/submissions/{number}/source").text == NEGATE_FOREVER
 

@@ -34,6 +34,7 @@ class Card:
     def add(self, user, score, problem="negate", source="// empty\n", run=None):
         """Stores a graded submission, wrong if it has no score, and returns its id."""
         verdict = "accepted" if score else "wrong_answer"
+        version = Client(self.server).get(f"/api/problems/{problem}/leaderboard").json["version"]
         result = {"verdict": verdict, "device": {"kind": "gpu", "name": self.name},
                   **({"score": {"value": score, "unit": "us"}} if score else {})}
 
@@ -43,14 +44,15 @@ class Card:
                              [user])
             number = database.execute(
                 "INSERT INTO submissions"
-                " (user_id, problem, file_name, status, verdict, device, score, run)"
-                " SELECT id, ?, '<i>.cu', 'done', ?, ?, ?, ? FROM users WHERE name = ?",
-                [problem, verdict, self.name, score, run, user]).lastrowid
+                " (user_id, problem, file_name, status, verdict, device, score, run,"
+                "  problem_version)"
+                " SELECT id, ?, '<i>.cu', 'done', ?, ?, ?, ?, ? FROM users WHERE name = ?",
+                [problem, verdict, self.name, score, run, version, user]).lastrowid
             database.execute("INSERT INTO sources VALUES (?, ?)", [number, source])
             database.execute("INSERT INTO results VALUES (?, ?)", [number, json.dumps(result)])
             if score:
-                database.execute("INSERT OR IGNORE INTO boards VALUES (NULL, ?, ?, 'us')",
-                                 [problem, self.name])
+                database.execute("INSERT OR IGNORE INTO boards (problem, device, version, unit)"
+                                 " VALUES (?, ?, ?, 'us')", [problem, self.name, version])
                 database.execute(
                     "INSERT INTO bests SELECT boards.id, user_id, s.id, score"
                     " FROM submissions AS s JOIN boards USING (problem, device) WHERE s.id = ?"
