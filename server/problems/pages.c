@@ -33,8 +33,14 @@ bool page_library(struct request *request, struct error *err)
         return false;
 
     cJSON_ArrayForEach (entry, json_member(library, "problems")) {
-        cJSON_ArrayForEach (revision, json_member(entry, "latest"))
+        int64_t offered = row_integer(json_member(entry, "offered"), "revision");
+        bool is_listed = offered == 0;
+
+        cJSON_ArrayForEach (revision, json_member(entry, "latest")) {
             describe_revision(revision);
+            is_listed |= row_integer(revision, "id") == offered;
+        }
+        cJSON_AddBoolToObject(entry, "offers_earlier", !is_listed);
     }
     cJSON_AddItemToObject(view, "library", library);
     return page_respond(request, "managing/library", view, err);
@@ -43,6 +49,21 @@ bool page_library(struct request *request, struct error *err)
 bool page_withdraw(struct request *request, struct error *err)
 {
     return resource_withdraw(request, err) && respond_redirect(request, "/manage/problems");
+}
+
+/* The gravest first. */
+static void add_findings(cJSON *view, const cJSON *result)
+{
+    static const char *const severities[] = {"error", "warning", "ok"};
+    cJSON *findings = cJSON_AddArrayToObject(view, "findings");
+    cJSON *finding;
+
+    for (size_t i = 0; i < COUNT_OF(severities); i++) {
+        cJSON_ArrayForEach (finding, json_member(json_member(result, "check"), "findings")) {
+            if (string_equal(json_string(finding, "severity", ""), severities[i]))
+                cJSON_AddItemReferenceToArray(findings, finding);
+        }
+    }
 }
 
 bool page_revision(struct request *request, struct error *err)
@@ -59,6 +80,7 @@ bool page_revision(struct request *request, struct error *err)
     describe_revision(revision);
     cJSON_AddItemToObject(view, "revision", revision);
     cJSON_AddBoolToObject(view, "waiting", cJSON_IsTrue(json_member(revision, "pending")));
+    add_findings(view, result);
     if (cJSON_IsObject(result))
         cJSON_AddItemToObject(view, "report", display_result(result, CHECKED_FILE_NAME));
     return page_respond(request, "managing/revision", view, err);

@@ -158,28 +158,30 @@ bool shelf_refresh(struct shelf *shelf, struct error *err)
     return published;
 }
 
-/* NULL if the check has passed. */
-static const char *first_fault(const cJSON *result)
+/* The caller's to free; NULL if the check has passed. */
+static char *first_fault(const cJSON *result)
 {
     const cJSON *check = json_member(result, "check");
     const char *verdict = json_string(result, "verdict", "");
+    const char *message = json_string(result, "message", "");
     const cJSON *finding;
 
-    if (check ? cJSON_IsTrue(json_member(check, "passed"))
-              : string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
+    if (cJSON_IsTrue(json_member(check, "passed")))
         return NULL;
+    if (!string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
+        return xformat("The reference does not pass (%s). %s", verdict_title(verdict), message);
 
     cJSON_ArrayForEach (finding, json_member(check, "findings")) {
         if (string_equal(json_string(finding, "severity", ""), "error"))
-            return json_string(finding, "message", "");
+            return xstrdup(json_string(finding, "message", ""));
     }
-    return json_string(result, "message", "");
+    return xstrdup(message);
 }
 
 bool shelf_finish_check(struct shelf *shelf, int64_t revision, const cJSON *result,
                         struct error *err)
 {
-    const char *fault = first_fault(result);
+    AUTO_FREE char *fault = first_fault(result);
 
     if (fault)
         shelf->log("warning: the problem %s fails its check: %s",

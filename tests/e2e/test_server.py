@@ -183,6 +183,24 @@ def test_a_database_of_each_schema_opens_whole(judge, dump):
         assert server.query("PRAGMA foreign_key_check") == []
 
 
+def test_old_bests_go_to_the_versions_that_their_results_name(judge):
+    server = Server(judge, "--problems", add_negate(judge))
+    server.database.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(server.database)) as database:
+        database.executescript((ROOT / "tests" / "fixtures" / "schema-4.sql").read_text() + """
+            UPDATE results SET result = json_set(result, '$.problem_version', 'first');
+            INSERT INTO submissions
+                (id, user_id, problem, file_name, status, verdict, device, score)
+                VALUES (3, 2, 'negate', 'a.cu', 'done', 'accepted', 'emulator', 9000);
+            INSERT INTO results VALUES (3, '{"problem_version": "second"}');""")
+
+    with server:
+        boards = [Client(server).get(f"/api/problems/negate/leaderboard?version={version}").json
+                  for version in ("first", "second", "")]
+    assert [[entry["submission"] for entry in board["entries"]] for board in boards] == [
+        [1], [3], []]
+
+
 def test_settings_come_from_the_config_file_unless_typed(judge):
     (judge.home / "etc").mkdir()
     shutil.move(add_negate(judge), judge.home / "etc" / "extra")
