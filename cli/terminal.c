@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define COLUMN_LIMIT 8
+#define BAR_WIDTH 24
 #define ERASE_LINE "\r\033[K"
 
 static const char *const style_codes[] = {
@@ -16,6 +17,7 @@ static const char *const style_codes[] = {
 };
 
 static char shown_status[256];
+static struct text *diversion;
 
 static bool is_terminal(FILE *stream)
 {
@@ -40,6 +42,11 @@ __attribute__((format(printf, 1, 0))) static char *format_printable(const char *
     return utf8_printable(text_string(&text));
 }
 
+void terminal_divert(struct text *into)
+{
+    diversion = into;
+}
+
 void print(enum style style, const char *format, ...)
 {
     va_list arguments;
@@ -48,7 +55,9 @@ void print(enum style style, const char *format, ...)
     AUTO_FREE char *printable = format_printable(format, arguments);
     va_end(arguments);
 
-    if (style != STYLE_PLAIN && wants_colour())
+    if (diversion)
+        text_add(diversion, printable);
+    else if (style != STYLE_PLAIN && wants_colour())
         printf("\033[%sm%s\033[0m", style_codes[style], printable);
     else
         fputs(printable, stdout);
@@ -88,7 +97,7 @@ void print_indented(const char *lines)
     char *rest = printable;
 
     while (rest && rest[0])
-        printf("  %s\n", strsep(&rest, "\n"));
+        print(STYLE_PLAIN, "  %s\n", strsep(&rest, "\n"));
 }
 
 char *terminal_json(const cJSON *value)
@@ -201,6 +210,20 @@ void status_show(const char *line)
     /* A line that wrapped could not be erased. */
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, ERASE_LINE "%.*s", window.ws_col > 0 ? window.ws_col - 1 : 79, printable);
+}
+
+void status_show_progress(int done, int total, const char *line)
+{
+    AUTO_TEXT struct text status = {0};
+
+    if (is_terminal(stderr)) {
+        text_add_char(&status, '[');
+        for (int cell = 1; cell <= BAR_WIDTH; cell++)
+            text_add_char(&status, cell * total <= done * BAR_WIDTH ? '#' : '-');
+        text_add(&status, "] ");
+    }
+    text_format(&status, "%d/%d %s", done, total, line);
+    status_show(text_string(&status));
 }
 
 void status_clear(void)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,9 @@ enum style {
 void print(enum style style, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void print_indented(const char *lines);
 void print_json(const cJSON *value);
+
+/* Has print, print_indented and print_table add to the text, without colour, until it is NULL. */
+void terminal_divert(struct text *into);
 
 /* What print_json prints, less the newline; the caller's to free. */
 char *terminal_json(const cJSON *value);
@@ -43,3 +47,6 @@ void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2))
  * gets a line for each change. Clear it before printing anything else. */
 void status_show(const char *line);
 void status_clear(void);
+
+/* A status of "3/40" and the line, behind a bar on a terminal. */
+void status_show_progress(int done, int total, const char *line);

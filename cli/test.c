@@ -2,6 +2,7 @@
 #include "cli/annotate.h"
 #include "cli/commands.h"
 #include "cli/local.h"
+#include "cli/marking/gradescope.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
@@ -17,36 +18,40 @@ static void print_for_people(const cJSON *result, const struct job *job)
         annotate_ptx(result, job->source);
 }
 
-static bool grade_and_report(struct invocation *invocation, const struct job *job,
-                             struct error *err)
+static bool grade_source(struct invocation *invocation, const struct library *library,
+                         const struct problem *problem, const char *source,
+                         const struct gradescope *gradescope, struct error *err)
 {
+    AUTO_FREE char *file_name = source_display_name(invocation->operand);
+    struct job job = {
+        .problem = problem,
+        .source = source,
+        .file_name = file_name,
+        .wants_profile = option_given(invocation, OPTION_PROFILE),
+        .wants_ptx = option_given(invocation, OPTION_PTX),
+        .sibling = library_sibling(library, problem),
+    };
     enum device_choice choice;
     struct grader *grader;
 
     if (!local_device(invocation, &choice, err) || !grader_create(choice, &grader, err))
-        return false;
+        return gradescope_fail(gradescope, BLAME_JUDGE, err);
 
-    AUTO_JSON cJSON *result = grader_run(grader, job, local_progress(NULL));
+    AUTO_JSON cJSON *result = grader_run(grader, &job, local_progress(NULL));
     grader_destroy(grader);
     status_clear();
 
     if (option_given(invocation, OPTION_JSON))
         print_json(result);
     else
-        print_for_people(result, job);
+        print_for_people(result, &job);
 
     invocation->status = report_exit_status(result);
+    if (!gradescope_write(gradescope, result, file_name, err)) {
+        print_warning("%s", err->message);
+        invocation->status = EXIT_JUDGE_FAILED;
+    }
     return true;
-}
-
-static bool grade_source(struct invocation *invocation, const struct problem *problem,
-                         const char *source, struct error *err)
-{
-    AUTO_FREE char *file_name = source_display_name(invocation->operand);
-    struct job job = {problem, source, file_name, option_given(invocation, OPTION_PROFILE),
-                      option_given(invocation, OPTION_PTX)};
-
-    return grade_and_report(invocation, &job, err);
 }
 
 /* Ends only by a signal, or when grading or printing cannot go on. */
@@ -59,6 +64,8 @@ static bool test_each_save(struct invocation *invocation, struct error *err)
 
     if (option_given(invocation, OPTION_JSON))
         return fail_input(err, "--watch prints many results, so it cannot go with --json");
+    if (option_given(invocation, OPTION_GRADESCOPE) || option_given(invocation, OPTION_POINTS))
+        return fail_input(err, "--watch cannot go with --gradescope or --points");
     if (!watch_start(path, &watch, err) || !local_library(invocation, &library, err) ||
         !local_problem(invocation, library, path, &problem, err))
         return false;
@@ -69,7 +76,7 @@ static bool test_each_save(struct invocation *invocation, struct error *err)
         /* The next save may mend a file that cannot be read. */
         if (!source_read(path, &source, err))
             print_warning("%s", err->message);
-        else if (!grade_source(invocation, problem, source, err))
+        else if (!grade_source(invocation, library, problem, source, &(struct gradescope){0}, err))
             return false;
 
         print_note("\nWatching %s for changes; Ctrl-C stops.", path);
@@ -88,11 +95,18 @@ bool command_test(struct invocation *invocation, struct error *err)
     AUTO_FREE char *source = NULL;
     AUTO_LIBRARY struct library *library = NULL;
     const struct problem *problem;
+    struct gradescope gradescope;
 
     if (option_given(invocation, OPTION_WATCH))
         return test_each_save(invocation, err);
 
-    return source_read(path, &source, err) && local_library(invocation, &library, err) &&
-           local_problem(invocation, library, path, &problem, err) &&
-           grade_source(invocation, problem, source, err);
+    if (!gradescope_begin(invocation, &gradescope, err))
+        return false;
+    if (!source_read(path, &source, err))
+        return gradescope_fail(&gradescope, BLAME_SUBMISSION, err);
+    if (!local_library(invocation, &library, err) ||
+        !local_problem(invocation, library, path, &problem, err))
+        return gradescope_fail(&gradescope, BLAME_JUDGE, err);
+
+    return grade_source(invocation, library, problem, source, &gradescope, err);
 }

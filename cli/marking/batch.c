@@ -1,12 +1,26 @@
 #include "cli/marking/batch.h"
 
+#include "base/cores.h"
 #include "base/file.h"
+#include "cli/marking/handed_in.h"
 #include "cli/terminal.h"
 #include "runner/source.h"
+#include "runner/verdict.h"
 #include "runner/worker.h"
 
+#include <math.h>
 #include <pthread.h>
-#include <sys/stat.h>
+#include <string.h>
+
+/* A worker may die of something other than its file, so a file gets a second one. */
+#define ATTEMPT_LIMIT 2
+
+/* A compile keeps two cores busy, but a grading has stretches that use only one. */
+#define CORES_PER_WORKER 2
+#define BYTES_PER_WORKER (3 * GIB / 2)
+#define GPU_BYTES_PER_WORKER (6 * GIB)
+#define USUAL_WORKER_LIMIT 16
+#define USUAL_GPU_WORKER_LIMIT 4 /* more would only wait for their turn on the card */
 
 struct batch {
     const struct batch_settings *settings;
@@ -15,7 +29,7 @@ struct batch {
 
     pthread_mutex_t lock; /* for the rest, and the status line */
     cJSON *next;
-    int taken;
+    int done;
 };
 
 struct lane {
@@ -25,40 +39,31 @@ struct lane {
     bool has_thread;
 };
 
-/* Adds {"file"} for each source below the folder, as a path from the batch's own. Links to folders
- * are not followed, since they may loop. A folder that cannot be read is added too, and so gets an
- * error of its own. */
-static void find_files(cJSON *entries, const char *folder, char **names, const char *prefix)
+/* The number after `label` in one of the kernel's files; infinity if there is none. */
+static double read_figure(const char *path, const char *label)
 {
-    for (char **name = names; *name; name++) {
-        AUTO_FREE char *path = xformat("%s/%s", folder, *name);
-        AUTO_FREE char *shown = xformat("%s%s", prefix, *name);
-        AUTO_FREE char *inner_prefix = xformat("%s/", shown);
-        AUTO_NAMES char **inner = NULL;
-        struct stat status;
-        struct error unreadable;
-        bool is_folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    AUTO_TEXT struct text contents = {0};
+    struct error absent;
 
-        if (is_folder && directory_list(path, &inner, &unreadable)) {
-            find_files(entries, path, inner, inner_prefix);
-        } else if (is_folder || string_ends_with(*name, ".cu")) {
-            cJSON *entry = json_append_object(entries);
+    if (!file_read(path, 64 * KIB, &contents, &absent))
+        return INFINITY;
 
-            /* "path" keeps the bytes that "file" has to repair. */
-            json_add_string(entry, "file", shown);
-            cJSON_AddStringToObject(entry, "path", path);
-        }
-    }
+    const char *found = strstr(text_string(&contents), label);
+    double figure = found ? strtod(found + strlen(label), NULL) : 0;
+    return figure > 0 ? figure : INFINITY;
 }
 
-static bool read_source(const char *path, char **out, struct error *err)
+static int usual_worker_count(const struct device *device)
 {
-    struct stat status;
+    double free_bytes = fmin(read_figure("/proc/meminfo", "MemAvailable:") * KIB,
+                             read_figure("/sys/fs/cgroup/memory.max", ""));
+    int by_cores = cores_usable() / CORES_PER_WORKER + 1;
+    double count = fmin(fmin(by_cores, free_bytes / BYTES_PER_WORKER), USUAL_WORKER_LIMIT);
 
-    /* Opening a FIFO would wait for ever. */
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-        return fail_input(err, "%s is not a regular file", path);
-    return source_read(path, out, err);
+    if (device->kind == DEVICE_GPU)
+        count = fmin(fmin(count, (double)device->memory_bytes / GPU_BYTES_PER_WORKER),
+                     USUAL_GPU_WORKER_LIMIT);
+    return count < 1 ? 1 : (int)count;
 }
 
 static cJSON *grade_job(struct lane *lane, const struct job *job)
@@ -69,7 +74,9 @@ static cJSON *grade_job(struct lane *lane, const struct job *job)
     struct error err;
     cJSON *result;
 
-    if (lane->worker || worker_start(choice, &lane->worker, &err)) {
+    for (int attempt = 0; attempt < ATTEMPT_LIMIT; attempt++) {
+        if (!lane->worker && !worker_start(choice, &lane->worker, &err))
+            continue;
         if (worker_grade(lane->worker, job, (struct progress_listener){0}, &result, &err))
             return result;
 
@@ -90,12 +97,13 @@ static void grade_entry(struct lane *lane, cJSON *entry)
     struct error err;
 
     bool ready = (problem || library_guess(settings->library, path, &problem, &err)) &&
-                 read_source(path, &source, &err);
+                 handed_in_read(path, &source, &err);
+
+    struct job job = {problem, source, file_name,
+                      .sibling = ready ? library_sibling(settings->library, problem) : NULL};
 
     json_add_string(entry, "problem", problem ? problem_id(problem) : NULL);
-    cJSON_AddItemToObject(entry, "result",
-                          ready ? grade_job(lane, &(struct job){problem, source, file_name})
-                                : cJSON_CreateNull());
+    cJSON_AddItemToObject(entry, "result", ready ? grade_job(lane, &job) : cJSON_CreateNull());
     json_add_string(entry, "error", ready ? NULL : err.message);
 }
 
@@ -104,24 +112,32 @@ static cJSON *take_entry(struct batch *batch)
     pthread_mutex_lock(&batch->lock);
 
     cJSON *entry = batch->next;
-    if (entry) {
-        AUTO_FREE char *line = xformat("Grading %s (%d of %d)", json_string(entry, "file", ""),
-                                       ++batch->taken, batch->count);
-
-        status_show(line);
+    if (entry)
         batch->next = entry->next;
-    }
 
     pthread_mutex_unlock(&batch->lock);
     return entry;
+}
+
+static void count_entry(struct batch *batch, const cJSON *entry)
+{
+    const char *verdict = json_string(json_member(entry, "result"), "verdict", NULL);
+    AUTO_FREE char *line = xformat("%s: %s", json_string(entry, "file", ""),
+                                   verdict ? verdict_title(verdict) : "Not graded");
+
+    pthread_mutex_lock(&batch->lock);
+    status_show_progress(++batch->done, batch->count, line);
+    pthread_mutex_unlock(&batch->lock);
 }
 
 static void *run_lane(void *context)
 {
     struct lane *lane = context;
 
-    for (cJSON *entry; (entry = take_entry(lane->batch));)
+    for (cJSON *entry; (entry = take_entry(lane->batch));) {
         grade_entry(lane, entry);
+        count_entry(lane->batch, entry);
+    }
 
     if (lane->worker)
         worker_stop(lane->worker);
@@ -130,15 +146,21 @@ static void *run_lane(void *context)
 
 static bool run_lanes(struct batch *batch, struct error *err)
 {
-    int count = batch->settings->worker_count;
-    AUTO_FREE struct lane *lanes = xcalloc(count, sizeof *lanes);
+    struct worker *first;
 
-    /* The first worker shows whether this machine can grade at all. */
-    lanes[0].batch = batch;
-    if (!worker_start(batch->settings->device, &lanes[0].worker, err))
+    /* The first worker shows whether this machine can grade at all, and on what. */
+    if (!worker_start(batch->settings->device, &first, err))
         return false;
-    batch->device = *worker_device(lanes[0].worker);
+    batch->device = *worker_device(first);
 
+    int asked = batch->settings->worker_count;
+    int wanted = asked ? asked : usual_worker_count(&batch->device);
+    int count = wanted < batch->count ? wanted : batch->count;
+    AUTO_FREE struct lane *lanes = xcalloc(count, sizeof *lanes);
+    AUTO_FREE char *line = xformat("graded, %d at a time", count);
+
+    status_show_progress(0, batch->count, line);
+    lanes[0] = (struct lane){batch, first};
     for (int i = 1; i < count; i++) {
         lanes[i].batch = batch;
         lanes[i].has_thread = pthread_create(&lanes[i].thread, NULL, run_lane, &lanes[i]) == 0;
@@ -155,15 +177,10 @@ static bool run_lanes(struct batch *batch, struct error *err)
 
 bool batch_grade(const struct batch_settings *settings, cJSON **out, struct error *err)
 {
-    AUTO_JSON cJSON *entries = cJSON_CreateArray();
-    AUTO_NAMES char **names = NULL;
+    AUTO_JSON cJSON *entries = NULL;
 
-    if (!directory_list(settings->folder, &names, err))
+    if (!handed_in_find(settings->folder, &entries, err))
         return false;
-
-    find_files(entries, settings->folder, names, "");
-    if (!entries->child)
-        return fail_input(err, "there is no .cu file below %s", settings->folder);
 
     struct batch batch = {
         .settings = settings,

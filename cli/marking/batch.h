@@ -9,7 +9,7 @@ struct batch_settings {
     const struct library *library;
     const struct problem *problem; /* NULL to guess each file's */
     enum device_choice device;
-    int worker_count;
+    int worker_count; /* 0 for as many as the cores and the memory suit */
 };
 
 /* Gives an array of {"file", "problem", "result", "error"} in order of path. A file that cannot be

@@ -1,2 +1,2 @@
-cli_library_sources += files('command.c')
-cli_file_sources += files()
+cli_library_sources += files('command.c', 'problem_file.c', 'reference_file.c', 'sketch.c', 'template.c')
+cli_file_sources += files('problem.yaml.in', 'reference.cu.in')

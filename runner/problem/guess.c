@@ -6,16 +6,22 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <regex.h>
 #include <string.h>
 
-/* Whether a word of the name starts at `at`: "myRelu_v2" has the words my, Relu, v and 2. */
+#define LISTED_ID_LIMIT 8
+
+/* What Canvas, Blackboard and Moodle put before the name that a student gave a file. */
+#define DOWNLOAD_PREFIX "_[0-9]{3,}_[0-9]{3,}_|_attempt_[-0-9]+_|_assignsubmission_file_"
+
+/* Whether a word of the name starts at `at`: "myGPUSort_v2" has my, GPU, Sort, v and 2. */
 static bool starts_word(const char *name, size_t at)
 {
     unsigned char before = at ? (unsigned char)name[at - 1] : '\0';
     unsigned char here = (unsigned char)name[at];
 
     return !isalnum(before) || !isalnum(here) || !isdigit(before) != !isdigit(here) ||
-           (islower(before) && isupper(here));
+           (isupper(here) && (islower(before) || islower((unsigned char)name[at + 1])));
 }
 
 /* Where the id ends if the name spells it from `at`, whatever the case and punctuation; or 0. */
@@ -96,6 +102,36 @@ const char *problem_suggest(const char *typed, const char *const *ids, size_t co
     return begun_count == 1 ? begun : string_closest(lower, ids, count);
 }
 
+/* The student's own part of a downloaded file's name; all of any other name. */
+static const char *given_name(const char *name)
+{
+    regex_t prefix;
+    regmatch_t match;
+
+    if (regcomp(&prefix, DOWNLOAD_PREFIX, REG_EXTENDED) != 0)
+        return name;
+
+    bool found = regexec(&prefix, name, 1, &match, 0) == 0;
+    regfree(&prefix);
+    return found ? name + match.rm_eo : name;
+}
+
+static bool fail_guessing(const char *path, const char *nearest, const char *const *choices,
+                          size_t count, struct error *err)
+{
+    AUTO_FREE char *listed = string_join(choices, count, ", ");
+    AUTO_FREE char *lead =
+        nearest ? xformat("did you mean \"%s\"? Choose", nearest) : xstrdup("choose");
+
+    if (count > LISTED_ID_LIMIT)
+        return fail_input(err,
+                          "cannot tell which problem %s is for; %s one with -p (`judge problems` "
+                          "lists them)",
+                          path, lead);
+    return fail_input(err, "cannot tell which problem %s is for; %s one with -p: %s", path, lead,
+                      listed);
+}
+
 bool problem_guess(const char *path, const char *const *ids, size_t count, size_t *index,
                    struct error *err)
 {
@@ -103,24 +139,20 @@ bool problem_guess(const char *path, const char *const *ids, size_t count, size_
     AUTO_FREE char *stem = path_stem(path);
     AUTO_FREE char *parent = path_parent(path);
     AUTO_FREE char *folder = realpath(parent, NULL);
+    const char *names[] = {given_name(stem), stem, path_name(folder ? folder : parent)};
+    size_t found = 0;
 
-    size_t found = find_candidates(stem, ids, count, candidates);
+    for (size_t i = 0; i < COUNT_OF(names) && found == 0; i++)
+        found = find_candidates(names[i], ids, count, candidates);
     if (found == 0)
-        found = find_candidates(path_name(folder ? folder : parent), ids, count, candidates);
+        return fail_guessing(path, problem_suggest(names[0], ids, count), ids, count, err);
     if (found == 1) {
         *index = candidates[0];
         return true;
     }
 
-    AUTO_TEXT struct text choices = {0};
-    for (size_t i = 0; i < (found ? found : count); i++)
-        text_format(&choices, "%s%s", i ? ", " : "", ids[found ? candidates[i] : i]);
-
-    const char *nearest = found ? NULL : problem_suggest(stem, ids, count);
-    if (nearest)
-        return fail_input(
-            err, "cannot tell which problem %s is for; did you mean \"%s\"? Choose one with -p: %s",
-            path, nearest, text_string(&choices));
-    return fail_input(err, "cannot tell which problem %s is for; choose one with -p: %s", path,
-                      text_string(&choices));
+    AUTO_FREE const char **choices = xcalloc(found, sizeof *choices);
+    for (size_t i = 0; i < found; i++)
+        choices[i] = ids[candidates[i]];
+    return fail_guessing(path, NULL, choices, found, err);
 }
