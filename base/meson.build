@@ -13,6 +13,7 @@ base_sources = files(
   'statistics.c',
   'text.c',
   'utf8.c',
+  'yaml_advice.c',
   'yaml_tree.c',
 )
 

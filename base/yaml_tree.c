@@ -2,13 +2,15 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/yaml_advice.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <yaml.h>
 
 #define DEPTH_LIMIT 16
 #define MEMBER_LIMIT 256
 #define ANCHOR_LIMIT 256
+#define MERGE_KEY "<<"
 #define SIZE_LIMIT (32 * MIB) /* of the tree, with its aliases written out */
 
 struct anchor {
@@ -24,6 +26,7 @@ struct reader {
     struct anchor anchors[ANCHOR_LIMIT];
     size_t anchor_count;
     size_t size;
+    yaml_mark_t number_end; /* of the last bare value, if it ended in a digit */
     struct error *err;
 };
 
@@ -31,57 +34,35 @@ struct reader {
     fail_input((reader)->err, "%s:%zu: " format, (reader)->file_name, \
                (reader)->event.start_mark.line + 1, ##__VA_ARGS__)
 
-static const char *start_of_line(const char *text, size_t line)
-{
-    for (; line > 0 && strchr(text, '\n'); line--)
-        text = strchr(text, '\n') + 1;
-    return text;
-}
-
-static size_t lines_before(const char *text, size_t offset)
-{
-    size_t lines = 0;
-
-    for (size_t at = 0; at < offset && text[at]; at++)
-        lines += text[at] == '\n';
-    return lines;
-}
-
-static bool fail_parsing(struct reader *reader)
-{
-    const yaml_parser_t *parser = &reader->parser;
-    size_t line = parser->error == YAML_READER_ERROR
-                      ? lines_before(reader->text, parser->problem_offset)
-                      : parser->problem_mark.line;
-
-    const char *start = start_of_line(reader->text, line);
-    if (start[strspn(start, " ")] == '\t')
-        return fail_input(reader->err, "%s:%zu: this line is indented with a tab; use spaces",
-                          reader->file_name, line + 1);
-
-    if (string_starts_with(start, "```"))
-        return fail_input(reader->err, "%s:%zu: this line is a Markdown fence; remove it",
-                          reader->file_name, line + 1);
-
-    /* After a colon it hides the key, and the parser trips only on the next line. */
-    const char *pasted = strstr(reader->text, ":\u00a0");
-    if (pasted && pasted < start + strcspn(start, "\n"))
-        return fail_input(
-            reader->err, "%s:%zu: a non-breaking space follows a colon; type an ordinary one",
-            reader->file_name, lines_before(reader->text, (size_t)(pasted - reader->text)) + 1);
-
-    error_set(reader->err, ERROR_INPUT, "%s:%zu: this is not valid YAML: %s", reader->file_name,
-              line + 1, parser->problem ? parser->problem : "it cannot be read");
-    if (parser->context)
-        error_set(reader->err, ERROR_INPUT, "%s, %s that starts on line %zu", reader->err->message,
-                  parser->context, parser->context_mark.line + 1);
-    return false;
-}
-
 static bool advance(struct reader *reader)
 {
     yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) || fail_parsing(reader);
+    return yaml_parser_parse(&reader->parser, &reader->event) ||
+           yaml_advise(&reader->parser, reader->text, reader->file_name, reader->err);
+}
+
+/* Inside brackets, the comma of 1,024 ends a value. What follows it gives that away if it is a key,
+ * or starts with a needless 0. */
+static bool check_not_split(struct reader *reader, bool is_key)
+{
+    const yaml_event_t *event = &reader->event;
+    const char *value = (const char *)event->data.scalar.value;
+    size_t length = strlen(value);
+    bool follows_number = reader->number_end.column > 0 &&
+                          event->start_mark.line == reader->number_end.line &&
+                          event->start_mark.column == reader->number_end.column + 1;
+
+    if (follows_number && isdigit((unsigned char)value[0]) &&
+        (is_key || (value[0] == '0' && strspn(value, "0123456789") == 3)))
+        return fail_here(reader,
+                         "the comma before %.20s ends the value; write a number as 1_000, or with "
+                         "a decimal point as 0.25",
+                         value);
+
+    bool ends_number = length > 0 && isdigit((unsigned char)value[length - 1]) &&
+                       event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    reader->number_end = ends_number && !is_key ? event->end_mark : (yaml_mark_t){0};
+    return true;
 }
 
 static struct tree *add_child(struct tree *parent)
@@ -96,9 +77,11 @@ static bool charge(struct reader *reader, const struct tree *node, int depth)
     reader->size +=
         sizeof *node + (node->text ? strlen(node->text) : 0) + (node->key ? strlen(node->key) : 0);
     if (reader->size > SIZE_LIMIT)
-        return fail_here(reader, "the document is too large once its aliases are written out");
+        return fail_here(reader,
+                         "the document is too large once its aliases are written out; use fewer");
     if (depth > DEPTH_LIMIT)
-        return fail_here(reader, "the document nests deeper than %d levels", DEPTH_LIMIT);
+        return fail_here(reader, "the document nests deeper than %d levels; flatten it",
+                         DEPTH_LIMIT);
     return true;
 }
 
@@ -130,7 +113,11 @@ static bool read_alias(struct reader *reader, struct tree *node, int depth)
         if (string_equal(reader->anchors[i].name, name))
             return copy_node(reader, reader->anchors[i].node, node, depth);
     }
-    return fail_here(reader, "*%s names no anchor that ends before it", name);
+    return fail_here(
+        reader,
+        "*%.64s names no anchor that ends before it. If it is part of a product, remove "
+        "the comma or line break before it; if it is text, put it in 'single quotes'",
+        name);
 }
 
 static bool read_node(struct reader *reader, struct tree *node, int depth);
@@ -138,7 +125,9 @@ static bool read_node(struct reader *reader, struct tree *node, int depth);
 static bool read_member(struct reader *reader, struct tree *map, int depth)
 {
     if (reader->event.type != YAML_SCALAR_EVENT)
-        return fail_here(reader, "a key must be a plain word");
+        return fail_here(reader, "a key must be a plain word; look for a doubled or stray bracket");
+    if (!check_not_split(reader, true))
+        return false;
     if (map->count == MEMBER_LIMIT)
         return fail_here(reader, "a map has more than %d keys", MEMBER_LIMIT);
 
@@ -154,13 +143,40 @@ static bool read_member(struct reader *reader, struct tree *map, int depth)
     return advance(reader) && read_node(reader, member, depth);
 }
 
+/* Replaces `<<: *anchor` with the anchor's members, but for those that the map has itself. */
+static bool merge_members(struct reader *reader, struct tree *map)
+{
+    size_t at = 0;
+
+    while (at < map->count && !string_equal(map->children[at]->key, MERGE_KEY))
+        at++;
+    if (at == map->count)
+        return true;
+
+    struct tree *merged = map->children[at];
+    if (merged->kind != TREE_MAP)
+        return fail_at(reader->err, reader->file_name, merged,
+                       "<< takes one map, as in `<<: *name` for a map marked &name");
+
+    memmove(map->children + at, map->children + at + 1,
+            (--map->count - at) * sizeof *map->children);
+    for (size_t i = 0; i < merged->count; i++) {
+        if (tree_member(map, merged->children[i]->key))
+            continue;
+        *add_child(map) = *merged->children[i];
+        *merged->children[i] = (struct tree){0};
+    }
+    tree_free(merged);
+    return true;
+}
+
 static bool read_children(struct reader *reader, struct tree *node, int depth)
 {
     while (advance(reader)) {
         yaml_event_type_t type = reader->event.type;
 
         if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT)
-            return true;
+            return node->kind == TREE_LIST || merge_members(reader, node);
         if (node->kind == TREE_MAP ? !read_member(reader, node, depth)
                                    : !read_node(reader, add_child(node), depth))
             return false;
@@ -181,6 +197,12 @@ static bool read_node(struct reader *reader, struct tree *node, int depth)
         return read_alias(reader, node, depth);
 
     if (event->type == YAML_SCALAR_EVENT) {
+        const char *advice = yaml_advise_on_scalar(event);
+
+        if (advice)
+            return fail_here(reader, "%s", advice);
+        if (!check_not_split(reader, false))
+            return false;
         node->text = xstrdup((const char *)event->data.scalar.value);
         label = event->data.scalar.anchor;
     } else if (event->type == YAML_SEQUENCE_START_EVENT) {
@@ -235,7 +257,8 @@ static bool read_document(struct reader *reader, struct tree *root)
             return false;
     }
     if (reader->event.type != YAML_STREAM_END_EVENT)
-        return fail_here(reader, "a second document starts here; a file holds one");
+        return fail_here(
+            reader, "a second document starts here; a file holds one, so remove the --- above");
     return true;
 }
 
@@ -259,11 +282,13 @@ const struct tree *tree_find(const struct tree *root, size_t number)
 
 bool tree_parse(const char *text, const char *file_name, struct tree **out, struct error *err)
 {
-    struct reader reader = {.text = text, .file_name = file_name, .err = err};
+    /* Text that was copied from a web page has them, and nothing shows it. */
+    AUTO_FREE char *spaced = string_replace(text, "\u00a0", " ");
+    struct reader reader = {.text = spaced, .file_name = file_name, .err = err};
 
     if (!yaml_parser_initialize(&reader.parser))
         return fail_system(err, "cannot start the YAML parser");
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)spaced, strlen(spaced));
 
     struct tree *root = xcalloc(1, sizeof *root);
     bool whole = read_document(&reader, root);
@@ -305,26 +330,37 @@ const struct tree *tree_member(const struct tree *map, const char *key)
     return NULL;
 }
 
+static bool fail_unknown_key(const struct tree *member, const char *const *keys, size_t count,
+                             const char *file_name, struct error *err)
+{
+    const char *closest = string_closest(member->key, keys, count);
+    AUTO_FREE char *all = string_join(keys, count, ", ");
+    bool has_no_value = member->text && member->text[0] == '\0';
+    int word_length = (int)strcspn(member->key, ":=");
+
+    if (has_no_value && member->key[word_length])
+        return fail_at(err, file_name, member,
+                       "in \"%.64s\", the key needs a colon and a space after it: `%.*s: ...`",
+                       member->key, word_length, member->key);
+    if (closest)
+        return fail_at(err, file_name, member, "unknown key \"%.64s\"; did you mean \"%s\"?",
+                       member->key, closest);
+
+    return fail_at(
+        err, file_name, member, "unknown key \"%.64s\"; the keys here are %s%s", member->key, all,
+        has_no_value ? ". If a comma cut it from a value, put that in 'single quotes'" : "");
+}
+
 bool tree_check_keys(const struct tree *map, const char *const *keys, size_t count,
                      const char *file_name, struct error *err)
 {
     for (size_t i = 0; i < map->count; i++) {
-        const struct tree *member = map->children[i];
-        const char *closest = string_closest(member->key, keys, count);
         size_t known = 0;
 
-        while (known < count && !string_equal(keys[known], member->key))
+        while (known < count && !string_equal(keys[known], map->children[i]->key))
             known++;
-        if (known < count)
-            continue;
-
-        if (closest)
-            return fail_at(err, file_name, member, "unknown key \"%.64s\"; did you mean \"%s\"?",
-                           member->key, closest);
-
-        AUTO_FREE char *all = string_join(keys, count, ", ");
-        return fail_at(err, file_name, member, "unknown key \"%.64s\"; the keys here are %s",
-                       member->key, all);
+        if (known == count)
+            return fail_unknown_key(map->children[i], keys, count, file_name, err);
     }
     return true;
 }

@@ -22,7 +22,8 @@ struct tree {
 };
 
 /* Refuses duplicate keys, deep nesting, alias bombs and a second document. An error starts with
- * "FILE_NAME:LINE: ". An empty document is an empty map. */
+ * "FILE_NAME:LINE: ". An empty document is an empty map. `<<: *anchor` supplies the keys that a map
+ * lacks, and a non-breaking space is an ordinary one. */
 bool tree_parse(const char *text, const char *file_name, struct tree **out, struct error *err);
 void tree_free(struct tree *tree);
 

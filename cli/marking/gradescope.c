@@ -12,7 +12,7 @@
 #include <math.h>
 
 #define MOST_POINTS 1e6
-#define NOT_A_MARK                                                                              \
+#define NOT_A_MARK                                                                             \
     "NOT GRADED. The autograder failed, which is not the fault of this submission, and the 0 " \
     "is not a mark. Tell your instructor, who can run it again.\n\n"
 
@@ -54,9 +54,9 @@ static cJSON *start_results(const struct gradescope *gradescope, const char *ver
     json_add_string(extra, "verdict", verdict);
     cJSON_AddBoolToObject(extra, "needs_regrading", judge_failed);
 
-    cJSON *test = add_test(cJSON_AddArrayToObject(results, "tests"),
-                           judge_failed ? "Not graded: the autograder failed" : "Verdict", accepted,
-                           message);
+    cJSON *test =
+        add_test(cJSON_AddArrayToObject(results, "tests"),
+                 judge_failed ? "Not graded: the autograder failed" : "Verdict", accepted, message);
     json_add_number(test, "score", score);
     json_add_number(test, "max_score", gradescope->points);
     return results;

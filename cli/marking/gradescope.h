@@ -24,5 +24,6 @@ enum blame {
     BLAME_JUDGE, /* or its set-up: the file says that its zero is not a mark */
 };
 
-/* For when there is no result. Always false, with `err` as it was; a failure to write is a warning. */
+/* For when there is no result. Always false, with `err` as it was; a failure to write is a warning.
+ */
 bool gradescope_fail(const struct gradescope *gradescope, enum blame blame, struct error *err);

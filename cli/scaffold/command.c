@@ -53,8 +53,9 @@ static bool write_new(const char *path, const char *contents, struct error *err)
     FILE *file = fopen(path, "wxe");
 
     if (!file && errno == EEXIST)
-        return fail_input(err, "%s exists, so nothing was written; choose another id, or another "
-                               "folder with -o",
+        return fail_input(err,
+                          "%s exists, so nothing was written; choose another id, or another "
+                          "folder with -o",
                           path);
     if (!file)
         return fail_input(err, "cannot write %s: %s", path, strerror(errno));
@@ -76,14 +77,16 @@ static void print_next_steps(const struct sketch *sketch, const char *problem_pa
     print(STYLE_PLAIN, "Wrote %s and %s, which work as they are.\n", problem_path, reference_path);
     for (size_t i = 0; i < sketch->signature.count; i++) {
         if (sketch->roles[i] == PARAMETER_UPDATED)
-            print(STYLE_NOTICE, "%s is taken to be changed in place; if it is only read, make it "
-                                "const.\n",
+            print(STYLE_NOTICE,
+                  "%s is taken to be changed in place; if it is only read, make it "
+                  "const.\n",
                   sketch->signature.parameters[i].name);
     }
 
     print(STYLE_BOLD, "\nNext:\n");
     print(STYLE_PLAIN, "  1. Put the real computation in %s.\n", reference_path);
-    print(STYLE_PLAIN, "  2. Write the statement in %s, and correct the shapes, which are guesses.\n",
+    print(STYLE_PLAIN,
+          "  2. Write the statement in %s, and correct the shapes, which are guesses.\n",
           problem_path);
     print(STYLE_PLAIN, "  3. judge problem check %s%s%s\n", quote, problem_path, quote);
 }

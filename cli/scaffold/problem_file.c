@@ -29,7 +29,8 @@ static const struct rung tests[] = {
 static const struct rung unsized = {"name: random", 3, 1.25};
 static const struct rung on_gpu = {
     "", 3, 1.5, {{25000000}, {4096, 4096}, {256, 256, 256}, {2048, 2048, 2048}}};
-static const struct rung on_cpu = {"", 3, 1.5, {{65536}, {256, 256}, {32, 32, 64}, {128, 128, 128}}};
+static const struct rung on_cpu = {
+    "", 3, 1.5, {{65536}, {256, 256}, {32, 32, 64}, {128, 128, 128}}};
 
 static double scalar_value(const struct sketch *sketch, const struct rung *rung, size_t scalar)
 {

@@ -9,7 +9,7 @@
 #define UNMEASURED_LENGTH 1027
 
 static const char *const setting_names[] = {
-    "seed", "stride", "pad",   "padding", "dilation", "shift", "offset",    "radius",     "window",
+    "seed", "stride", "pad",   "padding", "dilation", "shift", "offset",   "radius",     "window",
     "mode", "flag",   "value", "axis",    "bins",     "nnz",   "num_bins", "iterations", NULL,
 };
 static const char *const updated_names[] = {"data", "inout", "image", "state", "array", NULL};
@@ -123,7 +123,8 @@ static struct guessed_shape usual_shape(const struct sketch *sketch, size_t buff
     if (shape.count > 0)
         return shape;
 
-    if (sketch->roles[buffer] == PARAMETER_OUTPUT && is_among(parameters[buffer].name, single_names))
+    if (sketch->roles[buffer] == PARAMETER_OUTPUT &&
+        is_among(parameters[buffer].name, single_names))
         return (struct guessed_shape){.fixed_length = 1};
 
     bool is_per_column = is_among(parameters[buffer].name, per_column_names);

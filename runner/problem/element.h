@@ -8,5 +8,8 @@
 /* Reads a C type name whose words are parted by single spaces, such as "unsigned long long". */
 bool element_type_parse(const char *name, enum element_type *out);
 
+/* The type name that `name` misspells, or that means the same in C; or NULL. */
+const char *element_type_suggest(const char *name);
+
 /* Whether an element of the type can hold the number: exactly, for an integer type. */
 bool element_can_hold(enum element_type type, double number);

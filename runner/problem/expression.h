@@ -1,4 +1,4 @@
-/* Arithmetic in problem files: + - * / %, brackets, min, max, sqrt, log2 and random. */
+/* Arithmetic in problem files: + - * / % ^ <<, brackets, min, max, sqrt, log2 and random. */
 #pragma once
 
 #include "base/error.h"
@@ -13,7 +13,9 @@ struct expression_scope {
     /* Gives random(a, b) its fraction of the way from a to b. NULL forbids random. */
     double (*draw)(void);
 
-    bool whole_division; /* 7 / 2 is 3, as in C, and not 3.5 */
+    /* For a shape: 7 / 2 is 3, as in C, and not 3.5. Powers and shifts are refused, because an
+     * exported module has to work shapes out too. */
+    bool whole_division;
 };
 
 /* Numbers may have underscores between digits. */

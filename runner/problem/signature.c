@@ -14,10 +14,23 @@ static bool is_name_character(char character)
     return isalnum((unsigned char)character) || character == '_';
 }
 
+/* Comments too, since a signature is often pasted from a source file. */
 static void skip_spaces(const char **at)
 {
-    while (isspace((unsigned char)**at))
-        (*at)++;
+    for (;;) {
+        const char *comment_end = string_starts_with(*at, "/*") ? strstr(*at + 2, "*/") : NULL;
+
+        if (comment_end)
+            *at = comment_end + 2;
+        else if (string_starts_with(*at, "//"))
+            *at += strcspn(*at, "\n");
+        else if (string_starts_with(*at, "\u00a0"))
+            *at += strlen("\u00a0");
+        else if (isspace((unsigned char)**at))
+            (*at)++;
+        else
+            return;
+    }
 }
 
 static bool accept(const char **at, const char *token)
@@ -48,7 +61,40 @@ static size_t accept_name(const char **at)
     return length;
 }
 
-/* parameter = {"const" | "__restrict__" | "*" | word}: the last word is the name. */
+static bool check_name(const char *name, size_t room, struct error *err)
+{
+    static const char *const keywords[] = {
+        "auto",  "bool",   "case",   "char",   "class",    "default", "delete",   "double",
+        "float", "int",    "long",   "new",    "operator", "private", "public",   "register",
+        "short", "signed", "static", "switch", "template", "this",    "unsigned", "union",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (string_equal(keywords[i], name))
+            return fail_input(err, "%s is a word of C++; give each parameter a name of its own",
+                              name);
+    }
+    return strlen(name) < room ||
+           fail_input(err, "the name %.80s is too long; use at most %zu characters", name,
+                      room - 1);
+}
+
+static bool fail_unknown_type(const char *name, const char *type_name, struct error *err)
+{
+    const char *closest = element_type_suggest(type_name);
+
+    if (closest)
+        return fail_input(err, "%s has the unknown type \"%s\"; did you mean \"%s\"?", name,
+                          type_name, closest);
+    return fail_input(err,
+                      "%s has the unknown type \"%.80s\"; %suse float, double, half, size_t or an "
+                      "integer type of 8 to 64 bits",
+                      name, type_name,
+                      strchr(type_name, ' ') ? "look for a missing comma or a misspelt const, and "
+                                             : "");
+}
+
+/* parameter = {"const" | "__restrict__" | "*" | word} ["[" "]"]: the last word is the name. */
 static bool parse_parameter(const char **at, struct parameter *out, struct error *err)
 {
     AUTO_TEXT struct text words = {0};
@@ -59,7 +105,8 @@ static bool parse_parameter(const char **at, struct parameter *out, struct error
             out->is_const |= stars == 0;
         } else if (accept(at, "*")) {
             stars++;
-        } else if (!accept(at, "__restrict__") && !accept(at, "std::")) {
+        } else if (!accept(at, "__restrict__") && !accept(at, "__restrict") &&
+                   !accept(at, "std::")) {
             size_t length = accept_name(at);
 
             if (length == 0)
@@ -68,20 +115,22 @@ static bool parse_parameter(const char **at, struct parameter *out, struct error
         }
     }
 
+    if (accept(at, "&"))
+        return fail_input(err, "a parameter cannot be a reference; pass a value, or a pointer");
+    if (accept(at, "[]"))
+        stars++;
+
     char *name = words.data ? strrchr(words.data, ' ') : NULL;
     if (!name)
         return fail_input(err, "each parameter needs a type and a name, as in " EXAMPLE);
     *name++ = '\0';
 
-    if (strlen(name) >= sizeof out->name)
-        return fail_input(err, "the name %s is too long", name);
+    if (!check_name(name, sizeof out->name, err))
+        return false;
     if (stars > 1)
         return fail_input(err, "%s is a pointer to a pointer; pass one flat buffer", name);
     if (!element_type_parse(words.data, &out->type))
-        return fail_input(err,
-                          "%s has the unknown type \"%s\"; use float, double, half, size_t or an "
-                          "integer type of 8 to 64 bits",
-                          name, words.data);
+        return fail_unknown_type(name, words.data, err);
 
     snprintf(out->name, sizeof out->name, "%s", name);
     snprintf(out->type_name, sizeof out->type_name, "%s", words.data);
@@ -89,14 +138,19 @@ static bool parse_parameter(const char **at, struct parameter *out, struct error
     return true;
 }
 
-/* signature = ['extern' '"C"'] "void" "solve" "(" parameter {"," parameter} ")" [";"] */
+/* signature = ['extern' '"C"'] "void" "solve" "(" parameter {"," parameter} ")" ["{" ["}"]] [";"]
+ */
 bool signature_parse(const char *text, struct signature *out, struct error *err)
 {
     struct signature signature = {0};
     const char *at = text;
 
-    if (accept(&at, "extern"))
-        accept(&at, "\"C\"");
+    /* A shell or a word processor may have been at the quotes. */
+    if (accept(&at, "extern") && !accept(&at, "\"C\"") && !accept(&at, "\u201cC\u201d"))
+        accept(&at, "C");
+    if (accept(&at, "__global__"))
+        return fail_input(err,
+                          "solve runs on the host and launches the kernels; remove __global__");
     if (!accept(&at, "void") || !accept(&at, "solve") || !accept(&at, "("))
         return fail_input(err, "it must start with \"void solve(\", as in " EXAMPLE);
 
@@ -108,17 +162,20 @@ bool signature_parse(const char *text, struct signature *out, struct error *err)
         if (!parse_parameter(&at, &parameter, err))
             return false;
         if (signature_find(&signature, parameter.name) >= 0)
-            return fail_input(err, "two parameters are called %s", parameter.name);
+            return fail_input(err, "two parameters are called %s; rename one", parameter.name);
         signature.parameters[signature.count++] = parameter;
     } while (accept(&at, ","));
 
     if (!accept(&at, ")"))
-        return fail_input(err, "expected \",\" or \")\" after %s",
+        return fail_input(err,
+                          "expected \",\" or \")\" after %s; a parameter is only a type and a name",
                           signature.parameters[signature.count - 1].name);
+    if (accept(&at, "{"))
+        accept(&at, "}");
     accept(&at, ";");
     skip_spaces(&at);
     if (*at)
-        return fail_input(err, "unexpected \"%.20s\" after the parameters", at);
+        return fail_input(err, "unexpected \"%.20s\" after the parameters; remove it", at);
 
     *out = signature;
     return true;

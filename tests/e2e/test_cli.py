@@ -15,7 +15,7 @@ from serving import (NEGATE, NEGATE_BROKEN, NEGATE_NOISILY, PATIENCE, Server, ad
 
 COMMANDS = ["test", "submit", "problems", "leaderboard", "login", "grade", "problem check", "serve",
             "user add", "user token", "user link", "doctor", "show", "start", "status", "history",
-            "logout", "whoami", "completion", "manual", "user reset"]
+            "logout", "whoami", "completion", "manual", "user reset", "problem new"]
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +77,7 @@ def test_version(judge):
     ("user add student1 --role king", "unknown role"),
     ("user link nobody", "no user nobody"),
     ("grade missing", "missing"),
+    ("grade relu.cu", "relu.cu is not a folder"),
     ("grade . --csv missing/marks.csv", "cannot write missing/marks.csv"),
     ("problem check relu.cu", "relu.cu"),
 ])
@@ -213,7 +214,7 @@ def test_a_saved_token_goes_to_no_other_server(server):
     assert cli.returncode == 3 and b"cannot reach the server" in complaint
 
 
-@pytest.mark.parametrize("name, options, cause", [("kernel.cu", [], "negate"),
+@pytest.mark.parametrize("name, options, cause", [("negat.cu", [], 'did you mean "negate"'),
                                                   ("negate.cu", ["-p", "negat"], "negate")])
 def test_submit_offers_the_servers_problems(server, name, options, cause):
     done = server.judge.run("submit", server.judge.write(name, NEGATE), *options)

@@ -6,6 +6,7 @@ import pytest
 
 from harness import ROOT
 from scenarios import KERNELS, assert_verdict, scenario_problem
+from serving import NEGATE, NEGATE_YAML, add_negate
 
 EVERY_TYPE = f"""\
 title: Every type
@@ -91,7 +92,24 @@ def test_broken_replacement_does_not_fall_back_to_the_built_in_problem(judge):
     done = judge.run("test", ROOT / "examples" / "relu.cu", "--problems", "mine")
 
     assert done.returncode == 2
-    assert "the problem relu is broken: mine/relu.yaml:2" in done.stderr
+    assert "the problem relu is broken: mine/relu.yaml:1: the [" in done.stderr
+
+
+@pytest.mark.parametrize("name, save", [
+    ("negate.yml", str.encode),
+    ("negate.yaml", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
+    ("negate.yaml", lambda text: text.encode("utf-16")),
+    ("negate.yaml", lambda text: text.replace(" ", "\u00a0").encode()),
+    *[("negate.yaml", lambda text, number=number: text.replace("4096", number).encode())
+      for number in ("4_096", "4.096e3", '"4096"', "2^12", "1 << 12")],
+])
+def test_files_as_people_type_them_mean_the_same(judge, name, save):
+    expected = judge.run("show", "negate", "--problems", add_negate(judge), "--json").stdout
+    judge.write("typed/negate.cu", NEGATE)
+    judge.write(f"typed/{name}", save(NEGATE_YAML))
+
+    assert '"N":4096' in expected
+    assert judge.run("show", "negate", "--problems", "typed", "--json").stdout == expected
 
 
 def test_gpu_time_below_the_floor_is_flagged_and_stands(judge, has_gpu):

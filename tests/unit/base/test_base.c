@@ -79,12 +79,11 @@ TEST(yaml_errors_name_the_line)
         {"a: 1\nb: 2\na: 3\n", "f:3: \"a\" is already given on line 1"},
         {"a:\n\tb: 1\n", "f:2: this line is indented with a tab"},
         {"```yaml\na: 1\n", "f:1: this line is a Markdown fence"},
-        {"a:\u00a01\nb: 2\n", "f:1: a non-breaking space"},
-        {"a: 1\nb: [1, 2\n", "starts on line 2"},
+        {"a: 1\nb: [1, 2\n", "f:2: the [ on this line is never closed"},
         {"a: &x [*x]\n", "f:1: *x names no anchor"},
         {"a: 1\n---\nb: 2\n", "f:3: a second document"},
         {"a: [[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]\n", "nests deeper"},
-        {"a: 1\nb: \x01\n", "f:2: this is not valid YAML"},
+        {"a: 1\nb: \x01\n", "f:2: this line holds a control character"},
         {"a: &a [1,1,1,1,1,1,1,1,1,1]\nb: &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a]\n"
          "c: &c [*b,*b,*b,*b,*b,*b,*b,*b,*b,*b]\nd: &d [*c,*c,*c,*c,*c,*c,*c,*c,*c,*c]\n"
          "e: &e [*d,*d,*d,*d,*d,*d,*d,*d,*d,*d]\nf: &f [*e,*e,*e,*e,*e,*e,*e,*e,*e,*e]\n",
