@@ -170,6 +170,18 @@ static char *advise_on_colon(struct mishap *mishap)
     return advise_on_keyless_line(mishap);
 }
 
+/* All before this line made a whole document: one bare value, or a map that was indented. */
+static char *advise_on_early_end(struct mishap *mishap)
+{
+    size_t above = line_above(mishap->text, mishap->line);
+    AUTO_FREE char *words_above = words_of(mishap->text, above);
+
+    if (has_key(words_above))
+        return advise_on_indent(mishap);
+    mishap->line = above;
+    return advise_on_keyless_line(mishap);
+}
+
 static bool is_closed(const char *opening)
 {
     char closing = *opening == '[' ? ']' : '}';
@@ -230,6 +242,8 @@ static char *advise_on_rule(struct mishap *mishap)
                        "'single quotes', with '' for each apostrophe");
     if (context_is(mishap, "parsing a block"))
         return advise_on_indent(mishap);
+    if (problem_is(mishap, "document start"))
+        return advise_on_early_end(mishap);
 
     return xformat("this is not valid YAML (%s); if it is text, " QUOTING_ADVICE,
                    mishap->parser->problem ? mishap->parser->problem : "it cannot be read");
