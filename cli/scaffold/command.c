@@ -30,6 +30,19 @@ static bool check_id(const char *id, struct error *err)
                       id, ID_LIMIT);
 }
 
+/* The loader refuses these too, but would first trip over the cases that have the key twice. */
+static bool check_names(const struct signature *signature, struct error *err)
+{
+    static const char *const labels[] = {"name", "example", "device"};
+
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (signature_find(signature, labels[i]) >= 0)
+            return fail_input(err, "a case has a key called %s; give that parameter another name",
+                              labels[i]);
+    }
+    return true;
+}
+
 /* The loader has rules of its own for a signature, such as that it needs an output. */
 static bool check_loads(const char *id, const char *yaml, struct error *err)
 {
@@ -117,7 +130,8 @@ bool command_problem_new(struct invocation *invocation, struct error *err)
     if (!check_id(id, err))
         return false;
     if (!signature_parse(option_value(invocation, OPTION_SIGNATURE, USUAL_SIGNATURE), &signature,
-                         err))
+                         err) ||
+        !check_names(&signature, err))
         return fail_within(err, "--signature");
 
     struct sketch sketch = sketch_guess(&signature);

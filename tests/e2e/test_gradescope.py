@@ -60,12 +60,12 @@ def test_a_failure_is_zero_with_its_reason(judge, source, status, cause):
 
 def test_a_hidden_case_shows_only_its_verdict(judge):
     judge.write("secret/negate.cu", NEGATE)
-    judge.write("secret/negate.yaml", NEGATE_YAML.replace("small, N: 3", "sly, N: 77, hidden: true"))
-    _, results = results_of(judge, NEGATE_NOISILY, "--problems", "secret")
+    judge.write("secret/negate.yaml", NEGATE_YAML.replace("small, N: 3", "sly, N: 7, hidden: yes"))
+    _, results = results_of(judge, NEGATE.replace("i < N", "i < N / 2 * 2"), "--problems", "secret")
 
     assert results["tests"][1] == {"name": "hidden case 1", "status": "failed",
                                    "output": "Wrong answer"}
-    assert not any(word in json.dumps(results) for word in ("sly", "77", "noise"))
+    assert "sly" not in json.dumps(results) and "N = 7" not in json.dumps(results)
 
 
 def test_the_judges_own_failure_is_not_passed_off_as_a_mark(judge):

@@ -39,7 +39,8 @@ def test_the_stand_in_computes_what_the_statement_says(judge):
 
 @pytest.mark.parametrize("parameters, shapes", [
     ("c A, c B, f C, int M, int N, int K", ["M, K", "K, N", "M, N"]),
-    ("c A, c B, f C, int BATCH, int M, int N, int K", ["BATCH, M, K", "BATCH, K, N", "BATCH, M, N"]),
+    ("c A, c B, f C, int BATCH, int M, int N, int K",
+     ["BATCH, M, K", "BATCH, K, N", "BATCH, M, N"]),
     ("c input, c kernel, f output, int input_size, int kernel_size",
      ["input_size", "kernel_size", "input_size"]),
     ("c input, c gamma, f output, int N, int C, float eps", ["N, C", "C", "N, C"]),
