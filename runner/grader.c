@@ -5,6 +5,7 @@
 #include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
 #include "runner/grading/sibling.h"
+#include "sandbox/undertaker.h"
 
 struct grader {
     struct sandbox_host sandbox;
@@ -36,7 +37,8 @@ static bool set_up(struct grader *grader, enum device_choice choice, struct erro
     *compiler = (struct compiler){&grader->toolkit, &grader->cache, device_emulator("")};
     grader->for_emulator = *compiler;
 
-    if (!sandbox_detect(&grader->sandbox, err) || !cache_open(&grader->cache, err))
+    if (!undertaker_start(scratch_remove_abandoned, err) ||
+        !sandbox_detect(&grader->sandbox, err) || !cache_open(&grader->cache, err))
         return false;
     if (!toolkit_find(&grader->sandbox, &grader->toolkit, err))
         return fail_system(err, "%s. `judge doctor` says what to install", err->message);
@@ -78,6 +80,7 @@ void grader_destroy(struct grader *grader)
     support_free(&grader->for_emulator.support);
     toolkit_free(&grader->toolkit);
     cache_close(&grader->cache);
+    undertaker_stop();
     free(grader);
 }
 

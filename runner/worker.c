@@ -23,7 +23,7 @@
 /* An idle worker leaves when its socket closes, but must wait for its turn to close the GPU. */
 #define LEAVING_MILLISECONDS 30000
 
-/* Once its lifeline closes, a worker only kills its sandboxes. */
+/* Once its lifeline closes, a worker ends at once. */
 #define ENDING_MILLISECONDS 2000
 
 struct worker {

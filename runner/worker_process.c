@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "runner/grader.h"
-#include "sandbox/sandbox.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -89,7 +88,6 @@ static bool await_request(struct grader *grader, cJSON **request, struct error *
 static void end_at_once(int signal_number)
 {
     (void)signal_number;
-    sandbox_kill_all();
     _exit(EXIT_FAILURE);
 }
 

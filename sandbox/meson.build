@@ -9,6 +9,7 @@ sandbox = declare_dependency(
       'filter.c',
       'landlock.c',
       'sandbox.c',
+      'undertaker.c',
       'view.c',
     ),
     dependencies: [base, seccomp],

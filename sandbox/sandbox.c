@@ -7,6 +7,7 @@
 #include "sandbox/capture.h"
 #include "sandbox/cgroup.h"
 #include "sandbox/landlock.h"
+#include "sandbox/undertaker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +30,6 @@ enum {
 };
 
 struct sandbox {
-    struct sandbox *next; /* of those that have been started and not finished */
     enum sandbox_method method;
     pid_t leader;
     pid_t program; /* once asked for */
@@ -37,9 +37,6 @@ struct sandbox {
     int status;    /* bubblewrap's reports */
     struct cgroup cgroup;
 };
-
-/* A signal handler may walk this list, so each change to it is one store. */
-static struct sandbox *_Atomic unfinished;
 
 static bool set_limit(int resource, uint64_t value, struct error *err)
 {
@@ -153,6 +150,7 @@ static void run_child(const struct sandbox_host *host, const struct sandbox_spec
     char *const *environment = spec->environment ? (char *const *)spec->environment : empty;
 
     setsid();
+    undertaker_watch(getpid());
     reset_signals();
     if (!cgroup_join(cgroup, err) || !arrange_descriptors(sources, err))
         return;
@@ -225,8 +223,6 @@ bool sandbox_start(const struct sandbox_host *host, const struct sandbox_spec *s
     AUTO_CLOSE int status_writer = status[1];
     struct sandbox *sandbox = xcalloc(1, sizeof *sandbox);
     *sandbox = (struct sandbox){.method = host->method, .end = -1, .status = status[0]};
-    sandbox->next = unfinished;
-    unfinished = sandbox;
     if (spec->limits.total_memory_bytes)
         cgroup_create(&sandbox->cgroup, spec->limits.total_memory_bytes, spec->limits.processes);
 
@@ -277,27 +273,6 @@ static int kill_group(pid_t leader)
     return status;
 }
 
-void sandbox_kill_all(void)
-{
-    for (const struct sandbox *sandbox = unfinished; sandbox; sandbox = sandbox->next) {
-        if (sandbox->leader > 0)
-            kill_group(sandbox->leader);
-    }
-}
-
-static void forget(const struct sandbox *sandbox)
-{
-    struct sandbox *before = unfinished;
-
-    if (before == sandbox) {
-        unfinished = sandbox->next;
-        return;
-    }
-    while (before->next != sandbox)
-        before = before->next;
-    before->next = sandbox->next;
-}
-
 struct sandbox_exit sandbox_finish(struct sandbox *sandbox)
 {
     struct sandbox_exit result = {0};
@@ -308,6 +283,7 @@ struct sandbox_exit sandbox_finish(struct sandbox *sandbox)
     if (sandbox->leader > 0) {
         int status = kill_group(sandbox->leader);
 
+        undertaker_forget(sandbox->leader);
         result.started = sandbox->method == SANDBOX_LANDLOCK || WIFSIGNALED(status) ||
                          bubblewrap_ran_program(sandbox->status);
         result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
@@ -315,7 +291,6 @@ struct sandbox_exit sandbox_finish(struct sandbox *sandbox)
         result.out_of_memory = cgroup_ran_out_of_memory(&sandbox->cgroup);
     }
 
-    forget(sandbox);
     cgroup_remove(&sandbox->cgroup);
     descriptor_close(&sandbox->end);
     descriptor_close(&sandbox->status);

@@ -80,10 +80,6 @@ bool sandbox_processor_seconds(struct sandbox *sandbox, double *out, struct erro
 /* Kills whatever still runs, waits until all of it is gone, and frees the sandbox. Accepts NULL. */
 struct sandbox_exit sandbox_finish(struct sandbox *sandbox);
 
-/* For a signal handler that is about to end this process. Sandboxes die with it anyway, but one
- * whose bubblewrap is still starting would leave a process waiting for ever. */
-void sandbox_kill_all(void);
-
 struct sandbox_outcome {
     struct sandbox_exit exit;
     bool timed_out;

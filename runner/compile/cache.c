@@ -20,7 +20,7 @@
 #define NEARLY_FULL (32 * MIB)
 #define KEY_BYTES 20
 
-/* Entries and scratch folders this young may be about to be opened or locked. */
+/* Entries this young may be about to be opened. */
 #define GRACE_SECONDS 60
 
 struct entry_use {
@@ -34,8 +34,10 @@ static bool is_past_grace(const struct stat *status)
     return time(NULL) - status->st_mtime > GRACE_SECONDS;
 }
 
-static void remove_abandoned_scratch(const char *folder)
+void scratch_remove_abandoned(void)
 {
+    AUTO_FREE char *root = path_user_folder(FOLDER_CACHE);
+    AUTO_FREE char *folder = xformat("%s/scratch", root);
     AUTO_NAMES char **names = NULL;
     struct error ignored;
 
@@ -45,10 +47,8 @@ static void remove_abandoned_scratch(const char *folder)
     for (char **name = names; *name; name++) {
         AUTO_FREE char *path = xformat("%s/%s", folder, *name);
         AUTO_CLOSE int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        struct stat status;
 
-        if (lock >= 0 && fstat(lock, &status) == 0 && is_past_grace(&status) &&
-            flock(lock, LOCK_EX | LOCK_NB) == 0)
+        if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
             directory_remove(path);
     }
 }
@@ -65,7 +65,7 @@ bool cache_open(struct cache *out, struct error *err)
     if (sodium_init() < 0)
         return fail_system(err, "cannot start libsodium");
 
-    remove_abandoned_scratch(scratch);
+    scratch_remove_abandoned();
     out->root = realpath(root, NULL);
     return out->root || fail_errno(err, "cannot use %s", root);
 }
@@ -100,16 +100,28 @@ bool cache_has(const char *entry)
 bool scratch_create(const struct cache *cache, struct scratch *out, struct error *err)
 {
     AUTO_FREE char *parent = xformat("%s/scratch", cache->root);
-    AUTO_FREE char *path = xformat("%s/XXXXXX", parent);
 
     if (!directory_create(parent, 0700, err))
         return false;
-    if (!mkdtemp(path))
-        return fail_errno(err, "cannot create a folder in %s", parent);
 
-    *out = (struct scratch){xstrdup(path), open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    flock(out->lock, LOCK_EX);
-    return true;
+    /* Until it is locked, another judge may take it for abandoned and remove it. */
+    for (;;) {
+        AUTO_FREE char *path = xformat("%s/XXXXXX", parent);
+
+        if (!mkdtemp(path))
+            return fail_errno(err, "cannot create a folder in %s", parent);
+
+        int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (lock < 0 && errno != ENOENT)
+            return fail_errno(err, "cannot open %s", path);
+
+        TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
+        if (directory_exists(path)) {
+            *out = (struct scratch){xstrdup(path), lock};
+            return true;
+        }
+        descriptor_close(&lock);
+    }
 }
 
 static bool write_below(const char *folder, const char *name, const char *bytes, size_t length,

@@ -43,3 +43,6 @@ void scratch_remove(struct scratch *scratch);
  * in the entry, ended by NULL. Evicts the least recently used entries to stay within bounds. */
 bool cache_store(const struct cache *cache, const char *entry, const struct scratch *scratch,
                  const char *const *names, struct error *err);
+
+/* Removes the scratch folders that no living process holds. */
+void scratch_remove_abandoned(void);
