@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from harness import BINARY
-from serving import NEGATE, NEGATE_BROKEN, NEGATE_FOREVER, PATIENCE, add_negate
+from serving import NEGATE, NEGATE_BROKEN, NEGATE_FOREVER, NEGATE_YAML, PATIENCE, add_negate
 from terminals import Terminal
 
 
@@ -58,6 +58,16 @@ def test_a_terminal_gets_a_bar(judge):
         terminal.expect(f"\r\033[K[{'-' * 24}] 0/2 graded, 2 at a time")
         terminal.expect(f"\r\033[K[{'#' * 12}{'-' * 12}] 1/2 negate-")
         terminal.expect("1 of 2 accepted")
+
+
+def test_a_solution_of_the_sibling_is_told_so(judge):
+    copy = NEGATE.replace("-x[i]", "x[i]")
+    judge.write("problems/copy.cu", copy)
+    judge.write("problems/copy.yaml", NEGATE_YAML.replace("negate.cu", "copy.cu"))
+    judge.write("class/negate.cu", copy)
+
+    done = judge.run(*grade(judge, extra="sibling: copy\n"))
+    assert done.returncode == 1 and "passes the small cases of copy" in done.stdout
 
 
 def children(pid):
