@@ -17,7 +17,7 @@
 
 /* A compile keeps two cores busy, but a grading has stretches that use only one. */
 #define CORES_PER_WORKER 2
-#define BYTES_PER_WORKER (3 * GIB / 2)
+#define BYTES_PER_WORKER (1536 * MIB)
 #define GPU_BYTES_PER_WORKER (6 * GIB)
 #define USUAL_WORKER_LIMIT 16
 #define USUAL_GPU_WORKER_LIMIT 4 /* more would only wait for their turn on the card */
