@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const struct option_spec options[OPTION_COUNT] = {
@@ -91,7 +92,8 @@ bool option_find(const char *name, uint64_t allowed, enum option *out, struct er
 static bool find_letter(const char *word, uint64_t allowed, enum option *out, struct error *err)
 {
     for (enum option option = 0; option < OPTION_COUNT; option++) {
-        if (option_is_in(allowed, option) && options[option].letter == word[1] && !word[2]) {
+        if (option_is_in(allowed, option) && options[option].letter == word[1] &&
+            (!word[2] || (options[option].value && isdigit((unsigned char)word[2])))) {
             *out = option;
             return true;
         }
@@ -99,7 +101,7 @@ static bool find_letter(const char *word, uint64_t allowed, enum option *out, st
     return fail_input(err, "unknown option \"%s\"", word);
 }
 
-/* Reads `--name`, `--name VALUE`, `--name=VALUE` or `-n VALUE`, and steps past it. */
+/* Reads `--name`, `--name VALUE`, `--name=VALUE`, `-n VALUE` or `-n4`, and steps past it. */
 static bool parse_option(struct invocation *invocation, uint64_t allowed, char ***cursor,
                          struct error *err)
 {
@@ -114,6 +116,8 @@ static bool parse_option(struct invocation *invocation, uint64_t allowed, char *
                                                 : find_letter(word, allowed, &option, err);
     if (!known)
         return false;
+    if (!value && word[1] != '-' && word[2])
+        value = word + 2;
 
     if (!options[option].value) {
         option_add(invocation, option, "");

@@ -120,7 +120,7 @@ static void add_buffer(struct text *out, const struct sketch *sketch, size_t buf
 {
     const struct parameter *parameter = &sketch->signature.parameters[buffer];
     const char *range = element_is_float(parameter->type)    ? "-1, 1"
-                        : element_is_signed(parameter->type) ? "-50, 50"
+                        : element_is_signed(parameter->type) ? "-100, 100"
                                                              : "0, 255";
 
     text_format(out, "  %s: {shape: [", parameter->name);

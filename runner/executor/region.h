@@ -20,6 +20,7 @@ struct region {
     enum region_kind kind;
     uint32_t element_size; /* for messages that give an index; 0 if unknown */
     char name[48];         /* "output", "cudaMalloc #2" */
+    bool is_filled;        /* an output that starts with values, which may look like the poison */
 };
 
 /* Starts as {0}. Regions do not overlap, and are in order of address. */

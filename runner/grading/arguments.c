@@ -44,6 +44,8 @@ void arguments_describe(const struct problem *problem, const struct problem_case
         } else {
             arguments[i] = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i],
                                       generates || !parameter->is_const);
+            request->buffers[request->buffer_count - 1].is_filled =
+                round->arguments[i].fill.kind != FILL_POISON;
         }
     }
 

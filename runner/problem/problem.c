@@ -86,6 +86,14 @@ static bool read_sources(struct problem *problem, struct error *err)
     AUTO_FREE char *par = source_path(problem, "par", "reference/par");
     bool has_par = tree_member(problem->document, "par") || file_exists(par);
 
+    AUTO_FREE char *folder = path_parent(problem->file_name);
+    AUTO_FREE char *beside = xformat("%s/%s.cu", folder, problem->id);
+    if (!tree_member(problem->document, "reference") && !file_exists(reference) &&
+        file_exists(beside))
+        return fail_in(err, problem, problem->document,
+                       "there is no %s; to use the file beside this one, add `reference: %s.cu`",
+                       reference, problem->id);
+
     read_samples(problem, reference);
     return read_source(problem, "reference", reference, &problem->reference, err) &&
            (!has_par || read_source(problem, "par", par, &problem->par, err));

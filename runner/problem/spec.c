@@ -115,6 +115,36 @@ static void rejoin_calls(struct tree *node)
     node->count = kept;
 }
 
+/* A matrix's values may be written row by row, as [[1, 2], [3, 4]]. */
+static void flatten_values(struct tree *node, bool is_within_values)
+{
+    bool is_values = node->kind == TREE_LIST &&
+                     (is_within_values || (node->key && string_equal(node->key, "values")));
+    struct tree flat = {0};
+
+    for (size_t i = 0; i < node->count; i++)
+        flatten_values(node->children[i], is_values);
+    if (!is_values)
+        return;
+
+    for (size_t i = 0; i < node->count; i++) {
+        struct tree *item = node->children[i];
+        bool is_row = item->kind == TREE_LIST;
+
+        for (size_t j = 0; j < (is_row ? item->count : 1); j++) {
+            flat.children = xgrow(flat.children, flat.count, sizeof *flat.children);
+            flat.children[flat.count++] = is_row ? item->children[j] : item;
+        }
+        if (is_row) {
+            item->count = 0;
+            tree_free(item);
+        }
+    }
+    free(node->children);
+    node->children = flat.children;
+    node->count = flat.count;
+}
+
 bool spec_parse_fill(const struct problem *problem, const struct tree *map, struct fill *fill,
                      struct error *err)
 {
@@ -333,6 +363,7 @@ bool spec_parse(struct problem *problem, struct error *err)
         if (!string_equal(root->children[i]->key, "tags"))
             rejoin_calls(root->children[i]);
     }
+    flatten_values(root, false);
 
     return tree_check_keys(root, top_keys, COUNT_OF(top_keys), problem->file_name, err) &&
            parse_description(problem, err) && parse_signature(problem, err) &&

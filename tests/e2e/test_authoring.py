@@ -219,3 +219,15 @@ def test_a_solution_of_the_sibling_is_told_so(judge, device):
     assert_verdict(fitting, "wrong_answer", "passes the small cases of copy", "-p copy")
     assert "sibling" in [diagnostic["kind"] for diagnostic in fitting["diagnostics"]]
     assert neither["verdict"] == "wrong_answer" and "copy" not in neither["message"]
+
+
+def test_an_input_that_looks_like_the_poison_is_not_taken_for_unset(judge):
+    source = NEGATE.replace("const float* x, float* y", "int* y").replace("(x, y,", "(y,")
+    write(judge, edited(NEGATE_YAML, "const float* x, float* y", "int* y",
+                        "  x: {shape: [N], uniform: [1, 2]}\n", "",
+                        "y: {shape: [N]}", f"y: {{shape: [N], constant: {0xfff5ffa5 - 2 ** 32}}}"),
+          source.replace("x[i]", "y[i]"))
+    result = judge.test("problems/negate.cu", "--problems", "problems")
+
+    assert_verdict(result, "accepted")
+    assert "uninitialized" not in [diagnostic["kind"] for diagnostic in result["diagnostics"]]

@@ -91,7 +91,7 @@ def test_a_file_whose_workers_die_is_tried_twice_and_stops_nothing(judge):
     judge.write("class/b/negate.cu", NEGATE)
     killed = set()
 
-    with subprocess.Popen([BINARY, *grade(judge, "--jobs=1", "--json", extra="time_limit: 60\n")],
+    with subprocess.Popen([BINARY, *grade(judge, "-j1", "--json", extra="time_limit: 60\n")],
                           cwd=judge.home, env=judge.environment, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE) as process:
         assert process.stderr.readline().startswith(b"0/2")

@@ -112,6 +112,21 @@ def test_files_as_people_type_them_mean_the_same(judge, name, save):
     assert judge.run("show", "negate", "--problems", "typed", "--json").stdout == expected
 
 
+def test_values_may_be_written_row_by_row(judge):
+    judge.write("rows/negate.cu", NEGATE)
+    judge.write("rows/negate.yaml", NEGATE_YAML.replace(
+        "N: 3", "N: 4, example: true, x: {values: [[1, 2], [3, min(4, 5)]]}"))
+
+    assert '"x":[1,2,3,4]' in judge.run("show", "negate", "--problems", "rows", "--json").stdout
+
+
+def test_a_reference_beside_the_file_is_offered(judge):
+    judge.write("mine/negate.cu", NEGATE)
+    path = judge.write("mine/negate.yaml", NEGATE_YAML.replace("reference: negate.cu\n", ""))
+
+    assert "add `reference: negate.cu`" in judge.run("problem", "check", path).stderr
+
+
 def test_gpu_time_below_the_floor_is_flagged_and_stands(judge, has_gpu):
     if not has_gpu:
         pytest.skip("this machine has no GPU")

@@ -30,7 +30,8 @@ void memory_view_region(struct block *block, uint64_t address, unsigned slot)
     if (!region || region->kind == REGION_FREED)
         return;
 
-    bool is_poisoned = region->kind == REGION_OUTPUT || region->kind == REGION_SCRATCH;
+    bool is_poisoned =
+        (region->kind == REGION_OUTPUT && !region->is_filled) || region->kind == REGION_SCRATCH;
     block->views[slot] = (struct view){
         .base = region->address,
         .host = region->host,
