@@ -1,6 +1,7 @@
 title: Matrix multiplication (M × N by N × K)
 difficulty: medium
 tags: [linear-algebra]
+sibling: matmul
 statement: |
   Compute `C = A × B`, where `A` is `M × N`, `B` is `N × K` and `C` is `M × K`. All three are
   row-major, so `C[row * K + column]` is the sum over `n` of `A[row * N + n] * B[n * K + column]`.

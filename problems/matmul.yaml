@@ -1,6 +1,7 @@
 title: Matrix multiplication
 difficulty: medium
 tags: [linear-algebra]
+sibling: matmul-mnk
 statement: |
   Compute `C = A × B`, where `A` is `M × K`, `B` is `K × N` and `C` is `M × N`. All three are
   row-major, so `C[row * N + column]` is the sum over `k` of `A[row * K + k] * B[k * N + column]`.

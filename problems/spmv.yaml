@@ -8,7 +8,7 @@ statement: |
 
   For example, with `M = 3`, `N = 4` and `nnz = 4`:
 
-      | 0  2  0 -1 |     | 1 |     |  0 |
+      | 0  3  0 -1 |     | 1 |     |  2 |
       | 0  0  0  0 |  ×  | 2 |  =  |  0 |
       | 5  0  3  0 |     | 3 |     | 14 |
                          | 4 |
@@ -33,7 +33,7 @@ cases:
     M: 3
     N: 4
     nnz: 4
-    A: {values: [0, 2, 0, -1, 0, 0, 0, 0, 5, 0, 3, 0]}
+    A: {values: [0, 3, 0, -1, 0, 0, 0, 0, 5, 0, 3, 0]}
     x: {values: [1, 2, 3, 4]}
   - {name: one element, M: 1, N: 1, nnz: 1}
   - {name: two by three, M: 2, N: 3, nnz: 2}
