@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Within this many tolerances, the cause is more likely rounding than a wrong formula. */
+/* Within this many tolerances, the cause is more likely rounding than a wrong formula; but with a
+ * wide tolerance, only within this share of the value. */
 #define NEAR_MISS 200
+#define NEAR_SHARE 0.1
 
 static void split_index(const struct argument *buffer, uint64_t index,
                         uint64_t indices[DIMENSION_LIMIT])
@@ -37,8 +39,9 @@ static bool all_near_misses(const struct problem_case *round, const struct misma
     for (size_t i = 0; i < mismatch->sample_count; i++) {
         const struct mismatch_sample *sample = &mismatch->samples[i];
         double allowed = round->atol + round->rtol * fabs(sample->expected);
+        double near = fmin(NEAR_MISS * allowed, NEAR_SHARE * fmax(fabs(sample->expected), 1));
 
-        if (!(fabs(sample->actual - sample->expected) <= NEAR_MISS * allowed))
+        if (!(fabs(sample->actual - sample->expected) <= near))
             return false;
     }
     return true;
