@@ -34,7 +34,8 @@ class Card:
     def add(self, user, score, problem="negate", source="// empty\n", run=None):
         """Stores a graded submission, wrong if it has no score, and returns its id."""
         verdict = "accepted" if score else "wrong_answer"
-        version = Client(self.server).get(f"/api/problems/{problem}/leaderboard").json["version"]
+        board = Client(self.server).get(f"/api/problems/{problem}/leaderboard").json
+        version = board.get("version", "")
         result = {"verdict": verdict, "device": {"kind": "gpu", "name": self.name},
                   **({"score": {"value": score, "unit": "us"}} if score else {})}
 

@@ -52,9 +52,9 @@ def test_processes_that_died_while_idle_are_replaced(server):
     assert_verdict(result_of(student, NEGATE), "accepted")
 
     # By a second verdict, the first submission's processes are gone. What the worker keeps is the
-    # referee, the reference's two, and an executor for the next submission.
+    # referee, the reference's two, an executor for the next submission, and the undertaker.
     assert_verdict(result_of(student, "broken"), "compile_error")
-    eventually(lambda: len(children_of(worker)) == 4)
+    eventually(lambda: len(children_of(worker)) == 5)
     kept = children_of(worker)
     for process in kept:
         os.kill(process, signal.SIGKILL)
@@ -90,12 +90,12 @@ def test_the_leaderboard_shows_par_until_the_problem_changes(judge):
             assert f"{par['value']:,} modelled cycles" in shown and "beats par" in shown
         assert board()["total"] == 1
 
-        server.stop()
         judge.write("problems/tuned.cu", DOUBLE)
-        server.start()
-        eventually(lambda: "its par gets wrong_answer" in server.log)
-        assert board()["par"] is None
-        assert student.verdict(student.submit(NEGATE)) == "accepted"
+        eventually(lambda: "negate fails its check" in server.log)
+        assert board()["par"] == par
+
+        judge.write("problems/tuned.cu", NEGATE)
+        eventually(lambda: board()["par"] == board()["entries"][0]["score"])
 
 
 def test_a_version_follows_only_what_affects_grading(judge):
