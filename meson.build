@@ -35,6 +35,7 @@ sodium = dependency('libsodium')
 sqlite = dependency('sqlite3', version: '>=3.37')
 threads = dependency('threads')
 yaml = dependency('yaml-0.1')
+zlib = dependency('zlib')
 
 # Dependencies point one way: each folder uses only those above it.
 subdir('base')

@@ -2,6 +2,7 @@ base_sources = files(
   'child.c',
   'clock.c',
   'cores.c',
+  'csv.c',
   'embedded.c',
   'error.c',
   'file.c',
@@ -14,6 +15,9 @@ base_sources = files(
   'text.c',
   'utf8.c',
   'yaml_tree.c',
+  'zip.c',
+  'zone.c',
+  'zone_time.c',
 )
 
 base = declare_dependency(
@@ -21,9 +25,9 @@ base = declare_dependency(
     'base',
     base_sources,
     include_directories: root,
-    dependencies: [cjson, maths, yaml],
+    dependencies: [cjson, maths, yaml, zlib],
     c_args: '-DJUDGE_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   ),
   include_directories: root,
-  dependencies: [cjson, maths, yaml],
+  dependencies: [cjson, maths, yaml, zlib],
 )

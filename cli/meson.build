@@ -26,7 +26,6 @@ cli_library_sources = files(
   'check.c',
   'client.c',
   'config.c',
-  'csv.c',
   'doctor.c',
   'export/command.c',
   'export/module.c',

@@ -1,8 +1,8 @@
 #include "cli/bench/table.h"
 
+#include "base/csv.h"
 #include "base/memory.h"
 #include "cli/bench/summary.h"
-#include "cli/csv.h"
 
 #include <string.h>
 

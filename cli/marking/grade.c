@@ -1,8 +1,8 @@
 /* `judge grade`: a folder of solutions as a table, as JSON, and as CSV. */
+#include "base/csv.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/csv.h"
 #include "cli/local.h"
 #include "cli/marking/batch.h"
 #include "cli/report.h"

@@ -1,7 +1,21 @@
-/* Keeps an assignment's problems from students until it opens. */
+/* What assignments keep from the rest of the site: unopened problems, and names on boards. */
 #pragma once
 
 #include "server/http/request.h"
 
-/* Leaves in the request's library only the problems that its user may see. */
+/* Leaves in the request's library only the problems that its user may see. One that is in an
+ * unopened assignment is for staff alone, and for the students of a course in which it is open. */
 bool courses_narrow_library(struct request *request, struct error *err);
+
+/* In order of strictness. */
+enum board_privacy {
+    BOARD_NAMED,
+    BOARD_ANONYMOUS, /* scores and ranks, but no name other than the viewer's */
+    BOARD_HIDDEN,    /* nothing of other users */
+};
+
+/* What the request's user may see of others' scores on this problem, anywhere on the site: the
+ * strictest setting among the assignments that have opened with it, whoever asks and however long
+ * ago they were due. For staff it is BOARD_NAMED. */
+bool courses_board_privacy(const struct request *request, const char *problem,
+                           enum board_privacy *out, struct error *err);

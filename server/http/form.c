@@ -27,6 +27,7 @@ static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const c
         if (form->count == FORM_FIELD_LIMIT)
             return MHD_NO;
 
+        form->fields = xgrow(form->fields, form->count, sizeof *form->fields);
         form->fields[form->count++] = (struct form_field){
             .name = xstrdup(name),
             .file_name = file_name && file_name[0] ? xstrdup(file_name) : NULL,
@@ -64,7 +65,8 @@ void form_free(struct form *form)
         free(form->fields[i].file_name);
         text_free(&form->fields[i].value);
     }
-    form->count = 0;
+    free(form->fields);
+    *form = (struct form){0};
 }
 
 const struct form_field *form_field(const struct form *form, const char *name)

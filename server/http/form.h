@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#define FORM_FIELD_LIMIT 8
+#define FORM_FIELD_LIMIT 256
 
 struct MHD_Connection;
 
@@ -16,7 +16,7 @@ struct form_field {
 
 /* Starts as {0}. */
 struct form {
-    struct form_field fields[FORM_FIELD_LIMIT];
+    struct form_field *fields;
     size_t count;
 };
 

@@ -117,6 +117,7 @@ static enum MHD_Result answer(struct request *request)
     add_header(reply, "Location", response->location);
     add_header(reply, "Set-Cookie", response->cookie);
     add_header(reply, "Allow", response->allow);
+    add_header(reply, "Content-Disposition", response->disposition);
     if (response->retry_after) {
         AUTO_FREE char *seconds = xformat("%d", response->retry_after);
 

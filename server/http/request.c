@@ -11,6 +11,7 @@ void request_free(struct request *request)
     free(request->response.location);
     free(request->response.cookie);
     free(request->response.allow);
+    free(request->response.disposition);
 
     library_free(request->narrowed);
     form_free(&request->form);

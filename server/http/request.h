@@ -25,7 +25,8 @@ struct response {
     char *location;
     char *cookie;
     char *allow;
-    int retry_after; /* seconds; 0 for no such header */
+    char *disposition; /* for a download */
+    int retry_after;   /* seconds; 0 for no such header */
 };
 
 struct request {

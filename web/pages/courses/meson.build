@@ -1,1 +1,19 @@
-web_sources += files()
+web_sources += files(
+  '../../static/courses.css',
+  '../../static/courses.js',
+  'assignment-form.html',
+  'assignment-heading.html',
+  'assignment.html',
+  'board.html',
+  'course-heading.html',
+  'course.html',
+  'courses.html',
+  'csrf.html',
+  'gradebook.html',
+  'grades.html',
+  'people.html',
+  'roster.html',
+  'student-cell.html',
+  'student-filter.html',
+  'time.html',
+)

@@ -1,0 +1,210 @@
+/* The form that creates or edits an assignment. Its fields are the assignment's members, and for
+ * each row N of problems problemN, pointsN, relative_toN and tiersN. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/zone_time.h"
+#include "server/courses/assignment_edit.h"
+#include "server/courses/handlers.h"
+#include "server/courses/input.h"
+#include "server/courses/views.h"
+#include "server/display.h"
+#include "server/http/page.h"
+
+#include <string.h>
+
+#define BLANK_ROWS 3
+
+static const char *const row_keys[] = {"problem", "points", "relative_to", "tiers"};
+
+/* What the form holds, in the shape of an assignment. Rows with no problem are left out. */
+static cJSON *read_form(const struct form *form)
+{
+    cJSON *input = input_from_form(form);
+    cJSON *problems = cJSON_CreateArray();
+
+    for (int i = 0; i < ASSIGNMENT_PROBLEM_LIMIT; i++) {
+        AUTO_JSON cJSON *row = cJSON_CreateObject();
+
+        for (size_t j = 0; j < COUNT_OF(row_keys); j++) {
+            AUTO_FREE char *name = xformat("%s%d", row_keys[j], i);
+
+            json_add_string(row, row_keys[j], json_string(input, name, ""));
+            cJSON_DeleteItemFromObjectCaseSensitive(input, name);
+        }
+        if (input_has(row, "problem"))
+            cJSON_AddItemToArray(problems, cJSON_Duplicate(row, true));
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(input, "problems");
+    cJSON_AddItemToObject(input, "problems", problems);
+    return input;
+}
+
+static void replace_string(cJSON *object, const char *key, const char *string)
+{
+    cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateString(string));
+}
+
+/* An assignment as an instructor would have typed it. */
+static cJSON *as_typed(const cJSON *assignment)
+{
+    cJSON *typed = cJSON_Duplicate(assignment, true);
+    int64_t opens = time_from_stamp(json_string(assignment, "opens_at", ""));
+    int64_t due = time_from_stamp(json_string(assignment, "due_at", ""));
+    AUTO_ZONE struct zone *zone = NULL;
+    struct error unknown;
+    cJSON *problem;
+    const cJSON *tier;
+
+    if (zone_load(json_string(assignment, "time_zone", ""), &zone, &unknown)) {
+        replace_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
+        replace_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
+    }
+
+    cJSON_ArrayForEach (problem, json_member(typed, "problems")) {
+        AUTO_TEXT struct text tiers = {0};
+
+        cJSON_ArrayForEach (tier, json_member(problem, "tiers"))
+            text_format(&tiers, "%s%.15gx: %.15g", tiers.length ? ", " : "",
+                        json_number(tier, "within", 0), json_number(tier, "points", 0));
+        replace_string(problem, "tiers", text_string(&tiers));
+    }
+    return typed;
+}
+
+/* Makes "chose".VALUE true, for a template to mark that option. */
+static void mark_choice(cJSON *object, const char *key)
+{
+    cJSON_AddTrueToObject(cJSON_AddObjectToObject(object, "chose"), json_string(object, key, ""));
+}
+
+/* A browser's picker cannot hold an offset, which is how an ambiguous time is settled. */
+static void add_input_type(cJSON *view, const char *key, const char *typed, const char *message)
+{
+    bool is_plain = !typed[0] || strlen(typed) == strlen("2026-01-31T09:30");
+    bool needs_offset = message && strstr(message, "comes twice");
+
+    json_add_string(view, key, is_plain && !needs_offset ? "datetime-local" : "text");
+}
+
+static void add_suggestions(cJSON *view, const struct library *library)
+{
+    AUTO_NAMES char **names = zone_names();
+    cJSON *zones = cJSON_AddArrayToObject(view, "zones");
+
+    for (char **name = names; *name; name++)
+        cJSON_AddItemToArray(zones, cJSON_CreateString(*name));
+    cJSON_AddItemToObject(view, "library", display_problems(library));
+}
+
+/* Takes `typed`. */
+static bool show(struct request *request, cJSON *view, cJSON *typed, const char *message,
+                 struct error *err)
+{
+    cJSON *rows = cJSON_GetObjectItem(typed, "problems");
+    int number = 0;
+
+    for (int i = 0; i < BLANK_ROWS && cJSON_GetArraySize(rows) < ASSIGNMENT_PROBLEM_LIMIT; i++)
+        json_append_object(rows);
+    for (cJSON *row = rows->child; row; row = row->next) {
+        json_add_number(row, "row", number++);
+        mark_choice(row, "relative_to");
+    }
+
+    mark_choice(typed, "leaderboard");
+    add_input_type(view, "opens_type", json_string(typed, "opens_at", ""), message);
+    add_input_type(view, "due_type", json_string(typed, "due_at", ""), message);
+    add_suggestions(view, request->library);
+    cJSON_AddItemToObject(view, "typed", typed);
+    return page_respond(request, "courses/assignment-form", view, err);
+}
+
+/* A course's rules seldom change from one assignment to the next. */
+static bool make_defaults(struct request *request, const struct course *course, cJSON **out,
+                          struct error *err)
+{
+    if (!store_read_one(request->site->store,
+                        "SELECT time_zone, late_penalty, late_penalty_cap, leaderboard, id"
+                        " FROM assignments WHERE course_id = ?1"
+                        " UNION ALL SELECT '', 10, 100, 'named', 0 ORDER BY id DESC LIMIT 1",
+                        VALUES(INTEGER(course->id)), out, err))
+        return false;
+
+    cJSON_AddArrayToObject(*out, "problems");
+    return true;
+}
+
+bool new_assignment_with_error(struct request *request, const char *message, struct error *err)
+{
+    AUTO_COURSE struct course course = {0};
+    cJSON *typed;
+
+    if (!course_in_route(request, ACCESS_MANAGER, &course, err))
+        return false;
+    if (request->form.count > 0)
+        typed = read_form(&request->form);
+    else if (!make_defaults(request, &course, &typed, err))
+        return false;
+
+    AUTO_JSON cJSON *view = course_view(request, &course, "New assignment", "new", message);
+    return show(request, view, typed, message, err);
+}
+
+bool new_assignment_page(struct request *request, struct error *err)
+{
+    return new_assignment_with_error(request, NULL, err);
+}
+
+bool new_assignment_submit(struct request *request, struct error *err)
+{
+    AUTO_COURSE struct course course = {0};
+    AUTO_JSON cJSON *input = read_form(&request->form);
+    int64_t id;
+
+    if (json_member(input, "more"))
+        return new_assignment_page(request, err);
+
+    return course_in_route(request, ACCESS_MANAGER, &course, err) &&
+           form_check_text(&request->form, err) &&
+           assignment_create(request, &course, input, &id, err) &&
+           redirect_to(request, "assignments", id, "");
+}
+
+bool edit_assignment_with_error(struct request *request, const char *message, struct error *err)
+{
+    AUTO_ASSIGNMENT struct assignment assignment = {0};
+
+    if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err))
+        return false;
+
+    AUTO_JSON cJSON *view = assignment_view(request, &assignment, "edit", message);
+    cJSON *typed = request->form.count > 0 ? read_form(&request->form) : as_typed(assignment.json);
+    return show(request, view, typed, message, err);
+}
+
+bool edit_assignment_page(struct request *request, struct error *err)
+{
+    return edit_assignment_with_error(request, NULL, err);
+}
+
+bool edit_assignment_submit(struct request *request, struct error *err)
+{
+    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_JSON cJSON *input = read_form(&request->form);
+
+    if (json_member(input, "more"))
+        return edit_assignment_page(request, err);
+
+    return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
+           form_check_text(&request->form, err) &&
+           assignment_change(request, &assignment, input, err) &&
+           redirect_to(request, "assignments", assignment.id, "");
+}
+
+bool edit_assignment_delete(struct request *request, struct error *err)
+{
+    AUTO_ASSIGNMENT struct assignment assignment = {0};
+
+    return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
+           assignment_delete(request, &assignment, err) &&
+           redirect_to(request, "courses", assignment.course.id, "");
+}

@@ -1,0 +1,48 @@
+/* Courses, and who may do what in one. A function that takes a `struct course` trusts that it was
+ * found with the right access. `input` is as input_read gives it. */
+#pragma once
+
+#include "server/http/request.h"
+
+enum access {
+    ACCESS_MEMBER,  /* its students, and its managers */
+    ACCESS_MANAGER, /* its instructors, and admins */
+};
+
+/* Starts as {0}. */
+struct course {
+    int64_t id;
+    bool manages;
+    cJSON *json; /* {"id", "title", "manages", "students", "join_code" (null for students)} */
+};
+
+void course_free(struct course *course);
+
+#define AUTO_COURSE __attribute__((cleanup(course_free)))
+
+/* Outsiders get 404, and a student who needs to be a manager 403. */
+bool course_find(struct request *request, int64_t id, enum access access, struct course *out,
+                 struct error *err);
+
+/* The same, for the id in the route. */
+bool course_in_route(struct request *request, enum access access, struct course *out,
+                     struct error *err);
+
+/* The `json` of each of the user's courses, the newest first. */
+bool course_list(struct request *request, cJSON **out, struct error *err);
+
+/* Takes {"title"}. The user becomes its instructor. */
+bool course_create(struct request *request, const cJSON *input, int64_t *id, struct error *err);
+
+/* What a manager does to a course. */
+typedef bool course_action(struct request *request, const struct course *course, const cJSON *input,
+                           struct error *err);
+
+/* Takes "title", "join_code" ("renew" or "off"), or both. */
+course_action course_change;
+
+/* Refuses one that has assignments. */
+course_action course_delete;
+
+/* Does it to the route's course, with the request's input. */
+bool course_act(struct request *request, course_action *action, struct error *err);

@@ -1,0 +1,159 @@
+#include "server/courses/invitations.h"
+
+#include "base/csv.h"
+#include "base/memory.h"
+#include "server/accounts/gate.h"
+#include "server/accounts/password.h"
+#include "server/courses/exports.h"
+#include "server/courses/people.h"
+#include "server/http/page.h"
+#include "server/http/session.h"
+#include "server/server.h"
+
+#include <string.h>
+
+#define SECRET_BYTES 24
+#define LIFETIME "'14 days'"
+
+#define SELECT_INVITED_BY_HASH \
+    "SELECT id, name" FROM_INVITED " AND hash = ?1 AND expires_at > " SQL_NOW
+
+bool invitations_allowed(const struct request *request)
+{
+    return !request->site->gate->policy.user_header;
+}
+
+static struct secret as_hex(const unsigned char bytes[SECRET_BYTES])
+{
+    struct secret hex;
+
+    sodium_bin2hex(hex.text, sizeof hex.text, bytes, SECRET_BYTES);
+    return hex;
+}
+
+static struct secret hash_of(const char *secret)
+{
+    unsigned char hash[SECRET_BYTES];
+
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)secret, strlen(secret), NULL, 0);
+    return as_hex(hash);
+}
+
+static bool add_link(sqlite3 *writer, const struct request *request, const cJSON *student,
+                     struct text *csv, struct error *err)
+{
+    unsigned char random[SECRET_BYTES];
+
+    randombytes_buf(random, sizeof random);
+    struct secret secret = as_hex(random);
+    struct secret hash = hash_of(secret.text);
+
+    AUTO_FREE char *link = export_link(request, WELCOME_PATH, secret.text);
+    const char *cells[] = {json_string(student, "user", ""), json_string(student, "full_name", ""),
+                           json_string(student, "email", ""), link};
+    csv_add_row(csv, cells, COUNT_OF(cells));
+
+    return sql_run(writer,
+                   "UPDATE invitations SET hash = ?2, expires_at ="
+                   " strftime('%Y-%m-%dT%H:%M:%fZ', 'now', " LIFETIME ") WHERE user_id = ?1",
+                   VALUES(INTEGER(row_integer(student, "id")), TEXT(hash.text)), NULL, err);
+}
+
+static bool add_links(sqlite3 *writer, struct request *request, int64_t course_id, bool replace,
+                      struct text *csv, struct error *err)
+{
+    AUTO_JSON cJSON *students = NULL;
+    const cJSON *student;
+
+    if (!sql_run(writer,
+                 "SELECT id, " STUDENT_COLUMNS FROM_INVITED " AND course_id = ?1"
+                 " AND (?2 OR hash IS NULL OR expires_at <= " SQL_NOW ")" STUDENT_ORDER,
+                 VALUES(INTEGER(course_id), INTEGER(replace)), &students, err))
+        return false;
+    if (!students->child)
+        return fail_request(request, MHD_HTTP_CONFLICT, err,
+                            "every account that this course's rosters created has been used%s",
+                            replace ? "" : " or has a link; replace the links if they are lost");
+
+    cJSON_ArrayForEach (student, students) {
+        if (!add_link(writer, request, student, csv, err))
+            return false;
+    }
+    return true;
+}
+
+bool invitations_download(struct request *request, const struct course *course, const cJSON *input,
+                          struct error *err)
+{
+    struct store *store = request->site->store;
+    bool replace = cJSON_IsTrue(json_member(input, "replace")) ||
+                   string_equal(json_string(input, "replace", ""), "true");
+    AUTO_TEXT struct text csv = {0};
+    sqlite3 *writer;
+
+    if (!invitations_allowed(request))
+        return fail_request(request, MHD_HTTP_CONFLICT, err,
+                            "this server has single sign-on, so students need no links");
+
+    text_add(&csv, "user,full_name,email,link\r\n");
+    return store_begin(store, &writer, err) &&
+           store_end(store, add_links(writer, request, course->id, replace, &csv, err), err) &&
+           export_csv(request, course->json, "sign-in-links.csv", &csv);
+}
+
+static bool check_live(struct request *request, const cJSON *owner, struct error *err)
+{
+    return (owner && invitations_allowed(request)) ||
+           fail_request(request, MHD_HTTP_GONE, err,
+                        "this link has been used, replaced or has expired: sign in if you have a "
+                        "password, or else ask your instructor for a new link");
+}
+
+static bool find_owner(struct request *request, cJSON **out, struct error *err)
+{
+    struct secret hash = hash_of(request->parameter);
+
+    return store_read_one(request->site->store, SELECT_INVITED_BY_HASH, VALUES(TEXT(hash.text)),
+                          out, err) &&
+           check_live(request, *out, err);
+}
+
+bool welcome_page_with_error(struct request *request, const char *message, struct error *err)
+{
+    AUTO_JSON cJSON *owner = NULL;
+
+    if (!find_owner(request, &owner, err))
+        return false;
+
+    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", message, "/courses");
+    json_add_string(view, "owner", json_string(owner, "name", ""));
+    json_add_string(view, "action", request->path);
+    return page_respond(request, "accounts/reset", view, err);
+}
+
+bool welcome_page(struct request *request, struct error *err)
+{
+    return welcome_page_with_error(request, NULL, err);
+}
+
+bool welcome_set_password(struct request *request, struct error *err)
+{
+    struct store *store = request->site->store;
+    struct secret hash = hash_of(request->parameter);
+    AUTO_JSON cJSON *owner = NULL;
+    AUTO_JSON cJSON *claimed = NULL;
+    struct password_hash password;
+    struct user user;
+
+    /* The update looks again, so that of two requests at once only one sets the password. */
+    return find_owner(request, &owner, err) && form_check_text(&request->form, err) &&
+           password_choose(request, json_string(owner, "name", ""),
+                           form_string(&request->form, "password"), &password, err) &&
+           store_write(store,
+                       "UPDATE users SET password_hash = ?2"
+                       " WHERE id = (SELECT id FROM (" SELECT_INVITED_BY_HASH ")) RETURNING name",
+                       VALUES(TEXT(hash.text), TEXT(password.text)), &claimed, err) &&
+           check_live(request, claimed, err) &&
+           user_find(store, json_string(claimed, "name", ""), &user, err) &&
+           session_begin(request, &user, "/courses", err);
+}

@@ -1,0 +1,174 @@
+/* A course's people and settings, and the import of its roster. */
+#include "base/csv.h"
+#include "base/memory.h"
+#include "server/courses/exports.h"
+#include "server/courses/handlers.h"
+#include "server/courses/input.h"
+#include "server/courses/invitations.h"
+#include "server/courses/people.h"
+#include "server/courses/roster_import.h"
+#include "server/courses/views.h"
+#include "server/display.h"
+#include "server/http/page.h"
+
+/* What the query's "do" may be. */
+static const struct {
+    const char *name;
+    course_action *action;
+} actions[] = {
+    {"change", course_change},
+    {"delete", course_delete},
+    {"links", invitations_download},
+    {"add_student", people_add_student},
+    {"remove_student", people_remove_student},
+    {"add_instructor", people_add_instructor},
+    {"remove_instructor", people_remove_instructor},
+};
+
+static const struct {
+    const char *action;
+    const char *words;
+} outcomes[] = {
+    {"error", "Must be mended"},     {"create", "New account"},
+    {"enrol", "Existing account"},   {"update", "Enrolled; new details"},
+    {"keep", "Enrolled; no change"}, {"skip", "Skipped"},
+};
+
+static const char *asked_action(const struct request *request)
+{
+    const char *name = request_query(request, "do");
+
+    return name ? name : "";
+}
+
+bool people_page_with_error(struct request *request, const char *message, struct error *err)
+{
+    AUTO_COURSE struct course course = {0};
+    AUTO_JSON cJSON *people = NULL;
+    const cJSON *student;
+    int invited = 0;
+
+    if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
+        !people_list(request, &course, &people, err))
+        return false;
+
+    cJSON_ArrayForEach (student, json_member(people, "students"))
+        invited += cJSON_IsTrue(json_member(student, "invited"));
+
+    AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
+    view_take(view, "people", &people);
+    json_add_number(view, "invited_count", invited);
+    display_add(view, "join_link",
+                export_link(request, "/join/", json_string(course.json, "join_code", "")));
+    cJSON_AddItemToObject(cJSON_AddObjectToObject(view, "typed"), asked_action(request),
+                          input_from_form(&request->form));
+    return page_respond(request, "courses/people", view, err);
+}
+
+bool people_page(struct request *request, struct error *err)
+{
+    return people_page_with_error(request, NULL, err);
+}
+
+bool people_act(struct request *request, struct error *err)
+{
+    AUTO_COURSE struct course course = {0};
+    struct error gone;
+    size_t i = 0;
+
+    while (i < COUNT_OF(actions) && !string_equal(actions[i].name, asked_action(request)))
+        i++;
+    if (i == COUNT_OF(actions))
+        return fail_input(err, "this form does not say what to do");
+    if (!course_act(request, actions[i].action, err))
+        return false;
+    if (request->response.disposition)
+        return true;
+
+    /* The course may now be deleted, or somebody else's. */
+    return respond_redirect(request, course_in_route(request, ACCESS_MANAGER, &course, &gone)
+                                         ? request->path
+                                         : "/courses");
+}
+
+/* The rows in groups, by what will happen to them, with those that need attention first. */
+static void add_groups(cJSON *view, const cJSON *report)
+{
+    cJSON *groups = cJSON_AddArrayToObject(view, "groups");
+    const cJSON *row;
+
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        double count = json_number(json_member(report, "counts"), outcomes[i].action, 0);
+
+        if (count == 0)
+            continue;
+
+        cJSON *group = json_append_object(groups);
+        cJSON *rows = cJSON_AddArrayToObject(group, "rows");
+        json_add_string(group, "action", outcomes[i].action);
+        json_add_string(group, "words", outcomes[i].words);
+        json_add_number(group, "count", count);
+        cJSON_ArrayForEach (row, json_member(report, "rows")) {
+            if (string_equal(json_string(row, "action", ""), outcomes[i].action))
+                cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
+        }
+    }
+}
+
+/* The chosen file, or else what was pasted. */
+static bool read_roster(const struct request *request, char **out, struct error *err)
+{
+    const struct form_field *file = form_field(&request->form, "file");
+    const struct form_field *field =
+        file && file->file_name ? file : form_field(&request->form, "text");
+
+    return csv_decode(field ? text_string(&field->value) : "", field ? field->value.length : 0, out,
+                      err);
+}
+
+static bool show_roster(struct request *request, const struct course *course, const char *text,
+                        cJSON **report, const char *message, struct error *err)
+{
+    AUTO_JSON cJSON *view = course_view(request, course, "Import a roster", "people", message);
+
+    json_add_string(view, "text", text);
+    if (report) {
+        add_groups(view, *report);
+        view_take(view, "report", report);
+    }
+    return page_respond(request, "courses/roster", view, err);
+}
+
+bool roster_page_with_error(struct request *request, const char *message, struct error *err)
+{
+    AUTO_COURSE struct course course = {0};
+    AUTO_FREE char *text = NULL;
+    struct error shown_already;
+
+    if (!course_in_route(request, ACCESS_MANAGER, &course, err))
+        return false;
+    if (!read_roster(request, &text, &shown_already))
+        text = xstrdup(form_string(&request->form, "text"));
+    return show_roster(request, &course, text, NULL, message, err);
+}
+
+bool roster_page(struct request *request, struct error *err)
+{
+    return roster_page_with_error(request, NULL, err);
+}
+
+bool roster_submit(struct request *request, struct error *err)
+{
+    bool apply = form_field(&request->form, "apply");
+    AUTO_COURSE struct course course = {0};
+    AUTO_FREE char *text = NULL;
+    AUTO_JSON cJSON *report = NULL;
+
+    if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
+        !read_roster(request, &text, err) ||
+        !roster_import(request, &course, text, apply, &report, err))
+        return false;
+
+    return apply ? redirect_to(request, "courses", course.id, "/people")
+                 : show_roster(request, &course, text, &report, NULL, err);
+}

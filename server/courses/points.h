@@ -1,0 +1,48 @@
+/* What one accepted submission earns. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TIER_LIMIT 8
+
+/* Points for a score of at most `within` times the yardstick's. */
+struct tier {
+    double within;
+    double points;
+};
+
+/* Only the best tier that is reached counts. */
+struct worth {
+    double correct;
+    struct tier tiers[TIER_LIMIT];
+    size_t tier_count;
+};
+
+struct deadline {
+    int64_t due;    /* the last second that is on time */
+    double penalty; /* percent for each day that has begun since */
+    double cap;     /* percent in all */
+};
+
+struct effort {
+    int64_t received;
+    double score;
+    double yardstick; /* par's or the reference's score on the same device; 0 if it has none yet */
+};
+
+struct award {
+    double speed; /* before the penalty */
+    int days_late;
+    double penalty; /* percent */
+    double points;
+};
+
+struct award points_award(const struct worth *worth, const struct deadline *deadline,
+                          const struct effort *effort);
+
+double points_possible(const struct worth *worth);
+
+/* To hundredths, as all points are, so that a total is the sum of what is shown. */
+double points_round(double points);
