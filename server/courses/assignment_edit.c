@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/zone_time.h"
 #include "server/courses/input.h"
+#include "server/courses/visibility.h"
 
 #include <math.h>
 #include <string.h>
@@ -271,6 +272,7 @@ static bool save(struct request *request, const struct course *course, const cJS
         !store_end(store, write_draft(writer, &draft, err), err))
         return false;
 
+    courses_forget_openings();
     *id = draft.id;
     return true;
 }
@@ -302,8 +304,11 @@ bool assignment_change(struct request *request, const struct assignment *assignm
 bool assignment_delete(struct request *request, const struct assignment *assignment,
                        struct error *err)
 {
-    return store_write(request->site->store, "DELETE FROM assignments WHERE id = ?1",
-                       VALUES(INTEGER(assignment->id)), NULL, err);
+    bool deleted = store_write(request->site->store, "DELETE FROM assignments WHERE id = ?1",
+                               VALUES(INTEGER(assignment->id)), NULL, err);
+
+    courses_forget_openings();
+    return deleted;
 }
 
 bool assignment_extend(struct request *request, const struct assignment *assignment,

@@ -38,6 +38,7 @@ static void describe_problem(const struct request *request, cJSON *item)
                           string_equal(json_string(item, "relative_to", ""), "par"));
 
     cJSON_ArrayForEach (tier, json_member(item, "tiers")) {
+        cJSON_AddBoolToObject(tier, "instead", tier != json_member(item, "tiers")->child);
         if (yardstick > 0)
             display_add(tier, "limit",
                         figure_on(device, yardstick * json_number(tier, "within", 0)));
@@ -150,7 +151,7 @@ bool grades_extend(struct request *request, struct error *err)
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            input_read(request, &input, err) &&
            assignment_extend(request, &assignment, input, err) &&
-           redirect_to(request, "assignments", assignment.id, "/grades");
+           redirect_to(request, "assignments", assignment.id, "/grades#extensions");
 }
 
 bool assignment_board_page(struct request *request, struct error *err)

@@ -1,51 +1,104 @@
 #include "server/courses/visibility.h"
 
-/* Compiling a query costs more than running it, so the one for every request is kept plain. */
-#define UNOPENED_PROBLEMS                                                                  \
-    "SELECT problem FROM assignments CROSS JOIN assignment_problems ON assignment_id = id" \
-    " WHERE opens_at > " SQL_NOW
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/zone_time.h"
 
-#define OPEN_TO_USER                                                          \
-    "SELECT problem FROM enrolments CROSS JOIN assignments USING (course_id)" \
-    " CROSS JOIN assignment_problems ON assignment_id = id"                   \
-    " WHERE user_id = ?1 AND opens_at <= " SQL_NOW
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
 
-static bool lists_problem(const cJSON *rows, const char *problem)
+/* For a change that another process makes to the database. */
+#define KEPT_SECONDS 1
+
+/* Every request needs the unopened problems, and a query would cost more than many a whole answer.
+ * A process serves one store. */
+static struct {
+    pthread_mutex_t lock;
+    cJSON *unopened; /* [{"problem", "first_opening", "last_opening"}] */
+    double expiry;
+} kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void courses_forget_openings(void)
 {
+    pthread_mutex_lock(&kept.lock);
+    json_cleanup(&kept.unopened);
+    pthread_mutex_unlock(&kept.lock);
+}
+
+static bool refresh(struct store *store, struct error *err)
+{
+    if (kept.unopened && clock_seconds() < kept.expiry)
+        return true;
+
+    json_cleanup(&kept.unopened);
+    kept.expiry = clock_seconds() + KEPT_SECONDS;
+    return store_read(
+        store,
+        "SELECT problem, min(opens_at) AS first_opening, max(opens_at) AS last_opening"
+        " FROM assignment_problems JOIN assignments ON id = assignment_id"
+        " GROUP BY problem HAVING last_opening > " SQL_NOW,
+        NULL, &kept.unopened, err);
+}
+
+static void drop_problem(struct request *request, const char *problem)
+{
+    if (!request->narrowed)
+        request->library = request->narrowed = library_view(request->library);
+    library_drop(request->narrowed, problem);
+}
+
+/* Adds to `undecided` those that some course has opened, which the user may be in. */
+static void drop_unopened(struct request *request, cJSON *undecided)
+{
+    struct label now = time_stamp(time(NULL));
     const cJSON *row;
 
-    cJSON_ArrayForEach (row, rows) {
-        if (string_equal(json_string(row, "problem", ""), problem))
-            return true;
+    cJSON_ArrayForEach (row, kept.unopened) {
+        const char *problem = json_string(row, "problem", "");
+
+        if (strcmp(json_string(row, "last_opening", ""), now.text) <= 0)
+            continue;
+        if (request->user.id && strcmp(json_string(row, "first_opening", ""), now.text) <= 0)
+            cJSON_AddItemToArray(undecided, cJSON_CreateString(problem));
+        else
+            drop_problem(request, problem);
     }
-    return false;
+}
+
+static bool drop_unless_open_to_user(struct request *request, const cJSON *problems,
+                                     struct error *err)
+{
+    AUTO_FREE char *list = json_print(problems);
+    AUTO_JSON cJSON *closed = NULL;
+    const cJSON *row;
+
+    if (!store_read(request->site->store,
+                    "SELECT value FROM json_each(?2) WHERE value NOT IN (SELECT problem"
+                    " FROM enrolments CROSS JOIN assignments USING (course_id)"
+                    " CROSS JOIN assignment_problems ON assignment_id = assignments.id"
+                    " WHERE user_id = ?1 AND opens_at <= " SQL_NOW ")",
+                    VALUES(INTEGER(request->user.id), TEXT(list)), &closed, err))
+        return false;
+
+    cJSON_ArrayForEach (row, closed)
+        drop_problem(request, json_string(row, "value", ""));
+    return true;
 }
 
 bool courses_narrow_library(struct request *request, struct error *err)
 {
-    struct store *store = request->site->store;
-    AUTO_JSON cJSON *unopened = NULL;
-    AUTO_JSON cJSON *open = NULL;
-    const cJSON *row;
-
     if (request->user.role >= ROLE_INSTRUCTOR || string_starts_with(request->path, "/static/"))
         return true;
-    if (!store_read(store, UNOPENED_PROBLEMS, NULL, &unopened, err))
-        return false;
-    if (unopened->child && request->user.id &&
-        !store_read(store, OPEN_TO_USER, VALUES(INTEGER(request->user.id)), &open, err))
-        return false;
 
-    cJSON_ArrayForEach (row, unopened) {
-        const char *problem = json_string(row, "problem", "");
+    AUTO_JSON cJSON *undecided = cJSON_CreateArray();
 
-        if (lists_problem(open, problem))
-            continue;
-        if (!request->narrowed)
-            request->library = request->narrowed = library_view(request->library);
-        library_drop(request->narrowed, problem);
-    }
-    return true;
+    pthread_mutex_lock(&kept.lock);
+    bool known = refresh(request->site->store, err);
+    drop_unopened(request, undecided);
+    pthread_mutex_unlock(&kept.lock);
+
+    return known && (!undecided->child || drop_unless_open_to_user(request, undecided, err));
 }
 
 bool courses_board_privacy(const struct request *request, const char *problem,

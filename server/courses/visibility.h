@@ -7,6 +7,9 @@
  * unopened assignment is for staff alone, and for the students of a course in which it is open. */
 bool courses_narrow_library(struct request *request, struct error *err);
 
+/* To be called once an assignment has been created, changed or deleted. */
+void courses_forget_openings(void);
+
 /* In order of strictness. */
 enum board_privacy {
     BOARD_NAMED,

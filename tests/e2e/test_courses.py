@@ -232,6 +232,11 @@ def test_problems_are_unseen_until_they_open(server, course):
     assert veteran.get("/problems/softmax").status == 200
     assert course.instructor.get("/problems/softmax").status == 200
 
+    mistake = course.assign([{"problem": "matmul"}], **FUTURE)
+    assert veteran.get("/problems/matmul").status == 404
+    call(course.instructor, "DELETE", mistake)
+    assert veteran.get("/problems/matmul").status == 200
+
     call(course.instructor, "PATCH", assignment, {"opens_at": None})
     assert student.get("/problems/softmax").status == 200
     assert call(student, "GET", course.api + "/assignments")[0]["problems"]
@@ -285,7 +290,8 @@ def test_the_time_of_receipt_counts_and_late_work_gets_a_verdict(server, course)
     assert student.verdict(number) == "accepted"
     assert mark_of(student, assignment)["points"] == 0
 
-    server.query(f"UPDATE submissions SET created_at = '2020-01-10T23:59:59.000Z' WHERE id = {number}")
+    server.query("UPDATE submissions SET created_at = '2020-01-10T23:59:59.000Z'"
+                 f" WHERE id = {number}")
     assert mark_of(student, assignment)["points"] == 10
 
     waiting = course.record(student.name)
@@ -366,6 +372,41 @@ def test_the_assignment_form_keeps_what_was_typed(course):
     form = course.instructor.get(page + "/edit")
     assert form.find(r'name="due_at" type="text" value="(.*?)"') == fields["due_at"]
     assert form.find(r'name="tiers0" value="(.*?)"') == "2x: 3, 1.2x: 5"
+
+
+def test_the_other_forms(server, course):
+    student, browser = course.student(), server.browser(course.instructor)
+    page = course.assign()[4:]
+    people = course.page + "/people?do="
+    csrf = browser.get(page).csrf
+
+    def post(path, status=303, **fields):
+        reply = browser.post_fields(path, csrf=csrf, **fields)
+        assert reply.status == status, reply.text
+        return reply
+
+    refused = post(page + "/grades", 400, user=student.name, due_at="tomorrow")
+    assert refused.find(r'name="due_at" value="(.*?)"') == "tomorrow"
+    post(page + "/grades", user=student.name, due_at="2020-02-01T10:00")
+    post(page + "/edit", title="Week 2", opens_at="", problem0="negate")
+    assert re.search("Week 2.*Sat 1 Feb 2020", student.get(course.page).text, re.DOTALL)
+    post(page + "/delete")
+
+    assert 'value="nobody"' in post(people + "add_student", 404, user="nobody").text
+    post(people + "remove_student", user=student.name)
+    assert course.names() == []
+    course.call("POST", "/roster?apply=1", b"form1@example.edu")
+    assert table(post(people + "links", 200).text)[0]["user"] == "form1@example.edu"
+    assert post(people + "delete").headers["Location"] == "/courses"
+    course.call("GET", "", status=404)
+
+
+def test_there_are_no_links_under_single_sign_on(judge):
+    with Server(judge, "--trusted-proxy", "127.0.0.1", "--user-header", "X-User") as server:
+        course = Course(server, server.user("instructor"))
+        course.call("POST", "/roster?apply=1", b"Login\nnew1")
+        assert "single sign-on" in course.call("POST", "/links", {}, 409)["error"]
+        assert Client(server).request("GET", course.api, headers={"X-User": "new1"}).status == 200
 
 
 def test_a_course_is_run_from_the_browser(server):

@@ -8,11 +8,11 @@
 function addFilter(table, filter) {
   filter.hidden = false;
   filter.addEventListener("input", () => {
-    const words = filter.value.toLowerCase().split(/\s+/);
+    const wanted = filter.value.toLowerCase().trim();
 
     for (const row of table.tBodies[0].rows) {
       const text = (row.cells[0].textContent ?? "").toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
+      row.hidden = !text.includes(wanted);
     }
   });
 }

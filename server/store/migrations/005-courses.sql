@@ -54,7 +54,6 @@ CREATE TABLE assignments (
 ) STRICT;
 
 CREATE INDEX assignments_by_course ON assignments (course_id);
-CREATE INDEX assignments_by_opening ON assignments (opens_at);
 
 CREATE TABLE assignment_problems (
     assignment_id INTEGER NOT NULL REFERENCES assignments (id) ON DELETE CASCADE,
