@@ -1,8 +1,11 @@
 #include "runner/grader.h"
 
 #include "base/memory.h"
+#include "runner/audit/audit.h"
 #include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
+#include "runner/grading/sibling.h"
+#include "sandbox/undertaker.h"
 
 struct grader {
     struct sandbox_host sandbox;
@@ -34,7 +37,8 @@ static bool set_up(struct grader *grader, enum device_choice choice, struct erro
     *compiler = (struct compiler){&grader->toolkit, &grader->cache, device_emulator("")};
     grader->for_emulator = *compiler;
 
-    if (!sandbox_detect(&grader->sandbox, err) || !cache_open(&grader->cache, err))
+    if (!undertaker_start(scratch_remove_abandoned, err) ||
+        !sandbox_detect(&grader->sandbox, err) || !cache_open(&grader->cache, err))
         return false;
     if (!toolkit_find(&grader->sandbox, &grader->toolkit, err))
         return fail_system(err, "%s. `judge doctor` says what to install", err->message);
@@ -76,6 +80,7 @@ void grader_destroy(struct grader *grader)
     support_free(&grader->for_emulator.support);
     toolkit_free(&grader->toolkit);
     cache_close(&grader->cache);
+    undertaker_stop();
     free(grader);
 }
 
@@ -92,7 +97,8 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     if (!compiler_prepare(&grader->compiler, err))
         return false;
 
-    struct build *build = compile_start(&grader->compiler, problem->reference, &problem->signature);
+    struct build *build = compile_start(&grader->compiler, problem->reference, &problem->signature,
+                                        &problem->routines);
     bool compiled = compile_finish(&build, &program, &fault);
     executable_free(&program);
     if (!compiled)
@@ -106,6 +112,8 @@ static cJSON *grade(struct grader *grader, const struct job *job, struct progres
 {
     struct match_outcome outcome = match_run(&grader->crew, job, listener);
 
+    if (sibling_add_hint(&grader->crew, job, listener, &outcome))
+        return outcome.result;
     if (grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
         crew_clear(&grader->crew);
         second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
@@ -120,6 +128,8 @@ cJSON *grader_grade(struct grader *grader, const struct job *job, struct progres
     struct problem trial;
     struct error err;
 
+    if (job->wants_check)
+        return audit_run(&grader->crew, &grader->emulator_crew, job, listener);
     if (!job->run)
         return grade(grader, job, listener);
     if (!spec_trial(job->problem, device->kind, job->run, &trial, &err))
