@@ -7,6 +7,16 @@
 #include <string.h>
 
 #define PARSER_BUFFER (4 * KIB)
+#define REPEAT_LIMIT 8 /* of one name; only its last value is ever read */
+
+static size_t count_named(const struct form *form, const char *name)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < form->count; i++)
+        count += string_equal(form->fields[i].name, name);
+    return count;
+}
 
 /* A value arrives in pieces; one at offset 0 starts a new field. */
 static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const char *name,
@@ -24,7 +34,7 @@ static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const c
         return MHD_NO;
 
     if (offset == 0 || form->count == 0) {
-        if (form->count == FORM_FIELD_LIMIT)
+        if (form->count == FORM_FIELD_LIMIT || count_named(form, name) == REPEAT_LIMIT)
             return MHD_NO;
 
         form->fields = xgrow(form->fields, form->count, sizeof *form->fields);
