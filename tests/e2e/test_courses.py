@@ -10,7 +10,7 @@ import pytest
 
 from browsing import browse
 from harness import Judge
-from serving import NEGATE, Client, Server, add_negate
+from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate
 from teaching import DUE, OPENS, Course, call, download, refusal
 
 TIERED = [{"problem": "negate", "points": 10, "relative_to": "reference",
@@ -21,6 +21,7 @@ FUTURE = {"opens_at": "2099-01-01 00:00", "due_at": "2099-02-01 00:00"}
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     judge = Judge(tmp_path_factory.mktemp("courses"))
+    judge.write("problems/surprise.yaml", NEGATE_YAML.replace("Negate", "Surprise"))
     with Server(judge, "--problems", add_negate(judge)) as running:
         running.query("REPLACE INTO reference_scores VALUES ('negate', 'card', '', 100)")
         running.query("REPLACE INTO pars VALUES ('relu', 'card', '', '', 10, 'us')")
@@ -215,22 +216,23 @@ def test_what_is_wrong_with_an_assignment_is_named(course):
 def test_problems_are_unseen_until_they_open(server, course):
     student, last_year = course.student(), Course(server, course.instructor)
     veteran = last_year.student()
-    last_year.assign([{"problem": "softmax"}])
-    assignment = course.assign([{"problem": "softmax"}], **FUTURE)
+    last_year.assign([{"problem": "surprise"}])
+    assignment = course.assign([{"problem": "surprise"}], **FUTURE)
 
     for client in (student, Client(server)):
         for path in ("/", "/api/problems"):
-            assert "softmax" not in client.get(path).text.lower()
-        for path in ("/problems/softmax", "/api/problems/softmax", "/problems/softmax/leaderboard"):
+            assert "surprise" not in client.get(path).text.lower()
+        for path in ("/problems/surprise", "/api/problems/surprise",
+                     "/problems/surprise/leaderboard"):
             assert client.get(path).status == 404
     for path in (course.page, course.api + "/assignments", course.api + "/gradebook", assignment,
                  assignment + "/grades", assignment + "/leaderboard", assignment[4:],
                  assignment[4:] + "/leaderboard"):
         reply = student.get(path)
-        assert reply.status == 200 and "softmax" not in reply.text.lower()
-    call(student, "POST", "/api/submissions", {"problem": "softmax", "source": NEGATE}, 404)
-    assert veteran.get("/problems/softmax").status == 200
-    assert course.instructor.get("/problems/softmax").status == 200
+        assert reply.status == 200 and "surprise" not in reply.text.lower()
+    call(student, "POST", "/api/submissions", {"problem": "surprise", "source": NEGATE}, 404)
+    assert veteran.get("/problems/surprise").status == 200
+    assert course.instructor.get("/problems/surprise").status == 200
 
     mistake = course.assign([{"problem": "matmul"}], **FUTURE)
     assert veteran.get("/problems/matmul").status == 404
@@ -238,7 +240,7 @@ def test_problems_are_unseen_until_they_open(server, course):
     assert veteran.get("/problems/matmul").status == 200
 
     call(course.instructor, "PATCH", assignment, {"opens_at": None})
-    assert student.get("/problems/softmax").status == 200
+    assert student.get("/problems/surprise").status == 200
     assert call(student, "GET", course.api + "/assignments")[0]["problems"]
 
 
