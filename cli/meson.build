@@ -27,7 +27,6 @@ cli_library_sources = files(
   'check_report.c',
   'client.c',
   'config.c',
-  'csv.c',
   'doctor.c',
   'export/command.c',
   'export/module.c',

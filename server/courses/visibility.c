@@ -1,22 +1,120 @@
 #include "server/courses/visibility.h"
 
-bool courses_narrow_library(struct request *request, struct error *err)
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/zone_time.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+/* For a change that another process makes to the database. */
+#define KEPT_SECONDS 1
+
+/* Every request needs the unopened problems, and a query would cost more than many a whole answer.
+ * A process serves one store. */
+static struct {
+    pthread_mutex_t lock;
+    cJSON *unopened; /* [{"problem", "first_opening", "last_opening"}] */
+    double expiry;
+} kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void courses_forget_openings(void)
 {
-    AUTO_JSON cJSON *rows = NULL;
+    pthread_mutex_lock(&kept.lock);
+    json_cleanup(&kept.unopened);
+    pthread_mutex_unlock(&kept.lock);
+}
+
+static bool refresh(struct store *store, struct error *err)
+{
+    if (kept.unopened && clock_seconds() < kept.expiry)
+        return true;
+
+    json_cleanup(&kept.unopened);
+    kept.expiry = clock_seconds() + KEPT_SECONDS;
+    return store_read(
+        store,
+        "SELECT problem, min(opens_at) AS first_opening, max(opens_at) AS last_opening"
+        " FROM assignment_problems JOIN assignments ON id = assignment_id"
+        " GROUP BY problem HAVING last_opening > " SQL_NOW,
+        NULL, &kept.unopened, err);
+}
+
+static void drop_problem(struct request *request, const char *problem)
+{
+    if (!request->narrowed)
+        request->library = request->narrowed = library_view(request->library);
+    library_drop(request->narrowed, problem);
+}
+
+/* Adds to `undecided` those that some course has opened, which the user may be in. */
+static void drop_unopened(struct request *request, cJSON *undecided)
+{
+    struct label now = time_stamp(time(NULL));
     const cJSON *row;
 
-    if (request->user.role >= ROLE_INSTRUCTOR)
-        return true;
+    cJSON_ArrayForEach (row, kept.unopened) {
+        const char *problem = json_string(row, "problem", "");
+
+        if (strcmp(json_string(row, "last_opening", ""), now.text) <= 0)
+            continue;
+        if (request->user.id && strcmp(json_string(row, "first_opening", ""), now.text) <= 0)
+            cJSON_AddItemToArray(undecided, cJSON_CreateString(problem));
+        else
+            drop_problem(request, problem);
+    }
+}
+
+static bool drop_unless_open_to_user(struct request *request, const cJSON *problems,
+                                     struct error *err)
+{
+    AUTO_FREE char *list = json_print(problems);
+    AUTO_JSON cJSON *closed = NULL;
+    const cJSON *row;
+
     if (!store_read(request->site->store,
-                    "SELECT problem FROM assignment_problems JOIN assignments ON id = assignment_id"
-                    " GROUP BY problem HAVING min(opens_at) > " SQL_NOW,
-                    NULL, &rows, err))
+                    "SELECT value FROM json_each(?2) WHERE value NOT IN (SELECT problem"
+                    " FROM enrolments CROSS JOIN assignments USING (course_id)"
+                    " CROSS JOIN assignment_problems ON assignment_id = assignments.id"
+                    " WHERE user_id = ?1 AND opens_at <= " SQL_NOW ")",
+                    VALUES(INTEGER(request->user.id), TEXT(list)), &closed, err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
-        if (!request->narrowed)
-            request->library = request->narrowed = library_view(request->library);
-        library_drop(request->narrowed, json_string(row, "problem", ""));
-    }
+    cJSON_ArrayForEach (row, closed)
+        drop_problem(request, json_string(row, "value", ""));
+    return true;
+}
+
+bool courses_narrow_library(struct request *request, struct error *err)
+{
+    if (request->user.role >= ROLE_INSTRUCTOR || string_starts_with(request->path, "/static/"))
+        return true;
+
+    AUTO_JSON cJSON *undecided = cJSON_CreateArray();
+
+    pthread_mutex_lock(&kept.lock);
+    bool known = refresh(request->site->store, err);
+    drop_unopened(request, undecided);
+    pthread_mutex_unlock(&kept.lock);
+
+    return known && (!undecided->child || drop_unless_open_to_user(request, undecided, err));
+}
+
+bool courses_board_privacy(const struct request *request, const char *problem,
+                           enum board_privacy *out, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (request->user.role < ROLE_INSTRUCTOR &&
+        !store_read_one(request->site->store,
+                        "SELECT max(CASE leaderboard WHEN 'hidden' THEN ?2 WHEN 'anonymous' THEN ?3"
+                        " END) AS privacy FROM assignment_problems JOIN assignments"
+                        " ON id = assignment_id WHERE problem = ?1 AND opens_at <= " SQL_NOW,
+                        VALUES(TEXT(problem), INTEGER(BOARD_HIDDEN), INTEGER(BOARD_ANONYMOUS)),
+                        &row, err))
+        return false;
+
+    *out = (enum board_privacy)json_number(row, "privacy", BOARD_NAMED);
     return true;
 }

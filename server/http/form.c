@@ -7,6 +7,16 @@
 #include <string.h>
 
 #define PARSER_BUFFER (4 * KIB)
+#define REPEAT_LIMIT 8 /* of one name; only its last value is ever read */
+
+static size_t count_named(const struct form *form, const char *name)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < form->count; i++)
+        count += string_equal(form->fields[i].name, name);
+    return count;
+}
 
 /* A value arrives in pieces; one at offset 0 starts a new field. */
 static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const char *name,
@@ -24,9 +34,10 @@ static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const c
         return MHD_NO;
 
     if (offset == 0 || form->count == 0) {
-        if (form->count == FORM_FIELD_LIMIT)
+        if (form->count == FORM_FIELD_LIMIT || count_named(form, name) == REPEAT_LIMIT)
             return MHD_NO;
 
+        form->fields = xgrow(form->fields, form->count, sizeof *form->fields);
         form->fields[form->count++] = (struct form_field){
             .name = xstrdup(name),
             .file_name = file_name && file_name[0] ? xstrdup(file_name) : NULL,
@@ -64,7 +75,8 @@ void form_free(struct form *form)
         free(form->fields[i].file_name);
         text_free(&form->fields[i].value);
     }
-    form->count = 0;
+    free(form->fields);
+    *form = (struct form){0};
 }
 
 const struct form_field *form_field(const struct form *form, const char *name)
