@@ -74,8 +74,8 @@ static const struct command commands[] = {
      "Have the server check a problem, and offer it", .examples = {"problem push scale.yaml"},
      .details = "It sends the reference, the par and the samples too. A problem that fails its\n"
                 "check replaces nothing, and the exit status is 1."},
-    {"problem withdraw", "ID", WITH(SERVER), command_problem_withdraw,
-     "Take a pushed problem back", .examples = {"problem withdraw scale"},
+    {"problem withdraw", "ID", WITH(SERVER), command_problem_withdraw, "Take a pushed problem back",
+     .examples = {"problem withdraw scale"},
      .details = "A file or a built-in problem of the same id is then on offer again."},
     {"rejudge", NULL,
      WITH(OF_PROBLEM) | WITH(OF_USER) | WITH(OF_ASSIGNMENT) | WITH(NO_WAIT) | WITH(SERVER) |

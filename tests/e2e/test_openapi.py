@@ -14,6 +14,10 @@ DESCRIPTION = json.loads((ROOT / "web" / "openapi.json").read_text())
 OPERATIONS = {(method.upper(), path): operation for path, item in DESCRIPTION["paths"].items()
               for method, operation in item.items() if method != "parameters"}
 
+# test_courses.py holds the courses' answers to their description.
+ASKED_HERE = {(method, path) for method, path in OPERATIONS
+              if not re.match("/api/(courses|assignments|join)", path)}
+
 
 def test_every_route_is_described_with_who_may_use_it():
     tables = "".join(path.read_text() for path in (ROOT / "server").rglob("routes.c"))
@@ -76,7 +80,7 @@ def test_every_answer_fits_its_description(judge):
 
         values = {"problems": "negate", "submissions": 1, "users": student.name, "rejudges": 1,
                   "revisions": revision["id"]}
-        for method, pattern in OPERATIONS:
+        for method, pattern in sorted(ASKED_HERE):
             value = next((value for kind, value in values.items() if kind in pattern), "")
             for client in (student, stranger, staff) if method == "GET" else ():
                 call(client, method, pattern, value)
@@ -87,4 +91,4 @@ def test_every_answer_fits_its_description(judge):
         call(student, "DELETE", "/api/tokens/{id}", token["id"])
         call(student, "DELETE", "/api/tokens/{id}", "current")
 
-    assert called == set(OPERATIONS)
+    assert called == ASKED_HERE
