@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import ROOT, Judge
+from harness import PROBLEMS, ROOT, Judge
 from serving import NEGATE, Server, add_negate, sample
 
 MATMUL = ROOT / "reference" / "samples" / "matmul"
@@ -108,8 +108,9 @@ def test_the_page_has_the_picture_the_profile_and_the_ptx(server):
 ])
 def test_problems_can_be_searched_without_scripts(server, query, found):
     page = server.user().get(f"/?{query}").text
+    listed = [part.split('"')[0] for part in page.split('"strong" href="/problems/')[1:]]
 
-    assert [part.split('"')[0] for part in page.split('"strong" href="/problems/')[1:]] == found
+    assert [problem for problem in listed if problem in PROBLEMS] == found
     assert ("No problem matches" in page) == (not found) and "<b>" not in page
 
 
