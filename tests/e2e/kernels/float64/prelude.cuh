@@ -6,17 +6,29 @@
 
 using Doubles = std::vector<double>;
 
+template <typename Element>
+static std::vector<Element> copy_to_host(const Element *buffer, size_t count)
+{
+    std::vector<Element> values(count);
+
+    cudaMemcpy(values.data(), buffer, count * sizeof(Element), cudaMemcpyDeviceToHost);
+    return values;
+}
+
+template <typename Element>
+static void copy_to_device(Element *buffer, const std::vector<Element> &values)
+{
+    cudaMemcpy(buffer, values.data(), values.size() * sizeof(Element), cudaMemcpyHostToDevice);
+}
+
 static Doubles fetch(const float *buffer, size_t count)
 {
-    std::vector<float> values(count);
+    std::vector<float> values = copy_to_host(buffer, count);
 
-    cudaMemcpy(values.data(), buffer, count * sizeof(float), cudaMemcpyDeviceToHost);
     return Doubles(values.begin(), values.end());
 }
 
 static void deliver(float *buffer, const Doubles &exact)
 {
-    std::vector<float> values(exact.begin(), exact.end());
-
-    cudaMemcpy(buffer, values.data(), values.size() * sizeof(float), cudaMemcpyHostToDevice);
+    copy_to_device(buffer, std::vector<float>(exact.begin(), exact.end()));
 }

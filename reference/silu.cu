@@ -1,0 +1,16 @@
+// In double precision, rounded to float once.
+__global__ void gate(const float *input, float *output, int count)
+{
+    long index = (long)blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (index >= count)
+        return;
+
+    double x = input[index];
+    output[index] = x / (1 + exp(-x));
+}
+
+extern "C" void solve(const float *input, float *output, int N)
+{
+    gate<<<(N - 1) / 256 + 1, 256>>>(input, output, N);
+}
