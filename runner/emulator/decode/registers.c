@@ -158,38 +158,55 @@ static void find_intervals(struct allocation *allocation)
     }
 }
 
-/* Rows that are free again: single ones, and pairs. */
+/* A row is reused only by a register of its own kind. While some lanes go round a loop, others
+ * that wait further on hold later registers in the same rows. That is safe only if a lane's part
+ * of a row stays its own, and a predicate keeps every lane's bit in lane 0's word. */
+enum row_kind {
+    ROW_SINGLE,
+    ROW_PAIR,
+    ROW_PREDICATE,
+    ROW_KINDS,
+};
+
+/* Rows that are free again, by kind. */
 struct free_rows {
-    uint32_t *rows[2];
-    uint32_t counts[2];
+    uint32_t *rows[ROW_KINDS];
+    uint32_t counts[ROW_KINDS];
     uint32_t live_words;
 };
+
+static enum row_kind row_kind_of(enum type type)
+{
+    if (type == TYPE_PRED)
+        return ROW_PREDICATE;
+    return type_bits(type) == 64 ? ROW_PAIR : ROW_SINGLE;
+}
 
 static void take_row(struct allocation *allocation, struct free_rows *spare, uint32_t number)
 {
     struct function *function = allocation->function;
-    int is_wide = type_bits(allocation->types[number]) == 64;
+    enum row_kind kind = row_kind_of(allocation->types[number]);
 
-    if (spare->counts[is_wide] > 0) {
-        allocation->intervals[number].row = spare->rows[is_wide][--spare->counts[is_wide]];
+    if (spare->counts[kind] > 0) {
+        allocation->intervals[number].row = spare->rows[kind][--spare->counts[kind]];
     } else {
         allocation->intervals[number].row = function->row_count;
-        function->row_count += 1 + is_wide;
+        function->row_count += kind == ROW_PAIR ? 2 : 1;
     }
 
-    if (allocation->types[number] != TYPE_PRED)
-        spare->live_words += 1 + is_wide;
+    if (kind != ROW_PREDICATE)
+        spare->live_words += kind == ROW_PAIR ? 2 : 1;
     if (function->live_words < spare->live_words)
         function->live_words = spare->live_words;
 }
 
 static void release_row(struct allocation *allocation, struct free_rows *spare, uint32_t number)
 {
-    int is_wide = type_bits(allocation->types[number]) == 64;
+    enum row_kind kind = row_kind_of(allocation->types[number]);
 
-    spare->rows[is_wide][spare->counts[is_wide]++] = allocation->intervals[number].row;
-    if (allocation->types[number] != TYPE_PRED)
-        spare->live_words -= 1 + is_wide;
+    spare->rows[kind][spare->counts[kind]++] = allocation->intervals[number].row;
+    if (kind != ROW_PREDICATE)
+        spare->live_words -= kind == ROW_PAIR ? 2 : 1;
 }
 
 static void assign_rows(struct allocation *allocation)
@@ -200,7 +217,8 @@ static void assign_rows(struct allocation *allocation)
     AUTO_FREE uint32_t *ending = xcalloc(positions, sizeof *ending);
     AUTO_FREE uint32_t *singles = xcalloc(allocation->register_count, sizeof *singles);
     AUTO_FREE uint32_t *pairs = xcalloc(allocation->register_count, sizeof *pairs);
-    struct free_rows spare = {.rows = {singles, pairs}};
+    AUTO_FREE uint32_t *predicates = xcalloc(allocation->register_count, sizeof *predicates);
+    struct free_rows spare = {.rows = {singles, pairs, predicates}};
 
     for (uint32_t at = 0; at < positions; at++)
         starting[at] = ending[at] = NO_REGISTER;

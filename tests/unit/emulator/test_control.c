@@ -41,6 +41,15 @@ static void lanes_reconverge_whatever_the_layout(void **state)
         assert_int_equal(masks[thread], thread < 32 ? 0xffffffff : 0xff);
 }
 
+static void a_waiting_lane_keeps_its_predicate(void **state)
+{
+    const uint32_t *results = run("predicate_waits", 32);
+
+    (void)state;
+    for (unsigned thread = 0; thread < 32; thread++)
+        assert_int_equal(results[thread], thread < 2 ? 7 : 0);
+}
+
 static void branch_tables_and_scoped_labels_are_followed(void **state)
 {
     const uint32_t *results = run("branch_table", 32);
@@ -169,6 +178,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(lanes_reconverge_whatever_the_layout),
+        CASE(a_waiting_lane_keeps_its_predicate),
         CASE(branch_tables_and_scoped_labels_are_followed),
         CASE(lanes_meet_across_different_shuffles),
         CASE(exited_lanes_hold_nobody_up_and_offer_zero),
