@@ -19,7 +19,7 @@ buffers:
   predictions: {shape: [N], normal: ["random(-0.5, 0.5)", "random(1, 3)"]}
   targets: {shape: [N], normal: [0, "random(0.5, 2)"]}
   mse: {shape: [1], constant: 0}
-# A serial float sum is off by up to 6e-5 at the emulator's ranked size. At the GPU's, one atomicAdd
+# A serial float sum is off by up to 4e-5 at the emulator's ranked size. At the GPU's, one atomicAdd
 # for each warp is typically off by 1.3e-5, and one for each element by several percent, which is
 # refused. The cap keeps out a mean of half the elements (3e-4), and half precision (5e-4).
 tolerance: {atol: 0, rtol: "1e-5 + min(1e-9 * N, 1e-4)"}

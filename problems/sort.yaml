@@ -32,6 +32,8 @@ cases:
   - {name: many duplicates, N: 1500, data: {uniform: [10_000_000, 10_000_020]}}
   - {name: huge values, N: 600, data: {uniform: [-1e38, 1e38]}}
   - {name: tiny values, N: 600, data: {uniform: [-1e-20, 1e-20]}}
+  - {name: already sorted, N: 1500, generator: ascending}
+  - {name: sorted backwards, N: 1501, generator: descending}
   - {name: several blocks, N: 4099}
   - {name: many blocks, device: gpu, N: 300_001}
 ranked:

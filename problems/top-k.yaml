@@ -36,6 +36,7 @@ cases:
   # Floats are whole numbers here, so these are 21 values that differ in their last bits.
   - {name: many duplicates, N: 1500, k: 150, input: {uniform: [10_000_000, 10_000_020]}}
   - {name: k past the largest block, N: 2050, k: 1025}
+  - {name: the largest all at the end, N: 3001, k: 90, input: {uniform: [0, 1]}, generator: rising}
   - {name: several blocks, N: 5003, k: 50}
   - {name: more than 65535 blocks, device: gpu, N: 17_000_001, k: 77}
 ranked:

@@ -37,3 +37,22 @@ extern "C" void solve(float *data, int N)
     }
     cudaFree(scratch);
 }
+
+__global__ void negate(float *data, int count)
+{
+    long index = (long)blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (index < count)
+        data[index] = -data[index];
+}
+
+extern "C" void ascending(float *data, int N, unsigned long long seed)
+{
+    solve(data, N);
+}
+
+extern "C" void descending(float *data, int N, unsigned long long seed)
+{
+    solve(data, N);
+    negate<<<(N - 1) / 256 + 1, 256>>>(data, N);
+}

@@ -95,3 +95,17 @@ extern "C" void solve(const float *input, float *output, int N, int k)
     cudaFree(keys);
     cudaFree(search);
 }
+
+__global__ void add_indexes(float *input, int count)
+{
+    long index = (long)blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (index < count)
+        input[index] += index;
+}
+
+// Turns inputs between 0 and 1 into ascending ones, so that one block holds all of the answer.
+extern "C" void rising(float *input, float *output, int N, int k, unsigned long long seed)
+{
+    add_indexes<<<(N - 1) / 256 + 1, 256>>>(input, N);
+}
