@@ -7,7 +7,7 @@ statement: |
   For example, `data = [3, -1, 2.5, -4, 3, 0]` becomes `[-4, -1, 0, 2.5, 3, 3]`.
 
   Values can be negative, repeated, huge or tiny, but none is infinite or NaN. `N` runs from 1 to
-  1,000,000, and need not be a power of two. Use any algorithm, and `cudaMalloc` for scratch space.
+  2,000,000, and need not be a power of two. Use any algorithm, and `cudaMalloc` for scratch space.
 signature: void solve(float* data, int N)
 buffers:
   data: {shape: [N], normal: ["random(-100, 100)", "random(100, 1000)"]}
@@ -35,7 +35,7 @@ cases:
   - {name: already sorted, N: 1500, generator: ascending}
   - {name: sorted backwards, N: 1501, generator: descending}
   - {name: several blocks, N: 4099}
-  - {name: many blocks, device: gpu, N: 300_001}
+  - {name: many blocks, device: gpu, N: 1_100_001}
 ranked:
-  gpu: [{N: 1_000_000}]
+  gpu: [{N: 2_000_000}]
   cpu: [{N: 10_000}]
