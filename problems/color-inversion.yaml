@@ -1,6 +1,6 @@
 title: Color inversion
 difficulty: easy
-tags: [elementwise, image]
+tags: [elementwise]
 statement: |
   `image` holds `height` rows of `width` pixels, with no padding. A pixel is four bytes: red,
   green, blue and alpha, in that order. In place, replace each red, green and blue value `v` with

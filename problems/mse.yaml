@@ -1,6 +1,6 @@
 title: Mean squared error
 difficulty: medium
-tags: [reduction, loss]
+tags: [reduction]
 statement: |
   Given `N` floats in each of `predictions` ($p$) and `targets` ($t$), write the mean of their
   squared differences to `mse[0]`:
