@@ -15,8 +15,9 @@ static bool add_value(struct invocation *invocation, enum option option, const s
     if (value->kind != TREE_SCALAR || !value->text[0])
         return fail_at(err, path, value, "expected one plain value");
 
-    bool is_relative =
-        (option == OPTION_DATA || option == OPTION_PROBLEMS) && value->text[0] != '/';
+    const char *form = option_spec(option)->value;
+    bool is_path = form && (string_equal(form, "DIR") || string_equal(form, "FILE"));
+    bool is_relative = is_path && value->text[0] != '/';
     AUTO_FREE char *folder = path_parent(path);
     AUTO_FREE char *beside = xformat("%s/%s", folder, value->text);
 

@@ -9,6 +9,7 @@ cli_file_sources = files(
 
 cli_library_sources = files(
   'annotate.c',
+  'backup.c',
   'bench/chart.c',
   'bench/command.c',
   'bench/entrants.c',

@@ -13,6 +13,7 @@
 #include <sys/eventfd.h>
 
 #define FIRST_ACCOUNT "admin"
+#define QUOTA_LIMIT 1000000
 
 static int stop_event = -1;
 
@@ -123,20 +124,39 @@ static bool read_policy(const struct invocation *invocation, struct account_poli
                               option_value(invocation, OPTION_JOIN_CODE, NULL), err);
 }
 
+static bool read_limit(const struct invocation *invocation, enum option option, int *limit,
+                       struct error *err)
+{
+    const char *typed = option_value(invocation, option, NULL);
+    int64_t number = *limit;
+
+    if (typed && !string_to_integer(typed, 0, QUOTA_LIMIT, &number))
+        return fail_input(err,
+                          "--%s takes a whole number up to %d, or 0 for no limit, not \"%.40s\"",
+                          option_spec(option)->name, QUOTA_LIMIT, typed);
+    *limit = (int)number;
+    return true;
+}
+
 bool command_serve(struct invocation *invocation, struct error *err)
 {
-    struct server_settings settings = {.log = print_warning};
+    struct server_settings settings = {.quota = DEFAULT_QUOTA};
     struct server *server;
 
     if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
         (option_given(invocation, OPTION_WORKERS) &&
          !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err)) ||
+        !read_limit(invocation, OPTION_USER_QUEUE, &settings.quota.unfinished, err) ||
+        !read_limit(invocation, OPTION_USER_HOURLY, &settings.quota.hourly, err) ||
+        !log_set_format(option_value(invocation, OPTION_LOG_FORMAT, "text"), err) ||
         !read_policy(invocation, &settings.accounts, err))
         return false;
 
     AUTO_FREE char *data_folder = config_data_folder(invocation);
     settings.data_folder = data_folder;
     settings.listen = option_value(invocation, OPTION_LISTEN, DEFAULT_LISTEN);
+    settings.tls_certificate = option_value(invocation, OPTION_TLS_CERT, NULL);
+    settings.tls_key = option_value(invocation, OPTION_TLS_KEY, NULL);
     settings.problem_folders = (const char *const *)invocation->options[OPTION_PROBLEMS].items;
     settings.problem_folder_count = invocation->options[OPTION_PROBLEMS].count;
 

@@ -2,9 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/courses/yardsticks.h"
 #include "server/store/pars.h"
 
 #include <pthread.h>
+
+#define PAR_FILE "par.cu"
+#define REFERENCE_FILE "reference.cu"
 
 struct chores {
     pthread_mutex_t lock;
@@ -34,10 +38,10 @@ void chores_free(struct chores *chores)
 }
 
 /* False if it has been taken before. */
-static bool take_once(struct chores *chores, const struct job *job)
+static bool take_once(struct chores *chores, const char *device, const struct job *job)
 {
     AUTO_FREE char *name =
-        xformat("%s %s", job->source ? "par" : "reference", problem_id(job->problem));
+        xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
     AUTO_FREE char *state =
         xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
 
@@ -51,18 +55,44 @@ static bool take_once(struct chores *chores, const struct job *job)
     return is_new;
 }
 
-bool chores_take(struct chores *chores, const struct snapshot *snapshot, struct job *out)
+static bool take_yardstick(struct chores *chores, struct store *store, const char *device,
+                           const struct library *library, struct job *out)
+{
+    AUTO_JSON cJSON *rows = NULL;
+    struct error asked_again_later;
+    const cJSON *row;
+
+    yardsticks_list(store, device, &rows, &asked_again_later);
+    cJSON_ArrayForEach (row, rows) {
+        const struct problem *problem = library_get(library, json_string(row, "problem", ""));
+
+        if (!problem ||
+            string_equal(json_string(row, "problem_version", ""), problem_version(problem)))
+            continue;
+
+        *out = (struct job){problem, problem_reference(problem), REFERENCE_FILE};
+        if (take_once(chores, device, out))
+            return true;
+    }
+    return false;
+}
+
+bool chores_take(struct chores *chores, struct store *store, const char *device,
+                 const struct snapshot *snapshot, struct job *out)
 {
     const struct library *library = snapshot_library(snapshot);
+
+    if (take_yardstick(chores, store, device, library, out))
+        return true;
 
     for (const struct round *round = rounds; round < rounds + COUNT_OF(rounds); round++) {
         for (size_t i = 0; i < library_count(library); i++) {
             const struct problem *problem = library_at(library, i);
             bool built_in = snapshot_provenance(snapshot, problem_id(problem)).revision == 0;
-            struct job job = {problem, round->par ? problem_par(problem) : NULL, "par.cu"};
+            struct job job = {problem, round->par ? problem_par(problem) : NULL, PAR_FILE};
 
             if (built_in == round->built_in && (job.source || !round->par) &&
-                take_once(chores, &job)) {
+                take_once(chores, device, &job)) {
                 *out = job;
                 return true;
             }
@@ -92,8 +122,10 @@ bool chore_finish(struct store *store, const struct job *job, const cJSON *resul
     if (!job->source)
         return true;
     if (!json_member(result, "score"))
-        return fail_input(err, "its par gets %s: %s", json_string(result, "verdict", ""),
+        return fail_input(err, "%s gets %s: %s", job->file_name, json_string(result, "verdict", ""),
                           json_string(result, "message", ""));
+    if (string_equal(job->file_name, REFERENCE_FILE))
+        return yardstick_write(store, job->problem, result, err);
 
     return par_read(store, job->problem, device, &known, err) &&
            ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));

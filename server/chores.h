@@ -1,6 +1,7 @@
 /* What workers do when no job is waiting, once after each start and each change to a problem:
- * compile its reference and grade its par, as the driver or the toolkit may have changed. Each is
- * short, because a job that arrives must wait for it. */
+ * compile its reference and grade its par, as the driver or the toolkit may have changed; and
+ * grade a reference that speed tiers are relative to. Each is short, because a job that arrives
+ * must wait for it. */
 #pragma once
 
 #include "runner/job.h"
@@ -13,8 +14,9 @@ struct chores *chores_create(void);
 void chores_free(struct chores *chores);
 
 /* False if none is left. The job borrows from the snapshot. */
-bool chores_take(struct chores *chores, const struct snapshot *snapshot, struct job *out);
+bool chores_take(struct chores *chores, struct store *store, const char *device,
+                 const struct snapshot *snapshot, struct job *out);
 
-/* A par that has failed is an ERROR_INPUT. */
+/* A par or a reference that has failed is an ERROR_INPUT. */
 bool chore_finish(struct store *store, const struct job *job, const cJSON *result,
                   struct error *err);

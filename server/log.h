@@ -1,5 +1,21 @@
-/* Where a running server reports trouble that it has no caller to return to. */
+/* The log of a server or a worker: one line for each event, on standard error. Any thread may
+ * write. Never give it a token, a password, a source, or a path or URL that could hold a secret. */
 #pragma once
 
-/* Takes one line, with no newline. Any thread may call it. */
-typedef void log_function(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#include "base/json.h"
+
+enum log_level {
+    LEVEL_INFO,
+    LEVEL_WARNING,
+    LEVEL_ERROR,
+};
+
+/* "text", the default, or "json". Before any thread starts. */
+bool log_set_format(const char *name, struct error *err);
+
+/* Takes `fields`, an object of strings and numbers. */
+void log_event(enum log_level level, const char *event, cJSON *fields);
+
+/* An event whose only field is its "message". */
+void log_message(enum log_level level, const char *event, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -15,6 +15,7 @@ migrations = custom_target(
 )
 
 server_sources = files(
+  'activity.c',
   'chores.c',
   'display.c',
   'display_code.c',
@@ -33,10 +34,13 @@ server_sources = files(
   'http/session.c',
   'http/submission_page.c',
   'http/template.c',
+  'http/tls.c',
+  'log.c',
   'queue.c',
   'schedule.c',
   'server.c',
   'store/accounts.c',
+  'store/backup.c',
   'store/leaderboard.c',
   'store/migrate.c',
   'store/pars.c',
@@ -48,6 +52,7 @@ server_sources = files(
 )
 subdir('accounts')
 subdir('courses')
+subdir('operating')
 subdir('problems')
 subdir('rejudging')
 subdir('standings')

@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
 
 #define PAUSE_SECONDS 3 /* before another try at the store, or at starting a worker */
 
@@ -28,7 +27,6 @@ struct lane {
     bool has_thread;
     struct worker *worker;
     int64_t submission_id; /* 0 unless it is grading one */
-    struct progress progress;
 };
 
 struct queue {
@@ -39,32 +37,15 @@ struct queue {
 
     pthread_mutex_t lock;
     pthread_cond_t work_arrived;
-    pthread_cond_t changed;
     atomic_uint_fast64_t arrivals;
-    uint64_t moves;
 };
-
-/* With the lock held. False once the deadline has passed. */
-static bool wait_until(struct queue *queue, pthread_cond_t *condition, double deadline)
-{
-    int milliseconds = clock_milliseconds_until(deadline);
-    struct timespec end;
-
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    end.tv_nsec += milliseconds % 1000 * 1000000L;
-    end.tv_sec += milliseconds / 1000 + end.tv_nsec / 1000000000L;
-    end.tv_nsec %= 1000000000L;
-
-    return milliseconds > 0 &&
-           pthread_cond_clockwait(condition, &queue->lock, CLOCK_MONOTONIC, &end) == 0;
-}
 
 static void pause_unless_stopping(struct queue *queue, double seconds)
 {
     double deadline = clock_seconds() + seconds;
 
     pthread_mutex_lock(&queue->lock);
-    while (!queue->stopping && wait_until(queue, &queue->work_arrived, deadline))
+    while (!queue->stopping && clock_wait_until(&queue->work_arrived, &queue->lock, deadline))
         continue;
     pthread_mutex_unlock(&queue->lock);
 }
@@ -72,7 +53,8 @@ static void pause_unless_stopping(struct queue *queue, double seconds)
 static void pause_after_failure(struct queue *queue, const char *doing, const struct error *err)
 {
     if (!queue->stopping)
-        queue->settings.log("cannot %s, and will try again: %s", doing, err->message);
+        log_message(LEVEL_ERROR, "queue_stalled", "cannot %s, and will try again: %s", doing,
+                    err->message);
     pause_unless_stopping(queue, PAUSE_SECONDS);
 }
 
@@ -90,24 +72,16 @@ static void set_worker(struct lane *lane, struct worker *worker)
 
 static void set_submission(struct lane *lane, int64_t id)
 {
-    struct queue *queue = lane->queue;
-
-    pthread_mutex_lock(&queue->lock);
+    pthread_mutex_lock(&lane->queue->lock);
     lane->submission_id = id;
-    lane->progress = (struct progress){0};
-    queue->moves++;
-    pthread_cond_broadcast(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    pthread_mutex_unlock(&lane->queue->lock);
 }
 
 static void set_progress(void *context, const struct progress *progress)
 {
     struct lane *lane = context;
 
-    pthread_mutex_lock(&lane->queue->lock);
-    lane->progress = *progress;
-    pthread_cond_broadcast(&lane->queue->changed);
-    pthread_mutex_unlock(&lane->queue->lock);
+    activity_report(lane->queue->settings.activity, lane->submission_id, progress);
 }
 
 /* False if the worker has failed, and is gone. */
@@ -132,6 +106,7 @@ static void run_task(struct lane *lane, struct task *task)
     struct error err;
 
     set_submission(lane, task->submission_id);
+    activity_begin(queue->settings.activity, task->submission_id);
     bool ran = result || run_job(lane, &task->job, &result, &failure);
 
     /* The signal that stops the server may have hit the sandboxes too, and spoilt the result. The
@@ -142,6 +117,7 @@ static void run_task(struct lane *lane, struct task *task)
         pause_after_failure(queue, "store a result", &err);
     }
 
+    activity_end(queue->settings.activity, task->submission_id);
     task_free(task);
     set_submission(lane, 0);
     if (!ran)
@@ -230,7 +206,6 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     queue->settings = *settings;
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->work_arrived, NULL);
-    pthread_cond_init(&queue->changed, NULL);
 
     int lanes = settings->worker_count > 0 ? settings->worker_count : USUAL_WORKER_LIMIT;
     queue->lanes = xcalloc(lanes, sizeof *queue->lanes);
@@ -255,7 +230,6 @@ void queue_stop(struct queue *queue)
             worker_interrupt(queue->lanes[i].worker);
     }
     pthread_cond_broadcast(&queue->work_arrived);
-    pthread_cond_broadcast(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
 
     for (int i = 0; i < queue->settings.worker_count; i++) {
@@ -267,7 +241,6 @@ void queue_stop(struct queue *queue)
 
 void queue_free(struct queue *queue)
 {
-    pthread_cond_destroy(&queue->changed);
     pthread_cond_destroy(&queue->work_arrived);
     pthread_mutex_destroy(&queue->lock);
     free(queue->lanes);
@@ -287,42 +260,25 @@ void queue_announce(struct queue *queue)
     pthread_mutex_unlock(&queue->lock);
 }
 
-/* With the lock held. */
-static struct queue_moment current_moment(const struct queue *queue, int64_t id)
+cJSON *queue_workers(struct queue *queue)
 {
-    struct queue_moment moment = {.moves = queue->moves};
+    cJSON *workers = cJSON_CreateArray();
 
+    pthread_mutex_lock(&queue->lock);
     for (int i = 0; i < queue->settings.worker_count; i++) {
-        if (id && queue->lanes[i].submission_id == id)
-            moment.progress = queue->lanes[i].progress;
+        const struct lane *lane = &queue->lanes[i];
+        AUTO_FREE char *name = xformat("local-%d", i + 1);
+        cJSON *worker = json_append_object(workers);
+
+        json_add_string(worker, "name", name);
+        json_add_string(worker, "device", queue->device.name);
+        json_add_string(worker, "state",
+                        !lane->worker         ? "starting"
+                        : lane->submission_id ? "busy"
+                                              : "idle");
+        if (lane->submission_id)
+            json_add_number(worker, "submission", (double)lane->submission_id);
     }
-    return moment;
-}
-
-struct queue_moment queue_look(struct queue *queue, int64_t id)
-{
-    pthread_mutex_lock(&queue->lock);
-    struct queue_moment moment = current_moment(queue, id);
     pthread_mutex_unlock(&queue->lock);
-    return moment;
-}
-
-static bool has_changed(const struct queue *queue, int64_t id, const struct queue_moment *since)
-{
-    struct queue_moment now = current_moment(queue, id);
-
-    return now.moves != since->moves || now.progress.done != since->progress.done ||
-           !string_equal(now.progress.stage, since->progress.stage);
-}
-
-bool queue_wait(struct queue *queue, int64_t id, const struct queue_moment *since, double deadline)
-{
-    bool in_time = clock_seconds() < deadline;
-
-    pthread_mutex_lock(&queue->lock);
-    while (in_time && !queue->stopping && !has_changed(queue, id, since))
-        in_time = wait_until(queue, &queue->changed, deadline);
-    pthread_mutex_unlock(&queue->lock);
-
-    return in_time && !queue->stopping;
+    return workers;
 }

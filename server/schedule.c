@@ -13,7 +13,6 @@ struct schedule {
     struct store *store;
     struct shelf *shelf;
     struct chores *chores;
-    log_function *log;
 };
 
 /* What a task is made of. The task comes first, so that one can be found from the other. */
@@ -107,15 +106,15 @@ static const struct kind kinds[] = {
     {"regrading", regrading_claim, make_grading, finish_regrading, regrading_retry},
 };
 
-bool schedule_create(struct store *store, struct shelf *shelf, log_function *log,
-                     struct schedule **out, struct error *err)
+bool schedule_create(struct store *store, struct shelf *shelf, struct schedule **out,
+                     struct error *err)
 {
     if (!submissions_requeue(store, err) || !revisions_requeue(store, err) ||
         !regradings_requeue(store, err))
         return false;
 
     *out = xcalloc(1, sizeof **out);
-    **out = (struct schedule){store, shelf, chores_create(), log};
+    **out = (struct schedule){store, shelf, chores_create()};
     return true;
 }
 
@@ -151,7 +150,8 @@ bool schedule_next(struct schedule *schedule, const struct device *device, struc
     if (claim->kind) {
         if (!claim->kind->make_job(claim, &unmade))
             claim->task.foregone = failure_result(claim, unmade.message);
-    } else if (!chores_take(schedule->chores, claim->snapshot, &claim->task.job)) {
+    } else if (!chores_take(schedule->chores, schedule->store, device->name, claim->snapshot,
+                            &claim->task.job)) {
         task_free(&claim->task);
         *out = NULL;
     }
@@ -161,8 +161,8 @@ bool schedule_next(struct schedule *schedule, const struct device *device, struc
 /* A chore gets one try, as the next start does it again. */
 static bool give_up_chore(const struct claim *claim, const struct error *failure)
 {
-    claim->schedule->log("cannot prepare %s: %s", problem_id(claim->task.job.problem),
-                         failure->message);
+    log_message(LEVEL_WARNING, "chore_failed", "cannot prepare %s: %s",
+                problem_id(claim->task.job.problem), failure->message);
     return true;
 }
 
@@ -184,8 +184,8 @@ bool task_put_back(struct task *task, const struct error *failure, struct error 
     if (!claim->kind)
         return give_up_chore(claim, failure);
 
-    claim->schedule->log("a worker died on %s %" PRId64 ": %s", claim->kind->name, id,
-                         failure->message);
+    log_message(LEVEL_ERROR, "worker_died", "a worker died on %s %" PRId64 ": %s",
+                claim->kind->name, id, failure->message);
     if (row_integer(claim->row, "failures") + 1 < JOB_TRIES)
         return claim->kind->retry(claim->schedule->store, id, err);
 

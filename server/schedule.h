@@ -1,7 +1,7 @@
 /* Decides what a free worker does next, and what becomes of the result. In order:
  *
  *     1. the check of a changed problem, which holds the change back
- *     2. a submission, oldest first
+ *     2. a submission, each user's in turn
  *     3. the check of a problem that is on offer already
  *     4. a submission that is being rejudged
  *     5. a chore (see chores.h)
@@ -25,8 +25,8 @@ struct task {
 };
 
 /* Takes up again the tasks that were running when the last server ended. */
-bool schedule_create(struct store *store, struct shelf *shelf, log_function *log,
-                     struct schedule **out, struct error *err);
+bool schedule_create(struct store *store, struct shelf *shelf, struct schedule **out,
+                     struct error *err);
 void schedule_free(struct schedule *schedule);
 
 /* Takes the next task for a worker with that device; NULL if there is nothing to do. */

@@ -41,7 +41,7 @@ static bool lock_folder(struct server *server, const char *folder, struct error 
 static bool load_problems(struct site *site, const struct server_settings *settings,
                           struct error *err)
 {
-    if (!shelf_create(site->store, site->log, &site->shelf, err))
+    if (!shelf_create(site->store, &site->shelf, err))
         return false;
 
     struct watcher_settings watcher_settings = {
@@ -49,7 +49,6 @@ static bool load_problems(struct site *site, const struct server_settings *setti
         .folder_count = settings->problem_folder_count,
         .store = site->store,
         .shelf = site->shelf,
-        .log = site->log,
     };
     return watcher_create(&watcher_settings, &site->watcher, err);
 }
@@ -59,14 +58,14 @@ static bool start_queue(struct server *server, const struct server_settings *set
 {
     struct site *site = &server->site;
 
-    if (!schedule_create(site->store, site->shelf, site->log, &server->schedule, err))
+    if (!schedule_create(site->store, site->shelf, &server->schedule, err))
         return false;
 
     struct queue_settings queue_settings = {
         .schedule = server->schedule,
+        .activity = site->activity,
         .device = settings->device,
         .worker_count = settings->worker_count,
-        .log = settings->log,
     };
     return queue_start(&queue_settings, &site->queue, err);
 }
@@ -76,12 +75,15 @@ bool server_create(const struct server_settings *settings, struct server **out, 
     struct server *server = xcalloc(1, sizeof *server);
     struct site *site = &server->site;
 
-    site->log = settings->log;
+    site->activity = activity_create();
+    site->quota = settings->quota;
     server->folder_lock = -1;
     server->listener = -1;
 
-    if (!lock_folder(server, settings->data_folder, err) ||
-        !listener_open(settings->listen, &server->listener, &server->url, err) ||
+    if (!tls_load(settings->tls_certificate, settings->tls_key, &site->tls, err) ||
+        !lock_folder(server, settings->data_folder, err) ||
+        !listener_open(settings->listen, tls_is_on(&site->tls) ? "https" : "http",
+                       &server->listener, &server->url, err) ||
         !store_open(settings->data_folder, &site->store, err) ||
         !store_set_url(site->store, server->url, err) ||
         !gate_create(&settings->accounts, site->store, server->listener, &site->gate, err) ||
@@ -105,7 +107,8 @@ bool server_run(struct server *server, int stop_descriptor, struct error *err)
 
 void server_destroy(struct server *server)
 {
-    /* The queue stops first: that releases the requests that are waiting on it. */
+    /* First, to release the requests that are waiting on it. */
+    activity_stop(server->site.activity);
     if (server->site.queue)
         queue_stop(server->site.queue);
     if (server->http)
@@ -116,7 +119,9 @@ void server_destroy(struct server *server)
     if (server->schedule)
         schedule_free(server->schedule);
 
+    activity_free(server->site.activity);
     shelf_free(server->site.shelf);
+    tls_free(&server->site.tls);
     gate_free(server->site.gate);
     store_close(&server->site.store);
     descriptor_close(&server->listener);

@@ -5,7 +5,10 @@
  *     problems/  the problems on offer, and changing them
  *     rejudging/ grading submissions again
  *     schedule   what is graded next
- *     queue      workers, and the live progress of their jobs
+ *     courses/   rosters, assignments, grades
+ *     standings/ leaderboards, profiles, histories
+ *     queue      the workers
+ *     activity   the live progress of their jobs
  *     store/     SQLite: accounts, submissions, leaderboards
  */
 #pragma once
@@ -13,7 +16,7 @@
 #include "runner/device.h"
 #include "server/accounts/policy.h"
 #include "server/log.h"
-#include "server/store/store.h"
+#include "server/store/submissions.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8080"
 
@@ -27,13 +30,15 @@ struct server;
 
 struct server_settings {
     const char *data_folder;
-    const char *listen;                 /* ADDR:PORT; port 0 takes any free one */
+    const char *listen;          /* ADDR:PORT; port 0 takes any free one */
+    const char *tls_certificate; /* paths; both NULL for plain HTTP */
+    const char *tls_key;
     const char *const *problem_folders; /* must outlive the server */
     size_t problem_folder_count;
     enum device_choice device;
-    int worker_count;               /* 0 for as many as suit the machine */
+    int worker_count; /* 0 for as many as suit the machine */
+    struct quota quota;
     struct account_policy accounts; /* its strings must outlive the server */
-    log_function *log;
 };
 
 /* Takes the data folder and the address, and starts grading. Requests wait until server_run. */

@@ -6,11 +6,12 @@
     build_packages=(
         gcc g++ libc6-dev meson pkgconf bubblewrap
         libcjson-dev libcurl4-gnutls-dev libmd4c-dev libmd4c-html0-dev libmicrohttpd-dev
-        libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev libjs-codemirror libjs-katex fonts-katex
+        libnats-dev libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev libjs-codemirror libjs-katex fonts-katex
         tzdata zlib1g-dev
     )
     test_packages=(
         libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium
+        nats-server openssl
     )
     browser_packages=(chromium chromium-driver)
     lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint node-typescript)

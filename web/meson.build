@@ -27,6 +27,7 @@ web_sources = files(
 )
 subdir('pages/accounts')
 subdir('pages/courses')
+subdir('pages/operating')
 subdir('pages/managing')
 subdir('pages/standings')
 

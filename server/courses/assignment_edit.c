@@ -273,6 +273,7 @@ static bool save(struct request *request, const struct course *course, const cJS
         return false;
 
     courses_forget_openings();
+    queue_announce(request->site->queue); /* its tiers may need a reference's score */
     *id = draft.id;
     return true;
 }

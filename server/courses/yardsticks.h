@@ -1,11 +1,14 @@
-/* The reference's score on each device, which speed tiers may be relative to. */
+/* The reference's score on each device, which speed tiers may be relative to. It is measured once
+ * for each version of a problem: measuring again would move grades by its noise. */
 #pragma once
 
 #include "runner/problem/problem.h"
-#include "runner/worker.h"
 #include "server/store/store.h"
 
-/* Grades the reference, unless this version of the problem has a score on the worker's device:
- * measuring again would move grades by its noise. After a failure the worker may be dead. */
-bool yardsticks_measure(struct store *store, struct worker *worker, const struct problem *problem,
-                        struct error *err);
+/* [{"problem", "problem_version"}] for each problem whose tiers are relative to its reference. The
+ * version is the one that was measured on this device, or null. */
+bool yardsticks_list(struct store *store, const char *device, cJSON **out, struct error *err);
+
+/* From a result with a score. */
+bool yardstick_write(struct store *store, const struct problem *problem, const cJSON *result,
+                     struct error *err);

@@ -86,7 +86,7 @@ bool api_submit(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *body = NULL;
     AUTO_JSON cJSON *submission = NULL;
-    struct queue_moment moment;
+    struct moment moment;
     struct upload upload;
     int64_t id;
 
@@ -117,11 +117,12 @@ bool api_submission(struct request *request, struct error *err)
 
     while (true) {
         AUTO_JSON cJSON *submission = NULL;
-        struct queue_moment moment;
+        struct moment moment;
 
         if (!resource_submission(request, id, &submission, &moment, err))
             return false;
-        if (is_news(submission, seen) || !queue_wait(request->site->queue, id, &moment, deadline))
+        if (is_news(submission, seen) ||
+            !activity_wait(request->site->activity, id, &moment, deadline))
             return respond_json(request, submission);
     }
 }
@@ -130,7 +131,7 @@ bool api_source(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
     AUTO_FREE char *source = NULL;
-    struct queue_moment moment;
+    struct moment moment;
     int64_t id;
 
     return resource_submission_id(request, &id, err) &&

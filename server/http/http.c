@@ -193,6 +193,7 @@ static void finish(void *context, struct MHD_Connection *connection, void **slot
 bool http_start(const struct site *site, int *listener, struct http **out, struct error *err)
 {
     struct http *http = xcalloc(1, sizeof *http);
+    bool secure = tls_is_on(&site->tls);
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, *listener},
         {MHD_OPTION_CONNECTION_LIMIT, CONNECTION_LIMIT},
@@ -201,6 +202,8 @@ bool http_start(const struct site *site, int *listener, struct http **out, struc
         {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)track_client, http},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)finish},
+        {secure ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, site->tls.certificate.data},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, site->tls.key.data},
         {MHD_OPTION_END},
     };
 
@@ -209,7 +212,8 @@ bool http_start(const struct site *site, int *listener, struct http **out, struc
     *listener = -1;
 
     http->daemon =
-        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION |
+                             MHD_USE_ITC | (secure ? MHD_USE_TLS : 0),
                          0, NULL, NULL, advance, http, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!http->daemon) {
         error_set_errno(err, "cannot start the HTTP server");

@@ -24,7 +24,7 @@ static bool resolve(const char *address, struct addrinfo **out, struct error *er
     return status == 0 || fail_input(err, "cannot listen at %s: %s", address, gai_strerror(status));
 }
 
-static bool describe(int listener, char **url, struct error *err)
+static bool describe(int listener, const char *scheme, char **url, struct error *err)
 {
     struct sockaddr_storage bound = {0};
     socklen_t length = sizeof bound;
@@ -37,13 +37,15 @@ static bool describe(int listener, char **url, struct error *err)
         return fail_errno(err, "cannot tell which address the server has");
 
     if (bound.ss_family == AF_INET6)
-        *url = xformat("http://[%s]:%s", string_equal(host, "::") ? "::1" : host, port);
+        *url = xformat("%s://[%s]:%s", scheme, string_equal(host, "::") ? "::1" : host, port);
     else
-        *url = xformat("http://%s:%s", string_equal(host, "0.0.0.0") ? "127.0.0.1" : host, port);
+        *url =
+            xformat("%s://%s:%s", scheme, string_equal(host, "0.0.0.0") ? "127.0.0.1" : host, port);
     return true;
 }
 
-bool listener_open(const char *address, int *descriptor, char **url, struct error *err)
+bool listener_open(const char *address, const char *scheme, int *descriptor, char **url,
+                   struct error *err)
 {
     struct addrinfo *resolved;
     int enable = 1;
@@ -61,7 +63,7 @@ bool listener_open(const char *address, int *descriptor, char **url, struct erro
         error_set_errno(err, "cannot listen at %s (--listen chooses another address)", address);
     freeaddrinfo(resolved);
 
-    if (!listening || !describe(listener, url, err)) {
+    if (!listening || !describe(listener, scheme, url, err)) {
         descriptor_close(&listener);
         return false;
     }

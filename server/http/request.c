@@ -68,7 +68,7 @@ bool request_is_secure(const struct request *request)
 {
     const char *protocol = request_header(request, "X-Forwarded-Proto");
 
-    return protocol && string_equal(protocol, "https");
+    return tls_is_on(&request->site->tls) || (protocol && string_equal(protocol, "https"));
 }
 
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,

@@ -3,8 +3,9 @@
 
 #include "base/text.h"
 #include "server/http/form.h"
+#include "server/http/tls.h"
 #include "server/queue.h"
-#include "server/store/accounts.h"
+#include "server/store/submissions.h"
 
 #include <microhttpd.h>
 
@@ -14,8 +15,10 @@ struct site {
     struct watcher *watcher;
     struct store *store;
     struct queue *queue;
+    struct activity *activity;
     struct gate *gate;
-    log_function *log;
+    struct quota quota;
+    struct tls tls;
 };
 
 struct response {
@@ -65,7 +68,7 @@ const char *request_query(const struct request *request, const char *name);
 /* The last header of that name, or NULL, and how many there are. */
 const char *request_last_header(const struct request *request, const char *name, size_t *count);
 
-/* Whether the browser reached the proxy in front by HTTPS. */
+/* Whether the browser reached the server, or the proxy in front, by HTTPS. */
 bool request_is_secure(const struct request *request);
 
 /* Leaves *number as it is if the query has no such argument. */

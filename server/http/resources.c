@@ -47,12 +47,12 @@ static void add_progress(cJSON *submission, const struct progress *progress)
                     : xformat("%s-%" PRId64, status, row_integer(submission, "queue_position")));
 }
 
-bool resource_submission(struct request *request, int64_t id, cJSON **out,
-                         struct queue_moment *moment, struct error *err)
+bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
+                         struct error *err)
 {
     cJSON *submission;
 
-    *moment = queue_look(request->site->queue, id);
+    *moment = activity_look(request->site->activity, id);
     if (!submission_read(request->site->store, id, &submission, err))
         return false;
     if (!submission)
@@ -92,16 +92,22 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
         return false;
 
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
-    struct new_submission submission = {problem_id(problem), file_name, source, upload->run,
-                                        upload->request_key};
-    if (!submission_add(request->site->store, &request->user, &submission, id, err)) {
+    struct new_submission submission = {
+        problem_id(problem), file_name,           source,
+        upload->run,         upload->request_key, .quota = request->site->quota};
+    struct receipt receipt;
+
+    if (!submission_add(request->site->store, &request->user, &submission, &receipt, err)) {
+        request->response.retry_after = receipt.retry_after;
         if (err->kind == ERROR_INPUT)
-            return fail_status(request, MHD_HTTP_CONFLICT);
+            return fail_status(request, receipt.retry_after ? MHD_HTTP_TOO_MANY_REQUESTS
+                                                            : MHD_HTTP_CONFLICT);
 
         error_set(err, ERROR_SYSTEM, "the submission could not be stored: %s", err->message);
         return fail_status(request, MHD_HTTP_SERVICE_UNAVAILABLE);
     }
 
+    *id = receipt.id;
     queue_announce(request->site->queue);
     return true;
 }

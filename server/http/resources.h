@@ -4,16 +4,17 @@
 
 #include "server/http/request.h"
 
-/* When the query's `wait` is over, for queue_wait. */
+/* When the query's `wait` is over, for activity_wait. */
 bool resource_deadline(const struct request *request, double *out, struct error *err);
 
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err);
 
-/* A submission as docs/api.md gives it, for its owner and staff only. `moment` is for queue_wait.
+/* A submission as docs/api.md gives it, for its owner and staff only. `moment` is for
+ * activity_wait.
  */
-bool resource_submission(struct request *request, int64_t id, cJSON **out,
-                         struct queue_moment *moment, struct error *err);
+bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
+                         struct error *err);
 
 /* Whether the request's user may see this user's sources and results. */
 bool resource_may_see(const struct request *request, const char *owner);

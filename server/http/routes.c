@@ -33,8 +33,9 @@ static const struct route routes[] = {
     {0},
 };
 
-static const struct route *const tables[] = {routes,        account_routes, standing_routes,
-                                             course_routes, problem_routes, rejudge_routes};
+static const struct route *const tables[] = {routes,         account_routes, standing_routes,
+                                             course_routes,  problem_routes, rejudge_routes,
+                                             operator_routes};
 
 /* What the pattern's * stands for ("" if it has none), or NULL if the path does not match. */
 static char *match(const char *pattern, const char *path)
@@ -183,8 +184,8 @@ void route_answer(struct request *request)
 
     /* The pattern, not the path, which may hold a secret. */
     if (failure.kind == ERROR_SYSTEM)
-        request->site->log("%s: %s", request->route ? request->route->pattern : "a request",
-                           failure.message);
+        log_message(LEVEL_ERROR, "request_failed", "%s: %s",
+                    request->route ? request->route->pattern : "a request", failure.message);
 
     if (!show_error(request, failure.message, &err))
         respond(request, "text/plain; charset=utf-8", failure.message, strlen(failure.message));

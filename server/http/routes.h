@@ -21,6 +21,7 @@ struct route {
 extern const struct route account_routes[];
 extern const struct route standing_routes[];
 extern const struct route course_routes[];
+extern const struct route operator_routes[];
 extern const struct route problem_routes[];
 extern const struct route rejudge_routes[];
 

@@ -108,7 +108,7 @@ static bool add_earlier(cJSON *view, struct request *request, cJSON *submission,
 static bool make_view(struct request *request, cJSON **out, char **source, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
-    struct queue_moment moment;
+    struct moment moment;
     int64_t id;
 
     if (!resource_submission_id(request, &id, err) ||

@@ -50,14 +50,13 @@ bool api_problem_source(struct request *request, struct error *err)
 
 bool api_revision(struct request *request, struct error *err)
 {
-    struct queue *queue = request->site->queue;
     double deadline;
 
     if (!resource_deadline(request, &deadline, err))
         return false;
 
     while (true) {
-        struct queue_moment moment = queue_look(queue, 0);
+        struct moment moment = activity_look(request->site->activity, 0);
         AUTO_JSON cJSON *revision = NULL;
 
         if (!resource_revision(request, request->parameter, &revision, err))
@@ -65,7 +64,7 @@ bool api_revision(struct request *request, struct error *err)
 
         const char *status = json_string(revision, "status", "");
         if (string_equal(status, "passed") || string_equal(status, "refused") ||
-            !queue_wait(queue, 0, &moment, deadline))
+            !activity_wait(request->site->activity, 0, &moment, deadline))
             return respond_json(request, revision);
     }
 }

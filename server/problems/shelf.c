@@ -23,7 +23,6 @@ struct snapshot {
 
 struct shelf {
     struct store *store;
-    log_function *log;
     struct library *built_in;
 
     pthread_mutex_t changing; /* held from a change in the store until its snapshot is current */
@@ -69,7 +68,8 @@ static bool add_stored(struct shelf *shelf, struct snapshot *snapshot, cJSON *ro
 
     if (!row_expand(row, "packed", &unread) ||
         !problem_unpack(json_member(row, "packed"), &stored.problem, &unread)) {
-        shelf->log("warning: skipping a stored problem: %s", unread.message);
+        log_message(LEVEL_WARNING, "problem_refused", "skipping a stored problem: %s",
+                    unread.message);
         return revision_finish(shelf->store, stored.provenance.revision, NULL, unread.message, err);
     }
 
@@ -117,17 +117,18 @@ static bool publish(struct shelf *shelf, struct error *err)
     return true;
 }
 
-bool shelf_create(struct store *store, log_function *log, struct shelf **out, struct error *err)
+bool shelf_create(struct store *store, struct shelf **out, struct error *err)
 {
     struct library *built_in;
 
     if (!library_load(NULL, 0, &built_in, err))
         return false;
     for (size_t i = 0; i < library_error_count(built_in); i++)
-        log("warning: skipping a problem: %s", library_error_at(built_in, i));
+        log_message(LEVEL_WARNING, "problem_refused", "skipping a problem: %s",
+                    library_error_at(built_in, i));
 
     *out = xcalloc(1, sizeof **out);
-    **out = (struct shelf){.store = store, .log = log, .built_in = built_in};
+    **out = (struct shelf){.store = store, .built_in = built_in};
     pthread_mutex_init(&(*out)->changing, NULL);
     pthread_mutex_init(&(*out)->lock, NULL);
     return true;
@@ -184,8 +185,8 @@ bool shelf_finish_check(struct shelf *shelf, int64_t revision, const cJSON *resu
     AUTO_FREE char *fault = first_fault(result);
 
     if (fault)
-        shelf->log("warning: the problem %s fails its check: %s",
-                   json_string(result, "problem", ""), fault);
+        log_message(LEVEL_WARNING, "problem_refused", "the problem %s fails its check: %s",
+                    json_string(result, "problem", ""), fault);
 
     pthread_mutex_lock(&shelf->changing);
     bool finished = revision_finish(shelf->store, revision, result, fault, err) &&

@@ -16,7 +16,7 @@ struct shelf;
 struct snapshot;
 
 /* The first snapshot comes with the first shelf_refresh. */
-bool shelf_create(struct store *store, log_function *log, struct shelf **out, struct error *err);
+bool shelf_create(struct store *store, struct shelf **out, struct error *err);
 
 /* Once every snapshot has been released. */
 void shelf_free(struct shelf *shelf);

@@ -88,7 +88,8 @@ static bool record(struct watcher *watcher, const char *id, const cJSON *file, s
     if (!file)
         return revisions_withdraw(settings->store, id, ORIGIN_FOLDER, &found, err);
     if (revision.error)
-        settings->log("warning: skipping a problem's file: %s", revision.error);
+        log_message(LEVEL_WARNING, "problem_refused", "skipping a problem's file: %s",
+                    revision.error);
     return revision_add_file(settings->store, &revision, err);
 }
 
@@ -138,7 +139,7 @@ static bool take_in(struct watcher *watcher, const cJSON *look, struct error *er
 static void set_trouble(struct watcher *watcher, const char *trouble)
 {
     if (trouble && !(watcher->trouble && string_equal(trouble, watcher->trouble)))
-        watcher->settings.log("warning: the problems stay as they are: %s", trouble);
+        log_message(LEVEL_WARNING, "problem_refused", "the problems stay as they are: %s", trouble);
 
     pthread_mutex_lock(&watcher->lock);
     free(watcher->trouble);

@@ -12,7 +12,6 @@ struct watcher_settings {
     size_t folder_count;
     struct store *store;
     struct shelf *shelf;
-    log_function *log;
 };
 
 /* Takes the folders as they are now, and refreshes the shelf. A folder that cannot be read is an

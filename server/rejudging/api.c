@@ -62,7 +62,7 @@ bool api_earlier_results(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
     AUTO_JSON cJSON *earlier = NULL;
-    struct queue_moment moment;
+    struct moment moment;
     int64_t id;
 
     return resource_submission_id(request, &id, err) &&

@@ -24,7 +24,7 @@ static bool read_id(const struct request *request, const char *name, int64_t *id
 static bool add_side(cJSON *view, struct request *request, const char *key, int64_t id,
                      char **source, struct error *err)
 {
-    struct queue_moment moment;
+    struct moment moment;
     cJSON *side;
 
     if (!resource_submission(request, id, &side, &moment, err))

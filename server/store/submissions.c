@@ -7,8 +7,68 @@
 
 #include <inttypes.h>
 
+/* A guess: when a place comes free depends on everyone's work. */
+#define UNFINISHED_RETRY_SECONDS 10
+
+static bool check_quota(sqlite3 *writer, const struct user *user, struct quota quota,
+                        struct receipt *receipt, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!sql_run_one(writer,
+                     "SELECT (SELECT count(*) FROM submissions INDEXED BY submissions_unfinished"
+                     "  WHERE user_id = ?1 AND status != 'done') AS unfinished,"
+                     " (SELECT strftime('%s', created_at) + 3601 - strftime('%s') FROM submissions"
+                     "  WHERE id = (SELECT id FROM submissions WHERE user_id = ?1 AND ?2 > 0"
+                     "   ORDER BY id DESC LIMIT 1 OFFSET ?2 - 1)) AS wait",
+                     VALUES(INTEGER(user->id), INTEGER(quota.hourly)), &row, err))
+        return false;
+
+    if (row_integer(row, "wait") > 0) {
+        receipt->retry_after = (int)row_integer(row, "wait");
+        return fail_input(err,
+                          "this was not submitted: you have sent %d in the last hour, which is the "
+                          "limit. Try again in %d min",
+                          quota.hourly, (receipt->retry_after + 59) / 60);
+    }
+    if (quota.unfinished > 0 && row_integer(row, "unfinished") >= quota.unfinished) {
+        receipt->retry_after = UNFINISHED_RETRY_SECONDS;
+        return fail_input(err,
+                          "this was not submitted: %d of yours are waiting to be graded, which is "
+                          "the limit. Try again when one is done",
+                          quota.unfinished);
+    }
+    return true;
+}
+
+/* Its turn follows both the one that is being served and the user's last. So it waits for at most
+ * two of any other user's, and no stream of newcomers can hold a turn open. */
+static bool insert_rows(sqlite3 *writer, const struct user *user,
+                        const struct new_submission *submission, const char *run, int64_t *id,
+                        struct error *err)
+{
+    if (!sql_run(writer,
+                 "INSERT INTO submissions"
+                 " (user_id, problem, file_name, run, request_key, wanted_device, turn)"
+                 " VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1 + max("
+                 "  coalesce((SELECT min(turn) FROM submissions"
+                 "   WHERE status = 'queued' AND wanted_device = ?6), 0),"
+                 "  coalesce((SELECT max(turn) FROM submissions INDEXED BY submissions_unfinished"
+                 "   WHERE status = 'queued' AND status != 'done' AND user_id = ?1"
+                 "   AND wanted_device = ?6), 0)))",
+                 VALUES(INTEGER(user->id), TEXT(submission->problem), TEXT(submission->file_name),
+                        TEXT(run), TEXT(submission->request_key),
+                        TEXT(submission->device ? submission->device : "")),
+                 NULL, err))
+        return false;
+
+    *id = sqlite3_last_insert_rowid(writer);
+    return sql_run(writer, "INSERT INTO sources (submission_id, source) VALUES (?1, ?2)",
+                   VALUES(INTEGER(*id), TEXT(submission->source)), NULL, err);
+}
+
 static bool insert_submission(sqlite3 *writer, const struct user *user,
-                              const struct new_submission *submission, int64_t *id,
+                              const struct new_submission *submission, struct receipt *receipt,
                               struct error *err)
 {
     AUTO_FREE char *run = submission->run ? json_print(submission->run) : NULL;
@@ -24,33 +84,25 @@ static bool insert_submission(sqlite3 *writer, const struct user *user,
         return false;
 
     if (earlier) {
-        *id = row_integer(earlier, "id");
+        receipt->id = row_integer(earlier, "id");
         return row_integer(earlier, "same") ||
                fail_input(err,
                           "that \"request_key\" belongs to submission %" PRId64 ", which differs",
-                          *id);
+                          receipt->id);
     }
-
-    if (!sql_run(writer,
-                 "INSERT INTO submissions (user_id, problem, file_name, run, request_key)"
-                 " VALUES (?1, ?2, ?3, ?4, ?5)",
-                 VALUES(INTEGER(user->id), TEXT(submission->problem), TEXT(submission->file_name),
-                        TEXT(run), TEXT(submission->request_key)),
-                 NULL, err))
-        return false;
-
-    *id = sqlite3_last_insert_rowid(writer);
-    return sql_run(writer, "INSERT INTO sources (submission_id, source) VALUES (?1, ?2)",
-                   VALUES(INTEGER(*id), TEXT(submission->source)), NULL, err);
+    return check_quota(writer, user, submission->quota, receipt, err) &&
+           insert_rows(writer, user, submission, run, &receipt->id, err);
 }
 
 bool submission_add(struct store *store, const struct user *user,
-                    const struct new_submission *submission, int64_t *id, struct error *err)
+                    const struct new_submission *submission, struct receipt *receipt,
+                    struct error *err)
 {
     sqlite3 *writer;
 
+    *receipt = (struct receipt){0};
     return store_begin(store, &writer, err) &&
-           store_end(store, insert_submission(writer, user, submission, id, err), err);
+           store_end(store, insert_submission(writer, user, submission, receipt, err), err);
 }
 
 bool submissions_tried(struct store *store, const struct user *user, cJSON **out, struct error *err)
@@ -69,7 +121,8 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
                         "SELECT s.id, users.name AS user, problem, file_name, status,"
                         " s.created_at, finished_at, run, result,"
                         " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
-                        "  WHERE status = 'queued' AND id <= ?1) END AS queue_position"
+                        "  WHERE status = 'queued' AND wanted_device = s.wanted_device"
+                        "  AND (turn, id) <= (s.turn, s.id)) END AS queue_position"
                         " FROM submissions AS s JOIN users ON users.id = user_id"
                         " LEFT JOIN results ON submission_id = s.id WHERE s.id = ?1",
                         VALUES(INTEGER(id)), &submission, err))
@@ -101,7 +154,8 @@ bool submission_claim(struct store *store, cJSON **out, struct error *err)
 {
     return store_write(store,
                        "UPDATE submissions SET status = 'running'"
-                       " WHERE id = (SELECT min(id) FROM submissions WHERE status = 'queued')"
+                       " WHERE id = (SELECT id FROM submissions WHERE status = 'queued'"
+                       "  AND wanted_device = '' ORDER BY turn, id LIMIT 1)"
                        " RETURNING id, problem, file_name, failures, run,"
                        " (SELECT source FROM sources WHERE submission_id = id) AS source",
                        NULL, out, err) &&

@@ -4,17 +4,34 @@
 
 #include "server/store/accounts.h"
 
+/* What one user may send; 0 for no limit. */
+struct quota {
+    int unfinished;
+    int hourly;
+};
+
+#define DEFAULT_QUOTA ((struct quota){.unfinished = 100, .hourly = 600})
+
 struct new_submission {
     const char *problem;
     const char *file_name;
     const char *source;
     const cJSON *run;        /* as a job's; NULL for a ranked one */
     const char *request_key; /* may be NULL */
+    const char *device;      /* the type that it waits for; NULL for the server's usual one */
+    struct quota quota;
 };
 
-/* If the user has sent that key before, this stores nothing and gives the earlier id. */
+struct receipt {
+    int64_t id;
+    int retry_after; /* the seconds to wait, if the quota refused it; otherwise 0 */
+};
+
+/* If the user has sent that key before, this stores nothing and gives the earlier id. One that
+ * differs from the earlier, or is over the quota, is an ERROR_INPUT. */
 bool submission_add(struct store *store, const struct user *user,
-                    const struct new_submission *submission, int64_t *id, struct error *err);
+                    const struct new_submission *submission, struct receipt *receipt,
+                    struct error *err);
 
 /* [{"problem", "solved"}] for each problem that the user has submitted to. */
 bool submissions_tried(struct store *store, const struct user *user, cJSON **out,
@@ -25,7 +42,7 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 
-/* Marks the oldest queued submission as running, and gives {"id", "problem", "file_name",
+/* Marks the submission whose turn it is as running, and gives {"id", "problem", "file_name",
  * "source", "failures", "run"}; NULL if none is queued. */
 bool submission_claim(struct store *store, cJSON **out, struct error *err);
 

@@ -70,7 +70,7 @@ def test_a_folder_is_followed_and_a_broken_file_replaces_nothing(judge):
         server.start()
         assert [title_of(staff, name) for name in ("negate", "relu", "added", "unready")] == [
             "Minus", "ReLU", None, None]
-        assert re.search(r"warning: .*negate\.yaml:\d+", server.log)
+        assert re.search(r"level=warning .*negate\.yaml:\d+", server.log)
 
         server.stop()
         judge.write("problems/negate.yaml", NEGATE_YAML)

@@ -6,4 +6,5 @@ migration_sources = files(
   '004-accounts.sql',
   '005-courses.sql',
   '006-versions.sql',
+  '007-queue.sql',
 )

@@ -45,11 +45,11 @@ static int remove_store(void **state)
 
 static int64_t add(struct fixture *fixture, size_t user)
 {
-    int64_t id = 0;
+    struct receipt receipt;
 
     assert_true(submission_add(fixture->store, &fixture->users[user],
-                               &(struct new_submission){"relu", "a.cu", "text"}, &id, &err));
-    return id;
+                               &(struct new_submission){"relu", "a.cu", "text"}, &receipt, &err));
+    return receipt.id;
 }
 
 static void finish(struct fixture *fixture, int64_t id, const char *device, int score)

@@ -1,0 +1,34 @@
+/* What is being graded now, and waiting for that to change. Any thread may use it. */
+#pragma once
+
+#include "runner/job.h"
+
+#include <stdint.h>
+
+struct activity;
+
+struct activity *activity_create(void);
+
+/* Ends every wait, now and later. */
+void activity_stop(struct activity *activity);
+void activity_free(struct activity *activity);
+
+/* For whoever runs tasks: each after the store has the change. `id` is a submission's, or 0 for any
+ * other task. A report on one that has not begun, or has ended, is dropped. */
+void activity_begin(struct activity *activity, int64_t id);
+void activity_report(struct activity *activity, int64_t id, const struct progress *progress);
+void activity_end(struct activity *activity, int64_t id);
+
+/* A moment in one submission's life. Take it before reading the submission from the store, and no
+ * change can then be missed. With the id 0, it serves to wait for any task to start or end. */
+struct moment {
+    uint64_t moves;           /* how often any task has begun or ended */
+    struct progress progress; /* its stage is empty unless a worker has reported */
+};
+
+struct moment activity_look(struct activity *activity, int64_t id);
+
+/* Waits until the submission may have changed. False at the clock_seconds() deadline, or after
+ * activity_stop. */
+bool activity_wait(struct activity *activity, int64_t id, const struct moment *since,
+                   double deadline);

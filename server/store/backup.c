@@ -1,0 +1,2 @@
+/* Copies of the database. */
+#include "server/store/store.h"
