@@ -58,17 +58,14 @@ static bool take_once(struct chores *chores, const char *device, const struct jo
 static bool take_yardstick(struct chores *chores, struct store *store, const char *device,
                            const struct library *library, struct job *out)
 {
+    AUTO_FREE char *versions = library_versions(library);
     AUTO_JSON cJSON *rows = NULL;
     struct error asked_again_later;
     const cJSON *row;
 
-    yardsticks_list(store, device, &rows, &asked_again_later);
+    yardsticks_missing(store, device, versions, &rows, &asked_again_later);
     cJSON_ArrayForEach (row, rows) {
         const struct problem *problem = library_get(library, json_string(row, "problem", ""));
-
-        if (!problem ||
-            string_equal(json_string(row, "problem_version", ""), problem_version(problem)))
-            continue;
 
         *out = (struct job){problem, problem_reference(problem), REFERENCE_FILE};
         if (take_once(chores, device, out))

@@ -1,5 +1,7 @@
 #include "server/courses/assignment.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 #define SELECT_ASSIGNMENTS                                                              \
@@ -30,18 +32,19 @@ static bool complete(struct request *request, const struct course *course, cJSON
                      struct error *err)
 {
     bool open = row_integer(assignment, "open");
+    AUTO_FREE char *versions = library_versions(request->library);
     double possible = 0;
     cJSON *problems;
 
     cJSON_ReplaceItemInObjectCaseSensitive(assignment, "open", cJSON_CreateBool(open));
     if (!store_read(request->site->store,
-                    "SELECT problem, points, relative_to, tiers, " SQL_YARDSTICK(
-                        "?2") " AS yardstick"
-                              " FROM assignment_problems AS p WHERE assignment_id = ?1 AND ?3"
-                              " ORDER BY position, problem",
+                    "SELECT problem, points, relative_to, tiers, " SQL_YARDSTICK " AS yardstick"
+                    " FROM assignment_problems AS p LEFT JOIN (SELECT key, ?2 AS device,"
+                    "  value AS problem_version FROM json_each(?4)) AS s ON key = p.problem"
+                    " WHERE assignment_id = ?1 AND ?3 ORDER BY position, problem",
                     VALUES(INTEGER(row_integer(assignment, "id")),
                            TEXT(queue_device(request->site->queue)->name),
-                           INTEGER(open || course->manages)),
+                           INTEGER(open || course->manages), TEXT(versions)),
                     &problems, err))
         return false;
     cJSON_AddItemToObject(assignment, "problems", problems);

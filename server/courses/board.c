@@ -95,6 +95,7 @@ bool board_read(struct request *request, const struct assignment *assignment, cJ
     const char *device = queue_device(request->site->queue)->name;
     const char *mode = json_string(assignment->json, "leaderboard", "");
     bool manages = assignment->course.manages;
+    AUTO_FREE char *versions = library_versions(request->library);
     AUTO_JSON cJSON *rows = NULL;
     const cJSON *problem;
 
@@ -112,11 +113,13 @@ bool board_read(struct request *request, const struct assignment *assignment, cJ
             "  CROSS JOIN assignment_problems AS p ON p.assignment_id = a.id"
             "  CROSS JOIN submissions AS s ON s.user_id = e.user_id AND s.problem = p.problem"
             "  WHERE a.id = ?1 AND device = ?2 AND verdict = 'accepted' AND score > 0"
+            "  AND problem_version IN ('', coalesce(json_extract(?3, '$.\"' || p.problem || '\"'),"
+            "   problem_version))"
             "  AND run IS NULL AND s.created_at >= opens_at"
             "  AND substr(s.created_at, 1, 19) <= max(a.due_at, coalesce(x.due_at, ''))"
             "  GROUP BY e.user_id, p.problem)"
             " ORDER BY user, problem",
-            VALUES(INTEGER(assignment->id), TEXT(device)), &rows, err))
+            VALUES(INTEGER(assignment->id), TEXT(device), TEXT(versions)), &rows, err))
         return false;
 
     *out = cJSON_CreateObject();

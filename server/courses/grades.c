@@ -117,12 +117,10 @@ static bool grade_student(struct store *store, const cJSON *assignment, cJSON *s
     if (!store_read(store,
                     "SELECT p.problem, id, verdict, score, device, created_at,"
                     " CAST(strftime('%s', substr(created_at, 1, 19)) AS INTEGER) AS received,"
-                    " " SQL_YARDSTICK(
-                        "s.device") " AS yardstick"
-                                    " FROM assignment_problems AS p CROSS JOIN submissions AS s "
-                                    "USING (problem)"
-                                    " WHERE assignment_id = ?1 AND user_id = ?2 AND run IS NULL"
-                                    " AND created_at >= ?3 ORDER BY p.problem, id",
+                    " " SQL_YARDSTICK " AS yardstick"
+                    " FROM assignment_problems AS p CROSS JOIN submissions AS s USING (problem)"
+                    " WHERE assignment_id = ?1 AND user_id = ?2 AND run IS NULL"
+                    " AND created_at >= ?3 ORDER BY p.problem, id",
                     VALUES(INTEGER(row_integer(assignment, "id")),
                            INTEGER(row_integer(student, "id")),
                            TEXT(json_string(assignment, "opens_at", ""))),

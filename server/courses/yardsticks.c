@@ -2,13 +2,15 @@
 
 #include "server/store/submissions.h"
 
-bool yardsticks_list(struct store *store, const char *device, cJSON **out, struct error *err)
+bool yardsticks_missing(struct store *store, const char *device, const char *versions, cJSON **out,
+                        struct error *err)
 {
     return store_read(store,
-                      "SELECT DISTINCT p.problem, problem_version FROM assignment_problems AS p"
-                      " LEFT JOIN reference_scores AS r ON r.problem = p.problem AND device = ?1"
-                      " WHERE relative_to = 'reference' AND tiers != '[]'",
-                      VALUES(TEXT(device)), out, err);
+                      "SELECT DISTINCT problem FROM assignment_problems JOIN json_each(?2)"
+                      " ON key = problem WHERE relative_to = 'reference' AND tiers != '[]'"
+                      " AND (problem, ?1, value) NOT IN"
+                      " (SELECT problem, device, problem_version FROM reference_scores)",
+                      VALUES(TEXT(device), TEXT(versions)), out, err);
 }
 
 bool yardstick_write(struct store *store, const struct problem *problem, const cJSON *result,

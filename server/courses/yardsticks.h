@@ -5,9 +5,10 @@
 #include "runner/problem/problem.h"
 #include "server/store/store.h"
 
-/* [{"problem", "problem_version"}] for each problem whose tiers are relative to its reference. The
- * version is the one that was measured on this device, or null. */
-bool yardsticks_list(struct store *store, const char *device, cJSON **out, struct error *err);
+/* [{"problem"}] for each problem whose tiers are relative to a reference that has no score on this
+ * device. `versions` is from library_versions. */
+bool yardsticks_missing(struct store *store, const char *device, const char *versions, cJSON **out,
+                        struct error *err);
 
 /* From a result with a score. */
 bool yardstick_write(struct store *store, const struct problem *problem, const cJSON *result,

@@ -10,7 +10,7 @@ import pytest
 
 from browsing import browse
 from harness import Judge
-from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate
+from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate, eventually
 from teaching import DUE, OPENS, Course, call, download, refusal
 
 TIERED = [{"problem": "negate", "points": 10, "relative_to": "reference",
@@ -283,6 +283,22 @@ def test_the_best_submission_after_its_penalty_counts(server, course):
     assert {row["user"]: row["points"] for row in book["students"]} == {student.name: 16,
                                                                         idle.name: 0}
     assert len(call(idle, "GET", course.api + "/gradebook")["students"]) == 1
+
+
+def test_speed_is_compared_with_the_reference_of_the_same_version(server, course):
+    student = course.student()
+    assignment = course.assign(TIERED, due_at="2099-01-01 00:00")
+    student.done(student.submit(NEGATE))
+
+    assert eventually(lambda: mark_of(student, assignment)["ratio"]) == 1
+    assert len(call(student, "GET", assignment + "/leaderboard")["entries"]) == 1
+
+    server.query("INSERT INTO reference_scores SELECT problem, device, 'earlier', score / 1.5"
+                 " FROM reference_scores WHERE device = 'emulator'")
+    server.query("UPDATE submissions SET problem_version = 'earlier'"
+                 f" WHERE id = {mark_of(student, assignment)['submission']}")
+    assert mark_of(student, assignment)["points"] == 13
+    assert call(student, "GET", assignment + "/leaderboard")["entries"] == []
 
 
 def test_the_time_of_receipt_counts_and_late_work_gets_a_verdict(server, course):

@@ -80,5 +80,5 @@ CREATE TABLE reference_scores (
     device          TEXT NOT NULL,
     problem_version TEXT NOT NULL,
     score           REAL NOT NULL,
-    PRIMARY KEY (problem, device)
+    PRIMARY KEY (problem, device, problem_version)
 ) STRICT, WITHOUT ROWID;

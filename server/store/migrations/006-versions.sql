@@ -43,6 +43,21 @@ INSERT INTO bests (board_id, user_id, submission_id, score)
 
 DROP TABLE units;
 
+-- A par for each version too: speed tiers compare a result with the par of its own.
+CREATE TABLE versioned_pars (
+    problem         TEXT NOT NULL,
+    device          TEXT NOT NULL,
+    problem_version TEXT NOT NULL,
+    source          TEXT NOT NULL,
+    score           REAL NOT NULL,
+    unit            TEXT NOT NULL,
+    PRIMARY KEY (problem, device, problem_version)
+) STRICT;
+
+INSERT INTO versioned_pars SELECT * FROM pars;
+DROP TABLE pars;
+ALTER TABLE versioned_pars RENAME TO pars;
+
 -- Each text that a problem has had, from a folder or a push, and what its check said. The rows that
 -- are queued or running are the queue of checks.
 CREATE TABLE revisions (
