@@ -1,5 +1,6 @@
 #include "cli/client.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/profile.h"
@@ -11,7 +12,15 @@
 #define CALL_SECONDS 90L
 #define RESPONSE_LIMIT (64 * MIB)
 
-static const char *const loopback_prefixes[] = {"http://127.", "http://localhost:", "http://[::1]"};
+static const char *const loopback_prefixes[] = {"://127.", "://localhost:", "://[::1]"};
+
+/* The tarball's libcurl knows only where the distribution that built it keeps them. */
+static const char *const system_authorities[] = {
+    "/etc/ssl/certs/ca-certificates.crt", /* Debian, Ubuntu, Arch */
+    "/etc/pki/tls/certs/ca-bundle.crt",   /* Fedora, RHEL */
+    "/etc/ssl/ca-bundle.pem",             /* SUSE */
+    "/etc/ssl/cert.pem",
+};
 
 static const char *environment_value(const char *name)
 {
@@ -133,10 +142,37 @@ static size_t collect(const char *bytes, size_t size, size_t count, void *contex
 static bool is_loopback(const char *url)
 {
     for (size_t i = 0; i < COUNT_OF(loopback_prefixes); i++) {
-        if (string_starts_with(url, loopback_prefixes[i]))
+        if (string_starts_with(strchr(url, ':'), loopback_prefixes[i]))
             return true;
     }
     return false;
+}
+
+/* The file of certificate authorities to trust; NULL leaves it to libcurl. */
+static const char *authorities(void)
+{
+    const char *chosen = environment_value("SSL_CERT_FILE");
+
+    for (size_t i = 0; !chosen && i < COUNT_OF(system_authorities); i++) {
+        if (file_exists(system_authorities[i]))
+            chosen = system_authorities[i];
+    }
+    return chosen;
+}
+
+static bool fail_exchange(struct client *client, CURLcode outcome, const char *detail,
+                          struct error *err)
+{
+    client->distrusts_server =
+        outcome == CURLE_PEER_FAILED_VERIFICATION || outcome == CURLE_SSL_CACERT_BADFILE;
+
+    if (client->distrusts_server)
+        return fail_system(err,
+                           "cannot trust the server at %s: %s. If a private authority signed its "
+                           "certificate, set SSL_CERT_FILE to that authority's PEM file",
+                           client->server, detail[0] ? detail : curl_easy_strerror(outcome));
+    return fail_system(err, "cannot reach the server at %s: %s", client->server,
+                       curl_easy_strerror(outcome));
 }
 
 static bool exchange(struct client *client, const char *method, const char *path, const cJSON *body,
@@ -150,6 +186,8 @@ static bool exchange(struct client *client, const char *method, const char *path
     AUTO_FREE char *authorization =
         client->token ? xformat("Authorization: Bearer %s", client->token) : NULL;
     struct curl_slist *headers = curl_slist_append(NULL, "Accept: application/json");
+    const char *trusted = authorities();
+    char detail[CURL_ERROR_SIZE] = "";
     CURL *curl = client->curl;
 
     curl_easy_reset(curl);
@@ -163,6 +201,8 @@ static bool exchange(struct client *client, const char *method, const char *path
     /* A proxy that the environment names cannot reach this machine's own server. */
     if (is_loopback(url))
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (trusted)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, trusted);
 
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_URL, url);
@@ -172,16 +212,18 @@ static bool exchange(struct client *client, const char *method, const char *path
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, client->seconds ? client->seconds : CALL_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, response);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail);
 
     CURLcode outcome = curl_easy_perform(curl);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
     curl_slist_free_all(headers);
 
     client->status = 0;
     client->gave_reason = false;
+    client->distrusts_server = false;
     if (outcome == CURLE_OK)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &client->status);
-    return outcome == CURLE_OK || fail_system(err, "cannot reach the server at %s: %s",
-                                              client->server, curl_easy_strerror(outcome));
+    return outcome == CURLE_OK || fail_exchange(client, outcome, detail, err);
 }
 
 static bool fail_refused(struct client *client, const struct text *response, struct error *err)
@@ -228,7 +270,7 @@ bool client_delete(struct client *client, const char *path, struct error *err)
 bool client_server_is_away(const struct client *client)
 {
     /* 502 and 504 are a reverse proxy's words for it. */
-    return client->server &&
+    return client->server && !client->distrusts_server &&
            (client->status == 0 || (client->status >= 502 && client->status <= 504));
 }
 

@@ -11,10 +11,11 @@ struct client {
     char *server; /* with no slash at the end; NULL if none is set */
     char *token;  /* NULL if there is none for this server */
     CURL *curl;
-    bool sends_password; /* so a 401 is not about a token */
-    long seconds;        /* the most that a call may take; 0 for the usual */
-    long status;         /* the last call's HTTP status; 0 if no whole answer came */
-    bool gave_reason;    /* whether the judge itself refused the last call, with an error */
+    bool sends_password;   /* so a 401 is not about a token */
+    long seconds;          /* the most that a call may take; 0 for the usual */
+    long status;           /* the last call's HTTP status; 0 if no whole answer came */
+    bool gave_reason;      /* whether the judge itself refused the last call, with an error */
+    bool distrusts_server; /* whether the last call failed at the certificate */
 };
 
 /* The server is --server, else JUDGE_SERVER, else the saved one. The token is `token` (which may be

@@ -5,13 +5,13 @@
 {
     build_packages=(
         gcc g++ libc6-dev meson pkgconf bubblewrap
-        libcjson-dev libcurl4-gnutls-dev libmd4c-dev libmd4c-html0-dev libmicrohttpd-dev
-        libnats-dev libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev libjs-codemirror libjs-katex fonts-katex
-        tzdata zlib1g-dev
+        libcjson-dev libcurl4-gnutls-dev libgnutls28-dev libmd4c-dev libmd4c-html0-dev
+        libmicrohttpd-dev libnats-dev libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev
+        libjs-codemirror libjs-katex fonts-katex tzdata zlib1g-dev
     )
     test_packages=(
         libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium
-        nats-server openssl
+        nats-server openssl patchelf
     )
     browser_packages=(chromium chromium-driver)
     lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint node-typescript)
