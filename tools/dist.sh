@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# usage: dist.sh BUILD_FOLDER
+# usage: dist.sh BUILD_FOLDER [OUTPUT_FOLDER]
 # Packs the judge with bubblewrap and every library but the C library, for use from any folder.
 set -euo pipefail
 
 build=$1
+output=${2:-$build}
 version=$("$build/judge" --version | sed 's/.* //')
 name=judge-$version-$(uname -m)
 stage=$(mktemp -d)
@@ -50,6 +51,6 @@ done
     done
 }
 
-rm -f "$build"/judge-*.tar.gz
-tar -C "$stage" --owner=0 --group=0 --mode=go+rX -czf "$build/$name.tar.gz" "$name"
-echo "$build/$name.tar.gz"
+rm -f "$output"/judge-*.tar.gz
+tar -C "$stage" --owner=0 --group=0 --mode=go+rX -czf "$output/$name.tar.gz" "$name"
+echo "$output/$name.tar.gz"
