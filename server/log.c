@@ -5,9 +5,12 @@
 #include "base/utf8.h"
 #include "base/zone_time.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 static const char *const level_names[] = {"info", "warning", "error"};
 
@@ -30,7 +33,34 @@ static struct label now_stamp(void)
     return stamp;
 }
 
-/* A value with a space in it is quoted as in JSON, so no text can pass for a field or a line. */
+bool log_is_collected(void)
+{
+    const char *journal = getenv("JOURNAL_STREAM");
+    struct stat output;
+
+    if (as_json)
+        return true;
+    if (!journal || fstat(STDOUT_FILENO, &output) != 0)
+        return false;
+
+    /* A desktop's terminal may inherit the variable, so systemd says which stream it means. */
+    AUTO_FREE char *stream = xformat("%ju:%ju", (uintmax_t)output.st_dev, (uintmax_t)output.st_ino);
+    return string_equal(journal, stream);
+}
+
+static bool is_word(const cJSON *field)
+{
+    if (!cJSON_IsString(field) || !field->valuestring[0])
+        return false;
+
+    for (const char *next = field->valuestring; *next; next++) {
+        if (!isgraph((unsigned char)*next) || strchr("\"\\=", *next))
+            return false;
+    }
+    return true;
+}
+
+/* All but a plain word is quoted as in JSON, so no text can pass for a field or a line. */
 static char *as_text(const cJSON *record)
 {
     struct text line = {0};
@@ -38,10 +68,9 @@ static char *as_text(const cJSON *record)
 
     cJSON_ArrayForEach (field, record) {
         AUTO_FREE char *quoted = json_print(field);
-        bool is_word = cJSON_IsString(field) && field->valuestring[0] && !strpbrk(quoted, " \\=");
 
         text_format(&line, "%s%s=%s", line.length ? " " : "", field->string,
-                    is_word ? field->valuestring : quoted);
+                    is_word(field) ? field->valuestring : quoted);
     }
     return text_take(&line);
 }
@@ -59,7 +88,11 @@ void log_event(enum log_level level, const char *event, cJSON *fields)
 
     AUTO_FREE char *line = as_json ? json_print(record) : as_text(record);
     AUTO_FREE char *printable = utf8_printable(line);
-    fprintf(stderr, "%s\n", printable);
+
+    /* JSON lets Unicode's line and paragraph separators stand, and some readers split at them. */
+    AUTO_FREE char *one_line = string_replace(printable, "\u2028", "\\u2028");
+    AUTO_FREE char *one_paragraph = string_replace(one_line, "\u2029", "\\u2029");
+    fprintf(stderr, "%s\n", one_paragraph);
 }
 
 void log_message(enum log_level level, const char *event, const char *format, ...)

@@ -13,6 +13,10 @@ enum log_level {
 /* "text", the default, or "json". Before any thread starts. */
 bool log_set_format(const char *name, struct error *err);
 
+/* Whether standard output, too, is likely to be kept where others can read it: it is systemd's
+ * journal, or the format is JSON. */
+bool log_is_collected(void);
+
 /* Takes `fields`, an object of strings and numbers. */
 void log_event(enum log_level level, const char *event, cJSON *fields);
 

@@ -74,3 +74,14 @@ struct address_label address_holding(const struct in6_addr *address)
     inet_ntop(AF_INET6, &held, label.text, sizeof label.text);
     return label;
 }
+
+struct address_label address_describe(const struct in6_addr *address)
+{
+    struct address_label label;
+
+    if (IN6_IS_ADDR_V4MAPPED(address))
+        inet_ntop(AF_INET, &address->s6_addr32[3], label.text, sizeof label.text);
+    else
+        inet_ntop(AF_INET6, address, label.text, sizeof label.text);
+    return label;
+}

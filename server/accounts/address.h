@@ -24,3 +24,6 @@ bool address_is_loopback(const struct in6_addr *address);
 
 /* What one client can be taken to hold: an IPv4 address, or an IPv6 /64. */
 struct address_label address_holding(const struct in6_addr *address);
+
+/* As people write it: "10.0.0.5", "2001:db8::1". */
+struct address_label address_describe(const struct in6_addr *address);

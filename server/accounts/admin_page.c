@@ -3,6 +3,7 @@
 #include "server/accounts/handlers.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
+#include "server/operating/events.h"
 #include "server/server.h"
 
 #include <string.h>
@@ -90,6 +91,8 @@ bool admin_change_role(struct request *request, struct error *err)
         !role_parse(form_string(&request->form, "role"), &role, err) ||
         !user_set_role(request->site->store, &user, role, err))
         return false;
+
+    event_account(request, "role_changed", user.name, "role", role_name(role));
     if (user.id == request->user.id && role != ROLE_ADMIN)
         return respond_redirect(request, "/account");
 
@@ -108,6 +111,8 @@ bool admin_make_reset_link(struct request *request, struct error *err)
     if (!find_subject(request, &user, err) ||
         !credential_issue(request->site->store, &user, CREDENTIAL_RESET, &secret, err))
         return false;
+
+    event_account(request, "link_made", user.name, "kind", "reset");
 
     /* The address by which the admin came is one that works from outside. */
     AUTO_FREE char *link =

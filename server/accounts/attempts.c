@@ -4,6 +4,7 @@
 #include "server/accounts/gate.h"
 #include "server/accounts/password.h"
 #include "server/accounts/throttle.h"
+#include "server/operating/events.h"
 
 #include <string.h>
 
@@ -100,6 +101,16 @@ bool attempt_password(struct request *request, const char *name, const char *pas
     return checked;
 }
 
+/* A name that no account has is left out: it may be a password, typed in the wrong field. */
+static void log_refusal(const struct request *request, const char *name, const char *reason)
+{
+    struct user user;
+    struct error ignored;
+    bool looked_up = user_find(request->site->store, name, &user, &ignored);
+
+    event_account(request, "sign_in_refused", looked_up ? user.name : "", "reason", reason);
+}
+
 bool attempt_sign_in(struct request *request, const char *name, const char *password,
                      struct user *out, struct error *err)
 {
@@ -107,9 +118,16 @@ bool attempt_sign_in(struct request *request, const char *name, const char *pass
         return fail_request(request, MHD_HTTP_UNAUTHORIZED, err, "the %s is missing",
                             name[0] ? "password" : "name");
 
-    return attempt_password(request, name, password, out, err) &&
-           (out->id ||
-            fail_request(request, MHD_HTTP_UNAUTHORIZED, err, "the name or the password is wrong"));
+    bool checked = attempt_password(request, name, password, out, err);
+    if (checked && out->id) {
+        event_account(request, "signed_in", out->name, "by", "password");
+        return true;
+    }
+
+    if (checked || request->response.status == MHD_HTTP_TOO_MANY_REQUESTS)
+        log_refusal(request, name, checked ? "wrong_password" : "throttled");
+    return checked &&
+           fail_request(request, MHD_HTTP_UNAUTHORIZED, err, "the name or the password is wrong");
 }
 
 static bool check_code(struct request *request, const char *client, const char *code,

@@ -114,7 +114,7 @@ bool gate_vouched_name(struct request *request, const char **out, struct error *
     return true;
 }
 
-struct address_label gate_client(const struct request *request)
+static struct in6_addr client_address(const struct request *request)
 {
     size_t count;
     const char *header = request_last_header(request, "X-Forwarded-For", &count);
@@ -133,5 +133,19 @@ struct address_label gate_client(const struct request *request)
         client = earlier;
         *(comma ? comma : hops) = '\0';
     }
+    return client;
+}
+
+struct address_label gate_client(const struct request *request)
+{
+    struct in6_addr client = client_address(request);
+
     return address_holding(&client);
+}
+
+struct address_label gate_client_exactly(const struct request *request)
+{
+    struct in6_addr client = client_address(request);
+
+    return address_describe(&client);
 }

@@ -27,3 +27,6 @@ bool gate_vouched_name(struct request *request, const char **out, struct error *
 
 /* The client's address: the peer's, or the one that trusted proxies put in X-Forwarded-For. */
 struct address_label gate_client(const struct request *request);
+
+/* The same for the log: an IPv6 address is not cut to its /64. */
+struct address_label gate_client_exactly(const struct request *request);

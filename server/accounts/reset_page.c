@@ -3,6 +3,7 @@
 #include "server/accounts/password.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
+#include "server/operating/events.h"
 
 static bool check_live(struct request *request, const struct user *owner, struct error *err)
 {
@@ -41,9 +42,12 @@ bool reset_password(struct request *request, struct error *err)
     struct password_hash hash;
     struct user owner;
 
-    return find_owner(request, &owner, err) && form_check_text(&request->form, err) &&
-           password_choose(request, owner.name, password, &hash, err) &&
-           user_reset_password(request->site->store, request->parameter, hash.text, &owner, err) &&
-           check_live(request, &owner, err) &&
-           session_begin(request, &owner, "/account?notice=password", err);
+    if (!find_owner(request, &owner, err) || !form_check_text(&request->form, err) ||
+        !password_choose(request, owner.name, password, &hash, err) ||
+        !user_reset_password(request->site->store, request->parameter, hash.text, &owner, err) ||
+        !check_live(request, &owner, err))
+        return false;
+
+    event_account(request, "signed_in", owner.name, "by", "reset_link");
+    return session_begin(request, &owner, "/account?notice=password", err);
 }

@@ -3,10 +3,23 @@
 #include "server/accounts/attempts.h"
 #include "server/accounts/handlers.h"
 #include "server/http/session.h"
+#include "server/operating/events.h"
 
 bool sign_in_page(struct request *request, struct error *err)
 {
     return session_page_with_error(request, NULL, err);
+}
+
+static bool identify_by_token(struct request *request, const char *token, struct user *out,
+                              struct error *err)
+{
+    bool known = session_token_owner(request, token, out, &request->token_id, err);
+
+    if (known)
+        event_account(request, "signed_in", out->name, "by", "token");
+    else if (err->kind == ERROR_INPUT)
+        event_account(request, "sign_in_refused", "", "reason", "unknown_token");
+    return known;
 }
 
 static bool identify(struct request *request, struct user *out, struct error *err)
@@ -15,8 +28,7 @@ static bool identify(struct request *request, struct user *out, struct error *er
     AUTO_FREE char *name = form_trimmed(form, "name");
 
     if (!name[0] && form_field(form, "token"))
-        return session_token_owner(request, form_string(form, "token"), out, &request->token_id,
-                                   err);
+        return identify_by_token(request, form_string(form, "token"), out, err);
     return attempt_sign_in(request, name, form_string(form, "password"), out, err);
 }
 
@@ -38,8 +50,12 @@ bool sign_in_by_link(struct request *request, struct error *err)
 
     if (!credential_spend(request->site->store, CREDENTIAL_LINK, request->parameter, &user, err))
         return false;
-    if (!user.id)
+    if (!user.id) {
+        event_account(request, "sign_in_refused", "", "reason", "dead_link");
         return fail_request(request, MHD_HTTP_GONE, err,
                             "this sign-in link has been used, or has expired");
+    }
+
+    event_account(request, "signed_in", user.name, "by", "link");
     return session_begin(request, &user, session_destination(request), err);
 }

@@ -6,6 +6,7 @@
 #include "server/accounts/password.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
+#include "server/operating/events.h"
 
 static bool check_open(struct request *request, struct error *err)
 {
@@ -56,5 +57,6 @@ bool sign_up(struct request *request, struct error *err)
     if (!user.id)
         return refuse_taken(request, name, err);
 
+    event_account(request, "signed_in", user.name, "by", "sign_up");
     return session_begin(request, &user, session_destination(request), err);
 }

@@ -83,7 +83,7 @@ bool request_query_integer(const struct request *request, const char *name, int6
 
 bool request_is_api(const struct request *request)
 {
-    return string_starts_with(request->path, "/api/");
+    return string_starts_with(request->path, "/api/") || string_equal(request->path, METRICS_PATH);
 }
 
 bool respond(struct request *request, const char *content_type, const char *bytes, size_t length)

@@ -9,6 +9,8 @@
 
 #include <microhttpd.h>
 
+#define METRICS_PATH "/metrics"
+
 /* What all requests share. */
 struct site {
     struct shelf *shelf;
@@ -75,6 +77,7 @@ bool request_is_secure(const struct request *request);
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
                            int64_t maximum, int64_t *number, struct error *err);
 
+/* Whether a program is asking, so that errors are JSON. */
 bool request_is_api(const struct request *request);
 
 /* These set the response, and return true for the handler to return. */

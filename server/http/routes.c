@@ -1,5 +1,6 @@
 #include "server/http/routes.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "runner/source.h"
 #include "server/courses/visibility.h"
@@ -7,6 +8,7 @@
 #include "server/http/page.h"
 #include "server/http/pages.h"
 #include "server/http/session.h"
+#include "server/operating/events.h"
 
 #include <string.h>
 
@@ -168,25 +170,28 @@ static bool show_error(struct request *request, const char *message, struct erro
     return page_error(request, message, err);
 }
 
-void route_answer(struct request *request)
+static void answer_failure(struct request *request, const struct error *failure)
 {
     struct response *response = &request->response;
-    struct error failure;
     struct error err;
-
-    response->status = MHD_HTTP_OK;
-    if (dispatch(request, &failure))
-        return;
 
     if (response->status < MHD_HTTP_BAD_REQUEST)
         response->status =
-            failure.kind == ERROR_INPUT ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
+            failure->kind == ERROR_INPUT ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
 
-    /* The pattern, not the path, which may hold a secret. */
-    if (failure.kind == ERROR_SYSTEM)
-        log_message(LEVEL_ERROR, "request_failed", "%s: %s",
-                    request->route ? request->route->pattern : "a request", failure.message);
+    if (!show_error(request, failure->message, &err))
+        respond(request, "text/plain; charset=utf-8", failure->message, strlen(failure->message));
+}
 
-    if (!show_error(request, failure.message, &err))
-        respond(request, "text/plain; charset=utf-8", failure.message, strlen(failure.message));
+void route_answer(struct request *request)
+{
+    double start = clock_seconds();
+    struct error failure;
+
+    request->response.status = MHD_HTTP_OK;
+    bool handled = dispatch(request, &failure);
+
+    if (!handled)
+        answer_failure(request, &failure);
+    event_answered(request, clock_seconds() - start, handled ? NULL : &failure);
 }

@@ -1,1 +1,8 @@
-server_sources += files('routes.c')
+server_sources += files(
+  'events.c',
+  'metrics.c',
+  'routes.c',
+  'scrape.c',
+  'status.c',
+  'status_page.c',
+)

@@ -1,1 +1,1 @@
-web_sources += files()
+web_sources += files('status.html', '../../static/operating.css')
