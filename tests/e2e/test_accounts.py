@@ -382,6 +382,7 @@ def test_guessing_stops_for_that_name_at_that_address_only(proxied):
     assert until_refused(lambda: sign_in(proxied, target, "a guess", next(claims)), 30) >= 10
     assert sign_in(proxied, classmate, address="192.0.2.1").status == 303
     assert sign_in(proxied, target, address="192.0.2.2").status == 303
+    assert f"account={target} reason=throttled address=192.0.2.1\n" in proxied.log
 
 
 def test_guesses_share_one_allowance_however_they_come(server):
