@@ -71,8 +71,16 @@ static bool create_first_account(const struct server *server, struct error *err)
     if (admin.id)
         return true;
 
-    if (!user_create(store, FIRST_ACCOUNT, ROLE_ADMIN, &token, err) ||
-        !user_find(store, FIRST_ACCOUNT, &admin, err) ||
+    if (!user_create(store, FIRST_ACCOUNT, ROLE_ADMIN, &token, err))
+        return false;
+    if (log_is_collected()) {
+        print(STYLE_PLAIN,
+              "Created the account " FIRST_ACCOUNT ". For a link that signs it in, run "
+              "`judge user link " FIRST_ACCOUNT "` on this data folder.\n");
+        return true;
+    }
+
+    if (!user_find(store, FIRST_ACCOUNT, &admin, err) ||
         !credential_issue(store, &admin, CREDENTIAL_LINK, &link, err))
         return false;
 
@@ -104,6 +112,7 @@ static bool announce(const struct server *server, const char *data_folder, struc
     if (!create_first_account(server, err))
         return false;
 
+    log_message(LEVEL_INFO, "started", "judge " JUDGE_VERSION " at %s", server_url(server));
     print(STYLE_GOOD, "Listening on %s\n", server_url(server));
     fflush(stdout);
     return true;
@@ -165,5 +174,7 @@ bool command_serve(struct invocation *invocation, struct error *err)
 
     bool served = announce(server, data_folder, err) && server_run(server, stop_event, err);
     server_destroy(server);
+    if (served)
+        log_message(LEVEL_INFO, "stopped", "on a signal");
     return served;
 }

@@ -1,3 +1,4 @@
+gnutls = dependency('gnutls')
 md4c_html = dependency('md4c-html')
 
 subdir('store/migrations')
@@ -57,7 +58,7 @@ subdir('problems')
 subdir('rejudging')
 subdir('standings')
 
-server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]
+server_dependencies = [base, runner, gnutls, md4c_html, microhttpd, sodium, sqlite, threads]
 
 server = declare_dependency(
   link_with: static_library(

@@ -1,8 +1,10 @@
 #include "server/schedule.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "runner/worker.h"
 #include "server/chores.h"
+#include "server/operating/events.h"
 #include "server/store/rejudges.h"
 #include "server/store/revisions.h"
 #include "server/store/submissions.h"
@@ -21,6 +23,7 @@ struct claim {
     struct schedule *schedule;
     const struct kind *kind; /* NULL for a chore */
     struct device device;
+    double taken_at;
     cJSON *row; /* has "id", "problem" and "failures" */
     struct snapshot *snapshot;
     struct problem *candidate; /* the problem of a check, which no snapshot has yet */
@@ -144,6 +147,7 @@ bool schedule_next(struct schedule *schedule, const struct device *device, struc
         claim->kind = claim->row ? &kinds[i] : NULL;
     }
 
+    claim->taken_at = clock_seconds();
     claim->snapshot = shelf_take(schedule->shelf);
     *out = &claim->task;
 
@@ -170,10 +174,16 @@ bool task_finish(struct task *task, const cJSON *result, struct error *err)
 {
     struct claim *claim = (struct claim *)task;
 
-    if (claim->kind)
-        return claim->kind->finish(claim->schedule, row_integer(claim->row, "id"), result, err);
-    return chore_finish(claim->schedule->store, &task->job, result, err) ||
-           give_up_chore(claim, err);
+    if (!claim->kind)
+        return chore_finish(claim->schedule->store, &task->job, result, err) ||
+               give_up_chore(claim, err);
+    if (!claim->kind->finish(claim->schedule, row_integer(claim->row, "id"), result, err))
+        return false;
+
+    if (task->submission_id)
+        event_graded(claim->schedule->store, task->submission_id,
+                     clock_seconds() - claim->taken_at);
+    return true;
 }
 
 bool task_put_back(struct task *task, const struct error *failure, struct error *err)

@@ -204,6 +204,7 @@ bool http_start(const struct site *site, int *listener, struct http **out, struc
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)finish},
         {secure ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, site->tls.certificate.data},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, site->tls.key.data},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, TLS_PRIORITIES},
         {MHD_OPTION_END},
     };
 

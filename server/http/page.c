@@ -35,6 +35,7 @@ cJSON *page_view(const struct request *request, const char *title, const char *e
     json_add_string(view, "page_title", title);
     json_add_string(view, "path", request->route && !error ? request->path : "/");
     json_add_string(view, "viewer", request->user.name);
+    cJSON_AddBoolToObject(view, "viewer_is_admin", request->user.role == ROLE_ADMIN);
     session_describe(request, view);
     if (error)
         display_add(view, "error", as_sentence(error));

@@ -70,7 +70,7 @@ def test_every_answer_fits_its_description(judge):
             student.done(number)
             call(student, "GET", "/api/submissions/{id}", number)
 
-        staff = server.user("instructor")
+        staff, admin = server.user("instructor"), server.user("admin")
         pushed = {"id": "negate", "yaml": NEGATE_YAML.replace("4096", "512"), "reference": NEGATE}
         revision = staff.checked(call(staff, "POST", "/api/problems", body=pushed).json["id"])
         for ending in ("apply", "discard"):
@@ -82,7 +82,7 @@ def test_every_answer_fits_its_description(judge):
                   "revisions": revision["id"]}
         for method, pattern in sorted(ASKED_HERE):
             value = next((value for kind, value in values.items() if kind in pattern), "")
-            for client in (student, stranger, staff) if method == "GET" else ():
+            for client in (student, stranger, staff, admin) if method == "GET" else ():
                 call(client, method, pattern, value)
 
         call(staff, "DELETE", "/api/problems/{id}", "negate")
