@@ -15,6 +15,7 @@ statement: |
   `kernel_size` is from 1 to 2047, so it can be larger than a block, and is never more than
   `input_size`. `output` does not start as zeros.
 signature: void solve(const float* input, const float* kernel, float* output, int input_size, int kernel_size)
+requires: [kernel_size <= input_size]
 buffers:
   input: {shape: [input_size], uniform: [-1, 1]}
   kernel: {shape: [kernel_size], uniform: [-1, 1]}

@@ -20,6 +20,7 @@ statement: |
   Each side of the kernel is from 1 to 31, odd or even, and is never longer than that side of the
   input. Neither need be square. `output` does not start as zeros.
 signature: void solve(const float* input, const float* kernel, float* output, int input_rows, int input_cols, int kernel_rows, int kernel_cols)
+requires: [kernel_rows <= input_rows, kernel_cols <= input_cols]
 buffers:
   input: {shape: [input_rows, input_cols], uniform: [-1, 1]}
   kernel: {shape: [kernel_rows, kernel_cols], uniform: [-1, 1]}

@@ -21,6 +21,7 @@ statement: |
   not negative and add up to 1. Use them as they are given: in the tests they are neither symmetric
   nor separable.
 signature: void solve(const float* input, const float* kernel, float* output, int input_rows, int input_cols, int kernel_rows, int kernel_cols)
+requires: [kernel_rows % 2 == 1, kernel_cols % 2 == 1]
 generator: shape_kernel
 buffers:
   input: {shape: [input_rows, input_cols], uniform: [0, 255]}

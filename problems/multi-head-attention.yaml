@@ -23,6 +23,7 @@ statement: |
   above 100, where `exp` overflows, or below -100, where it gives zero: subtract the row's largest
   score first. Work in single precision: half and TF32 are not accurate enough.
 signature: void solve(const float* Q, const float* K, const float* V, float* output, int N, int d_model, int h)
+requires: [d_model % h == 0, d_model / h <= 128]
 buffers:
   Q: {shape: [N, d_model], uniform: [-2, 2]}
   K: {shape: [N, d_model], uniform: [-2, 2]}

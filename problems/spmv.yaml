@@ -16,6 +16,7 @@ statement: |
   A row can be all zeros, and so can the whole matrix. `y` does not start as zeros, so write every
   element of it.
 signature: void solve(const float* A, const float* x, float* y, int M, int N, int nnz)
+requires: [nnz <= M * N]
 generator: thin_out
 buffers:
   # The generator keeps nnz of these, and zeroes the rest.

@@ -11,6 +11,7 @@ statement: |
   can all be negative, but none is infinite or NaN. Do not change `input`: use `cudaMalloc` for
   scratch space.
 signature: void solve(const float* input, float* output, int N, int k)
+requires: [k <= N]
 buffers:
   # Drawn afresh for each round, so that no threshold for the largest values is known in advance.
   input: {shape: [N], normal: ["random(-1000, 1000)", "random(10, 1000)"]}

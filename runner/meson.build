@@ -93,6 +93,7 @@ runner_sources = files(
   'problem/guess.c',
   'problem/library.c',
   'problem/problem.c',
+  'problem/requirements.c',
   'problem/resize.c',
   'problem/routines.c',
   'problem/signature.c',

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "runner/worker.h"
 #include "server/chores.h"
+#include "server/courses/visibility.h"
 #include "server/operating/events.h"
 #include "server/store/rejudges.h"
 #include "server/store/revisions.h"
@@ -54,6 +55,8 @@ static bool make_grading(struct claim *claim, struct error *err)
     job->wants_ptx = true;
     job->run = cJSON_IsObject(run) ? run : NULL;
     job->sibling = library_sibling(library, job->problem);
+    if (job->sibling && !courses_show_everyone(claim->schedule->store, job->sibling))
+        job->sibling = NULL;
     return true;
 }
 

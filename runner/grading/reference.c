@@ -27,8 +27,6 @@ static void word_for_author(const struct reference *reference, const struct prob
 bool fail_reference(const struct reference *reference, const struct problem_case *round,
                     enum routine routine, struct fault *fault)
 {
-    const char *id = reference->problem->id;
-
     reference->crew->suspect = reference->crew->has_turn;
     if (fault->kind == FAULT_JUDGE)
         return false;
@@ -38,15 +36,12 @@ bool fail_reference(const struct reference *reference, const struct problem_case
         return false;
     }
 
-    /* A compiler's message could quote the reference. */
-    if (fault->kind == FAULT_COMPILE)
-        return fail_fault(fault, FAULT_JUDGE,
-                          "The reference kernel of %s does not compile. Tell the problem's author, "
-                          "whom `judge problem check` will show why.",
-                          id);
-    return fail_fault(fault, FAULT_JUDGE, "The %s of %s failed; tell the problem's author. %s",
-                      routine_title(routine), id,
-                      round && round->hidden ? "The case is hidden." : fault->message);
+    /* The fault's own words could quote the reference, or a hidden case. */
+    return fail_fault(fault, FAULT_JUDGE,
+                      "The %s of %s %s. Tell the problem's author, whom `judge problem check` will "
+                      "show why.",
+                      routine_title(routine), reference->problem->id,
+                      fault->kind == FAULT_COMPILE ? "does not compile" : "failed");
 }
 
 static bool call(const struct reference *reference, const struct problem_case *round,

@@ -40,8 +40,8 @@ static const struct tree *label_of(const struct problem *problem, const struct t
     return signature_find(&problem->signature, key) < 0 ? tree_member(node, key) : NULL;
 }
 
-static bool parse_flag(const struct problem *problem, const struct tree *flag, bool *out,
-                       struct error *err)
+bool spec_parse_flag(const struct problem *problem, const struct tree *flag, bool *out,
+                     struct error *err)
 {
     const char *word = !flag ? "false" : flag->text ? flag->text : "";
 
@@ -66,8 +66,8 @@ static bool parse_labels(const struct problem *problem, const struct tree *node,
         snprintf(out->name, sizeof out->name, "%s", name->text);
     }
 
-    if (!parse_flag(problem, tree_member(node, "example"), &out->example, err) ||
-        !parse_flag(problem, label_of(problem, node, "hidden"), &out->hidden, err))
+    if (!spec_parse_flag(problem, tree_member(node, "example"), &out->example, err) ||
+        !spec_parse_flag(problem, label_of(problem, node, "hidden"), &out->hidden, err))
         return false;
     if (out->example && out->hidden)
         return fail_in(err, problem, node, "an example is shown, so it cannot be hidden; keep one");
@@ -215,10 +215,24 @@ static bool work_out_figures(const struct problem *problem, struct problem_case 
     return true;
 }
 
+static bool check_requirements(const struct problem *problem, const struct tree *node,
+                               const struct problem_case *one, struct error *err)
+{
+    const struct tree *unmet;
+
+    return spec_find_unmet(problem, one, &unmet, err) &&
+           (!unmet ||
+            fail_in(err, problem, node ? node : unmet,
+                    "these sizes break `%.80s`, which the problem requires", unmet->text));
+}
+
 bool spec_rework_case(const struct problem *problem, struct problem_case *changed,
                       struct error *err)
 {
     const struct tree *buffers = tree_member(problem->document, "buffers");
+
+    if (!check_requirements(problem, NULL, changed, err))
+        return false;
 
     for (size_t i = 0; i < problem->signature.count; i++) {
         if (!problem->signature.parameters[i].is_pointer)
@@ -272,6 +286,9 @@ static bool parse_case(struct problem *problem, const struct tree *node,
         if (!signature->parameters[i].is_pointer && !parse_scalar(problem, node, i, out, err))
             return false;
     }
+    if (!check_requirements(problem, node, out, err))
+        return false;
+
     for (size_t i = 0; i < signature->count; i++) {
         if (signature->parameters[i].is_pointer && !parse_buffer(problem, node, i, out, err))
             return false;

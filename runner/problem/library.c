@@ -217,8 +217,7 @@ bool library_find(const struct library *library, const char *id, const struct pr
     if (closest)
         return fail_input(err, "unknown problem \"%s\"; did you mean \"%s\"?", shown, closest);
 
-    AUTO_FREE char *all = string_join(ids, library->count, ", ");
-    return fail_input(err, "unknown problem \"%s\"; the problems are %s", shown, all);
+    return fail_input(err, "unknown problem \"%s\"; `judge problems` lists them", shown);
 }
 
 bool library_guess(const struct library *library, const char *path, const struct problem **out,

@@ -99,9 +99,9 @@ static bool read_sources(struct problem *problem, struct error *err)
            (!has_par || read_source(problem, "par", par, &problem->par, err));
 }
 
-static bool hand_over(struct problem *problem, bool whole, struct problem **out)
+static bool hand_over(struct problem *problem, bool whole, struct problem **out, struct error *err)
 {
-    if (!whole) {
+    if (!whole || !spec_check_routines(problem, err)) {
         problem_free(problem);
         return false;
     }
@@ -119,7 +119,7 @@ bool problem_load(const char *path, struct problem **out, struct error *err)
     problem->file_name = xstrdup(path);
     return hand_over(
         problem, read_yaml(problem, err) && spec_parse(problem, err) && read_sources(problem, err),
-        out);
+        out, err);
 }
 
 void problem_free(struct problem *problem)
@@ -169,6 +169,11 @@ const char *problem_sibling(const struct problem *problem)
     return named ? named->text : NULL;
 }
 
+bool problem_is_draft(const struct problem *problem)
+{
+    return problem->is_draft;
+}
+
 const char *problem_version(const struct problem *problem)
 {
     return problem->version;
@@ -212,5 +217,5 @@ bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err
     problem->par = par ? xstrdup(par) : NULL;
     cJSON_ArrayForEach (sample, json_member(packed, "samples"))
         add_sample(problem, json_string(sample, "name", ""), json_string(sample, "source", ""));
-    return hand_over(problem, spec_parse(problem, err), out);
+    return hand_over(problem, spec_parse(problem, err), out, err);
 }

@@ -19,6 +19,9 @@ const char *problem_par(const struct problem *problem); /* a tuned solution, as 
 /* The id of a problem that is easily taken for this one; or NULL. */
 const char *problem_sibling(const struct problem *problem);
 
+/* Whether a server should show it only through an assignment. */
+bool problem_is_draft(const struct problem *problem);
+
 /* Changes with whatever can change a verdict or a score. */
 const char *problem_version(const struct problem *problem);
 

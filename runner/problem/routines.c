@@ -54,3 +54,38 @@ bool spec_parse_generator(struct problem *problem, const struct tree *node, enum
     }
     return fail_in(err, problem, node, "a problem has at most %d generators", GENERATOR_LIMIT);
 }
+
+/* The node whose text this very string is. */
+static const struct tree *owner_of(const struct tree *node, const char *text)
+{
+    const struct tree *found = node->text == text ? node : NULL;
+
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = owner_of(node->children[i], text);
+    return found;
+}
+
+static bool has_word(const char *source, const char *word)
+{
+    for (const char *at = source; (at = strstr(at, word)); at++) {
+        if ((at == source || !strchr(NAME_CHARACTERS, at[-1])) &&
+            strspn(at, NAME_CHARACTERS) == strlen(word))
+            return true;
+    }
+    return false;
+}
+
+bool spec_check_routines(const struct problem *problem, struct error *err)
+{
+    for (int routine = 0; routine < ROUTINE_LIMIT; routine++) {
+        const char *name = problem->routines.names[routine];
+        const struct tree *node = name ? owner_of(problem->document, name) : NULL;
+
+        if (node && !has_word(problem->reference, name))
+            return fail_in(err, problem, node,
+                           "the reference file has no function called %s; write it there, or mend "
+                           "the name of this %s",
+                           name, node->key);
+    }
+    return true;
+}

@@ -12,9 +12,9 @@
 #define LONGEST_TIME_LIMIT 600.0
 
 static const char *const top_keys[] = {
-    "title",   "difficulty", "tags",      "statement",  "signature", "reference",
-    "buffers", "tolerance",  "work",      "time_limit", "cases",     "ranked",
-    "par",     "sibling",    "generator", "checker",    "precision",
+    "title",     "difficulty", "tags",       "statement", "signature", "reference", "buffers",
+    "tolerance", "work",       "time_limit", "cases",     "ranked",    "par",       "sibling",
+    "generator", "checker",    "precision",  "requires",  "draft",
 };
 
 static const char *const buffer_keys[] = {"shape", "uniform", "normal", "constant", "values"};
@@ -244,6 +244,8 @@ static bool parse_description(struct problem *problem, struct error *err)
         !check_optional(problem, "reference", TREE_SCALAR, "scale-rows.cu", err) ||
         !check_optional(problem, "par", TREE_SCALAR, "scale-rows-tuned.cu", err) ||
         !check_optional(problem, "sibling", TREE_SCALAR, "matmul-mnk", err) ||
+        !check_optional(problem, "requires", TREE_LIST, "[k <= N]", err) ||
+        !spec_parse_flag(problem, tree_member(root, "draft"), &problem->is_draft, err) ||
         !check_optional(problem, "tags", TREE_LIST, "[elementwise]", err))
         return false;
 

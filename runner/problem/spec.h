@@ -67,6 +67,7 @@ struct problem {
     const char *difficulty; /* or NULL */
     struct signature signature;
     struct routines routines;
+    bool is_draft;
     double time_limit;
 
     struct problem_case *cases; /* the tests, then the ranked sizes */
@@ -87,6 +88,17 @@ bool spec_parse_checker(struct problem *problem, struct error *err);
 /* Gives the routine that a `generator` key names. The key may be NULL. */
 bool spec_parse_generator(struct problem *problem, const struct tree *node, enum routine *out,
                           struct error *err);
+
+/* Fails if the reference does not so much as name a generator or the checker. */
+bool spec_check_routines(const struct problem *problem, struct error *err);
+
+/* The first of `requires` that a case's scalars do not satisfy, or NULL. */
+bool spec_find_unmet(const struct problem *problem, const struct problem_case *within,
+                     const struct tree **out, struct error *err);
+
+/* `flag` may be NULL, for false. */
+bool spec_parse_flag(const struct problem *problem, const struct tree *flag, bool *out,
+                     struct error *err);
 
 /* Needs the document and the reference. */
 void spec_set_version(struct problem *problem);

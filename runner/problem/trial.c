@@ -42,6 +42,7 @@ static bool set_scalar(const struct problem *problem, enum device_kind kind, con
 static bool choose_sizes(const struct problem *problem, enum device_kind kind, const cJSON *sizes,
                          struct problem_case *chosen, struct error *err)
 {
+    const struct tree *unmet;
     const cJSON *size;
 
     *chosen = *spec_first_ranked(problem, kind);
@@ -50,6 +51,9 @@ static bool choose_sizes(const struct problem *problem, enum device_kind kind, c
         if (!set_scalar(problem, kind, size, chosen, err))
             return false;
     }
+    if (spec_find_unmet(problem, chosen, &unmet, err) && unmet)
+        return fail_input(err, "those sizes do not suit %s, which needs %s", problem->id,
+                          unmet->text);
     if (!spec_rework_case(problem, chosen, err))
         return fail_input(err, "those sizes do not suit %s", problem->id);
 

@@ -9,8 +9,8 @@
 
 /* These only describe a problem or a case. A reference counts by its text, not its path. */
 static const char *const problem_labels[] = {
-    "title", "difficulty", "tags",    "statement", "reference",
-    "par",   "work",       "sibling", "precision", NULL,
+    "title", "difficulty", "tags",      "statement", "reference", "par",
+    "work",  "sibling",    "precision", "requires",  "draft",     NULL,
 };
 static const char *const case_labels[] = {"name", "example", NULL};
 

@@ -66,6 +66,20 @@ static void drop_unopened(struct request *request, cJSON *undecided)
     }
 }
 
+static void drop_drafts(struct request *request, cJSON *undecided)
+{
+    const struct library *whole = snapshot_library(request->snapshot);
+
+    for (size_t i = 0; i < library_count(whole); i++) {
+        const struct problem *problem = library_at(whole, i);
+
+        if (problem_is_draft(problem) && request->user.id)
+            cJSON_AddItemToArray(undecided, cJSON_CreateString(problem_id(problem)));
+        else if (problem_is_draft(problem))
+            drop_problem(request, problem_id(problem));
+    }
+}
+
 static bool drop_unless_open_to_user(struct request *request, const cJSON *problems,
                                      struct error *err)
 {
@@ -98,7 +112,21 @@ bool courses_narrow_library(struct request *request, struct error *err)
     drop_unopened(request, undecided);
     pthread_mutex_unlock(&kept.lock);
 
+    drop_drafts(request, undecided);
     return known && (!undecided->child || drop_unless_open_to_user(request, undecided, err));
+}
+
+bool courses_show_everyone(struct store *store, const struct problem *problem)
+{
+    struct error ignored;
+    const cJSON *row;
+
+    pthread_mutex_lock(&kept.lock);
+    bool shown = refresh(store, &ignored) && !problem_is_draft(problem);
+    cJSON_ArrayForEach (row, kept.unopened)
+        shown &= !string_equal(json_string(row, "problem", ""), problem_id(problem));
+    pthread_mutex_unlock(&kept.lock);
+    return shown;
 }
 
 bool courses_board_privacy(const struct request *request, const char *problem,

@@ -3,9 +3,12 @@
 
 #include "server/http/request.h"
 
-/* Leaves in the request's library only the problems that its user may see. One that is in an
- * unopened assignment is for staff alone, and for the students of a course in which it is open. */
+/* Leaves in the request's library only the problems that its user may see. A draft, or one in an
+ * unopened assignment, is for staff alone, and for the students of a course in which it is open. */
 bool courses_narrow_library(struct request *request, struct error *err);
+
+/* Whether no one is kept from the problem. False if that cannot be found out. */
+bool courses_show_everyone(struct store *store, const struct problem *problem);
 
 /* To be called once an assignment has been created, changed or deleted. */
 void courses_forget_openings(void);

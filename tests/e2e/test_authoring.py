@@ -124,13 +124,33 @@ def test_a_fault_in_a_small_case_for_the_gpu_is_found_without_one(judge):
 
 @pytest.mark.parametrize("yaml, reference, words", [
     (NEGATE_YAML, edited(NEGATE, "i < N", "i < N - 1"), "never wrote 1 of the 3"),
-    (NEGATE_YAML + "generator: absent\n", NEGATE, '"absent" is undefined'),
-], ids=["unwritten", "missing generator"])
+    (NEGATE_YAML + "generator: make\n", NEGATE + "void make(float*) {}", "too many arguments"),
+], ids=["unwritten", "unfit generator"])
 def test_a_broken_reference_is_the_authors_to_see(judge, yaml, reference, words):
     found, _ = check(judge, write(judge, yaml, reference))
 
     assert words in found["reference"]
-    assert_verdict(grade(judge, NEGATE, "negate", "cpu"), "judge_error", "problem's author")
+    result = grade(judge, NEGATE, "negate", "cpu")
+    assert_verdict(result, "judge_error", "problem's author")
+    assert words not in json.dumps(result)
+
+
+@pytest.mark.parametrize("line, words", [
+    ("generator: mkae", "negate.yaml:14: the reference file has no function called mkae"),
+    ("requires: [N > 3]", "negate.yaml:10: these sizes break `N > 3`"),
+    ("requires: [N << 1]", "negate.yaml:14: each of `requires` compares two expressions"),
+    ("requires: [M >= 1]", "negate.yaml:14: in `M `"),
+])
+def test_a_key_that_does_not_fit_is_refused_at_its_line(judge, line, words):
+    done = judge.run("problem", "check", write(judge, f"{NEGATE_YAML}{line}\n"))
+
+    assert done.returncode == 2 and words in done.stderr
+
+
+def test_an_unknown_sibling_gets_a_warning(judge):
+    found, _ = check(judge, write(judge, NEGATE_YAML + "sibling: matmull\n"))
+
+    assert 'did you mean "matmul"' in found["sibling"]
 
 
 def test_samples_are_held_to_their_verdicts(judge):

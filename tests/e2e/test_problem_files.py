@@ -65,7 +65,7 @@ def test_every_type_is_accepted_when_right(judge, device):
 
 
 @pytest.mark.parametrize("old, new, phrase", [
-    ("fmaxf", "private_name", "does not compile"),
+    ("fmaxf", "private_name", "private_name"),
     ("if (i < N)", "if (i < 900)", "never wrote 100 of the 1,000 elements of output"),
     ("if (i < N)", "output[i] = 0; if (i < N)", "writes output[1000]"),
 ], ids=["does-not-compile", "writes-a-part", "out-of-bounds"])
@@ -77,8 +77,9 @@ def test_broken_reference_is_the_judges_error(judge, device, old, new, phrase):
     problem.write_text(problem.read_text().replace(str(right), str(broken)))
     result = judge.test(right, *options, device=device)
 
-    assert_verdict(result, "judge_error", "reference kernel", phrase)
-    assert "private_name" not in str(result)
+    assert_verdict(result, "judge_error", "reference kernel")
+    assert phrase not in str(result)
+    assert phrase in judge.run("problem", "check", problem, "--device", device).stdout
 
 
 def test_problem_too_large_for_the_device_gives_both_sizes(judge):
