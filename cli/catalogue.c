@@ -22,8 +22,9 @@ static const struct command commands[] = {
      command_test, "Grade a solution on this machine, with no server",
      .examples = {"test relu.cu --device cpu", "test relu.cu --watch",
                   "test kernel.cu -p matmul --profile"}},
-    {"submit", "FILE", WITH(PROBLEM) | WITH(SERVER) | WITH(NO_WAIT) | WITH(JSON), command_submit,
-     "Send a solution to the server, for a verdict and a rank",
+    {"submit", "FILE",
+     WITH(PROBLEM) | WITH(OFFERED_DEVICE) | WITH(SERVER) | WITH(NO_WAIT) | WITH(JSON),
+     command_submit, "Send a solution to the server, for a verdict and a rank",
      .examples = {"submit kernel.cu -p relu", "submit relu.cu --no-wait"},
      .details = "It waits for as long as grading takes, and through a restart of the server.\n"
                 "Ctrl-C ends the wait, not the grading."},
@@ -93,7 +94,15 @@ static const struct command commands[] = {
      "Stop a rejudge, and drop its results", .examples = {"rejudge discard 1"}},
     {"serve", NULL, CONFIG_OPTIONS | WITH(CONFIG), command_serve,
      "Run the web site, the API and the queue",
-     .examples = {"serve --listen 0.0.0.0:8080 --data /srv/judge"}},
+     .examples = {"serve --listen 0.0.0.0:8080 --data /srv/judge",
+                  "serve --nats nats://127.0.0.1:4222 --workers 0"},
+     .details = "It uses every visible GPU. With --nats and --workers 0 it grades nothing itself,\n"
+                "and --device may name the type that submissions get unless they choose."},
+    {"worker", NULL, WORKER_OPTIONS | WITH(CONFIG), command_worker,
+     "Grade a server's jobs on this machine, through NATS",
+     .examples = {"worker --nats tls://nats.example.org:4222 --nats-auth worker.auth"},
+     .details = "It uses every visible GPU. On SIGTERM or Ctrl-C it finishes the jobs in hand;\n"
+                "on a second signal it hands them back and stops at once."},
     {"backup", "FILE", WITH(DATA) | WITH(CONFIG) | WITH(JSON), command_backup,
      "Copy the database, even while the server runs",
      .examples = {"backup judge-backup.db --data /srv/judge"}},

@@ -30,6 +30,7 @@ bool command_rejudge_show(struct invocation *invocation, struct error *err);
 bool command_rejudge_apply(struct invocation *invocation, struct error *err);
 bool command_rejudge_discard(struct invocation *invocation, struct error *err);
 bool command_serve(struct invocation *invocation, struct error *err);
+bool command_worker(struct invocation *invocation, struct error *err);
 bool command_backup(struct invocation *invocation, struct error *err);
 bool command_restore(struct invocation *invocation, struct error *err);
 bool command_user_add(struct invocation *invocation, struct error *err);

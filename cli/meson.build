@@ -32,6 +32,7 @@ cli_library_sources = files(
   'export/command.c',
   'export/module.c',
   'export/python.c',
+  'fleet.c',
   'follow.c',
   'help/complete.c',
   'help/help.c',
@@ -54,6 +55,7 @@ cli_library_sources = files(
   'test.c',
   'user.c',
   'watch.c',
+  'worker.c',
 )
 subdir('marking')
 subdir('scaffold')

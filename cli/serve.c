@@ -2,44 +2,14 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/config.h"
-#include "cli/local.h"
+#include "cli/fleet.h"
 #include "cli/profile.h"
 #include "cli/terminal.h"
 #include "server/server.h"
 #include "server/store/accounts.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <sys/eventfd.h>
-
 #define FIRST_ACCOUNT "admin"
 #define QUOTA_LIMIT 1000000
-
-static int stop_event = -1;
-
-static void on_signal(int number)
-{
-    int saved_errno = errno;
-
-    if (number != SIGPIPE)
-        eventfd_write(stop_event, 1);
-    errno = saved_errno;
-}
-
-/* With handlers, because a blocked or ignored signal would stay so in the workers. */
-static bool catch_signals(struct error *err)
-{
-    static const int caught[] = {SIGINT, SIGTERM, SIGPIPE};
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-
-    stop_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (stop_event < 0)
-        return fail_errno(err, "cannot watch for signals");
-
-    for (size_t i = 0; i < COUNT_OF(caught); i++)
-        sigaction(caught[i], &action, NULL);
-    return true;
-}
 
 static void offer_token(const char *url, const char *token)
 {
@@ -89,16 +59,32 @@ static const char *const sign_up_notes[] = {
     [SIGN_UP_CLOSED] = "closed (--join-code CODE or --sign-up open opens it)",
 };
 
-static bool announce(const struct server *server, const char *data_folder, struct error *err)
+static void announce_devices(const struct server *server, const struct fleet_settings *fleet)
 {
-    const struct device *device = server_device(server);
+    const char *fallback = server_device(server)->fallback;
+    AUTO_JSON cJSON *devices = server_devices(server);
+    const cJSON *device;
 
-    print(STYLE_PLAIN, "Data is kept in %s\n", data_folder);
-    if (device->fallback[0])
-        print(STYLE_NOTICE, "No GPU is used: %s\n", device->fallback);
-    print(STYLE_PLAIN, "Grading on %s\n",
-          device->kind == DEVICE_CPU ? "the CPU emulator, which ranks by modelled cycles"
-                                     : device->name);
+    if (fallback[0])
+        print(STYLE_NOTICE, "No GPU is used: %s\n", fallback);
+    cJSON_ArrayForEach (device, devices) {
+        const char *name = json_string(device, "name", "");
+
+        if (json_number(device, "workers", 0) > 0)
+            print(STYLE_PLAIN, "Grading on %s\n",
+                  string_equal(name, EMULATOR_DEVICE_NAME)
+                      ? "the CPU emulator, which ranks by modelled cycles"
+                      : name);
+    }
+    if (fleet->broker.url)
+        print(STYLE_PLAIN, "Other machines can grade with `judge worker --nats URL`\n");
+}
+
+static bool announce(const struct server *server, const struct server_settings *settings,
+                     struct error *err)
+{
+    print(STYLE_PLAIN, "Data is kept in %s\n", settings->data_folder);
+    announce_devices(server, &settings->fleet);
     print(STYLE_PLAIN, "Sign-up is %s\n", sign_up_notes[server_sign_up(server)]);
 
     if (!create_first_account(server, err))
@@ -142,10 +128,9 @@ bool command_serve(struct invocation *invocation, struct error *err)
 {
     struct server_settings settings = {.quota = DEFAULT_QUOTA};
     struct server *server;
+    int stop_event;
 
-    if (!config_apply(invocation, err) || !local_device(invocation, &settings.device, err) ||
-        (option_given(invocation, OPTION_WORKERS) &&
-         !option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings.worker_count, err)) ||
+    if (!config_apply(invocation, err) || !fleet_read_settings(invocation, &settings.fleet, err) ||
         !read_limit(invocation, OPTION_USER_QUEUE, &settings.quota.unfinished, err) ||
         !read_limit(invocation, OPTION_USER_HOURLY, &settings.quota.hourly, err) ||
         !log_set_format(option_value(invocation, OPTION_LOG_FORMAT, "text"), err) ||
@@ -160,10 +145,10 @@ bool command_serve(struct invocation *invocation, struct error *err)
     settings.problem_folders = (const char *const *)invocation->options[OPTION_PROBLEMS].items;
     settings.problem_folder_count = invocation->options[OPTION_PROBLEMS].count;
 
-    if (!catch_signals(err) || !server_create(&settings, &server, err))
+    if (!fleet_catch_signals(&stop_event, err) || !server_create(&settings, &server, err))
         return false;
 
-    bool served = announce(server, data_folder, err) && server_run(server, stop_event, err);
+    bool served = announce(server, &settings, err) && server_run(server, stop_event, err);
     server_destroy(server);
     return served;
 }

@@ -86,6 +86,7 @@ static bool send_file(struct client *client, const struct invocation *invocation
     json_add_string(body, "problem", problem);
     json_add_string(body, "source", source);
     display_add(body, "file_name", source_display_name(invocation->operand));
+    json_add_string(body, "device", option_value(invocation, OPTION_OFFERED_DEVICE, NULL));
     add_request_key(body);
 
     AUTO_FREE char *history = follow_command(client, invocation, "history");

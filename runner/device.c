@@ -8,6 +8,7 @@
 #include "runner/gpu/turn.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define PROBE_SECONDS 60
 
@@ -52,6 +53,7 @@ static bool describe_gpu(struct device *device, struct error *err)
     const char *action = "describe the GPU";
 
     if (!driver_open(err) ||
+        !driver_check(driver.device_count(&device->visible_count), action, err) ||
         !driver_check(driver.device_name(device->name, sizeof device->name, GPU_DEVICE), action,
                       err) ||
         !driver_check(driver.device_memory(&device->memory_bytes, GPU_DEVICE), action, err) ||
@@ -116,6 +118,18 @@ static bool find_gpu(struct device *out, struct error *err)
     bool found = turn_take_all(&turn, err) && probe_gpu(out, err);
     turn_close(&turn);
     return found;
+}
+
+char *device_visible_alone(int index)
+{
+    const char *entry = getenv("CUDA_VISIBLE_DEVICES");
+
+    if (!entry)
+        return xformat("%d", index);
+
+    for (int skipped = 0; skipped < index && strchr(entry, ','); skipped++)
+        entry = strchr(entry, ',') + 1;
+    return xstrndup(entry, strcspn(entry, ","));
 }
 
 struct device device_emulator(const char *fallback)

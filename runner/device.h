@@ -38,6 +38,7 @@ struct device {
     double bytes_per_second; /* the most that a GPU's memory can move */
     unsigned char uuid[16];
     bool reaches_host_memory; /* a kernel can use any pointer of its process's: HMM or ATS */
+    int visible_count;        /* of the GPUs that its process sees; it is the first of them */
     struct card card;
 };
 
@@ -48,6 +49,10 @@ const char *device_choice_name(enum device_choice choice);
 
 /* "gpu" or "cpu" */
 const char *device_kind_name(enum device_kind kind);
+
+/* The CUDA_VISIBLE_DEVICES that shows only one of the GPUs that this process sees, counted from 0;
+ * the caller's to free. */
+char *device_visible_alone(int index);
 
 /* `fallback` says why a GPU was wanted and not had, or is "". */
 struct device device_emulator(const char *fallback);

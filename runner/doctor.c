@@ -100,7 +100,7 @@ static bool examine_device(enum device_choice choice, struct finding *finding)
     return describe_device(&device, finding);
 }
 
-static bool grade_a_kernel(struct grader *grader, struct error *err)
+bool doctor_job(struct job *out, struct error *err)
 {
     const char *kernel = embedded_find(doctor_files, "kernel.cu")->data;
     AUTO_JSON cJSON *packed = cJSON_CreateObject();
@@ -112,14 +112,29 @@ static bool grade_a_kernel(struct grader *grader, struct error *err)
     if (!problem_unpack(packed, &problem, err))
         return false;
 
-    struct job job = {problem, kernel, "kernel.cu"};
-    AUTO_JSON cJSON *result = grader_run(grader, &job, (struct progress_listener){0});
-    problem_free(problem);
-
-    if (!json_member(result, "score"))
-        return fail_system(err, "%s %s", json_string(result, "message", ""),
-                           json_string(result, "compiler_output", ""));
+    *out = (struct job){problem, kernel, "kernel.cu"};
     return true;
+}
+
+bool doctor_accepts(const cJSON *result, struct error *err)
+{
+    const char *output = json_string(result, "compiler_output", "");
+
+    return json_member(result, "score") ||
+           fail_system(err, "%s%s%s", json_string(result, "message", ""), output[0] ? " " : "",
+                       output);
+}
+
+static bool grade_a_kernel(struct grader *grader, struct error *err)
+{
+    struct job job;
+
+    if (!doctor_job(&job, err))
+        return false;
+
+    AUTO_JSON cJSON *result = grader_run(grader, &job, (struct progress_listener){0});
+    job_release(&job);
+    return doctor_accepts(result, err);
 }
 
 static void examine_grading(enum device_choice choice, struct finding *device,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/device.h"
+#include "runner/job.h"
 
 #include <stddef.h>
 
@@ -22,3 +23,9 @@ struct finding {
 
 /* Fills the findings and returns how many there are. Takes a few seconds: it grades a kernel. */
 size_t doctor_examine(enum device_choice choice, struct finding findings[FINDING_LIMIT]);
+
+/* The job that it grades, which any sound machine accepts; for job_release. */
+bool doctor_job(struct job *out, struct error *err);
+
+/* Fails, with its message, unless that job's result has a score. */
+bool doctor_accepts(const cJSON *result, struct error *err);

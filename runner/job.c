@@ -2,6 +2,7 @@
 
 #include "runner/problem/problem.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 cJSON *job_pack(const struct job *job)
@@ -53,6 +54,34 @@ void job_release(struct job *unpacked)
 {
     problem_free((struct problem *)unpacked->problem);
     problem_free((struct problem *)unpacked->sibling);
+}
+
+cJSON *progress_pack(const struct progress *progress)
+{
+    cJSON *packed = cJSON_CreateObject();
+
+    json_add_string(packed, "stage", progress->stage);
+    json_add_string(packed, "case", progress->case_name);
+    json_add_number(packed, "done", progress->done);
+    json_add_number(packed, "total", progress->total);
+    return packed;
+}
+
+static int read_count(const cJSON *packed, const char *key)
+{
+    double count = json_number(packed, key, 0);
+
+    return count > 0 && count < INT_MAX ? (int)count : 0;
+}
+
+struct progress progress_unpack(const cJSON *packed)
+{
+    struct progress progress = {.done = read_count(packed, "done"),
+                                .total = read_count(packed, "total")};
+
+    snprintf(progress.stage, sizeof progress.stage, "%s", json_string(packed, "stage", ""));
+    snprintf(progress.case_name, sizeof progress.case_name, "%s", json_string(packed, "case", ""));
+    return progress;
 }
 
 static void pass_on(void *context, const struct progress *progress)

@@ -38,6 +38,10 @@ struct progress {
     int total;
 };
 
+/* {"stage", "case", "done", "total"}, and back from JSON that may be anything. */
+cJSON *progress_pack(const struct progress *progress);
+struct progress progress_unpack(const cJSON *packed);
+
 struct progress_listener {
     void (*report)(void *context, const struct progress *progress); /* may be NULL */
     void *context;

@@ -1,17 +1,21 @@
 #include "runner/worker.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/paths.h"
+#include "runner/doctor.h"
 #include "runner/grading/result.h"
 #include "runner/worker_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -26,20 +30,49 @@
 /* Once its lifeline closes, a worker ends at once. */
 #define ENDING_MILLISECONDS 2000
 
+/* Every step of a grading has a deadline of its own, and those between two reports of progress add
+ * up to less than this. */
+#define SILENCE_SECONDS 900
+#define SILENT_CALLS 20
+
+#define WATCH_MILLISECONDS 250
+
 struct worker {
     pid_t process;
     int socket;
     int lifeline;
     bool busy;
+    int timeout;
     struct device device;
 };
 
-static int spawn(enum device_choice choice, int socket, int lifeline, pid_t *process)
+/* This process's variables, with `setting` in place of any of its name. It borrows them all. */
+static char **environment_with(char *setting)
+{
+    AUTO_FREE char *name = xstrndup(setting, strcspn(setting, "=") + 1);
+    char **variables = xgrow(NULL, 0, sizeof *variables);
+    size_t count = 0;
+
+    variables[count++] = setting;
+    for (char **variable = environ; *variable; variable++) {
+        if (string_starts_with(*variable, name))
+            continue;
+        variables = xgrow(variables, count, sizeof *variables);
+        variables[count++] = *variable;
+    }
+    return xgrow(variables, count, sizeof *variables);
+}
+
+static int spawn(const struct worker_settings *settings, int socket, int lifeline, pid_t *process)
 {
     AUTO_FREE char *self = path_self();
     AUTO_CLOSE int spare_socket = fcntl(socket, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
     AUTO_CLOSE int spare_lifeline = fcntl(lifeline, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
-    const char *arguments[] = {self, "internal", "worker", device_choice_name(choice), NULL};
+    const char *arguments[] = {self, "internal", "worker", device_choice_name(settings->device),
+                               NULL};
+    AUTO_FREE char *pin =
+        settings->card ? xformat("CUDA_VISIBLE_DEVICES=%s", settings->card) : NULL;
+    AUTO_FREE char **pinned = pin ? environment_with(pin) : NULL;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t signals;
@@ -60,14 +93,14 @@ static int spawn(enum device_choice choice, int socket, int lifeline, pid_t *pro
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
-    int result =
-        posix_spawn(process, self, &actions, &attributes, (char *const *)arguments, environ);
+    int result = posix_spawn(process, self, &actions, &attributes, (char *const *)arguments,
+                             pinned ? pinned : environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return result;
 }
 
-static bool launch(struct worker *worker, enum device_choice choice, struct error *err)
+static bool launch(struct worker *worker, const struct worker_settings *settings, struct error *err)
 {
     int sockets[2];
     int lifeline[2];
@@ -82,35 +115,57 @@ static bool launch(struct worker *worker, enum device_choice choice, struct erro
     AUTO_CLOSE int far_lifeline = lifeline[0];
     worker->lifeline = lifeline[1];
 
-    errno = spawn(choice, far_socket, far_lifeline, &worker->process);
+    /* A worker that has stopped reading must not hold its owner in a send. */
+    struct timeval timeout = {.tv_sec = SILENCE_SECONDS};
+    setsockopt(worker->socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+
+    errno = spawn(settings, far_socket, far_lifeline, &worker->process);
     return errno == 0 || fail_errno(err, "cannot start a worker");
 }
 
-static void pass_on_progress(const cJSON *json, struct progress_listener listener)
+static bool is_stopped(const struct worker *worker)
 {
-    struct progress progress = {
-        .done = (int)json_number(json, "done", 0),
-        .total = (int)json_number(json, "total", 0),
-    };
+    siginfo_t state = {0};
 
-    snprintf(progress.stage, sizeof progress.stage, "%s", json_string(json, "stage", ""));
-    snprintf(progress.case_name, sizeof progress.case_name, "%s", json_string(json, "case", ""));
-    if (listener.report)
-        listener.report(listener.context, &progress);
+    return waitid(P_PID, worker->process, &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+           state.si_pid != 0;
 }
 
-static bool await_answer(struct worker *worker, struct progress_listener listener, cJSON **result,
-                         struct error *err)
+static bool await_message(const struct worker *worker, double patience, struct error *err)
 {
+    double started = clock_seconds();
+    double last_running = started;
+
+    while (!descriptor_is_ready(worker->socket, WATCH_MILLISECONDS)) {
+        double now = clock_seconds();
+
+        if (!is_stopped(worker))
+            last_running = now;
+        if (now - last_running > worker->timeout || now - started > patience)
+            return fail_system(err, "the worker hung, and said nothing for %.0f s", now - started);
+    }
+    return true;
+}
+
+static bool await_answer(struct worker *worker, double patience, struct progress_listener listener,
+                         cJSON **result, struct error *err)
+{
+    struct progress progress = {0};
+
     for (worker->busy = true;;) {
         AUTO_JSON cJSON *message = NULL;
 
+        /* The wait for a turn on the card is as long as others' work. */
+        if (!await_message(worker, string_equal(progress.stage, "waiting") ? INFINITY : patience,
+                           err))
+            return false;
         if (!message_receive_json(worker->socket, &message, err))
             return fail_within(err, "the worker ended");
 
-        const cJSON *progress = json_member(message, "progress");
-        if (progress) {
-            pass_on_progress(progress, listener);
+        if (json_member(message, "progress")) {
+            progress = progress_unpack(json_member(message, "progress"));
+            if (listener.report)
+                listener.report(listener.context, &progress);
             continue;
         }
 
@@ -127,14 +182,14 @@ static bool await_answer(struct worker *worker, struct progress_listener listene
     }
 }
 
-bool worker_start(enum device_choice choice, struct worker **out, struct error *err)
+bool worker_start(const struct worker_settings *settings, struct worker **out, struct error *err)
 {
     struct worker *worker = xcalloc(1, sizeof *worker);
     AUTO_JSON cJSON *json = NULL;
 
-    *worker = (struct worker){.socket = -1, .lifeline = -1};
-    if (!launch(worker, choice, err) ||
-        !await_answer(worker, (struct progress_listener){0}, &json, err)) {
+    *worker = (struct worker){.socket = -1, .lifeline = -1, .timeout = settings->timeout};
+    if (!launch(worker, settings, err) ||
+        !await_answer(worker, SILENCE_SECONDS, (struct progress_listener){0}, &json, err)) {
         worker_stop(worker);
         return false;
     }
@@ -146,6 +201,7 @@ bool worker_start(enum device_choice choice, struct worker **out, struct error *
              json_string(json, "architecture", ""));
     snprintf(device->fallback, sizeof device->fallback, "%s", json_string(json, "fallback", ""));
     device->memory_bytes = (uint64_t)json_number(json, "memory_bytes", 0);
+    device->visible_count = (int)json_number(json, "visible_count", 0);
     *out = worker;
     return true;
 }
@@ -183,7 +239,8 @@ static bool ask(struct worker *worker, const struct job *job, struct progress_li
 
     if (!message_send_json(worker->socket, request, err))
         return fail_within(err, "the worker ended");
-    return await_answer(worker, listener, result, err);
+    return await_answer(worker, SILENCE_SECONDS + SILENT_CALLS * job->problem->time_limit, listener,
+                        result, err);
 }
 
 bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
@@ -197,6 +254,19 @@ bool worker_prepare(struct worker *worker, const struct problem *problem, struct
     AUTO_JSON cJSON *nothing = NULL;
 
     return ask(worker, &(struct job){problem}, (struct progress_listener){0}, &nothing, err);
+}
+
+bool worker_test(struct worker *worker, struct error *err)
+{
+    AUTO_JSON cJSON *result = NULL;
+    struct job job;
+
+    if (!doctor_job(&job, err))
+        return false;
+
+    bool answered = ask(worker, &job, (struct progress_listener){0}, &result, err);
+    job_release(&job);
+    return answered && doctor_accepts(result, err);
 }
 
 void worker_interrupt(struct worker *worker)

@@ -8,19 +8,30 @@
 
 struct worker;
 
+#define DEFAULT_WORKER_TIMEOUT 30
+
+struct worker_settings {
+    enum device_choice device;
+    const char *card; /* its CUDA_VISIBLE_DEVICES; NULL for this process's */
+    int timeout;      /* the seconds for which its process may be stopped, as by SIGSTOP */
+};
+
 /* Returns once the worker can take a job, or with grader_create's error. */
-bool worker_start(enum device_choice choice, struct worker **out, struct error *err);
+bool worker_start(const struct worker_settings *settings, struct worker **out, struct error *err);
 void worker_stop(struct worker *worker);
 
 const struct device *worker_device(const struct worker *worker);
 
-/* As grader_run. False means that the worker died or was interrupted, and the job has no result:
- * stop it and start another. */
+/* As grader_run. False means that the worker died, hung or was interrupted, and the job has no
+ * result: stop it and start another. */
 bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
                   cJSON **result, struct error *err);
 
 /* As grader_prepare. */
 bool worker_prepare(struct worker *worker, const struct problem *problem, struct error *err);
+
+/* Grades a kernel that is known to be right. False, with the reason, unless it is accepted. */
+bool worker_test(struct worker *worker, struct error *err);
 
 /* Makes a running or later call fail at once. The only call that another thread may make. */
 void worker_interrupt(struct worker *worker);

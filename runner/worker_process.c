@@ -33,14 +33,8 @@ static void send_error(const struct error *err)
 
 static void send_progress(void *context, const struct progress *progress)
 {
-    cJSON *json = cJSON_CreateObject();
-
     (void)context;
-    json_add_string(json, "stage", progress->stage);
-    json_add_string(json, "case", progress->case_name);
-    json_add_number(json, "done", progress->done);
-    json_add_number(json, "total", progress->total);
-    send_member("progress", json);
+    send_member("progress", progress_pack(progress));
 }
 
 static void send_device(const struct device *device)
@@ -52,6 +46,7 @@ static void send_device(const struct device *device)
     json_add_string(json, "architecture", device->architecture);
     json_add_string(json, "fallback", device->fallback);
     json_add_number(json, "memory_bytes", (double)device->memory_bytes);
+    json_add_number(json, "visible_count", device->visible_count);
     send_member("result", json);
 }
 

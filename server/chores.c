@@ -37,11 +37,24 @@ void chores_free(struct chores *chores)
     free(chores);
 }
 
+static char *chore_name(const char *device, const struct job *job)
+{
+    return xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
+}
+
+void chores_return(struct chores *chores, const char *device, const struct job *job)
+{
+    AUTO_FREE char *name = chore_name(device, job);
+
+    pthread_mutex_lock(&chores->lock);
+    cJSON_DeleteItemFromObjectCaseSensitive(chores->taken, name);
+    pthread_mutex_unlock(&chores->lock);
+}
+
 /* False if it has been taken before. */
 static bool take_once(struct chores *chores, const char *device, const struct job *job)
 {
-    AUTO_FREE char *name =
-        xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
+    AUTO_FREE char *name = chore_name(device, job);
     AUTO_FREE char *state =
         xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
 

@@ -17,6 +17,9 @@ void chores_free(struct chores *chores);
 bool chores_take(struct chores *chores, struct store *store, const char *device,
                  const struct snapshot *snapshot, struct job *out);
 
+/* Lets one that was taken, and not done, be taken again. */
+void chores_return(struct chores *chores, const char *device, const struct job *job);
+
 /* A par or a reference that has failed is an ERROR_INPUT. */
 bool chore_finish(struct store *store, const struct job *job, const cJSON *result,
                   struct error *err);

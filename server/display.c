@@ -106,17 +106,13 @@ char *display_values(const cJSON *values)
 
 cJSON *display_progress_json(const struct progress *progress)
 {
-    cJSON *json = cJSON_CreateObject();
-
-    json_add_string(json, "stage", progress->stage);
-    json_add_string(json, "case", progress->case_name);
-    json_add_number(json, "done", progress->done);
-    json_add_number(json, "total", progress->total);
-    return json;
+    return progress_pack(progress);
 }
 
 char *display_progress(const cJSON *submission)
 {
+    if (json_string(submission, "no_worker", NULL))
+        return xstrdup(json_string(submission, "no_worker", ""));
     if (string_equal(json_string(submission, "status", ""), "queued"))
         return xformat("Queued, number %s in line",
                        whole_label(json_number(submission, "queue_position", 1)).text);

@@ -41,6 +41,7 @@ server_sources = files(
   'server.c',
   'store/accounts.c',
   'store/backup.c',
+  'store/devices.c',
   'store/leaderboard.c',
   'store/migrate.c',
   'store/pars.c',
@@ -52,12 +53,13 @@ server_sources = files(
 )
 subdir('accounts')
 subdir('courses')
+subdir('fleet')
 subdir('operating')
 subdir('problems')
 subdir('rejudging')
 subdir('standings')
 
-server_dependencies = [base, runner, md4c_html, microhttpd, sodium, sqlite, threads]
+server_dependencies = [base, runner, md4c_html, microhttpd, nats, sodium, sqlite, threads]
 
 server = declare_dependency(
   link_with: static_library(

@@ -1,38 +1,19 @@
 #include "server/queue.h"
 
 #include "base/clock.h"
-#include "base/cores.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "runner/worker.h"
+#include "server/fleet/dispatcher.h"
+#include "server/fleet/pool.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
-#define PAUSE_SECONDS 3 /* before another try at the store, or at starting a worker */
-
-/* A service manager signals every process at once, so a worker may end just before the server hears
- * that it should stop. That must not cost the job a try. */
-#define STOP_NOTICE_SECONDS 0.2
-
-/* A compile keeps two cores busy, and four workers keep one GPU busy. Each has three contexts. */
-#define CORES_PER_WORKER 4
-#define GPU_BYTES_PER_WORKER (6 * GIB)
-#define USUAL_WORKER_LIMIT 4
-
-/* One worker and its thread. Only that thread changes it, and only with the queue's lock. */
-struct lane {
-    struct queue *queue;
-    pthread_t thread;
-    bool has_thread;
-    struct worker *worker;
-    int64_t submission_id; /* 0 unless it is grading one */
-};
+#define PAUSE_SECONDS 3 /* before another try at the store */
 
 struct queue {
     struct queue_settings settings;
-    struct device device;
-    struct lane *lanes;
+    struct roster *roster;
+    struct pool *pool;             /* NULL with no workers here */
+    struct dispatcher *dispatcher; /* NULL without NATS */
     atomic_bool stopping;
 
     pthread_mutex_t lock;
@@ -40,88 +21,53 @@ struct queue {
     atomic_uint_fast64_t arrivals;
 };
 
-static void pause_unless_stopping(struct queue *queue, double seconds)
+static void wake_lanes(void *context)
 {
-    double deadline = clock_seconds() + seconds;
+    struct queue *queue = context;
 
     pthread_mutex_lock(&queue->lock);
-    while (!queue->stopping && clock_wait_until(&queue->work_arrived, &queue->lock, deadline))
-        continue;
+    queue->arrivals++;
+    pthread_cond_broadcast(&queue->work_arrived);
     pthread_mutex_unlock(&queue->lock);
 }
 
-static void pause_after_failure(struct queue *queue, const char *doing, const struct error *err)
+static void pause_after_failure(struct queue *queue, struct lane *lane, const char *doing,
+                                const struct error *err)
 {
     if (!queue->stopping)
         log_message(LEVEL_ERROR, "queue_stalled", "cannot %s, and will try again: %s", doing,
                     err->message);
-    pause_unless_stopping(queue, PAUSE_SECONDS);
+    lane_pause(lane, PAUSE_SECONDS);
 }
 
-static void set_worker(struct lane *lane, struct worker *worker)
+static void run_task(struct queue *queue, struct lane *lane, struct task *task)
 {
-    struct worker *previous = lane->worker;
-
-    pthread_mutex_lock(&lane->queue->lock);
-    lane->worker = worker;
-    pthread_mutex_unlock(&lane->queue->lock);
-
-    if (previous)
-        worker_stop(previous);
-}
-
-static void set_submission(struct lane *lane, int64_t id)
-{
-    pthread_mutex_lock(&lane->queue->lock);
-    lane->submission_id = id;
-    pthread_mutex_unlock(&lane->queue->lock);
-}
-
-static void set_progress(void *context, const struct progress *progress)
-{
-    struct lane *lane = context;
-
-    activity_report(lane->queue->settings.activity, lane->submission_id, progress);
-}
-
-/* False if the worker has failed, and is gone. */
-static bool run_job(struct lane *lane, const struct job *job, cJSON **result, struct error *err)
-{
-    struct progress_listener listener = {set_progress, lane};
-
-    if (job->source ? worker_grade(lane->worker, job, listener, result, err)
-                    : worker_prepare(lane->worker, job->problem, err))
-        return true;
-
-    set_worker(lane, NULL);
-    pause_unless_stopping(lane->queue, STOP_NOTICE_SECONDS);
-    return false;
-}
-
-static void run_task(struct lane *lane, struct task *task)
-{
-    struct queue *queue = lane->queue;
     AUTO_JSON cJSON *result = cJSON_Duplicate(task->foregone, true);
+    double started = clock_seconds();
     struct error failure;
     struct error err;
 
-    set_submission(lane, task->submission_id);
     activity_begin(queue->settings.activity, task->submission_id);
-    bool ran = result || run_job(lane, &task->job, &result, &failure);
+    lane_hold(lane, task->name, 0);
+    enum attempt attempt = result ? ATTEMPT_DONE : lane_run(lane, &task->job, &result, &failure);
+    struct credit credit = {lane_name(lane), clock_seconds() - started};
 
-    /* The signal that stops the server may have hit the sandboxes too, and spoilt the result. The
-     * task stays as it is, and the next start takes it up. */
+    /* If the server is stopping, the task stays as it is, and the next start takes it up. */
     while (!queue->stopping) {
-        if (ran ? task_finish(task, result, &err) : task_put_back(task, &failure, &err))
+        if (attempt == ATTEMPT_DONE   ? task_finish(task, result, credit, &err)
+            : attempt == ATTEMPT_DIED ? task_put_back(task, &failure, &err)
+                                      : task_release(task, &err))
             break;
-        pause_after_failure(queue, "store a result", &err);
+        pause_after_failure(queue, lane, "store a result", &err);
     }
 
     activity_end(queue->settings.activity, task->submission_id);
-    task_free(task);
-    set_submission(lane, 0);
-    if (!ran)
+    lane_hold(lane, "", 0);
+
+    /* A check that has passed brings chores for every device. */
+    if (attempt != ATTEMPT_DONE || task->job.wants_check)
         queue_announce(queue);
+    task_free(task);
 }
 
 static void wait_for_work(struct queue *queue, uint64_t arrivals)
@@ -132,71 +78,55 @@ static void wait_for_work(struct queue *queue, uint64_t arrivals)
     pthread_mutex_unlock(&queue->lock);
 }
 
-static bool start_worker(struct lane *lane, struct error *err)
+static void feed(void *context, struct lane *lane)
 {
-    struct worker *worker;
+    struct queue *queue = context;
+    uint64_t arrivals = queue->arrivals;
+    struct task *task;
+    struct error err;
 
-    if (!worker_start(lane->queue->settings.device, &worker, err))
+    if (!roster_next_task(queue->roster, queue->settings.schedule, lane_device(lane), &task, &err))
+        pause_after_failure(queue, lane, "read the queue", &err);
+    else if (task)
+        run_task(queue, lane, task);
+    else
+        wait_for_work(queue, arrivals);
+}
+
+static void hear(void *context, const struct report *report)
+{
+    const struct queue *queue = context;
+
+    roster_hear(queue->roster, report, false);
+}
+
+static bool find_devices(struct queue *queue, struct error *err)
+{
+    const struct fleet_settings *fleet = &queue->settings.fleet;
+    struct pool_settings settings = {
+        fleet->device, fleet->worker_count, fleet->timeout, "local", feed, hear, queue};
+
+    if (fleet->worker_count == NO_WORKERS) {
+        roster_wish_usual(queue->roster, fleet->usual);
+        return true;
+    }
+    if (!pool_create(&settings, &queue->pool, err))
         return false;
 
-    set_worker(lane, worker);
+    roster_fix_usual(queue->roster, pool_device(queue->pool));
+    pool_repeat_reports(queue->pool);
     return true;
 }
 
-static void *run_lane(void *context)
+static bool start_dispatcher(struct queue *queue, struct error *err)
 {
-    struct lane *lane = context;
-    struct queue *queue = lane->queue;
+    const struct queue_settings *own = &queue->settings;
+    struct dispatcher_settings settings = {
+        own->fleet.broker, own->fleet.timeout, own->schedule, queue->roster,
+        own->activity,     wake_lanes,         queue};
 
-    while (!queue->stopping) {
-        uint64_t arrivals = queue->arrivals;
-        struct task *task;
-        struct error err;
-
-        if (!lane->worker) {
-            if (!start_worker(lane, &err))
-                pause_after_failure(queue, "start a worker", &err);
-        } else if (!schedule_next(queue->settings.schedule, &queue->device, &task, &err)) {
-            pause_after_failure(queue, "read the queue", &err);
-        } else if (task) {
-            run_task(lane, task);
-        } else {
-            wait_for_work(queue, arrivals);
-        }
-    }
-    return NULL;
-}
-
-static int usual_worker_count(const struct device *device)
-{
-    int count = cores_usable() / CORES_PER_WORKER;
-    int with_room = (int)(device->memory_bytes / GPU_BYTES_PER_WORKER);
-
-    if (device->kind == DEVICE_GPU && with_room < count)
-        count = with_room;
-    return count < 1 ? 1 : count < USUAL_WORKER_LIMIT ? count : USUAL_WORKER_LIMIT;
-}
-
-static bool start_lanes(struct queue *queue, struct error *err)
-{
-    if (!start_worker(&queue->lanes[0], err))
-        return false;
-
-    /* Once a GPU has been found, no later worker may fall back to the emulator. */
-    queue->device = *worker_device(queue->lanes[0].worker);
-    if (queue->device.kind == DEVICE_GPU)
-        queue->settings.device = DEVICE_CHOICE_GPU;
-    if (queue->settings.worker_count == 0)
-        queue->settings.worker_count = usual_worker_count(&queue->device);
-
-    for (int i = 0; i < queue->settings.worker_count; i++) {
-        struct lane *lane = &queue->lanes[i];
-
-        lane->has_thread = pthread_create(&lane->thread, NULL, run_lane, lane) == 0;
-        if (!lane->has_thread)
-            return fail_system(err, "cannot start a thread for a worker");
-    }
-    return true;
+    return roster_recall(queue->roster, err) &&
+           dispatcher_start(&settings, &queue->dispatcher, err);
 }
 
 bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err)
@@ -204,15 +134,14 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     struct queue *queue = xcalloc(1, sizeof *queue);
 
     queue->settings = *settings;
+    queue->roster = roster_create(settings->store, settings->activity);
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->work_arrived, NULL);
 
-    int lanes = settings->worker_count > 0 ? settings->worker_count : USUAL_WORKER_LIMIT;
-    queue->lanes = xcalloc(lanes, sizeof *queue->lanes);
-    for (int i = 0; i < lanes; i++)
-        queue->lanes[i].queue = queue;
-
-    if (!start_lanes(queue, err)) {
+    /* The lanes come last, so that they do not take what other machines still have in hand. */
+    if (!find_devices(queue, err) ||
+        (settings->fleet.broker.url && !start_dispatcher(queue, err)) ||
+        (queue->pool && !pool_start(queue->pool, err))) {
         queue_stop(queue);
         queue_free(queue);
         return false;
@@ -223,62 +152,60 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
 
 void queue_stop(struct queue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
+    if (queue->pool)
+        pool_drain(queue->pool);
     queue->stopping = true;
-    for (int i = 0; i < queue->settings.worker_count; i++) {
-        if (queue->lanes[i].worker)
-            worker_interrupt(queue->lanes[i].worker);
-    }
-    pthread_cond_broadcast(&queue->work_arrived);
-    pthread_mutex_unlock(&queue->lock);
+    wake_lanes(queue);
 
-    for (int i = 0; i < queue->settings.worker_count; i++) {
-        if (queue->lanes[i].has_thread)
-            pthread_join(queue->lanes[i].thread, NULL);
-        set_worker(&queue->lanes[i], NULL);
-    }
+    if (queue->pool)
+        pool_stop(queue->pool);
+    if (queue->dispatcher)
+        dispatcher_stop(queue->dispatcher);
 }
 
 void queue_free(struct queue *queue)
 {
+    if (queue->pool)
+        pool_free(queue->pool);
+    if (queue->dispatcher)
+        dispatcher_free(queue->dispatcher);
+    roster_free(queue->roster);
     pthread_cond_destroy(&queue->work_arrived);
     pthread_mutex_destroy(&queue->lock);
-    free(queue->lanes);
     free(queue);
 }
 
 const struct device *queue_device(const struct queue *queue)
 {
-    return &queue->device;
+    return roster_usual(queue->roster);
+}
+
+cJSON *queue_devices(struct queue *queue)
+{
+    return roster_devices(queue->roster);
+}
+
+bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
+                       struct error *err)
+{
+    return roster_find_device(queue->roster, name, out, err);
+}
+
+bool queue_has_worker(struct queue *queue, const struct device *device)
+{
+    struct headcount count = roster_count(queue->roster, device);
+
+    return count.local + count.remote > 0;
 }
 
 void queue_announce(struct queue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
-    queue->arrivals++;
-    pthread_cond_broadcast(&queue->work_arrived);
-    pthread_mutex_unlock(&queue->lock);
+    wake_lanes(queue);
+    if (queue->dispatcher)
+        dispatcher_announce(queue->dispatcher);
 }
 
 cJSON *queue_workers(struct queue *queue)
 {
-    cJSON *workers = cJSON_CreateArray();
-
-    pthread_mutex_lock(&queue->lock);
-    for (int i = 0; i < queue->settings.worker_count; i++) {
-        const struct lane *lane = &queue->lanes[i];
-        AUTO_FREE char *name = xformat("local-%d", i + 1);
-        cJSON *worker = json_append_object(workers);
-
-        json_add_string(worker, "name", name);
-        json_add_string(worker, "device", queue->device.name);
-        json_add_string(worker, "state",
-                        !lane->worker         ? "starting"
-                        : lane->submission_id ? "busy"
-                                              : "idle");
-        if (lane->submission_id)
-            json_add_number(worker, "submission", (double)lane->submission_id);
-    }
-    pthread_mutex_unlock(&queue->lock);
-    return workers;
+    return roster_workers(queue->roster);
 }

@@ -1,6 +1,7 @@
 #include "server/schedule.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "runner/worker.h"
 #include "server/chores.h"
 #include "server/store/rejudges.h"
@@ -8,6 +9,9 @@
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 struct schedule {
     struct store *store;
@@ -29,10 +33,11 @@ struct claim {
 /* One of the store's queues. */
 struct kind {
     const char *name;
-    bool (*take)(struct store *store, cJSON **row, struct error *err);
+    bool (*reclaim)(struct store *store, int64_t id, cJSON **row, struct error *err);
     bool (*make_job)(struct claim *claim, struct error *err);
     bool (*finish)(struct schedule *schedule, int64_t id, const cJSON *result, struct error *err);
     bool (*retry)(struct store *store, int64_t id, struct error *err);
+    bool (*release)(struct store *store, int64_t id, struct error *err);
 };
 
 static bool make_grading(struct claim *claim, struct error *err)
@@ -70,14 +75,31 @@ static bool make_check(struct claim *claim, struct error *err)
     return true;
 }
 
-static bool take_awaited_check(struct store *store, cJSON **row, struct error *err)
+static bool take_awaited_check(struct store *store, const struct taker *taker, cJSON **row,
+                               struct error *err)
 {
-    return revision_claim(store, false, row, err);
+    return !taker->is_usual || revision_claim(store, false, row, err);
 }
 
-static bool take_any_check(struct store *store, cJSON **row, struct error *err)
+static bool take_any_check(struct store *store, const struct taker *taker, cJSON **row,
+                           struct error *err)
 {
-    return revision_claim(store, true, row, err);
+    return !taker->is_usual || revision_claim(store, true, row, err);
+}
+
+/* Any that name the usual device came before it was that, and so go first. */
+static bool take_submission(struct store *store, const struct taker *taker, cJSON **row,
+                            struct error *err)
+{
+    return submission_claim_for(store, taker->device->name, row, err) &&
+           (*row || !taker->is_usual || submission_claim(store, row, err));
+}
+
+static bool take_regrading(struct store *store, const struct taker *taker, cJSON **row,
+                           struct error *err)
+{
+    return regrading_claim(store, taker->device->name, taker->is_usual ? taker->offered : NULL, row,
+                           err);
 }
 
 static bool finish_check(struct schedule *schedule, int64_t id, const cJSON *result,
@@ -98,12 +120,22 @@ static bool finish_regrading(struct schedule *schedule, int64_t id, const cJSON 
     return regrading_finish(schedule->store, id, result, err);
 }
 
+static const struct kind checks = {"check",      revision_reclaim, make_check,
+                                   finish_check, revision_retry,   revision_release};
+static const struct kind submissions = {"submission",      submission_reclaim, make_submission,
+                                        finish_submission, submission_retry,   submission_release};
+static const struct kind regradings = {"regrading",      regrading_reclaim, make_grading,
+                                       finish_regrading, regrading_retry,   regrading_release};
+
 /* The most urgent first. */
-static const struct kind kinds[] = {
-    {"check", take_awaited_check, make_check, finish_check, revision_retry},
-    {"submission", submission_claim, make_submission, finish_submission, submission_retry},
-    {"check", take_any_check, make_check, finish_check, revision_retry},
-    {"regrading", regrading_claim, make_grading, finish_regrading, regrading_retry},
+static const struct {
+    const struct kind *kind;
+    bool (*take)(struct store *store, const struct taker *taker, cJSON **row, struct error *err);
+} sources[] = {
+    {&checks, take_awaited_check},
+    {&submissions, take_submission},
+    {&checks, take_any_check},
+    {&regradings, take_regrading},
 };
 
 bool schedule_create(struct store *store, struct shelf *shelf, struct schedule **out,
@@ -129,31 +161,84 @@ static cJSON *failure_result(const struct claim *claim, const char *message)
     return worker_failure_result(json_string(claim->row, "problem", ""), &claim->device, message);
 }
 
-bool schedule_next(struct schedule *schedule, const struct device *device, struct task **out,
-                   struct error *err)
+/* Takes the row, which is NULL for a chore. */
+static struct claim *claim_create(struct schedule *schedule, const struct kind *kind, cJSON *row,
+                                  const struct device *device)
 {
     struct claim *claim = xcalloc(1, sizeof *claim);
     struct error unmade;
 
-    *claim = (struct claim){.schedule = schedule, .device = *device};
-    for (size_t i = 0; i < COUNT_OF(kinds) && !claim->kind; i++) {
-        if (!kinds[i].take(schedule->store, &claim->row, err)) {
-            task_free(&claim->task);
+    *claim = (struct claim){.schedule = schedule, .kind = kind, .device = *device, .row = row};
+    claim->snapshot = shelf_take(schedule->shelf);
+    snprintf(claim->task.name, sizeof claim->task.name, "%s.%" PRId64, kind ? kind->name : "chore",
+             row_integer(row, "id"));
+    if (kind && !kind->make_job(claim, &unmade))
+        claim->task.foregone = failure_result(claim, unmade.message);
+    return claim;
+}
+
+bool schedule_next(struct schedule *schedule, const struct taker *taker, struct task **out,
+                   struct error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        cJSON *row = NULL;
+
+        if (!sources[i].take(schedule->store, taker, &row, err)) {
+            cJSON_Delete(row);
             return false;
         }
-        claim->kind = claim->row ? &kinds[i] : NULL;
+        if (row) {
+            *out = &claim_create(schedule, sources[i].kind, row, taker->device)->task;
+            return true;
+        }
     }
 
-    claim->snapshot = shelf_take(schedule->shelf);
-    *out = &claim->task;
+    struct claim *chore = claim_create(schedule, NULL, NULL, taker->device);
+    bool found = chores_take(schedule->chores, schedule->store, taker->device->name,
+                             chore->snapshot, &chore->task.job);
 
-    if (claim->kind) {
-        if (!claim->kind->make_job(claim, &unmade))
-            claim->task.foregone = failure_result(claim, unmade.message);
-    } else if (!chores_take(schedule->chores, schedule->store, device->name, claim->snapshot,
-                            &claim->task.job)) {
-        task_free(&claim->task);
-        *out = NULL;
+    *out = found ? &chore->task : NULL;
+    if (!found)
+        task_free(&chore->task);
+    return true;
+}
+
+/* 0 unless the name is of that kind. */
+static int64_t id_in_name(const char *name, const struct kind *kind)
+{
+    size_t length = strlen(kind->name);
+    int64_t id;
+
+    if (!string_starts_with(name, kind->name) || name[length] != '.')
+        return 0;
+
+    AUTO_FREE char *digits = xstrndup(name + length + 1, strcspn(name + length + 1, "."));
+    return string_to_integer(digits, 1, INT64_MAX, &id) ? id : 0;
+}
+
+int64_t task_name_submission(const char *name)
+{
+    return id_in_name(name, &submissions);
+}
+
+bool schedule_resume(struct schedule *schedule, const char *name, const struct device *device,
+                     struct task **out, struct error *err)
+{
+    *out = NULL;
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        const struct kind *kind = sources[i].kind;
+        int64_t id = id_in_name(name, kind);
+        cJSON *row = NULL;
+
+        if (!id)
+            continue;
+        if (!kind->reclaim(schedule->store, id, &row, err)) {
+            cJSON_Delete(row);
+            return false;
+        }
+        if (row)
+            *out = &claim_create(schedule, kind, row, device)->task;
+        break;
     }
     return true;
 }
@@ -166,14 +251,48 @@ static bool give_up_chore(const struct claim *claim, const struct error *failure
     return true;
 }
 
-bool task_finish(struct task *task, const cJSON *result, struct error *err)
+static void log_graded(const struct claim *claim, const cJSON *result, struct credit credit)
+{
+    cJSON *fields = cJSON_CreateObject();
+
+    json_add_string(fields, "kind", claim->kind ? claim->kind->name : "chore");
+    if (claim->kind)
+        json_add_number(fields, "id", (double)row_integer(claim->row, "id"));
+    json_add_string(fields, "problem", json_string(result, "problem", ""));
+    json_add_string(fields, "verdict", json_string(result, "verdict", ""));
+    json_add_string(fields, "device", claim->device.name);
+    json_add_string(fields, "worker", credit.worker);
+    json_add_number(fields, "seconds", round(credit.seconds * 1000) / 1000);
+    log_event(LEVEL_INFO, "graded", fields);
+}
+
+bool task_finish(struct task *task, const cJSON *result, struct credit credit, struct error *err)
 {
     struct claim *claim = (struct claim *)task;
 
-    if (claim->kind)
-        return claim->kind->finish(claim->schedule, row_integer(claim->row, "id"), result, err);
-    return chore_finish(claim->schedule->store, &task->job, result, err) ||
-           give_up_chore(claim, err);
+    if (!claim->kind && !chore_finish(claim->schedule->store, &task->job, result, err))
+        give_up_chore(claim, err);
+    if (claim->kind &&
+        !claim->kind->finish(claim->schedule, row_integer(claim->row, "id"), result, err))
+        return false;
+
+    if (claim->kind || task->job.source)
+        log_graded(claim, result, credit);
+    return true;
+}
+
+bool task_give_up(struct task *task, const struct error *failure, struct error *err)
+{
+    struct claim *claim = (struct claim *)task;
+
+    if (!claim->kind)
+        return give_up_chore(claim, failure);
+
+    AUTO_FREE char *message = xformat("The judge's worker died each time that it tried this %s. "
+                                      "Send it again, and tell the staff if this repeats (%s).",
+                                      claim->kind->name, failure->message);
+    AUTO_JSON cJSON *result = failure_result(claim, message);
+    return task_finish(task, result, (struct credit){""}, err);
 }
 
 bool task_put_back(struct task *task, const struct error *failure, struct error *err)
@@ -188,12 +307,18 @@ bool task_put_back(struct task *task, const struct error *failure, struct error 
                 claim->kind->name, id, failure->message);
     if (row_integer(claim->row, "failures") + 1 < JOB_TRIES)
         return claim->kind->retry(claim->schedule->store, id, err);
+    return task_give_up(task, failure, err);
+}
 
-    AUTO_FREE char *message = xformat("The judge's worker died each time that it tried this %s. "
-                                      "Send it again, and tell the staff if this repeats (%s).",
-                                      claim->kind->name, failure->message);
-    AUTO_JSON cJSON *result = failure_result(claim, message);
-    return task_finish(task, result, err);
+bool task_release(struct task *task, struct error *err)
+{
+    struct claim *claim = (struct claim *)task;
+
+    if (claim->kind)
+        return claim->kind->release(claim->schedule->store, row_integer(claim->row, "id"), err);
+
+    chores_return(claim->schedule->chores, claim->device.name, &task->job);
+    return true;
 }
 
 void task_free(struct task *task)

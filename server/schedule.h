@@ -6,6 +6,7 @@
  *     4. a submission that is being rejudged
  *     5. a chore (see chores.h)
  *
+ * Checks go to the usual device, and a rejudged submission to its own while that is on offer.
  * Any number of threads may take tasks. */
 #pragma once
 
@@ -22,6 +23,20 @@ struct task {
     struct job job;        /* with no source, it asks only for its problem to be prepared */
     int64_t submission_id; /* of the submission whose progress this is; otherwise 0 */
     cJSON *foregone;       /* if not NULL, the result: there is no job to run */
+    char name[32];         /* "submission.12", "check.3", "regrading.7" or "chore.0" */
+};
+
+/* The device of a worker that is free. */
+struct taker {
+    const struct device *device;
+    bool is_usual;
+    const char *offered; /* a JSON array of the names of all devices on offer */
+};
+
+/* Who did a task, for the log. */
+struct credit {
+    const char *worker;
+    double seconds;
 };
 
 /* Takes up again the tasks that were running when the last server ended. */
@@ -30,16 +45,30 @@ bool schedule_create(struct store *store, struct shelf *shelf, struct schedule *
 void schedule_free(struct schedule *schedule);
 
 /* Takes the next task for a worker with that device; NULL if there is nothing to do. */
-bool schedule_next(struct schedule *schedule, const struct device *device, struct task **out,
+bool schedule_next(struct schedule *schedule, const struct taker *taker, struct task **out,
                    struct error *err);
 
-/* One of these two ends a task, and may be called again if it fails. A task that is freed with
- * neither is taken up after the next start. */
+/* Takes the task that had this name before a restart; NULL unless it is waiting. More may follow
+ * the name, after a dot. */
+bool schedule_resume(struct schedule *schedule, const char *name, const struct device *device,
+                     struct task **out, struct error *err);
+
+/* The id of the submission that a task's name, with perhaps more after a dot, stands for; or 0. */
+int64_t task_name_submission(const char *name);
+
+/* One of these four ends a task, and may be called again if it fails. A task that is freed with
+ * none is taken up after the next start. */
 
 /* `result` is NULL for a job with no source. */
-bool task_finish(struct task *task, const cJSON *result, struct error *err);
+bool task_finish(struct task *task, const cJSON *result, struct credit credit, struct error *err);
 
 /* For a task whose worker failed: queues it again, or gives it up if that was its last try. */
 bool task_put_back(struct task *task, const struct error *failure, struct error *err);
+
+/* For a task that has had all its tries elsewhere. */
+bool task_give_up(struct task *task, const struct error *failure, struct error *err);
+
+/* For a task that was not tried, or not on a sound device: queues it again at no cost. */
+bool task_release(struct task *task, struct error *err);
 
 void task_free(struct task *task);

@@ -62,10 +62,10 @@ static bool start_queue(struct server *server, const struct server_settings *set
         return false;
 
     struct queue_settings queue_settings = {
+        .store = site->store,
         .schedule = server->schedule,
         .activity = site->activity,
-        .device = settings->device,
-        .worker_count = settings->worker_count,
+        .fleet = settings->fleet,
     };
     return queue_start(&queue_settings, &site->queue, err);
 }
@@ -133,6 +133,11 @@ void server_destroy(struct server *server)
 const char *server_url(const struct server *server)
 {
     return server->url;
+}
+
+cJSON *server_devices(const struct server *server)
+{
+    return queue_devices(server->site.queue);
 }
 
 const struct device *server_device(const struct server *server)

@@ -7,7 +7,8 @@
  *     schedule   what is graded next
  *     courses/   rosters, assignments, grades
  *     standings/ leaderboards, profiles, histories
- *     queue      the workers
+ *     queue      who grades it
+ *     fleet/     the workers, here and over NATS
  *     activity   the live progress of their jobs
  *     store/     SQLite: accounts, submissions, leaderboards
  */
@@ -15,6 +16,7 @@
 
 #include "runner/device.h"
 #include "server/accounts/policy.h"
+#include "server/fleet/settings.h"
 #include "server/log.h"
 #include "server/store/submissions.h"
 
@@ -35,8 +37,7 @@ struct server_settings {
     const char *tls_key;
     const char *const *problem_folders; /* must outlive the server */
     size_t problem_folder_count;
-    enum device_choice device;
-    int worker_count; /* 0 for as many as suit the machine */
+    struct fleet_settings fleet;
     struct quota quota;
     struct account_policy accounts; /* its strings must outlive the server */
 };
@@ -50,6 +51,7 @@ bool server_run(struct server *server, int stop_descriptor, struct error *err);
 
 /* Where a browser on this machine finds it: "http://127.0.0.1:8080". */
 const char *server_url(const struct server *server);
+cJSON *server_devices(const struct server *server); /* as queue_devices */
 const struct device *server_device(const struct server *server);
 enum sign_up server_sign_up(const struct server *server);
 struct store *server_store(const struct server *server);

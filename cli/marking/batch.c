@@ -71,11 +71,12 @@ static cJSON *grade_job(struct lane *lane, const struct job *job)
     const struct device *device = &lane->batch->device;
     enum device_choice choice =
         device->kind == DEVICE_GPU ? DEVICE_CHOICE_GPU : lane->batch->settings->device;
+    struct worker_settings settings = {choice, NULL, DEFAULT_WORKER_TIMEOUT};
     struct error err;
     cJSON *result;
 
     for (int attempt = 0; attempt < ATTEMPT_LIMIT; attempt++) {
-        if (!lane->worker && !worker_start(choice, &lane->worker, &err))
+        if (!lane->worker && !worker_start(&settings, &lane->worker, &err))
             continue;
         if (worker_grade(lane->worker, job, (struct progress_listener){0}, &result, &err))
             return result;
@@ -146,10 +147,11 @@ static void *run_lane(void *context)
 
 static bool run_lanes(struct batch *batch, struct error *err)
 {
+    struct worker_settings settings = {batch->settings->device, NULL, DEFAULT_WORKER_TIMEOUT};
     struct worker *first;
 
     /* The first worker shows whether this machine can grade at all, and on what. */
-    if (!worker_start(batch->settings->device, &first, err))
+    if (!worker_start(&settings, &first, err))
         return false;
     batch->device = *worker_device(first);
 

@@ -20,6 +20,7 @@ static const struct {
     {"cuInit", &driver.init},
     {"cuDriverGetVersion", &driver.version},
     {"cuGetErrorString", &driver.error_string},
+    {"cuDeviceGetCount", &driver.device_count},
     {"cuDeviceGetName", &driver.device_name},
     {"cuDeviceGetUuid_v2", &driver.device_identity},
     {"cuDeviceTotalMem_v2", &driver.device_memory},

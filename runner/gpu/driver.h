@@ -77,6 +77,7 @@ struct driver {
     int (*version)(int *version);
     int (*error_string)(int status, const char **text);
 
+    int (*device_count)(int *count);
     int (*device_name)(char *name, int size, int device);
     int (*device_identity)(unsigned char uuid[16], int device);
     int (*device_memory)(size_t *bytes, int device);

@@ -24,6 +24,7 @@ bool api_health(struct request *request, struct error *err)
     cJSON *described = cJSON_AddObjectToObject(health, "device");
     json_add_string(described, "kind", device_kind_name(device->kind));
     json_add_string(described, "name", device->name);
+    cJSON_AddItemToObject(health, "devices", queue_devices(request->site->queue));
     return respond_json(request, health);
 }
 
@@ -63,6 +64,7 @@ static bool read_upload(const cJSON *body, struct upload *upload, struct error *
 {
     const cJSON *file_name;
     const cJSON *key;
+    const cJSON *device;
 
     upload->problem = json_string(body, "problem", NULL);
     upload->bytes = json_string(body, "source", NULL);
@@ -71,11 +73,13 @@ static bool read_upload(const cJSON *body, struct upload *upload, struct error *
                           upload->problem ? "source" : "problem");
     if (!read_optional(body, "file_name", cJSON_String, &file_name, err) ||
         !read_optional(body, "request_key", cJSON_String, &key, err) ||
+        !read_optional(body, "device", cJSON_String, &device, err) ||
         !read_optional(body, "run", cJSON_Object, &upload->run, err))
         return false;
 
     upload->length = strlen(upload->bytes);
     upload->file_name = cJSON_GetStringValue(file_name);
+    upload->device = cJSON_GetStringValue(device);
     upload->request_key = cJSON_GetStringValue(key);
     if (key && strlen(upload->request_key) > REQUEST_KEY_LIMIT)
         return fail_input(err, "\"request_key\" is longer than %d bytes", REQUEST_KEY_LIMIT);

@@ -41,6 +41,23 @@ static void add_ranked_sizes(cJSON *view, const cJSON *description, const struct
         display_add(json_append_object(rows), "sizes", display_sizes(sizes));
 }
 
+/* Only if there is a choice. */
+static void add_devices(cJSON *view, struct request *request)
+{
+    const char *chosen = form_string(&request->form, "device");
+    cJSON *devices = queue_devices(request->site->queue);
+    cJSON *device;
+
+    cJSON_ArrayForEach (device, devices) {
+        cJSON_AddBoolToObject(device, "chosen",
+                              chosen[0] ? string_equal(chosen, json_string(device, "name", ""))
+                                        : cJSON_IsTrue(json_member(device, "usual")));
+        cJSON_AddBoolToObject(device, "unserved", json_number(device, "workers", 0) == 0);
+    }
+    cJSON_AddBoolToObject(view, "has_choice", cJSON_GetArraySize(devices) > 1);
+    cJSON_AddItemToObject(view, "devices", devices);
+}
+
 bool page_problem_with_error(struct request *request, const char *message, struct error *err)
 {
     const struct form_field *typed = form_field(&request->form, "source");
@@ -56,6 +73,7 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     cJSON_AddItemToObject(view, "problem", description);
     cJSON_AddRawToObject(view, "statement", statement);
     add_examples(view, description);
+    add_devices(view, request);
     add_ranked_sizes(view, description, queue_device(request->site->queue));
 
     json_add_string(view, "own_sizes", form_string(&request->form, "sizes"));
@@ -110,7 +128,8 @@ bool page_submit(struct request *request, struct error *err)
 {
     const struct form_field *file = form_field(&request->form, "file");
     const struct form_field *typed = form_field(&request->form, "source");
-    struct upload upload = {.problem = request->parameter};
+    struct upload upload = {.problem = request->parameter,
+                            .device = form_string(&request->form, "device")};
     AUTO_TEXT struct text source = {0};
     AUTO_JSON cJSON *sizes = cJSON_CreateObject();
     int64_t id;

@@ -33,18 +33,36 @@ bool resource_submission_id(struct request *request, int64_t *out, struct error 
                         request->parameter);
 }
 
-static void add_progress(cJSON *submission, const struct progress *progress)
+/* A sentence if no worker takes that device's jobs; otherwise NULL. */
+static char *explain_no_worker(struct queue *queue, const char *wanted)
+{
+    const struct device *device = queue_device(queue);
+    struct error withdrawn;
+
+    if ((!wanted[0] || queue_find_device(queue, wanted, &device, &withdrawn)) &&
+        queue_has_worker(queue, device))
+        return NULL;
+    return xformat("No worker for the %s is running. This will be graded when one is.",
+                   wanted[0] ? wanted : device->name);
+}
+
+static void add_progress(cJSON *submission, struct queue *queue, const struct progress *progress)
 {
     const char *status = json_string(submission, "status", "");
     bool reported = string_equal(status, "running") && progress->stage[0];
+    AUTO_JSON cJSON *wanted = cJSON_DetachItemFromObjectCaseSensitive(submission, "wanted_device");
+    AUTO_FREE char *no_worker = reported || string_equal(status, "done")
+                                    ? NULL
+                                    : explain_no_worker(queue, wanted->valuestring);
 
     cJSON_AddItemToObject(submission, "progress",
                           reported ? display_progress_json(progress) : cJSON_CreateNull());
+    json_add_string(submission, "no_worker", no_worker);
 
     display_add(submission, "revision",
-                reported
-                    ? xformat("%s-%d", progress->stage, progress->done)
-                    : xformat("%s-%" PRId64, status, row_integer(submission, "queue_position")));
+                reported ? xformat("%s-%d", progress->stage, progress->done)
+                         : xformat("%s-%" PRId64, no_worker ? "unserved" : status,
+                                   row_integer(submission, "queue_position")));
 }
 
 bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
@@ -65,7 +83,7 @@ bool resource_submission(struct request *request, int64_t id, cJSON **out, struc
                             "only its owner and the staff may see submission %" PRId64, id);
     }
 
-    add_progress(submission, &moment->progress);
+    add_progress(submission, request->site->queue, &moment->progress);
     *out = submission;
     return true;
 }
@@ -78,6 +96,8 @@ bool resource_may_see(const struct request *request, const char *owner)
 bool resource_submit(struct request *request, const struct upload *upload, int64_t *id,
                      struct error *err)
 {
+    const struct device *usual = queue_device(request->site->queue);
+    const struct device *device = usual;
     AUTO_FREE char *source = NULL;
     const struct problem *problem;
 
@@ -87,14 +107,17 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
         return fail_status(request, upload->length > SOURCE_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE
                                                                   : MHD_HTTP_BAD_REQUEST);
 
-    if (upload->run &&
-        !problem_check_run(problem, queue_device(request->site->queue)->kind, upload->run, err))
+    if (upload->device && upload->device[0] &&
+        !queue_find_device(request->site->queue, upload->device, &device, err))
+        return false;
+    if (upload->run && !problem_check_run(problem, device->kind, upload->run, err))
         return false;
 
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
     struct new_submission submission = {
         problem_id(problem), file_name,           source,
-        upload->run,         upload->request_key, .quota = request->site->quota};
+        upload->run,         upload->request_key, device == usual ? NULL : device->name,
+        request->site->quota};
     struct receipt receipt;
 
     if (!submission_add(request->site->store, &request->user, &submission, &receipt, err)) {

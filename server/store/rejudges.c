@@ -289,18 +289,29 @@ bool rejudge_read_assignments(struct store *store, int64_t id, cJSON **out, stru
                       VALUES(INTEGER(id)), out, err);
 }
 
-bool regrading_claim(struct store *store, cJSON **out, struct error *err)
+#define CLAIM(choice)                                                                         \
+    "UPDATE regradings SET status = 'running' WHERE status = 'queued' AND id = " choice       \
+    " RETURNING id, failures,"                                                                \
+    " (SELECT problem FROM submissions AS s WHERE s.id = submission_id) AS problem,"          \
+    " (SELECT file_name FROM submissions AS s WHERE s.id = submission_id) AS file_name,"      \
+    " (SELECT source FROM sources AS s WHERE s.submission_id = regradings.submission_id) AS " \
+    "source"
+
+bool regrading_claim(struct store *store, const char *device, const char *offered, cJSON **out,
+                     struct error *err)
 {
-    return store_write(
-        store,
-        "UPDATE regradings SET status = 'running'"
-        " WHERE id = (SELECT min(id) FROM regradings WHERE status = 'queued')"
-        " RETURNING id, failures,"
-        " (SELECT problem FROM submissions AS s WHERE s.id = submission_id) AS problem,"
-        " (SELECT file_name FROM submissions AS s WHERE s.id = submission_id) AS file_name,"
-        " (SELECT source FROM sources AS s WHERE s.submission_id = regradings.submission_id)"
-        "  AS source",
-        NULL, out, err);
+    return store_write(store,
+                       CLAIM("(SELECT r.id FROM regradings AS r"
+                             " CROSS JOIN submissions AS s ON s.id = submission_id"
+                             " WHERE r.status = 'queued' AND (s.device = ?1 OR (?2 IS NOT NULL"
+                             "  AND s.device NOT IN (SELECT value FROM json_each(?2))))"
+                             " ORDER BY r.id LIMIT 1)"),
+                       VALUES(TEXT(device), TEXT(offered)), out, err);
+}
+
+bool regrading_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err)
+{
+    return store_write(store, CLAIM("?1"), VALUES(INTEGER(id)), out, err);
 }
 
 bool regrading_retry(struct store *store, int64_t id, struct error *err)
@@ -309,6 +320,13 @@ bool regrading_retry(struct store *store, int64_t id, struct error *err)
                        "UPDATE regradings SET status = 'queued', failures = failures + 1"
                        " WHERE id = ?1 AND status = 'running'",
                        VALUES(INTEGER(id)), NULL, err);
+}
+
+bool regrading_release(struct store *store, int64_t id, struct error *err)
+{
+    return store_write(
+        store, "UPDATE regradings SET status = 'queued' WHERE id = ?1 AND status = 'running'",
+        VALUES(INTEGER(id)), NULL, err);
 }
 
 bool regradings_requeue(struct store *store, struct error *err)

@@ -40,8 +40,14 @@ bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **ou
 /* [{"id", "title", "course"}] for the assignment, or for all of them if `id` is 0. */
 bool rejudge_read_assignments(struct store *store, int64_t id, cJSON **out, struct error *err);
 
-/* As their namesakes for submissions; the claim's "id" is the regrading's. */
-bool regrading_claim(struct store *store, cJSON **out, struct error *err);
+/* Claims the next regrading of a submission that was graded on `device`. With `offered`, a JSON
+ * array of devices' names, also of one that was graded on none of those. */
+bool regrading_claim(struct store *store, const char *device, const char *offered, cJSON **out,
+                     struct error *err);
+
+/* As their namesakes for submissions; a claim's "id" is the regrading's. */
+bool regrading_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
 bool regrading_retry(struct store *store, int64_t id, struct error *err);
+bool regrading_release(struct store *store, int64_t id, struct error *err);
 bool regradings_requeue(struct store *store, struct error *err);
 bool regrading_finish(struct store *store, int64_t id, const cJSON *result, struct error *err);

@@ -44,8 +44,10 @@ bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct e
  * or NULL. `even_fit` admits those that are fit already, which nobody is waiting for. */
 bool revision_claim(struct store *store, bool even_fit, cJSON **out, struct error *err);
 
-/* Puts a running check back, with one more failure to its name. */
+/* As their namesakes for submissions. */
+bool revision_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
 bool revision_retry(struct store *store, int64_t id, struct error *err);
+bool revision_release(struct store *store, int64_t id, struct error *err);
 
 /* Puts back the running checks, and those that a folder's present files failed: the fault may have
  * been the machine's. */

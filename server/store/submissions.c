@@ -74,13 +74,15 @@ static bool insert_submission(sqlite3 *writer, const struct user *user,
     AUTO_FREE char *run = submission->run ? json_print(submission->run) : NULL;
     AUTO_JSON cJSON *earlier = NULL;
 
-    if (!sql_run_one(writer,
-                     "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5 AS same"
-                     " FROM submissions JOIN sources ON submission_id = id"
-                     " WHERE user_id = ?1 AND request_key = ?2",
-                     VALUES(INTEGER(user->id), TEXT(submission->request_key),
-                            TEXT(submission->problem), TEXT(submission->source), TEXT(run)),
-                     &earlier, err))
+    if (!sql_run_one(
+            writer,
+            "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
+            " AND wanted_device = ?6 AS same FROM submissions JOIN sources ON submission_id = id"
+            " WHERE user_id = ?1 AND request_key = ?2",
+            VALUES(INTEGER(user->id), TEXT(submission->request_key), TEXT(submission->problem),
+                   TEXT(submission->source), TEXT(run),
+                   TEXT(submission->device ? submission->device : "")),
+            &earlier, err))
         return false;
 
     if (earlier) {
@@ -119,7 +121,7 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
 
     if (!store_read_one(store,
                         "SELECT s.id, users.name AS user, problem, file_name, status,"
-                        " s.created_at, finished_at, run, result,"
+                        " s.created_at, finished_at, run, result, wanted_device,"
                         " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
                         "  WHERE status = 'queued' AND wanted_device = s.wanted_device"
                         "  AND (turn, id) <= (s.turn, s.id)) END AS queue_position"
@@ -150,15 +152,28 @@ bool submission_read_source(struct store *store, int64_t id, char **out, struct 
     return true;
 }
 
-bool submission_claim(struct store *store, cJSON **out, struct error *err)
+#define CLAIM(choice)                                                                    \
+    "UPDATE submissions SET status = 'running' WHERE status = 'queued' AND id = " choice \
+    " RETURNING id, problem, file_name, failures, run,"                                  \
+    " (SELECT source FROM sources WHERE submission_id = id) AS source"
+
+bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err)
 {
     return store_write(store,
-                       "UPDATE submissions SET status = 'running'"
-                       " WHERE id = (SELECT id FROM submissions WHERE status = 'queued'"
-                       "  AND wanted_device = '' ORDER BY turn, id LIMIT 1)"
-                       " RETURNING id, problem, file_name, failures, run,"
-                       " (SELECT source FROM sources WHERE submission_id = id) AS source",
-                       NULL, out, err) &&
+                       CLAIM("(SELECT id FROM submissions WHERE status = 'queued'"
+                             " AND wanted_device = ?1 ORDER BY turn, id LIMIT 1)"),
+                       VALUES(TEXT(device)), out, err) &&
+           row_expand(*out, "run", err);
+}
+
+bool submission_claim(struct store *store, cJSON **out, struct error *err)
+{
+    return submission_claim_for(store, "", out, err);
+}
+
+bool submission_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err)
+{
+    return store_write(store, CLAIM("?1"), VALUES(INTEGER(id)), out, err) &&
            row_expand(*out, "run", err);
 }
 
@@ -168,6 +183,13 @@ bool submission_retry(struct store *store, int64_t id, struct error *err)
                        "UPDATE submissions SET status = 'queued', failures = failures + 1"
                        " WHERE id = ?1 AND status = 'running'",
                        VALUES(INTEGER(id)), NULL, err);
+}
+
+bool submission_release(struct store *store, int64_t id, struct error *err)
+{
+    return store_write(
+        store, "UPDATE submissions SET status = 'queued' WHERE id = ?1 AND status = 'running'",
+        VALUES(INTEGER(id)), NULL, err);
 }
 
 bool submissions_requeue(struct store *store, struct error *err)

@@ -37,17 +37,25 @@ bool submission_add(struct store *store, const struct user *user,
 bool submissions_tried(struct store *store, const struct user *user, cJSON **out,
                        struct error *err);
 
-/* The submission as docs/api.md gives it, but for its live progress; NULL if there is none. */
+/* The submission as docs/api.md gives it, with "wanted_device" and without what only the queue
+ * knows; NULL if there is none. */
 bool submission_read(struct store *store, int64_t id, cJSON **out, struct error *err);
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 
 /* Marks the submission whose turn it is as running, and gives {"id", "problem", "file_name",
- * "source", "failures", "run"}; NULL if none is queued. */
+ * "source", "failures", "run"}; NULL if none is queued for the usual device. */
 bool submission_claim(struct store *store, cJSON **out, struct error *err);
+
+/* Likewise, of those that wait for a device by name; and a given one, if it is queued. */
+bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err);
+bool submission_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
 
 /* Puts a running submission back in its place, with one more failure to its name. */
 bool submission_retry(struct store *store, int64_t id, struct error *err);
+
+/* Likewise, with no failure counted. */
+bool submission_release(struct store *store, int64_t id, struct error *err);
 
 /* Puts every running submission back in its place, with no failure counted. */
 bool submissions_requeue(struct store *store, struct error *err);

@@ -6,6 +6,7 @@
  * @property {string} status
  * @property {string} revision
  * @property {number | null} queue_position
+ * @property {string | null} no_worker
  * @property {{stage: string, case: string, done: number, total: number} | null} progress
  */
 
@@ -70,7 +71,9 @@ export function showProgress(panel, words, share) {
  * @param {HTMLElement} panel
  * @param {Submission} submission
  */
-function describe(panel, {status, queue_position, progress}) {
+function describe(panel, {status, queue_position, no_worker, progress}) {
+  if (no_worker)
+    return showProgress(panel, no_worker);
   if (status === "queued")
     return showProgress(panel, `Queued, number ${queue_position} in line`);
   if (!progress)

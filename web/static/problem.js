@@ -63,6 +63,7 @@ async function send(source, isRun) {
     problem,
     source,
     file_name: fileName,
+    device: new FormData(form).get("device"),
     run: isRun ? readSizes(element("sizes").value) : null,
     request_key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
   });

@@ -1,0 +1,10 @@
+server_sources += files(
+  'agent.c',
+  'broker.c',
+  'dispatcher.c',
+  'flights.c',
+  'jetstream.c',
+  'pool.c',
+  'report.c',
+  'roster.c',
+)

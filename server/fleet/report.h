@@ -1,0 +1,33 @@
+/* What a worker says of itself, whether it is the server's own or on another machine. */
+#pragma once
+
+#include "runner/device.h"
+#include "runner/job.h"
+
+#define TICKET_SIZE 80
+
+enum worker_state {
+    WORKER_STARTING,
+    WORKER_IDLE,
+    WORKER_BUSY,
+    WORKER_DRAINING,
+    WORKER_FAULTY,
+    WORKER_GONE,
+};
+
+struct report {
+    char name[96];
+    char device[128]; /* empty until its device has been found */
+    enum worker_state state;
+    char trouble[512];        /* of a faulty one */
+    char ticket[TICKET_SIZE]; /* starts with the name of the task in hand; or empty */
+    int delivery;             /* how often the broker has handed that task out */
+    struct progress progress;
+};
+
+const char *worker_state_name(enum worker_state state);
+
+cJSON *report_pack(const struct report *report);
+
+/* False for what is no report. A worker of another release comes out as faulty, with no device. */
+bool report_unpack(const cJSON *packed, struct report *out);

@@ -1,0 +1,10 @@
+/* The types of device that workers on other machines have had. */
+#pragma once
+
+#include "server/store/store.h"
+
+/* Notes that one has a worker now. */
+bool device_note(struct store *store, const char *name, const char *kind, struct error *err);
+
+/* [{"name", "kind"}] for those noted in the last 30 days, in the order that they first came. */
+bool devices_read(struct store *store, cJSON **out, struct error *err);

@@ -1,0 +1,112 @@
+"""Several GPUs, and GPUs that have gone bad, against a driver that only describes cards."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from fleet import TIMEOUT, Broker, Worker, events
+from harness import CACHE, ROOT
+from serving import NEGATE, Client, Server, add_negate, eventually
+
+
+@pytest.fixture(scope="module")
+def mock_driver(tmp_path_factory):
+    """The environment in which the judge finds the mock's cards."""
+    folder = tmp_path_factory.mktemp("driver")
+    source = Path(__file__).with_name("mock_cuda.c")
+    wanted = re.findall(r'\{"(cu\w+)"', (ROOT / "runner" / "gpu" / "driver.c").read_text())
+    refused = [f"-Wl,--defsym={name}=refuse" for name in wanted
+               if f" {name}(" not in source.read_text()]
+
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1", *refused],
+                   check=True)
+    (folder / "control").touch()
+    return {"LD_LIBRARY_PATH": str(folder), "LD_PRELOAD": str(folder / "libcuda.so.1"),
+            "MOCK_CONTROL_FILE": str(folder / "control"),
+            "ASAN_OPTIONS": "verify_asan_link_order=0"}
+
+
+def card_of(process):
+    with open(f"/proc/{process}/environ") as variables:
+        return re.search(r"(?:^|\0)CUDA_VISIBLE_DEVICES=([^\0]*)", variables.read())[1]
+
+
+@pytest.mark.parametrize("visible, cards, types", [
+    (None, ["0", "1", "2"], ["Mock A", "Mock B"]),
+    ("GPU-2,0,9,1", ["0", "GPU-2"], ["Mock B", "Mock A"]),
+])
+def test_each_visible_card_gets_workers_of_its_own(judge, mock_driver, visible, cards, types):
+    judge.environment.pop("CUDA_VISIBLE_DEVICES", None)
+    judge.environment.update(mock_driver, **({"CUDA_VISIBLE_DEVICES": visible} if visible else {}))
+    seen = set()
+
+    def all_seen():
+        for process in server.workers():
+            try:
+                seen.add(card_of(process))
+            except (OSError, TypeError):
+                continue  # It is starting or ending.
+        return sorted(seen) == cards
+
+    with Server(judge, "--log-format=json", device="gpu", workers=2) as server:
+        health = Client(server).get("/healthz").json
+
+        assert eventually(all_seen) and len(events(server, "worker_joined")) == 2 * len(cards)
+        assert [device["name"] for device in health["devices"]] == types
+        assert health["device"] == {"kind": "gpu", "name": types[0]}
+
+
+def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driver):
+    def submit(device):
+        body = {"problem": "negate", "source": NEGATE, "device": device}
+        return student.request("POST", "/api/submissions", json.dumps(body))
+
+    with Broker(judge) as broker, Server(judge, "--problems", add_negate(judge), "--nats",
+                                         broker.url, "--log-format=json", TIMEOUT) as server:
+        student = server.user()
+        assert "<select" not in student.get("/problems/negate").text
+
+        with Worker(judge, broker.url, device="gpu",
+                    environment={**mock_driver, "CUDA_VISIBLE_DEVICES": "2"}) as worker:
+            eventually(lambda: "Mock B" in student.get("/healthz").text)
+            number = submit("gpu").json["id"]
+            waiting = student.follow(number, lambda seen: seen["no_worker"]
+                                     and seen["status"] == "queued")
+
+            assert worker.tickets(number) and "Mock B" in waiting["no_worker"]
+            assert "uncorrectable ECC" in events(server, "worker_faulty")[0]["trouble"]
+            assert server.query("SELECT failures FROM submissions") == [(0,)]
+            assert "Mock B (no worker now)" in student.get("/problems/negate").text
+
+        refused = submit("H900")
+        assert refused.status == 400 and '"emulator", "Mock B"' in refused.json["error"]
+        for choice, status in (("emulator", 0), ("cpu", 0), ("H900", 2)):
+            assert judge.run("submit", "problems/negate.cu", "--device", choice).returncode == status
+
+        browser = server.browser(student)
+        browser.post_parts("/problems/negate", csrf=browser.get("/problems/negate").csrf,
+                           source=NEGATE, device="Mock B")
+        assert server.query("SELECT wanted_device FROM submissions") == [
+            ("Mock B",), ("",), ("",), ("Mock B",)]
+
+
+def test_a_faulty_worker_comes_back_once_it_can_grade(judge):
+    link = judge.home / "cache"
+    CACHE.mkdir(exist_ok=True)
+    link.symlink_to(CACHE)
+    judge.environment["XDG_CACHE_HOME"] = str(link)
+
+    with Server(judge, "--problems", add_negate(judge), "--log-format=json") as server:
+        student = server.user()
+        link.unlink()
+        link.touch()
+        number = student.submit(NEGATE)
+        student.follow(number, lambda seen: seen["no_worker"])
+
+        link.unlink()
+        link.symlink_to(CACHE)
+        assert student.verdict(number) == "accepted"
+        assert len(events(server, "worker_faulty")) == len(events(server, "worker_recovered")) == 1
