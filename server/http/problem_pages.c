@@ -31,17 +31,31 @@ static void add_examples(cJSON *view, const cJSON *description)
     }
 }
 
-static void add_ranked_sizes(cJSON *view, const cJSON *description, const struct device *device)
+static void add_sizes_for(cJSON *rows, const cJSON *description, const struct device *device)
 {
     const cJSON *by_device = json_member(description, "ranked");
-    cJSON *rows = cJSON_AddArrayToObject(view, "ranked");
     const cJSON *sizes;
 
     cJSON_ArrayForEach (sizes, json_member(by_device, device_kind_name(device->kind)))
         display_add(json_append_object(rows), "sizes", display_sizes(sizes));
 }
 
-/* Only if there is a choice. */
+/* For the usual device, and for the other kind if that is on offer too. */
+static void add_ranked_sizes(cJSON *view, const cJSON *description, struct queue *queue)
+{
+    const struct device *usual = queue_device(queue);
+    bool emulated = usual->kind == DEVICE_CPU;
+    const struct device *other;
+    struct error not_offered;
+
+    add_sizes_for(cJSON_AddArrayToObject(view, "ranked"), description, usual);
+    if (!queue_find_device(queue, emulated ? "gpu" : "cpu", &other, &not_offered))
+        return;
+
+    json_add_string(view, "other_kind", emulated ? "a GPU" : "the emulator");
+    add_sizes_for(cJSON_AddArrayToObject(view, "other_ranked"), description, other);
+}
+
 static void add_devices(cJSON *view, struct request *request)
 {
     const char *chosen = form_string(&request->form, "device");
@@ -74,7 +88,7 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     cJSON_AddRawToObject(view, "statement", statement);
     add_examples(view, description);
     add_devices(view, request);
-    add_ranked_sizes(view, description, queue_device(request->site->queue));
+    add_ranked_sizes(view, description, request->site->queue);
 
     json_add_string(view, "own_sizes", form_string(&request->form, "sizes"));
     cJSON_AddBoolToObject(view, "may_send", request->user.id || message);

@@ -47,8 +47,10 @@ class Process:
 
     def await_log(self, pattern):
         def found():
-            assert self.process.poll() is None, self.log
-            return re.search(pattern, self.log)
+            ended = self.process.poll() is not None
+            match = re.search(pattern, self.log)
+            assert match or not ended, self.log
+            return match
 
         return eventually(found)
 

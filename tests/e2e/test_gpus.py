@@ -2,13 +2,14 @@
 
 import json
 import re
+import resource
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from fleet import TIMEOUT, Broker, Worker, events
-from harness import CACHE, ROOT
+from harness import PROBLEMS, ROOT
 from serving import NEGATE, Client, Server, add_negate, eventually
 
 
@@ -79,7 +80,7 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
             assert worker.tickets(number) and "Mock B" in waiting["no_worker"]
             assert "uncorrectable ECC" in events(server, "worker_faulty")[0]["trouble"]
             assert server.query("SELECT failures FROM submissions") == [(0,)]
-            assert "Mock B (no worker now)" in student.get("/problems/negate").text
+            assert "Mock B (no worker)" in student.get("/problems/negate").text
 
         refused = submit("H900")
         assert refused.status == 400 and '"emulator", "Mock B"' in refused.json["error"]
@@ -92,21 +93,21 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
         assert server.query("SELECT wanted_device FROM submissions") == [
             ("Mock B",), ("",), ("",), ("Mock B",)]
 
+        # Of two to rejudge, the first waits for its own device, and the second's is not on offer.
+        server.query("UPDATE submissions SET device = iif(id = 2, 'Mock B', 'Gone') WHERE score")
+        server.user("instructor").request("POST", "/api/rejudges", '{"problem": "negate"}')
+        eventually(lambda: server.query("SELECT status, device FROM regradings ORDER BY id") == [
+            ("queued", None), ("done", "emulator")])
+
 
 def test_a_faulty_worker_comes_back_once_it_can_grade(judge):
-    link = judge.home / "cache"
-    CACHE.mkdir(exist_ok=True)
-    link.symlink_to(CACHE)
-    judge.environment["XDG_CACHE_HOME"] = str(link)
-
     with Server(judge, "--problems", add_negate(judge), "--log-format=json") as server:
         student = server.user()
-        link.unlink()
-        link.touch()
-        number = student.submit(NEGATE)
-        student.follow(number, lambda seen: seen["no_worker"])
+        for problem in PROBLEMS:
+            server.par(problem)
+        [worker] = server.workers()
+        resource.prlimit(worker, resource.RLIMIT_NOFILE, (5, 5))
 
-        link.unlink()
-        link.symlink_to(CACHE)
-        assert student.verdict(number) == "accepted"
+        assert student.verdict(student.submit(NEGATE)) == "accepted"
         assert len(events(server, "worker_faulty")) == len(events(server, "worker_recovered")) == 1
+        assert server.query("SELECT failures FROM submissions") == [(0,)]

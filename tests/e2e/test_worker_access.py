@@ -32,7 +32,7 @@ def test_the_example_broker_admits_only_its_own_workers(judge):
     judge.write("worker.auth", "worker:second-secret\n")
     judge.write("wrong.auth", "worker:wrong-secret\n")
     tls = "nats-ca: ca.pem\nnats-cert: client.pem\nnats-key: client.key\n"
-    judge.write("worker.yaml", tls + "nats-auth: worker.auth\n")
+    judge.write("worker.yaml", (EXAMPLES / "worker.yaml").read_text())
 
     with Broker(judge, "-c", "nats.conf", jetstream=False) as broker:
         url = f"tls://localhost:{broker.port}"
@@ -59,7 +59,7 @@ def test_the_example_broker_admits_only_its_own_workers(judge):
                 assert "Violation" not in broker.log
 
 
-def test_a_token_and_a_result_too_large_for_a_message(judge):
+def test_a_token_and_jobs_and_results_too_large_for_a_message(judge):
     judge.write("nats.conf", "max_payload: 4096\nauthorization {token: a-secret}\n")
     judge.write("token", "a-secret\n")
     noisy = "#include <cstdio>\n" + NEGATE.replace("{ negate<<<", '{ printf("%5000d", N); negate<<<')
@@ -72,9 +72,12 @@ def test_a_token_and_a_result_too_large_for_a_message(judge):
         student = server.user()
         trimmed = student.done(student.submit(wordy))["result"]
         refused = student.done(student.submit(noisy))["result"]
+        unsent = student.done(student.submit(NEGATE + "//" * 2048))["result"]
 
         assert trimmed["verdict"] == "accepted" and "ptx" not in trimmed
-        assert refused["verdict"] == "judge_error" and "max_payload" in refused["message"]
+        assert refused["verdict"] == unsent["verdict"] == "judge_error"
+        assert "a worker can send only 4,096" in refused["message"]
+        assert "can send its workers only 4,096" in unsent["message"]
         assert "a-secret" not in server.log + worker.log
 
 

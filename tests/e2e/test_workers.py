@@ -218,16 +218,6 @@ def test_what_is_no_report_or_result_does_no_harm(fleet):
     assert "Old GPU" not in fleet.student.get("/healthz").text
 
 
-def test_a_job_too_large_for_a_message_says_so(fleet):
-    fleet.add_worker()
-    staff = fleet.server.user("instructor")
-    padding = "//" + "\\" * 240_000 + " end\n"
-    assert staff.push("padded", NEGATE_YAML + "#" + "\\" * 50_000, NEGATE + padding)["offered"]
-
-    result = staff.done(staff.submit(NEGATE + padding, "padded"))["result"]
-    assert result["verdict"] == "judge_error" and "max_payload" in result["message"]
-
-
 def test_results_count_that_come_while_the_server_is_down_or_after(fleet):
     early = fleet.add_worker()
     ends_early, _ = fleet.start_job()
@@ -248,3 +238,18 @@ def test_results_count_that_come_while_the_server_is_down_or_after(fleet):
     assert fleet.graders(ends_late) == [holder.name]
     assert [len(early.tickets(number) + late.tickets(number))
             for number in (ends_early, ends_late)] == [1, 1]
+
+
+def test_the_job_of_the_last_remote_worker_goes_to_the_servers_own(judge):
+    judge.write("problems/stuck.yaml", NEGATE_YAML + "time_limit: 60\n")
+
+    with Broker(judge) as broker, Server(judge, "--problems", add_negate(judge), "--nats",
+                                         broker.url, TIMEOUT) as server:
+        student = server.user()
+        student.running(student.submit(NEGATE_FOREVER, "stuck"))
+        with Worker(judge, broker.url):
+            number = student.submit(NEGATE_FOREVER, "stuck")
+            student.running(number)
+
+        student.follow(number, lambda seen: seen["status"] == "queued")
+        assert server.query(f"SELECT failures FROM submissions WHERE id = {number}") == [(1,)]
