@@ -83,8 +83,10 @@ static void hear_reports(struct dispatcher *dispatcher)
             continue;
 
         flights_hear(&dispatcher->flights, &report);
-        if (roster_hear(dispatcher->settings.roster, &report, true))
-            dispatcher->expects_result = dispatcher->has_news = true;
+        if (roster_hear(dispatcher->settings.roster, &report, true)) {
+            dispatcher->expects_result = true;
+            dispatcher->has_news = true;
+        }
     }
 }
 

@@ -346,7 +346,8 @@ bool pool_has_ended(struct pool *pool)
 void pool_stop(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    pool->draining = pool->stopping = true;
+    pool->draining = true;
+    pool->stopping = true;
     for (int i = 0; i < pool->count; i++) {
         if (pool->lanes[i].worker)
             worker_interrupt(pool->lanes[i].worker);

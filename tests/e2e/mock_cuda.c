@@ -1,6 +1,6 @@
 /* A libcuda.so.1 that describes three cards and can run nothing. test_gpus.py links every other
  * entry point to `refuse`, and preloads it, so that it can stand in for /dev/nvidiactl too. */
-#include <fcntl.h>
+#include <linux/fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

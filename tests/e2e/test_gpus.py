@@ -85,7 +85,8 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
         refused = submit("H900")
         assert refused.status == 400 and '"emulator", "Mock B"' in refused.json["error"]
         for choice, status in (("emulator", 0), ("cpu", 0), ("H900", 2)):
-            assert judge.run("submit", "problems/negate.cu", "--device", choice).returncode == status
+            done = judge.run("submit", "problems/negate.cu", "--device", choice)
+            assert done.returncode == status, done.stderr
 
         browser = server.browser(student)
         browser.post_parts("/problems/negate", csrf=browser.get("/problems/negate").csrf,
@@ -101,6 +102,7 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
 
 
 def test_a_faulty_worker_comes_back_once_it_can_grade(judge):
+    judge.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The leak check needs descriptors.
     with Server(judge, "--problems", add_negate(judge), "--log-format=json") as server:
         student = server.user()
         for problem in PROBLEMS:

@@ -62,7 +62,8 @@ def test_the_example_broker_admits_only_its_own_workers(judge):
 def test_a_token_and_jobs_and_results_too_large_for_a_message(judge):
     judge.write("nats.conf", "max_payload: 4096\nauthorization {token: a-secret}\n")
     judge.write("token", "a-secret\n")
-    noisy = "#include <cstdio>\n" + NEGATE.replace("{ negate<<<", '{ printf("%5000d", N); negate<<<')
+    noisy = "#include <cstdio>\n" + NEGATE.replace(
+        "{ negate<<<", '{ printf("%5000d", N); negate<<<')
     wordy = NEGATE.replace("-x[i]", "-x[i] + 0 * tanf(x[i])")
 
     with Broker(judge, "-c", "nats.conf") as broker, \

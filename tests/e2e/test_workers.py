@@ -143,7 +143,7 @@ def test_the_late_result_of_a_worker_that_was_cut_off_is_dropped(fleet):
         assert first.tickets(number)[0] in [event["ticket"] for event in events(first, "graded")]
         assert fleet.graders(number) == [second.name]
         assert fleet.student.done(number)["result"] == result
-        first.kill()
+        first.drain()
 
 
 def test_a_job_that_kills_three_workers_is_a_judge_error(fleet):
@@ -231,7 +231,7 @@ def test_results_count_that_come_while_the_server_is_down_or_after(fleet):
     assert fleet.student.verdict(ends_early) == "time_limit"
     assert fleet.student.running(ends_late)["status"] == "running"
 
-    # Its guest's death ends the grading with a verdict.
+    # With its sandboxes gone, the grading ends in a result of some kind.
     for process in children_of(children_of(holder.process.pid)[0]):
         os.kill(process, signal.SIGKILL)
     fleet.student.done(ends_late)
