@@ -27,12 +27,23 @@ log-format: text
 # to the emulator; with gpu it fails.
 device: auto
 
-# How many submissions are graded at once. They compile side by side, and take turns on a GPU.
-# Default: one for each 4 cores and each 6 GiB of the GPU, from 1 to 4.
+# How many submissions each GPU, or the emulator, grades at once. They compile side by side, and take
+# turns on the GPU. 0 leaves all to other machines. Default: 1 to 4, by the cores and the GPU's memory.
 #workers: 2
+
+# The seconds after which a silent worker loses its job.
+worker-timeout: 30
 
 # Folders of further problems, which are watched for changes. Default: none.
 #problems: [/srv/course-problems]
+
+## Workers on other machines; docs/workers.md explains these. Default: none.
+
+#nats: tls://nats.example.org:4222
+#nats-auth: nats.auth
+#nats-ca: nats-ca.pem
+#nats-cert: nats-client.pem
+#nats-key: nats-client.key
 
 ## Limits for each user; 0 for no limit
 

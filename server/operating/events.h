@@ -17,5 +17,6 @@ void event_answered(const struct request *request, double seconds, const struct 
 void event_account(const struct request *request, const char *event, const char *account,
                    const char *key, const char *value);
 
-/* For a submission whose result has just been stored, `seconds` after a worker was given it. */
-void event_graded(struct store *store, int64_t id, double seconds);
+/* For a task whose result has just been stored. Takes `fields`, which has its "verdict", "device"
+ * and "seconds". `submission` is 0 for any other kind of task, which is only logged. */
+void event_graded(struct store *store, int64_t submission, cJSON *fields);

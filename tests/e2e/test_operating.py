@@ -85,7 +85,7 @@ def test_gradings_are_counted_and_logged(server):
     student = server.user()
     before = scrape(server.admin)
     numbers = [student.submit(source) for source in (NEGATE, NEGATE_BROKEN)]
-    (last,) = eventually(lambda: events(server, event="graded", submission=numbers[1]))
+    (last,) = eventually(lambda: events(server, event="graded", kind="submission", id=numbers[1]))
     after = scrape(server.admin)
     grown = growth(before, after)
 
@@ -159,7 +159,7 @@ def test_the_log_tells_who_did_what_and_holds_no_secret(server):
     Client(server).post_fields(reset, password="the-next-password")
     server.admin.post_fields("/admin/users/newcomer/role", role="instructor")
     number = Client(server, token).submit(NEGATE_BROKEN)
-    eventually(lambda: events(server, event="graded", submission=number))
+    eventually(lambda: events(server, event="graded", kind="submission", id=number))
 
     assert [record["by"] for record in events(server, event="signed_in", account="newcomer")] == [
         "sign_up", "password", "token", "link", "reset_link"]
