@@ -95,11 +95,11 @@ def test_gradings_are_counted_and_logged(server):
     assert (last["user"], last["verdict"]) == (student.name, "compile_error")
 
     graded = events(server, event="graded", user=student.name)
-    for stage in ("waiting", "grading"):
+    for stage, field in (("waiting", "waiting_seconds"), ("grading", "seconds")):
         name, device = f"judge_submission_{stage}_seconds", f'{{device="{last["device"]}"}}'
         assert grown[f"{name}_count{device}"] == 2
         assert grown[f"{name}_sum{device}"] == pytest.approx(
-            sum(record[f"{stage}_ms"] for record in graded) / 1000, abs=0.001)
+            sum(record[field] for record in graded), abs=0.001)
 
     assert after["judge_database_bytes"] >= server.database.stat().st_size
     assert 0 < after["judge_disk_free_bytes"] <= after["judge_disk_bytes"]
