@@ -193,8 +193,8 @@ def test_no_text_forges_a_line_or_a_field(judge, form):
         return json.loads(line) if form == "json" else dict(re.findall(field, line))
 
     records = [parse(line) for line in server.log.splitlines() if "event" in line]
-    assert [record["event"] for record in records] == [
-        "problem_refused", "started", "request", "stopped"]
+    assert sorted(record["event"] for record in records) == [
+        "problem_refused", "request", "started", "stopped", "worker_joined", "worker_left"]
     assert "event=forged" in records[0]["message"] and "user" not in records[0]
     assert all(re.fullmatch(r"[\d-]{10}T[\d:.]{12}Z", record["time"]) for record in records)
     assert "\x1b" not in server.log
