@@ -16,6 +16,11 @@ void error_set(struct error *err, enum error_kind kind, const char *format, ...)
     *err = fresh;
 }
 
+bool errno_means_full(int number)
+{
+    return number == ENOSPC || number == EDQUOT;
+}
+
 void error_set_errno(struct error *err, const char *format, ...)
 {
     int number = errno;
@@ -27,6 +32,7 @@ void error_set_errno(struct error *err, const char *format, ...)
     vsnprintf(action, sizeof action, format, arguments);
     va_end(arguments);
 
-    error_set(err, ERROR_SYSTEM, "%s: %s", action, strerror_r(number, reason, sizeof reason));
+    error_set(err, errno_means_full(number) ? ERROR_FULL : ERROR_SYSTEM, "%s: %s", action,
+              strerror_r(number, reason, sizeof reason));
     errno = number;
 }

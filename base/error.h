@@ -6,6 +6,7 @@
 enum error_kind {
     ERROR_INPUT,  /* the caller's file, argument or request is at fault */
     ERROR_SYSTEM, /* the judge, the machine or the network is */
+    ERROR_FULL,   /* a disk has no room: the same call will work once it has */
 };
 
 struct error {
@@ -17,9 +18,12 @@ struct error {
 void error_set(struct error *err, enum error_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* A system error that ends in ": " and the text for errno, which is preserved. */
+/* A system error that ends in ": " and the text for errno, which is preserved. It is an
+ * ERROR_FULL if errno says so. */
 void error_set_errno(struct error *err, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+bool errno_means_full(int number);
 
 static inline bool error_result(void)
 {

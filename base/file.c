@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,6 +79,35 @@ bool file_write(const char *path, const void *bytes, size_t length, mode_t mode,
         unlink(temporary);
         return false;
     }
+    return true;
+}
+
+bool file_rename_new(const char *from, const char *to)
+{
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return true;
+
+    /* NFS does not know the flag. */
+    return errno == EINVAL && link(from, to) == 0 && unlink(from) == 0;
+}
+
+bool file_sync(const char *path, struct error *err)
+{
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    return (descriptor >= 0 && fsync(descriptor) == 0) || fail_errno(err, "cannot write %s", path);
+}
+
+bool file_try_lock(const char *path, int *out, struct error *err)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+    if (descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+        descriptor_close(&descriptor);
+        return fail_errno(err, "cannot lock %s", path);
+    }
+
+    *out = descriptor;
     return true;
 }
 

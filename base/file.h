@@ -16,6 +16,16 @@ bool file_read_untrusted(const char *path, size_t limit, struct text *out, struc
 /* Replaces the file at once: a reader sees the old contents or the new. */
 bool file_write(const char *path, const void *bytes, size_t length, mode_t mode, struct error *err);
 
+/* Renames a file, and fails with errno EEXIST rather than replace another. */
+bool file_rename_new(const char *from, const char *to);
+
+/* Waits until a file's contents, or a folder's names, are on the disk. */
+bool file_sync(const char *path, struct error *err);
+
+/* Locks a private file, which it creates if need be, until the descriptor is closed or the process
+ * ends. Fails with errno EWOULDBLOCK if it is locked already. */
+bool file_try_lock(const char *path, int *out, struct error *err);
+
 bool file_exists(const char *path);
 bool directory_exists(const char *path);
 

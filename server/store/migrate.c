@@ -13,6 +13,11 @@ static int count_migrations(const struct embedded_file *migrations)
     return count;
 }
 
+static bool fail_foreign(struct error *err)
+{
+    return fail_input(err, "this is not a judge database, and was left as it is");
+}
+
 static bool read_version(sqlite3 *connection, int newest, int *out, struct error *err)
 {
     AUTO_JSON cJSON *header = NULL;
@@ -22,13 +27,13 @@ static bool read_version(sqlite3 *connection, int newest, int *out, struct error
                      " (SELECT count(*) FROM sqlite_schema) AS objects"
                      " FROM pragma_user_version, pragma_application_id",
                      NULL, &header, err))
-        return false;
+        return sqlite3_errcode(connection) == SQLITE_NOTADB ? fail_foreign(err) : false;
 
     int version = (int)row_integer(header, "user_version");
     bool is_blank = version == 0 && row_integer(header, "objects") == 0;
 
     if (!is_blank && (version < 1 || row_integer(header, "application_id") != APPLICATION_ID))
-        return fail_input(err, "this is not a judge database, and was left as it is");
+        return fail_foreign(err);
     if (version > newest)
         return fail_input(err,
                           "this database is from a newer release (schema %d; this judge knows up "
@@ -44,6 +49,13 @@ bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, 
     int version;
 
     return read_version(connection, count_migrations(migrations), &version, err);
+}
+
+bool migrate_version(sqlite3 *connection, const struct embedded_file *migrations, int *out,
+                     struct error *err)
+{
+    return read_version(connection, count_migrations(migrations), out, err) &&
+           (*out > 0 || fail_foreign(err));
 }
 
 static bool apply_missing(sqlite3 *connection, const struct embedded_file *migrations,
