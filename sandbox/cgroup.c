@@ -38,7 +38,8 @@ static char *parent_folder(const char *controller)
                    path);
 }
 
-/* A judge that was killed leaves its cgroups behind. rmdir refuses those still in use. */
+/* A judge that was killed with its undertaker leaves its cgroups. rmdir refuses those still in use.
+ */
 static void remove_abandoned(const char *parent)
 {
     AUTO_NAMES char **names = NULL;
@@ -142,4 +143,28 @@ void cgroup_remove(struct cgroup *cgroup)
     free(cgroup->memory);
     free(cgroup->tasks);
     *cgroup = (struct cgroup){0};
+}
+
+bool cgroup_remove_left_by(pid_t owner)
+{
+    static const char *const controllers[] = {"memory", "pids"};
+    AUTO_FREE char *prefix = xformat(PREFIX "%d-", owner);
+    bool all_gone = true;
+
+    for (size_t i = 0; i < COUNT_OF(controllers); i++) {
+        AUTO_FREE char *parent = parent_folder(controllers[i]);
+        AUTO_NAMES char **names = NULL;
+        struct error ignored;
+
+        if (!parent || !directory_list(parent, &names, &ignored))
+            continue;
+
+        for (char **name = names; *name; name++) {
+            AUTO_FREE char *path = xformat("%s/%s", parent, *name);
+
+            if (string_starts_with(*name, prefix) && rmdir(path) != 0 && errno == EBUSY)
+                all_gone = false;
+        }
+    }
+    return all_gone;
 }

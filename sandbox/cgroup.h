@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdint.h>
+#include <sys/types.h>
 
 /* {0} is no cgroup, which every function accepts. With cgroup v2 the two folders are the same. */
 struct cgroup {
@@ -22,3 +23,6 @@ bool cgroup_ran_out_of_memory(const struct cgroup *cgroup);
 
 /* Its processes must have ended. */
 void cgroup_remove(struct cgroup *cgroup);
+
+/* Removes those that a process made and did not live to remove. False while one is still in use. */
+bool cgroup_remove_left_by(pid_t owner);

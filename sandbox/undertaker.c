@@ -3,6 +3,7 @@
 #include "base/child.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "sandbox/cgroup.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -12,6 +13,9 @@
 
 /* The dead stay in their group until someone reaps them, which a container's init may never do. */
 #define MOST_PAUSES 50
+
+/* They leave their cgroup unreaped, but only once they have given their memory back. */
+#define MOST_CGROUP_PAUSES 1000
 
 struct will {
     pid_t owner;
@@ -55,6 +59,10 @@ static void attend(int socket, const void *context)
             kill(-groups[i], SIGKILL);
         usleep(PAUSE_MICROSECONDS);
     }
+
+    for (int pauses = 0; !cgroup_remove_left_by(will->owner) && pauses < MOST_CGROUP_PAUSES;
+         pauses++)
+        usleep(PAUSE_MICROSECONDS);
     will->tidy();
 }
 

@@ -9,7 +9,7 @@
 #include <sys/types.h>
 
 /* One for this process, which must have one thread. If the process ends without undertaker_stop,
- * the undertaker kills its sandboxes and then calls `tidy`. */
+ * the undertaker kills its sandboxes, removes their cgroups and then calls `tidy`. */
 bool undertaker_start(void (*tidy)(void), struct error *err);
 void undertaker_stop(void);
 

@@ -1,6 +1,11 @@
 """Hooks that must be here, where pytest finds them before it starts its workers."""
 
 
+def pytest_addoption(parser):
+    parser.addoption("--crash-rounds", type=int, default=10, help="rounds of test_crashes.py")
+    parser.addoption("--crash-seed", type=int, help="its choice of delays, victims and sources")
+
+
 def pytest_unconfigure(config):
     """Ends the output with counts that a script can read."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")
