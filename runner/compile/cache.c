@@ -18,6 +18,8 @@
 #define CACHE_LIMIT GIB
 #define FILE_LIMIT (64 * MIB)
 #define NEARLY_FULL (32 * MIB)
+#define WORKING_ROOM (64 * MIB)    /* enough that a usual compile leaves more than NEARLY_FULL */
+#define BYTES_PER_FILE (512 * KIB) /* to ask for free inodes in proportion */
 #define KEY_BYTES 20
 
 /* Entries this young may be about to be opened. */
@@ -139,12 +141,19 @@ bool scratch_write(const struct scratch *scratch, const char *name, const char *
     return write_below(scratch->path, name, bytes, length, 0600, err);
 }
 
-bool scratch_is_full(const struct scratch *scratch)
+/* Some file systems have no count of files, and give 0 for it. */
+static bool lacks_room(const char *path, uint64_t bytes)
 {
     struct statvfs space;
 
-    return statvfs(scratch->path, &space) == 0 &&
-           (uint64_t)space.f_bavail * space.f_frsize < NEARLY_FULL;
+    return statvfs(path, &space) == 0 && space.f_blocks > 0 &&
+           ((uint64_t)space.f_bavail * space.f_frsize < bytes ||
+            (space.f_files > 0 && space.f_favail < bytes / BYTES_PER_FILE));
+}
+
+bool scratch_is_full(const struct scratch *scratch)
+{
+    return lacks_room(scratch->path, NEARLY_FULL);
 }
 
 void scratch_remove(struct scratch *scratch)
@@ -174,22 +183,21 @@ static uint64_t folder_bytes(const char *folder)
     return bytes;
 }
 
-static int newest_first(const void *left, const void *right)
+static int oldest_first(const void *left, const void *right)
 {
     time_t left_used = ((const struct entry_use *)left)->used;
     time_t right_used = ((const struct entry_use *)right)->used;
 
-    return (left_used < right_used) - (left_used > right_used);
+    return (left_used > right_used) - (left_used < right_used);
 }
 
-/* Moved first, so that no other judge finds half of an entry. */
+/* Moved first, so that no other judge finds half of an entry. That takes no room on a full disk. */
 static void evict(const struct cache *cache, const char *entry)
 {
-    AUTO_SCRATCH struct scratch bin = {0};
-    struct error ignored;
+    AUTO_FREE char *bin = xformat("%s/scratch/%s", cache->root, path_name(entry));
 
-    if (scratch_create(cache, &bin, &ignored))
-        rename(entry, bin.path);
+    if (rename(entry, bin) == 0)
+        directory_remove(bin);
 }
 
 static void evict_least_recently_used(const struct cache *cache, const char *folder)
@@ -199,6 +207,7 @@ static void evict_least_recently_used(const struct cache *cache, const char *fol
     struct error ignored;
     size_t count = 0;
     uint64_t total = 0;
+    bool needs_room = true;
 
     directory_list(folder, &names, &ignored);
     for (; names && names[count]; count++) {
@@ -208,19 +217,36 @@ static void evict_least_recently_used(const struct cache *cache, const char *fol
         stat(path, &status);
         uses = xgrow(uses, count, sizeof *uses);
         uses[count] = (struct entry_use){path, status.st_mtime, folder_bytes(path)};
+        total += uses[count].bytes;
     }
     if (!uses)
         return;
 
-    qsort(uses, count, sizeof *uses, newest_first);
+    qsort(uses, count, sizeof *uses, oldest_first);
     for (size_t i = 0; i < count; i++) {
         struct stat status;
 
-        total += uses[i].bytes;
-        if (total > CACHE_LIMIT && stat(uses[i].path, &status) == 0 && is_past_grace(&status))
+        needs_room = needs_room && (total > CACHE_LIMIT || lacks_room(folder, WORKING_ROOM));
+        if (needs_room && stat(uses[i].path, &status) == 0 && is_past_grace(&status)) {
             evict(cache, uses[i].path);
+            total -= uses[i].bytes;
+        }
         free(uses[i].path);
     }
+}
+
+bool cache_make_room(const struct cache *cache, struct error *err)
+{
+    AUTO_FREE char *entries = xformat("%s/compiled", cache->root);
+
+    if (lacks_room(cache->root, WORKING_ROOM))
+        evict_least_recently_used(cache, entries);
+    if (!lacks_room(cache->root, WORKING_ROOM))
+        return true;
+
+    error_set(err, ERROR_FULL, "the disk of %s is full: compiling needs %s free", cache->root,
+              bytes_label(WORKING_ROOM).text);
+    return false;
 }
 
 bool cache_store(const struct cache *cache, const char *entry, const struct scratch *scratch,

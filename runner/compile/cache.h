@@ -20,6 +20,9 @@ char *cache_entry(const struct cache *cache, const char *const *parts);
 /* Whether the entry exists. If so it counts as just used, and is safe from eviction for a while. */
 bool cache_has(const char *entry);
 
+/* Evicts entries until its disk has room to compile in. An ERROR_FULL if that is not enough. */
+bool cache_make_room(const struct cache *cache, struct error *err);
+
 /* Starts as {0}. */
 struct scratch {
     char *path;

@@ -181,6 +181,11 @@ static void start(struct build *build, const char *passes_script)
         fail_judge(&err, &build->failure);
 }
 
+static const char *usual_passes(const char *source)
+{
+    return strstr(source, LAMBDA_MACRO) ? LAMBDA_PASSES_SCRIPT : PASSES_SCRIPT;
+}
+
 struct build *compile_start(const struct compiler *compiler, const char *source,
                             const struct signature *signature, const struct routines *routines)
 {
@@ -193,7 +198,7 @@ struct build *compile_start(const struct compiler *compiler, const char *source,
         cache_entry(compiler->cache, (const char *const[]){compiler->support.folder, LINK_FLAGS,
                                                            build->call, source, NULL});
     if (!cache_has(build->entry))
-        start(build, strstr(source, LAMBDA_MACRO) ? LAMBDA_PASSES_SCRIPT : PASSES_SCRIPT);
+        start(build, usual_passes(source));
     return build;
 }
 
@@ -203,12 +208,26 @@ static bool await_success(struct build *build, struct fault *fault)
     return fault->kind == FAULT_NONE && await_compiler(build, fault);
 }
 
+/* The disk may have been full for only a moment. A source can print those words too, so they earn
+ * a second try and no more. */
+static bool may_have_lacked_room(const struct build *build, const struct fault *fault)
+{
+    static const char words[] = "No space left on device";
+
+    return fault->kind == FAULT_JUDGE || strstr(text_string(&build->output.text), words) ||
+           strstr(fault->message, words);
+}
+
 static bool complete(struct build *build, struct executable *out, struct fault *fault)
 {
     if (!build->sandbox && build->failure.kind == FAULT_NONE)
         return load(build->entry, out, fault);
 
     bool built = await_success(build, fault);
+    if (!built && may_have_lacked_room(build, fault)) {
+        start(build, usual_passes(build->source));
+        built = await_success(build, fault);
+    }
     if (!built && strstr(text_string(&build->output.text), LAMBDA_FLAG)) {
         start(build, LAMBDA_PASSES_SCRIPT);
         built = await_success(build, fault);
