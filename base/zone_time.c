@@ -6,6 +6,8 @@
 #include <string.h>
 #include <time.h>
 
+#define END_OF_9999 253402300799
+
 static struct label format_clock(const char *format, int64_t clock)
 {
     time_t time = clock;
@@ -96,10 +98,18 @@ bool time_parse(const struct zone *zone, const char *typed, int second, int64_t 
     int64_t clock = timegm(&parts);
     if (parts.tm_mday != day)
         return fail_input(err, "\"%.40s\" is on a day that its month does not have", typed);
-    if (!*rest)
-        return find_instant(zone, clock, out, err);
 
-    *out = clock - offset.tm_gmtoff;
+    int64_t instant = clock - offset.tm_gmtoff;
+    if (!*rest && !find_instant(zone, clock, &instant, err))
+        return false;
+
+    /* Stamps are compared as text, and what time_as_typed writes must be read back. */
+    int64_t shown = instant + zone_offset(zone, instant);
+    if (shown < 0 || shown > END_OF_9999 || instant > END_OF_9999)
+        return fail_input(err, "\"%.40s\" is too near or past the limits, which are 1970 and 9999",
+                          typed);
+
+    *out = instant;
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Serves any bytes as a guest's commands, on the emulator. */
 #include "runner/executor/commands.h"
+#include "tests/fuzz/fuzz.h"
 
 #include "base/embedded.h"
 #include "base/file.h"
@@ -15,8 +16,6 @@
 #define SECONDS 0.001
 
 extern const struct embedded_file fuzz_files[];
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static struct executor executor;
 

@@ -6,12 +6,27 @@ fuzz_files = custom_target(
 
 executable('fuzz-seeds', 'seeds.c', dependencies: base, build_by_default: false)
 
+fuzz_targets = {
+  'address': server,
+  'commands': runner,
+  'expression': runner,
+  'json': base,
+  'problem': runner,
+  'ptx': runner,
+  'request': server,
+  'roster': server,
+  'signature': runner,
+  'source': runner,
+  'time': base,
+  'zone': base,
+}
+
 # Only clang has libFuzzer, so these are built by `./dev fuzz`, in a folder of its own.
-foreach name : ['commands', 'ptx']
+foreach name, library : fuzz_targets
   executable(
     'fuzz-' + name,
     [name + '.c', fuzz_files],
-    dependencies: runner,
+    dependencies: library,
     link_args: '-fsanitize=fuzzer',
     build_by_default: false,
   )

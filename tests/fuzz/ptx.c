@@ -3,14 +3,13 @@
 #include "runner/compile/listing.h"
 #include "runner/emulator/emulator.h"
 #include "runner/guest/protocol.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <string.h>
 
 #define KERNELS_RUN 4
 #define STEPS 200000
 #define ENTRY ".entry "
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void run_kernel(struct emulator *emulator, const char *name)
 {
@@ -32,7 +31,7 @@ static void run_kernel(struct emulator *emulator, const char *name)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static FILE *discard;
-    AUTO_FREE char *ptx = xstrndup(size ? (const char *)data : "", size);
+    AUTO_FREE char *ptx = fuzz_string(data, size);
     AUTO_FREE unsigned char *buffer = xcalloc(4 * KIB, 1);
     struct region_table memory = {0};
     struct emulator *emulator;

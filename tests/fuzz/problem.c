@@ -1,0 +1,26 @@
+/* Reads any text as a problem's YAML, and uses what passes as the server does. */
+#include "runner/problem/problem.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    AUTO_FREE char *yaml = fuzz_string(data, size);
+    AUTO_JSON cJSON *packed = cJSON_CreateObject();
+    AUTO_JSON cJSON *sizes = cJSON_CreateObject();
+    struct problem *problem;
+    struct error err = {0};
+
+    json_add_string(packed, "id", "fuzzed");
+    json_add_string(packed, "yaml", yaml);
+    if (!problem_unpack(packed, &problem, &err)) {
+        REQUIRE(err.kind == ERROR_INPUT && err.message[0]);
+        return 0;
+    }
+
+    cJSON_Delete(problem_describe(problem));
+    problem_check_run(problem, DEVICE_GPU, sizes, &err);
+    json_add_number(sizes, "N", 7);
+    problem_check_run(problem, DEVICE_CPU, sizes, &err);
+    problem_free(problem);
+    return 0;
+}
