@@ -11,7 +11,7 @@
 
 /* The driver reserves vast address ranges, so an executor's limit is on what it can write. A
  * sanitizer's shadow memory exceeds even that. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define EXECUTOR_DATA 0
 #else
 #define EXECUTOR_DATA EXECUTOR_MEMORY
@@ -54,10 +54,14 @@ bool confine_executor(const struct sandbox_host *host, const struct device *devi
     if (device->kind == DEVICE_GPU)
         add_gpu(&view, device);
 
-    AUTO_NAMES char **environment = xcalloc(COUNT_OF(inherited) + 3, sizeof *environment);
+    AUTO_NAMES char **environment = xcalloc(COUNT_OF(inherited) + 4, sizeof *environment);
     size_t count = 0;
     environment[count++] = xformat("LD_LIBRARY_PATH=%s", device->driver_folder);
     environment[count++] = xstrdup("CUDA_CACHE_DISABLE=1");
+#ifdef __SANITIZE_THREAD__
+    /* It can write no report to a file, and is killed before it could exit with a bad status. */
+    environment[count++] = xstrdup("TSAN_OPTIONS=halt_on_error=1");
+#endif
     for (size_t i = 0; i < COUNT_OF(inherited); i++) {
         const char *value = getenv(inherited[i]);
 

@@ -8,6 +8,14 @@ import pytest
 from harness import Judge
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The C unit tests come from a list, so they cannot be marked where they are written."""
+    for item in items:
+        if item.name == "test_unit[emulator-cores]":
+            item.add_marker(pytest.mark.threaded)
+
+
 @pytest.fixture
 def judge(tmp_path):
     """The judge with a home of its own."""
