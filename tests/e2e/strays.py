@@ -33,6 +33,10 @@ def cgroup_parents():
             if controller in ("", "memory", "pids")]
 
 
+def cgroups():
+    return {path for parent in cgroup_parents() for path in parent.glob("judge-*-*")}
+
+
 class Strays:
     """Inside the `with` block, orphans become this process's children, so none can hide."""
 
@@ -42,6 +46,7 @@ class Strays:
 
     def __enter__(self):
         self.unrelated = set(children_of(os.getpid()))
+        self.earlier_cgroups = cgroups()  # process ids are used again
         assert ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
         return self
 
@@ -60,7 +65,7 @@ class Strays:
     def find(self):
         return [*(f"{process}: {command_of(process)}" for process in self.orphans()),
                 *self.scratch.glob("*"),
-                *(path for parent in cgroup_parents() for path in parent.glob("judge-*-*")
+                *(path for path in cgroups() - self.earlier_cgroups
                   if path.name.split("-")[1] in map(str, self.owners))]
 
     def check(self):
@@ -70,3 +75,4 @@ class Strays:
             assert time.monotonic() < deadline, found
             time.sleep(0.02)
         self.owners.clear()
+        self.earlier_cgroups = cgroups()
