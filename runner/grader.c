@@ -89,6 +89,11 @@ const struct device *grader_device(const struct grader *grader)
     return &grader->compiler.device;
 }
 
+bool grader_make_room(struct grader *grader, struct error *err)
+{
+    return cache_make_room(&grader->cache, err);
+}
+
 bool grader_prepare(struct grader *grader, const struct problem *problem, struct error *err)
 {
     struct executable program = {0};

@@ -14,6 +14,9 @@ void grader_destroy(struct grader *grader);
 
 const struct device *grader_device(const struct grader *grader);
 
+/* An ERROR_FULL if the disk has too little room to compile in. */
+bool grader_make_room(struct grader *grader, struct error *err);
+
 /* Always gives a result, in bounded time; a failure of the judge is its `judge_error` verdict. */
 cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener);
 

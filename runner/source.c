@@ -213,14 +213,19 @@ static bool check_size(size_t length, struct error *err)
     return true;
 }
 
+static bool fail_binary(struct error *err)
+{
+    return fail_input(err, "the source is a binary file, not text; send the .cu file itself");
+}
+
 bool source_decode(const char *bytes, size_t length, char **out, struct error *err)
 {
     if (!check_size(length, err))
         return false;
 
     AUTO_FREE char *decoded = to_utf8(bytes, length);
-    if (!decoded || looks_binary(decoded))
-        return fail_input(err, "the source is a binary file, not text; send the .cu file itself");
+    if (!decoded)
+        return fail_binary(err);
 
     AUTO_FREE char *spaced = with_plain_spaces(decoded);
     AUTO_FREE char *ended = with_plain_endings(spaced);
@@ -228,6 +233,9 @@ bool source_decode(const char *bytes, size_t length, char **out, struct error *e
     /* Blogs curl the one pair of quotes that every solution has. */
     AUTO_FREE char *text = string_replace(ended, "extern \u201cC\u201d", "extern \"C\"");
 
+    /* Of the text as it is handed on, so that a second decoding finds the same. */
+    if (looks_binary(text))
+        return fail_binary(err);
     if (text[strspn(text, " \t\r\n")] == '\0')
         return fail_input(err, "the source is empty");
     if (string_starts_with(text, "{\\rtf"))

@@ -60,13 +60,21 @@ static void serve(struct grader *grader, const cJSON *request)
         return;
     }
 
-    if (job.source)
-        send_member("result",
-                    grader_grade(grader, &job, (struct progress_listener){send_progress}));
-    else if (grader_prepare(grader, job.problem, &err))
-        send_member("result", cJSON_CreateObject());
-    else
+    cJSON *result = NULL;
+    if (grader_make_room(grader, &err)) {
+        if (job.source)
+            result = grader_grade(grader, &job, (struct progress_listener){send_progress});
+        else if (grader_prepare(grader, job.problem, &err))
+            result = cJSON_CreateObject();
+    }
+
+    /* If the disk filled up meanwhile, the result may say more of that than of the job. */
+    if (grader_make_room(grader, &err) && result) {
+        send_member("result", result);
+    } else {
+        cJSON_Delete(result);
         send_error(&err);
+    }
 
     grader_tidy(grader);
     job_release(&job);

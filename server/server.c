@@ -8,8 +8,6 @@
 #include "server/problems/watcher.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 
 struct server {
     struct site site;
@@ -28,14 +26,13 @@ static bool lock_folder(struct server *server, const char *folder, struct error 
     if (!directory_create(folder, 0700, err))
         return false;
 
-    server->folder_lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (server->folder_lock >= 0 && flock(server->folder_lock, LOCK_EX | LOCK_NB) == 0)
+    if (file_try_lock(path, &server->folder_lock, err))
         return true;
 
     if (errno == EWOULDBLOCK)
         return fail_input(
             err, "another server is using %s: stop it, or choose another --data folder", folder);
-    return fail_errno(err, "cannot lock %s", path);
+    return false;
 }
 
 static bool load_problems(struct site *site, const struct server_settings *settings,

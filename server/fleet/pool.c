@@ -164,8 +164,12 @@ enum attempt lane_run(struct lane *lane, const struct job *job, cJSON **result, 
     enum attempt attempt = ATTEMPT_DONE;
     AUTO_JSON cJSON *graded = NULL;
 
-    if (job->source ? !worker_grade(lane->worker, job, listener, &graded, err)
-                    : !worker_prepare(lane->worker, job->problem, err)) {
+    bool ran = job->source ? worker_grade(lane->worker, job, listener, &graded, err)
+                           : worker_prepare(lane->worker, job->problem, err);
+    if (!ran && err->kind == ERROR_FULL) {
+        become_faulty(lane, "has no room to compile", err);
+        attempt = ATTEMPT_VOID;
+    } else if (!ran) {
         set_worker(lane, NULL);
         lane_pause(lane, STOP_NOTICE_SECONDS);
         attempt = ATTEMPT_DIED;

@@ -126,7 +126,7 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
             return fail_status(request, receipt.retry_after ? MHD_HTTP_TOO_MANY_REQUESTS
                                                             : MHD_HTTP_CONFLICT);
 
-        error_set(err, ERROR_SYSTEM, "the submission could not be stored: %s", err->message);
+        error_set(err, err->kind, "the submission could not be stored: %s", err->message);
         return fail_status(request, MHD_HTTP_SERVICE_UNAVAILABLE);
     }
 

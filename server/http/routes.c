@@ -15,6 +15,8 @@
 /* JSON may spend six bytes on one of the source's, and URL encoding three. */
 #define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
 
+#define FULL_DISK_RETRY_SECONDS 60
+
 static const struct route routes[] = {
     {"GET", "/healthz", ROLE_ANYONE, 0, api_health},
     {"GET", "/api/openapi.json", ROLE_ANYONE, 0, api_description},
@@ -175,9 +177,13 @@ static void answer_failure(struct request *request, const struct error *failure)
     struct response *response = &request->response;
     struct error err;
 
-    if (response->status < MHD_HTTP_BAD_REQUEST)
+    if (failure->kind == ERROR_FULL) {
+        response->status = MHD_HTTP_SERVICE_UNAVAILABLE;
+        response->retry_after = FULL_DISK_RETRY_SECONDS;
+    } else if (response->status < MHD_HTTP_BAD_REQUEST) {
         response->status =
             failure->kind == ERROR_INPUT ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
+    }
 
     if (!show_error(request, failure->message, &err))
         respond(request, "text/plain; charset=utf-8", failure->message, strlen(failure->message));

@@ -45,7 +45,7 @@ void event_answered(const struct request *request, double seconds, const struct 
     add_origin(fields, request);
 
     /* The reason for a refusal may quote what was sent. */
-    if (failure && failure->kind == ERROR_SYSTEM) {
+    if (failure && failure->kind != ERROR_INPUT) {
         json_add_string(fields, "message", failure->message);
         log_event(LEVEL_ERROR, "request_failed", fields);
     } else {

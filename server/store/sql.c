@@ -4,6 +4,14 @@
 
 static bool fail_database(sqlite3 *connection, struct error *err)
 {
+    int status = sqlite3_errcode(connection);
+
+    if (status == SQLITE_FULL || ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) &&
+                                  errno_means_full(sqlite3_system_errno(connection)))) {
+        error_set(err, ERROR_FULL,
+                  "the judge's disk is full, so nothing was saved: try again once it has room");
+        return false;
+    }
     return fail_system(err, "database error: %s", sqlite3_errmsg(connection));
 }
 
