@@ -10,6 +10,7 @@
 
 /* Notepad adds the .txt, and so do students whose site takes no other kind of file. */
 static const char *const source_endings[] = {".cu", ".cu.txt", NULL};
+static const char *const likely_endings[] = {".cpp", ".cxx", ".cc", ".c", ".cuh", ".ipynb", NULL};
 static const char *const archive_endings[] = {".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", NULL};
 
 static bool has_ending(const char *name, const char *const *endings)
@@ -49,6 +50,9 @@ static void find_files(cJSON *entries, const char *folder, char **names, const c
             cJSON_AddStringToObject(entry, "path", path);
         } else if (has_ending(*name, archive_endings)) {
             print_warning("warning: %s is an archive; unpack it to have its files graded", shown);
+        } else if (has_ending(*name, likely_endings)) {
+            print_warning(
+                "warning: %s is skipped; if it is a solution, save its code as a .cu file", shown);
         }
     }
 }

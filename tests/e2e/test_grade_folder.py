@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -48,6 +49,16 @@ def test_a_download_full_of_trouble(judge):
     assert "student4.zip is an archive" in lines[0] and "\033" not in done.stderr
     assert [line.split()[0] for line in lines[1:]] == [f"{count}/8" for count in range(9)]
     assert any(line.endswith(" negate-endless.cu: Time limit exceeded") for line in lines)
+
+
+def test_likely_sources_under_other_endings_are_named(judge):
+    likely = [f"student1/negate.{ending}" for ending in ("CPP", "c", "cc", "cuh", "cxx", "ipynb")]
+    for name in (*likely, "student1/report.pdf", "student2/negate.cu.txt"):
+        judge.write(f"class/{name}", NEGATE)
+
+    done = judge.run(*grade(judge, "--json"))
+    assert outcomes(done.stdout) == {"student2/negate.cu.txt": "accepted"}
+    assert sorted(re.findall(r"warning: (\S+) is skipped", done.stderr)) == likely
 
 
 def test_a_terminal_gets_a_bar(judge):
