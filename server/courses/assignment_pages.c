@@ -133,6 +133,7 @@ bool grades_page_with_error(struct request *request, const char *message, struct
     }
 
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "grades", message);
+    view_flag_regrading(view, grades, "problems");
     view_take(view, "grades", &grades);
     cJSON_AddItemToObject(view, "typed", input_from_form(&request->form));
     return page_respond(request, "courses/grades", view, err);

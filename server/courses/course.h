@@ -9,6 +9,12 @@ enum access {
     ACCESS_MANAGER, /* its instructors, and admins */
 };
 
+/* In a query for a member of the staff, with STAFF_VALUES as ?1 and ?2: whether they manage the
+ * course in the column course_id. */
+#define SQL_MANAGES \
+    "(?2 OR course_id IN (SELECT i.course_id FROM course_instructors AS i WHERE i.user_id = ?1))"
+#define STAFF_VALUES(user) INTEGER((user).id), INTEGER((user).role == ROLE_ADMIN)
+
 /* Starts as {0}. */
 struct course {
     int64_t id;

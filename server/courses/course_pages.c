@@ -111,6 +111,7 @@ bool gradebook_page(struct request *request, struct error *err)
         return false;
 
     AUTO_JSON cJSON *view = course_view(request, &course, "Gradebook", "gradebook", NULL);
+    view_flag_regrading(view, json_member(book, "students"), "grades");
     view_take(view, "book", &book);
     return page_respond(request, "courses/gradebook", view, err);
 }

@@ -19,10 +19,11 @@
 
 static const char *const student_keys[] = {"user",       "full_name", "email",
                                            "student_id", "section",   NULL};
-static const char *const mark_keys[] = {"points",  "correctness", "speed",   "days_late",
-                                        "verdict", "submission",  "pending", NULL};
-static const char *const index_keys[] = {"problem", "submission", "received_at", "verdict",
-                                         "points",  "days_late",  NULL};
+static const char *const mark_keys[] = {"points",    "correctness",     "speed",
+                                        "days_late", "verdict",         "submission",
+                                        "pending",   "needs_regrading", NULL};
+static const char *const index_keys[] = {"problem", "submission", "received_at",     "verdict",
+                                         "points",  "days_late",  "needs_regrading", NULL};
 
 /* A row of CSV in the making. Starts as {0}. */
 struct cells {
@@ -121,19 +122,22 @@ bool export_gradebook(struct request *request, struct error *err)
     add_headings(&cells, "", student_keys);
     cJSON_ArrayForEach (item, json_member(book, "assignments"))
         add_value(&cells, item, "title");
-    add_headings(&cells, "", (const char *const[]){"total", "pending", NULL});
+    add_headings(&cells, "", (const char *const[]){"total", "pending", "needs_regrading", NULL});
     end_row(&csv, &cells);
 
     cJSON_ArrayForEach (student, json_member(book, "students")) {
         double pending = 0;
+        double needs_regrading = 0;
 
         add_values(&cells, student, student_keys);
         cJSON_ArrayForEach (item, json_member(student, "grades")) {
             add_value(&cells, item, "points");
             pending += json_number(item, "pending", 0);
+            needs_regrading += json_number(item, "needs_regrading", 0);
         }
         add_value(&cells, student, "points");
         add_cell(&cells, xformat("%.0f", pending));
+        add_cell(&cells, xformat("%.0f", needs_regrading));
         end_row(&csv, &cells);
     }
     return export_csv(request, course.json, "gradebook.csv", &csv);

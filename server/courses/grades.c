@@ -10,6 +10,7 @@
 struct tally {
     int attempts;
     int pending;
+    int judge_errors;
     const cJSON *counted; /* the accepted one with the most points, else the latest */
     bool accepted;
     struct effort effort;
@@ -43,6 +44,7 @@ static void count_submission(struct tally *tally, const cJSON *submission,
 
     tally->attempts++;
     tally->pending += !verdict;
+    tally->judge_errors += verdict && string_equal(verdict, "judge_error");
     if (accepted ? improves(tally, submission, &award) : !tally->accepted) {
         tally->counted = submission;
         tally->accepted = accepted;
@@ -60,6 +62,7 @@ static void describe(cJSON *mark, const struct tally *tally, const struct worth 
 {
     const struct effort *effort = &tally->effort;
     bool compared = tally->accepted && effort->yardstick > 0;
+    bool full = tally->accepted && tally->award.points >= points_round(points_possible(worth));
 
     json_add_number(mark, "points", tally->award.points);
     json_add_number(mark, "correctness", tally->accepted ? worth->correct : 0);
@@ -69,6 +72,7 @@ static void describe(cJSON *mark, const struct tally *tally, const struct worth 
     json_add_number(mark, "penalty", tally->award.penalty);
     json_add_number(mark, "attempts", tally->attempts);
     json_add_number(mark, "pending", tally->pending);
+    json_add_number(mark, "needs_regrading", full ? 0 : tally->judge_errors);
 
     add_if(mark, "submission", tally->counted, json_number(tally->counted, "id", 0));
     json_add_string(mark, "received_at", json_string(tally->counted, "created_at", NULL));
@@ -160,12 +164,14 @@ static void add_summary(cJSON *student, const cJSON *assignment, const cJSON *gr
     double points = json_number(grade, "points", 0);
     double attempts = 0;
     double pending = 0;
+    double needs_regrading = 0;
     bool late = false;
     const cJSON *mark;
 
     cJSON_ArrayForEach (mark, json_member(grade, "problems")) {
         attempts += json_number(mark, "attempts", 0);
         pending += json_number(mark, "pending", 0);
+        needs_regrading += json_number(mark, "needs_regrading", 0);
         late |= json_number(mark, "days_late", 0) > 0 && cJSON_IsNumber(json_member(mark, "score"));
     }
 
@@ -173,6 +179,7 @@ static void add_summary(cJSON *student, const cJSON *assignment, const cJSON *gr
     json_add_number(summary, "points", points);
     json_add_number(summary, "attempts", attempts);
     json_add_number(summary, "pending", pending);
+    json_add_number(summary, "needs_regrading", needs_regrading);
     cJSON_AddBoolToObject(summary, "late", late);
     json_add_string(summary, "extension", json_string(grade, "extension", NULL));
     cJSON_SetNumberHelper(cJSON_GetObjectItem(student, "points"),

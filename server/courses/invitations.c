@@ -39,6 +39,16 @@ static struct secret hash_of(const char *secret)
     return as_hex(hash);
 }
 
+bool invitation_adopt(sqlite3 *writer, int64_t course_id, const char *name, struct error *err)
+{
+    return sql_run(
+        writer,
+        "UPDATE invitations AS i SET course_id = ?1, hash = NULL, expires_at = NULL"
+        " WHERE user_id = (SELECT id FROM users WHERE name = ?2) AND NOT EXISTS"
+        " (SELECT 1 FROM enrolments WHERE course_id = i.course_id AND user_id = i.user_id)",
+        VALUES(INTEGER(course_id), TEXT(name)), NULL, err);
+}
+
 static bool add_link(sqlite3 *writer, const struct request *request, const cJSON *student,
                      struct text *csv, struct error *err)
 {
@@ -72,8 +82,9 @@ static bool add_links(sqlite3 *writer, struct request *request, int64_t course_i
         return false;
     if (!students->child)
         return fail_request(request, MHD_HTTP_CONFLICT, err,
-                            "every account that this course's rosters created has been used%s",
-                            replace ? "" : " or has a link; replace the links if they are lost");
+                            "there is no link to make: each student has used their account%s or "
+                            "was not invited by this course's rosters",
+                            replace ? "," : ", has a link (replace the links if they are lost),");
 
     cJSON_ArrayForEach (student, students) {
         if (!add_link(writer, request, student, csv, err))

@@ -15,6 +15,10 @@
 /* Not under single sign-on, where an account is its owner's before they first come. */
 bool invitations_allowed(const struct request *request);
 
+/* Gives the course the account's invitation, if it has one whose own course has been deleted or
+ * has removed the student. Any earlier link stays dead. Call it once the account is enrolled. */
+bool invitation_adopt(sqlite3 *writer, int64_t course_id, const char *name, struct error *err);
+
 /* Responds with a CSV file of new links, for the invited students who have no live one; with
  * {"replace": true}, for all of them. */
 course_action invitations_download;

@@ -17,6 +17,7 @@ server_sources += files(
   'points.c',
   'roster.c',
   'roster_import.c',
+  'roster_match.c',
   'routes.c',
   'views.c',
   'visibility.c',

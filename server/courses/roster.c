@@ -194,6 +194,11 @@ static cJSON *describe_columns(const struct csv *csv, const struct layout *layou
     return columns;
 }
 
+bool roster_has_action(const cJSON *row, const char *action)
+{
+    return string_equal(json_string(row, "action", ""), action);
+}
+
 void roster_decide(cJSON *row, const char *action, const char *note)
 {
     cJSON_DeleteItemFromObjectCaseSensitive(row, "action");
@@ -270,7 +275,7 @@ static bool check_student(const cJSON *student, struct error *err)
     return user_check_name(user, err);
 }
 
-static bool differ_in(const cJSON *left, const cJSON *right, const char *key)
+bool roster_differ_in(const cJSON *left, const cJSON *right, const char *key)
 {
     const char *one = json_string(left, key, "");
     const char *other = json_string(right, key, "");
@@ -287,9 +292,9 @@ static void check_repeats(cJSON *student, const cJSON *earlier_rows)
         if (strcasecmp(json_string(earlier, "user", ""), user) != 0)
             continue;
 
-        bool conflicts = differ_in(student, earlier, "full_name") ||
-                         differ_in(student, earlier, "email") ||
-                         differ_in(student, earlier, "student_id");
+        bool conflicts = roster_differ_in(student, earlier, "full_name") ||
+                         roster_differ_in(student, earlier, "email") ||
+                         roster_differ_in(student, earlier, "student_id");
         AUTO_FREE char *note = xformat(conflicts ? "line %.0f has this user name for someone else"
                                                  : "it repeats line %.0f",
                                        json_number(earlier, "line", 0));

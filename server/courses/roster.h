@@ -14,5 +14,10 @@
  * with the file as a whole is an ERROR_INPUT. */
 bool roster_read(const char *text, cJSON **out, struct error *err);
 
+bool roster_has_action(const cJSON *row, const char *action);
+
 /* Changes a row's action and note. */
 void roster_decide(cJSON *row, const char *action, const char *note);
+
+/* Whether both give that detail, and differently by more than letter case. */
+bool roster_differ_in(const cJSON *left, const cJSON *right, const char *key);

@@ -1,6 +1,8 @@
 #include "server/courses/roster_import.h"
 
+#include "server/courses/invitations.h"
 #include "server/courses/roster.h"
+#include "server/courses/roster_match.h"
 
 #include <inttypes.h>
 
@@ -10,11 +12,6 @@
            TEXT(json_string(row, "student_id", "")), TEXT(json_string(row, "section", "")))
 
 static const char *const actions[] = {"create", "enrol", "update", "keep", "skip", "error"};
-
-static bool has_action(const cJSON *row, const char *action)
-{
-    return string_equal(json_string(row, "action", ""), action);
-}
 
 static bool plan_row(sqlite3 *writer, int64_t course_id, cJSON *row, struct error *err)
 {
@@ -35,7 +32,8 @@ static bool plan_row(sqlite3 *writer, int64_t course_id, cJSON *row, struct erro
     else if (row_integer(account, "teaches"))
         roster_decide(row, "skip", "this user teaches the course");
     else if (row_integer(account, "enrolled"))
-        roster_decide(row, row_integer(account, "same") ? "keep" : "update", NULL);
+        cJSON_ReplaceItemInObjectCaseSensitive(
+            row, "action", cJSON_CreateString(row_integer(account, "same") ? "keep" : "update"));
     return true;
 }
 
@@ -51,12 +49,12 @@ static bool create_account(sqlite3 *writer, int64_t course_id, const char *name,
 /* An empty cell leaves what an earlier roster said. */
 static bool apply_row(sqlite3 *writer, int64_t course_id, const cJSON *row, struct error *err)
 {
-    if (has_action(row, "error"))
+    if (roster_has_action(row, "error"))
         return fail_input(err, "nothing was imported, because of line %" PRId64 ": %s",
                           row_integer(row, "line"), json_string(row, "note", ""));
-    if (has_action(row, "skip") || has_action(row, "keep"))
+    if (roster_has_action(row, "skip"))
         return true;
-    if (has_action(row, "create") &&
+    if (roster_has_action(row, "create") &&
         !create_account(writer, course_id, json_string(row, "user", ""), err))
         return false;
 
@@ -66,7 +64,8 @@ static bool apply_row(sqlite3 *writer, int64_t course_id, const cJSON *row, stru
                    " ON CONFLICT DO UPDATE SET full_name = iif(?3 = '', full_name, ?3),"
                    " email = iif(?4 = '', email, ?4), student_id = iif(?5 = '', student_id, ?5),"
                    " section = iif(?6 = '', section, ?6)",
-                   ROW_VALUES(course_id, row), NULL, err);
+                   ROW_VALUES(course_id, row), NULL, err) &&
+           invitation_adopt(writer, course_id, json_string(row, "user", ""), err);
 }
 
 static bool import_rows(sqlite3 *writer, int64_t course_id, const cJSON *rows, bool apply,
@@ -75,7 +74,7 @@ static bool import_rows(sqlite3 *writer, int64_t course_id, const cJSON *rows, b
     cJSON *row;
 
     cJSON_ArrayForEach (row, rows) {
-        if ((has_action(row, "enrol") && !plan_row(writer, course_id, row, err)) ||
+        if ((roster_has_action(row, "enrol") && !plan_row(writer, course_id, row, err)) ||
             (apply && !apply_row(writer, course_id, row, err)))
             return false;
     }
@@ -93,7 +92,10 @@ bool roster_import(struct request *request, const struct course *course, const c
 
     const cJSON *rows = json_member(*out, "rows");
     if (!store_begin(store, &writer, err) ||
-        !store_end(store, import_rows(writer, course->id, rows, apply, err), err))
+        !store_end(store,
+                   roster_match(writer, course->id, rows, !invitations_allowed(request), err) &&
+                       import_rows(writer, course->id, rows, apply, err),
+                   err))
         return false;
 
     cJSON *counts = cJSON_AddObjectToObject(*out, "counts");
@@ -101,7 +103,7 @@ bool roster_import(struct request *request, const struct course *course, const c
         int count = 0;
 
         for (const cJSON *row = rows->child; row; row = row->next)
-            count += has_action(row, actions[i]);
+            count += roster_has_action(row, actions[i]);
         json_add_number(counts, actions[i], count);
     }
     cJSON_AddBoolToObject(*out, "applied", apply);

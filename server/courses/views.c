@@ -58,6 +58,19 @@ void view_add_times(cJSON *assignment)
     cJSON_AddBoolToObject(assignment, "overdue", time_from_stamp(due) < time(NULL));
 }
 
+void view_flag_regrading(cJSON *view, const cJSON *students, const char *key)
+{
+    const cJSON *student;
+    const cJSON *mark;
+    double count = 0;
+
+    cJSON_ArrayForEach (student, students) {
+        cJSON_ArrayForEach (mark, json_member(student, key))
+            count += json_number(mark, "needs_regrading", 0);
+    }
+    json_add_number(view, "to_regrade", count);
+}
+
 void view_take(cJSON *view, const char *key, cJSON **item)
 {
     cJSON_AddItemToObject(view, key, *item);

@@ -22,3 +22,6 @@ void view_take(cJSON *view, const char *key, cJSON **item);
 
 /* Redirects to /KIND/ID and then `ending`. */
 bool redirect_to(struct request *request, const char *kind, int64_t id, const char *ending);
+
+/* Adds "to_regrade": the sum of "needs_regrading" over the array `key` of each student. */
+void view_flag_regrading(cJSON *view, const cJSON *students, const char *key);

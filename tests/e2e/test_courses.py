@@ -37,6 +37,11 @@ def table(text):
     return list(csv.DictReader(io.StringIO(text.lstrip("\ufeff"))))
 
 
+def links_of(course, **body):
+    return {row["user"]: urlsplit(row["link"]).path
+            for row in table(course.call("POST", "/links", body))}
+
+
 def mark_of(student, assignment):
     (grade,) = call(student, "GET", assignment + "/grades")
     return grade["problems"][0]
@@ -163,13 +168,9 @@ def test_first_sign_in_links_never_open_a_used_account(server, course):
     rival.call("POST", "/roster?apply=1", roster)
     rival.call("POST", "/links", {}, 409)
 
-    def links(**body):
-        return {row["user"]: urlsplit(row["link"]).path
-                for row in table(course.call("POST", "/links", body))}
-
-    lost = links()
+    lost = links_of(course)
     course.call("POST", "/links", {}, 409)
-    fresh = links(replace=True)
+    fresh = links_of(course, replace=True)
     assert list(fresh) == names
     assert Client(server).get(lost["new1"]).status == 410
 
@@ -184,7 +185,58 @@ def test_first_sign_in_links_never_open_a_used_account(server, course):
                  " WHERE user_id = (SELECT id FROM users WHERE name = 'new4')")
     for link in fresh.values():
         assert Client(server).post_fields(link, password="somebody else").status == 410
-    assert list(links()) == list(links(replace=True)) == ["new4"]
+    assert list(links_of(course)) == list(links_of(course, replace=True)) == ["new4"]
+
+
+def test_the_next_roster_adopts_unused_accounts_that_have_lost_their_course(server, course):
+    roster = b"Login\nleft1\nleft2\nleft3"
+    course.call("POST", "/roster?apply=1", roster)
+    old = links_of(course)
+    assert Client(server).post_fields(old["left2"], password="long enough").status == 303
+    course.call("DELETE", "/students?user=left3")
+
+    again = Course(server, course.instructor)
+    again.call("POST", "/roster?apply=1", roster)
+    assert list(links_of(again)) == ["left3"]
+
+    course.call("DELETE", "")
+    again.call("POST", "/roster", roster)
+    again.call("POST", "/links", {}, 409)
+    again.call("POST", "/roster?apply=1", roster)
+    assert [Client(server).get(link).status for link in old.values()] == [410] * 3
+    (link,) = links_of(again).values()
+    assert "left1" in Client(server).get(link).text
+    assert Client(server).post_fields(link, password="long enough").status == 303
+
+
+def test_a_newer_roster_finds_the_students_of_an_older_one(server, course):
+    first, second = "same1@example.edu", "same2@example.edu"
+    course.call("POST", "/roster?apply=1", f"Email;Name;Student ID\n{first};One;1\n{second};Two;2")
+
+    def outcomes(rows, ending=""):
+        report = course.call("POST", "/roster" + ending,
+                             "Username;Email;Name;Student ID;Section\n" + rows)
+        return [(row["action"], row["user"], row["note"]) for row in report["rows"]]
+
+    for rows, words in [
+        (f"same1;{first};One;2;", "another student matches too"),
+        (f"same1;{first};One;9;", "but other details"),
+        ("same9;;Nine;1;", "but other details"),
+        (f"{server.user().name};{first};;;", "under another account"),
+        (f"same1;{first};;;\nsame9;;One;1;", "line 2 is for this student too"),
+    ]:
+        action, _, note = outcomes(rows)[-1]
+        assert action == "error" and words in note
+
+    newer = f"same1;{first.upper()};One;;A\nsame2;moved@example.edu;Two;2;\nsame3;;Three;3;"
+    assert outcomes(newer) == outcomes(newer, "?apply=1") == [
+        ("update", first, f"the student {first} has this email, and keeps that user name"),
+        ("update", second, f"the student {second} has this ID, and keeps that user name"),
+        ("create", "same3", None)]
+    assert [action for action, _, _ in outcomes(newer)] == ["keep"] * 3
+    assert [(row["user"], row["email"], row["section"])
+            for row in course.call("GET", "/people")["students"]] == [
+        (first, first.upper(), "A"), (second, "moved@example.edu", ""), ("same3", "", "")]
 
 
 def test_what_is_wrong_with_an_assignment_is_named(course):
@@ -319,6 +371,38 @@ def test_the_time_of_receipt_counts_and_late_work_gets_a_verdict(server, course)
         assert "pending" in page.text
 
 
+def test_a_judge_error_is_flagged_until_it_is_regraded(server, course):
+    student, full, partial = course.student(), course.student(), course.student()
+    assignment, staff = course.assign(TIERED, due_at="2099-01-01 00:00"), course.instructor
+    number = int(assignment.split("/")[-1])
+    failed = [student.done(student.submit(NEGATE))["id"], course.record(full.name),
+              course.record(partial.name)]
+    server.query("UPDATE submissions SET verdict = 'judge_error', score = NULL"
+                 f" WHERE id IN {tuple(failed)}")
+    course.record(full.name, 100, device="card")
+    course.record(partial.name, 200, device="card")
+
+    for path, column in ((course.api + "/gradebook.csv", "needs_regrading"),
+                         (assignment + "/grades.csv", "negate needs_regrading")):
+        assert {row["user"]: row[column] for row in table(call(staff, "GET", path))} == {
+            student.name: "1", full.name: "0", partial.name: "1"}
+    assert "needs regrading" in student.get(assignment[4:]).text
+
+    pages = (course.page + "/gradebook", assignment[4:] + "/grades")
+    for page in map(staff.get, pages):
+        assert page.text.count(">needs regrading<") == 2 and "the judge failed" in page.text
+        form = staff.get(page.find(r'href="(/manage/rejudges.*?)"'))
+        assert f'value="{number}" selected' in form.text
+
+    for other in (full, partial):
+        course.call("DELETE", f"/students?user={other.name}")
+    rejudge = call(staff, "POST", "/api/rejudges", {"assignment": number}, 202)["id"]
+    staff.rejudged(rejudge)
+    call(staff, "POST", f"/api/rejudges/{rejudge}/apply")
+    assert mark_of(student, assignment)["correctness"] == 10
+    assert not any("regrading" in staff.get(path).text for path in pages)
+
+
 def test_leaderboards(course):
     fast, slow, late = course.student(), course.student(), course.student()
     assignment = course.assign()
@@ -422,7 +506,9 @@ def test_the_other_forms(server, course):
 def test_there_are_no_links_under_single_sign_on(judge):
     with Server(judge, "--trusted-proxy", "127.0.0.1", "--user-header", "X-User") as server:
         course = Course(server, server.user("instructor"))
-        course.call("POST", "/roster?apply=1", b"Login\nnew1")
+        course.call("POST", "/roster?apply=1", b"Login,Email\nnew1,new1@example.edu")
+        renamed = course.call("POST", "/roster", b"Login,Email\nnew2,new1@example.edu")
+        assert "under another account" in renamed["rows"][0]["note"]
         assert "single sign-on" in course.call("POST", "/links", {}, 409)["error"]
         assert Client(server).request("GET", course.api, headers={"X-User": "new1"}).status == 200
 

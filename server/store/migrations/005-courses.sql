@@ -23,12 +23,15 @@ CREATE TABLE enrolments (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX enrolments_by_user ON enrolments (user_id);
+CREATE INDEX enrolments_by_email ON enrolments (course_id, email COLLATE NOCASE);
+CREATE INDEX enrolments_by_student_id ON enrolments (course_id, student_id COLLATE NOCASE);
 
 -- An account that a course's roster created and that nobody has used, with the hash of the link
--- that sets its first password, once one has been made.
+-- that sets its first password, once one has been made. It outlasts its course, for the next
+-- roster that names the account to adopt.
 CREATE TABLE invitations (
     user_id    INTEGER PRIMARY KEY REFERENCES users (id),
-    course_id  INTEGER NOT NULL REFERENCES courses (id) ON DELETE CASCADE,
+    course_id  INTEGER REFERENCES courses (id) ON DELETE SET NULL,
     hash       TEXT UNIQUE,
     expires_at TEXT
 ) STRICT;
@@ -73,6 +76,12 @@ CREATE TABLE extensions (
     due_at        TEXT NOT NULL,
     PRIMARY KEY (assignment_id, user_id)
 ) STRICT, WITHOUT ROWID;
+
+-- For the rejudge of an assignment: the course, all of whose instructors may see and end it.
+CREATE TABLE course_rejudges (
+    rejudge_id INTEGER PRIMARY KEY,
+    course_id  INTEGER NOT NULL REFERENCES courses (id) ON DELETE CASCADE
+) STRICT;
 
 -- The score of each problem's reference, graded as if it were a submission.
 CREATE TABLE reference_scores (
