@@ -1,6 +1,7 @@
 #include "server/problems/resources.h"
 
 #include "runner/source.h"
+#include "server/courses/course.h"
 #include "server/display.h"
 #include "server/problems/watcher.h"
 #include "server/store/revisions.h"
@@ -154,12 +155,48 @@ static bool pack_sent(const cJSON *sent, cJSON *packed, struct error *err)
            copy_samples(packed, json_member(sent, "samples"), err);
 }
 
+/* Whether a course that the user does not manage has the problem in an assignment. */
+static bool is_assigned_elsewhere(struct request *request, const char *id, bool *out,
+                                  struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(request->site->store,
+                        "SELECT id FROM assignment_problems JOIN assignments ON id = assignment_id"
+                        " WHERE problem = ?3 AND NOT " SQL_MANAGES " LIMIT 1",
+                        VALUES(STAFF_VALUES(request->user), TEXT(id)), &row, err))
+        return false;
+
+    *out = row != NULL;
+    return true;
+}
+
+static bool check_may_replace(struct request *request, const char *id, struct error *err)
+{
+    int64_t offered = snapshot_provenance(request->snapshot, id).revision;
+    AUTO_JSON cJSON *revision = NULL;
+    bool assigned;
+
+    if (!is_assigned_elsewhere(request, id, &assigned, err) ||
+        (assigned && !revision_read(request->site->store, offered, &revision, err)))
+        return false;
+
+    const char *pusher = json_string(revision, "user", NULL);
+    return !assigned || (pusher && string_equal(pusher, request->user.name)) ||
+           fail_request(request, MHD_HTTP_FORBIDDEN, err,
+                        "%s is assigned in a course that you do not teach, so only an admin%s%s "
+                        "may replace it; you can push yours under another id",
+                        id, pusher ? " or its pusher " : "", pusher ? pusher : "");
+}
+
 bool resource_push(struct request *request, const cJSON *sent, int64_t *revision, struct error *err)
 {
     AUTO_JSON cJSON *packed = cJSON_CreateObject();
     struct problem *problem;
 
-    if (!pack_sent(sent, packed, err) || !problem_unpack(packed, &problem, err))
+    if (!pack_sent(sent, packed, err) ||
+        !check_may_replace(request, json_string(packed, "id", ""), err) ||
+        !problem_unpack(packed, &problem, err))
         return false;
 
     AUTO_FREE char *text = json_print(packed);
@@ -175,7 +212,16 @@ bool resource_push(struct request *request, const cJSON *sent, int64_t *revision
 bool resource_withdraw(struct request *request, struct error *err)
 {
     const struct site *site = request->site;
+    bool assigned;
     bool found;
+
+    if (!is_assigned_elsewhere(request, request->parameter, &assigned, err))
+        return false;
+    if (assigned)
+        return fail_request(request, MHD_HTTP_FORBIDDEN, err,
+                            "%s is assigned in a course that you do not teach, so only an admin "
+                            "may withdraw it",
+                            request->parameter);
 
     if (!revisions_withdraw(site->store, request->parameter, ORIGIN_PUSH, &found, err) ||
         !shelf_refresh(site->shelf, err))

@@ -17,8 +17,7 @@ bool api_rejudges(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *rejudges = NULL;
 
-    return rejudges_read(request->site->store, LISTED_REJUDGES, &rejudges, err) &&
-           respond_json(request, rejudges);
+    return resource_rejudges(request, &rejudges, err) && respond_json(request, rejudges);
 }
 
 bool api_rejudge_start(struct request *request, struct error *err)

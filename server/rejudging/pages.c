@@ -5,7 +5,7 @@
 #include "server/http/page.h"
 #include "server/rejudging/handlers.h"
 #include "server/rejudging/resources.h"
-#include "server/store/rejudges.h"
+#include "server/rejudging/rights.h"
 
 #include <inttypes.h>
 
@@ -30,17 +30,21 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
     AUTO_JSON cJSON *rejudges = NULL;
     const char *asked = request_query(request, "problem");
     const char *chosen = asked ? asked : form_string(&request->form, "problem");
+    int64_t assignment = 0;
     cJSON *item;
 
     /* Whoever is refused for their role comes here too. */
     if (request->user.role < ROLE_INSTRUCTOR ||
-        !rejudges_read(request->site->store, LISTED_REJUDGES, &rejudges, err) ||
-        !rejudge_read_assignments(request->site->store, 0, &assignments, err))
+        !request_query_integer(request, "assignment", 1, INT64_MAX, &assignment, err) ||
+        !resource_rejudges(request, &rejudges, err) ||
+        !rights_read_assignments(request, 0, &assignments, err))
         return false;
 
     cJSON *problems = display_problems(request->library);
     cJSON_ArrayForEach (item, problems)
         cJSON_AddBoolToObject(item, "chosen", string_equal(json_string(item, "id", ""), chosen));
+    cJSON_ArrayForEach (item, assignments)
+        cJSON_AddBoolToObject(item, "chosen", row_integer(item, "id") == assignment);
     cJSON_ArrayForEach (item, rejudges)
         describe_rejudge(item);
 

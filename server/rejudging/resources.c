@@ -2,8 +2,11 @@
 
 #include "base/memory.h"
 #include "server/http/resources.h"
+#include "server/rejudging/rights.h"
 #include "server/standings/resources.h"
 #include "server/store/rejudges.h"
+
+#include <inttypes.h>
 
 static bool start(struct request *request, struct new_rejudge rejudge, int64_t *id,
                   struct error *err)
@@ -45,13 +48,15 @@ static bool start_for_assignment(struct request *request, double number, int64_t
     struct new_rejudge rejudge = {0};
 
     if (string_to_integer(spelt, 1, INT64_MAX, &rejudge.assignment_id) &&
-        !rejudge_read_assignments(request->site->store, rejudge.assignment_id, &found, err))
+        !rights_read_assignments(request, rejudge.assignment_id, &found, err))
         return false;
 
     rejudge.subject = json_string(cJSON_GetArrayItem(found, 0), "title", NULL);
     if (!rejudge.subject)
-        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no assignment %s", spelt);
-    return start(request, rejudge, id, err);
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err,
+                            "there is no assignment %s in a course that you teach", spelt);
+    return start(request, rejudge, id, err) &&
+           rights_share(request, *id, row_integer(cJSON_GetArrayItem(found, 0), "course_id"), err);
 }
 
 bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
@@ -73,15 +78,38 @@ bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_
                            "or an \"assignment\" by its number");
 }
 
+bool resource_rejudges(struct request *request, cJSON **out, struct error *err)
+{
+    AUTO_JSON cJSON *rejudges = cJSON_CreateArray();
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
+
+    if (!rights_read_rejudges(request, 0, LISTED_REJUDGES, &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows) {
+        AUTO_JSON cJSON *rejudge = NULL;
+
+        if (!rejudge_read(request->site->store, row_integer(row, "id"), &rejudge, err))
+            return false;
+        cJSON_AddItemToArray(rejudges, rejudge);
+        rejudge = NULL;
+    }
+    *out = rejudges;
+    rejudges = NULL;
+    return true;
+}
+
 bool resource_rejudge_id(struct request *request, int64_t *out, struct error *err)
 {
-    AUTO_JSON cJSON *rejudge = NULL;
+    AUTO_JSON cJSON *found = NULL;
 
     if (string_to_integer(request->parameter, 1, INT64_MAX, out) &&
-        !rejudge_read(request->site->store, *out, &rejudge, err))
+        !rights_read_rejudges(request, *out, 1, &found, err))
         return false;
-    return rejudge || fail_request(request, MHD_HTTP_NOT_FOUND, err,
-                                   "there is no rejudge \"%.40s\"", request->parameter);
+    return cJSON_GetArraySize(found) > 0 ||
+           fail_request(request, MHD_HTTP_NOT_FOUND, err,
+                        "there is no rejudge \"%.40s\", or it is not yours", request->parameter);
 }
 
 bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct error *err)
@@ -106,13 +134,32 @@ bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct e
     return true;
 }
 
+/* The rights are judged only once every result is in: the last could come between them and the
+ * applying. */
+static bool check_apply(struct request *request, int64_t id, struct error *err)
+{
+    AUTO_JSON cJSON *rejudge = NULL;
+
+    if (!rejudge_read(request->site->store, id, &rejudge, err))
+        return false;
+
+    const char *status = json_string(rejudge, "status", "");
+    if (string_equal(status, "running"))
+        return fail_request(request, MHD_HTTP_CONFLICT, err,
+                            "rejudge %" PRId64 " is still running, with %" PRId64 " to go", id,
+                            row_integer(rejudge, "total") -
+                                row_integer(json_member(rejudge, "counts"), "done"));
+    return !string_equal(status, "ready") || rights_check_apply(request, id, err);
+}
+
 bool resource_rejudge_end(struct request *request, enum rejudge_ending ending, int64_t *id,
                           struct error *err)
 {
     AUTO_FREE char *versions = library_versions(request->library);
     struct store *store = request->site->store;
 
-    if (!resource_rejudge_id(request, id, err))
+    if (!resource_rejudge_id(request, id, err) ||
+        (ending == REJUDGE_APPLY && !check_apply(request, *id, err)))
         return false;
     if (ending == REJUDGE_APPLY ? rejudge_apply(store, *id, versions, err)
                                 : rejudge_discard(store, *id, err))

@@ -10,7 +10,10 @@
 bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
                             struct error *err);
 
-/* The id in the route, of a rejudge that exists. */
+/* The latest that are the user's to see, without their "changes". */
+bool resource_rejudges(struct request *request, cJSON **out, struct error *err);
+
+/* The id in the route, of a rejudge that the user may read and end. Any other is a 404. */
 bool resource_rejudge_id(struct request *request, int64_t *out, struct error *err);
 
 /* With its "changes" from the query's `offset`, and the offset of the "next" of them. */

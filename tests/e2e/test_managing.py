@@ -10,6 +10,7 @@ import pytest
 from harness import Judge
 from serving import (NEGATE, NEGATE_BROKEN, NEGATE_SLOWLY, NEGATE_YAML, Client, Server, add_negate,
                      eventually)
+from teaching import Course
 
 RETITLED = NEGATE_YAML.replace("Negate", "Minus")
 RESIZED = NEGATE_YAML.replace("4096", "512")
@@ -224,3 +225,26 @@ def test_a_typo_keeps_the_board_and_a_change_to_grading_starts_another(server, s
 
     assert student.done(student.submit(NEGATE, "ranked"))["standing"]["total"] == 1
     assert len(student.get("/api/submissions?problem=ranked").json["submissions"]) == 2
+
+
+def test_a_problem_of_anothers_course_is_not_replaced_or_withdrawn(server, staff):
+    course, other = Course(server, server.user("instructor")), server.user("instructor")
+    staff.push("assigned")
+    course.assign([{"problem": "assigned"}, {"problem": "relu"}])
+
+    for problem, who in (("relu", "only an admin may"), ("assigned", f"its pusher {staff.name}")):
+        reply = other.request("POST", "/api/problems", json.dumps(
+            {"id": problem, "yaml": RETITLED, "reference": NEGATE}))
+        assert reply.status == 403 and who in reply.json["error"]
+    page = other.post_fields("/manage/edit?problem=assigned", id="assigned", yaml=RETITLED,
+                             reference=NEGATE)
+    assert page.status == 403 and "Minus" in page.text and "do not teach" in page.text
+
+    for client in (other, staff):
+        reply = client.request("DELETE", "/api/problems/assigned")
+        assert reply.status == 403 and "only an admin" in reply.json["error"]
+    assert title_of(other, "assigned") == "Negate"
+
+    assert staff.push("assigned", RETITLED)["offered"]
+    assert course.instructor.push("assigned")["offered"]
+    assert server.user("admin").request("DELETE", "/api/problems/assigned").status == 200

@@ -7,6 +7,7 @@ import pytest
 
 from harness import Judge
 from serving import NEGATE, NEGATE_FOREVER, NEGATE_SLOWLY, NEGATE_YAML, Client, Server
+from teaching import Course
 
 # Right, and quick, until a case has more than 4096 elements.
 CAPPED = NEGATE.replace("i < N;", "i < N && i < 4096;").replace("<<<1, 256>>>", "<<<1, 1024>>>")
@@ -65,7 +66,8 @@ def test_a_rejudge_shows_its_changes_and_applies_them_at_once(server, staff):
         ("wrong_answer", None)]
     assert leaders(server, "mended") == [slow] and leaders(server, "mended", first) == [capped]
     assert student.get("/api/ranking").json["own"]["solved"] == 1
-    assert staff.rejudged(rejudge["id"])["changes"] == rejudge["changes"]
+    admin = server.user("admin")
+    assert admin.rejudged(rejudge["id"])["changes"] == rejudge["changes"]
     assert "applied" in server.judge.run("rejudge", "list").stdout
 
     (earlier,) = student.get(f"/api/submissions/{capped}/earlier").json
@@ -75,7 +77,7 @@ def test_a_rejudge_shows_its_changes_and_applies_them_at_once(server, staff):
     assert 'class="verdict" data-verdict="accepted"' in student.get(
         f"/submissions/{capped}{link}").text
     assert server.user().get(f"/api/submissions/{capped}/earlier").status == 403
-    assert [end(staff, rejudge, how).status for how in ("apply", "discard")] == [409, 409]
+    assert [end(admin, rejudge, how).status for how in ("apply", "discard")] == [409, 409]
 
 
 def test_the_pages_mend_a_board_within_one_version(server, staff):
@@ -137,6 +139,59 @@ def test_an_assignment_covers_its_problems_and_its_course(server, staff):
     assert rejudge["subject"] == "Week 1"
     assert server.query("SELECT submission_id FROM regradings"
                         f" WHERE rejudge_id = {rejudge['id']}") == [(wanted,)]
+
+
+def test_a_rejudge_is_its_starters_and_its_courses(server, staff):
+    course, colleague, other = Course(server, staff), *(server.user("instructor") for _ in "ab")
+    student, admin = course.student(), server.user("admin")
+    course.call("POST", "/instructors", {"user": colleague.name})
+    staff.push("ours")
+    number = int(course.assign([{"problem": "ours"}], title="Private week").split("/")[-1])
+    graded(student, NEGATE, "ours")
+
+    assert other.request("POST", "/api/rejudges", json.dumps({"assignment": number})).status == 404
+    shared, own = start(staff, assignment=number), start(staff, problem="ours")
+
+    def listed(client):
+        return [rejudge["id"] for rejudge in client.get("/api/rejudges").json]
+
+    assert listed(other) == [] and listed(colleague) == [shared["id"]]
+    assert listed(staff)[:2] == listed(admin)[:2] == [own["id"], shared["id"]]
+    assert "Private week" not in other.get("/manage/rejudges").text
+    assert "Private week</option>" in colleague.get("/manage/rejudges").text
+    for client, rejudge in ((other, shared), (other, own), (colleague, own)):
+        for root in ("/api", "/manage"):
+            path = f"{root}/rejudges/{rejudge['id']}"
+            assert [client.get(path).status, client.request("POST", path + "/apply").status,
+                    client.request("POST", path + "/discard").status] == [404] * 3
+
+    assert end(colleague, colleague.rejudged(shared["id"]), "apply").status == 200
+    assert end(admin, own, "discard").status == 200
+
+
+def test_only_an_admin_changes_what_counts_in_anothers_course(server, staff):
+    course, rival = Course(server, server.user("instructor")), Course(server, staff)
+    student = course.student()
+    staff.push("lent")
+    course.assign([{"problem": "lent"}])
+    number = graded(student, CAPPED, "lent")
+
+    def applied(**what):
+        rejudge = staff.rejudged(start(staff, **what)["id"])
+        return rejudge, end(staff, rejudge, "apply")
+
+    assert applied(problem="lent")[1].status == 200
+
+    staff.push("lent", STRICTER)
+    rival.call("POST", "/students", {"user": student.name})
+    own = int(rival.assign([{"problem": "lent"}]).split("/")[-1])
+    for what in ({"problem": "lent"}, {"user": student.name}, {"assignment": own}):
+        rejudge, reply = applied(**what)
+        assert reply.status == 403 and "an admin must apply it" in reply.json["error"]
+    assert student.verdict(number) == "accepted"
+
+    assert end(server.user("admin"), rejudge, "apply").status == 200
+    assert student.verdict(number) == "wrong_answer"
 
 
 @pytest.mark.parametrize("words, cause", [
