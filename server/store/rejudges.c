@@ -117,12 +117,6 @@ bool rejudge_read(struct store *store, int64_t id, cJSON **out, struct error *er
            row_expand(*out, "counts", err);
 }
 
-bool rejudges_read(struct store *store, int64_t limit, cJSON **out, struct error *err)
-{
-    return read_expanded(store, READ_REJUDGES("ORDER BY j.id DESC LIMIT ?1"),
-                         VALUES(INTEGER(limit)), (const char *[]){"counts", NULL}, out, err);
-}
-
 bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64_t limit,
                           cJSON **out, struct error *err)
 {
@@ -278,15 +272,6 @@ bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **ou
                          " WHERE submission_id = ?1 ORDER BY closed_at DESC",
                          VALUES(INTEGER(submission_id)), (const char *[]){"result", NULL}, out,
                          err);
-}
-
-bool rejudge_read_assignments(struct store *store, int64_t id, cJSON **out, struct error *err)
-{
-    return store_read(store,
-                      "SELECT a.id, a.title, courses.title AS course"
-                      " FROM assignments AS a JOIN courses ON courses.id = course_id"
-                      " WHERE ?1 IN (0, a.id) ORDER BY a.id DESC",
-                      VALUES(INTEGER(id)), out, err);
 }
 
 #define CLAIM(choice)                                                                         \

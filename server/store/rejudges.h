@@ -20,9 +20,6 @@ bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t
 /* Without its "changes"; NULL if there is none. */
 bool rejudge_read(struct store *store, int64_t id, cJSON **out, struct error *err);
 
-/* The newest, likewise. */
-bool rejudges_read(struct store *store, int64_t limit, cJSON **out, struct error *err);
-
 /* The changed verdicts, then the failures of the judge, then the changed scores. */
 bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64_t limit,
                           cJSON **out, struct error *err);
@@ -36,9 +33,6 @@ bool rejudge_discard(struct store *store, int64_t id, struct error *err);
 /* [{"rejudge", "replaced_at", "result"}], newest first. */
 bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **out,
                           struct error *err);
-
-/* [{"id", "title", "course"}] for the assignment, or for all of them if `id` is 0. */
-bool rejudge_read_assignments(struct store *store, int64_t id, cJSON **out, struct error *err);
 
 /* Claims the next regrading of a submission that was graded on `device`. With `offered`, a JSON
  * array of devices' names, also of one that was graded on none of those. */
