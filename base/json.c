@@ -120,6 +120,12 @@ void json_add_number(cJSON *object, const char *key, double number)
     cJSON_AddItemToObject(object, key, json_create_number(number));
 }
 
+void json_set_null(cJSON *object, const char *key)
+{
+    if (json_member(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateNull());
+}
+
 cJSON *json_append_object(cJSON *array)
 {
     cJSON *object = cJSON_CreateObject();

@@ -26,6 +26,9 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
 
+/* Replaces a member that the object has. */
+void json_set_null(cJSON *object, const char *key);
+
 /* Appends an empty object to the array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

@@ -118,3 +118,45 @@ bool courses_board_privacy(const struct request *request, const char *problem,
     *out = (enum board_privacy)json_number(row, "privacy", BOARD_NAMED);
     return true;
 }
+
+const char *board_privacy_name(enum board_privacy privacy)
+{
+    static const char *const names[] = {
+        [BOARD_NAMED] = "named", [BOARD_ANONYMOUS] = "anonymous", [BOARD_HIDDEN] = "hidden"};
+
+    return names[privacy];
+}
+
+bool courses_drop_private_boards(struct request *request, int *count, struct error *err)
+{
+    size_t before = library_count(request->library);
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
+
+    if (request->user.role < ROLE_INSTRUCTOR &&
+        !store_read(request->site->store,
+                    "SELECT DISTINCT problem FROM assignments CROSS JOIN assignment_problems"
+                    " ON assignment_id = id WHERE leaderboard != 'named' AND opens_at <= " SQL_NOW,
+                    NULL, &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows)
+        drop_problem(request, json_string(row, "problem", ""));
+    *count = (int)(before - library_count(request->library));
+    return true;
+}
+
+bool courses_conceal_standing(const struct request *request, cJSON *submission, struct error *err)
+{
+    enum board_privacy privacy = BOARD_NAMED;
+
+    if (cJSON_IsObject(json_member(submission, "standing")) &&
+        !courses_board_privacy(request, json_string(submission, "problem", ""), &privacy, err))
+        return false;
+
+    if (privacy == BOARD_HIDDEN) {
+        json_set_null(submission, "rank");
+        json_set_null(submission, "standing");
+    }
+    return true;
+}

@@ -22,3 +22,14 @@ enum board_privacy {
  * ago they were due. For staff it is BOARD_NAMED. */
 bool courses_board_privacy(const struct request *request, const char *problem,
                            enum board_privacy *out, struct error *err);
+
+/* As the API and an assignment's `leaderboard` spell it. */
+const char *board_privacy_name(enum board_privacy privacy);
+
+/* Also drops from the request's library each problem whose board is not named for its user, and
+ * counts them. For the ranking and profiles, where points beside a name would give its score away.
+ */
+bool courses_drop_private_boards(struct request *request, int *count, struct error *err);
+
+/* Sets a submission's "rank" and "standing" to null if its board is hidden from the user. */
+bool courses_conceal_standing(const struct request *request, cJSON *submission, struct error *err);

@@ -1,6 +1,7 @@
 /* One's own attempts: all of them, and those at one problem with their chart. */
 #include "base/memory.h"
 #include "runner/verdict.h"
+#include "server/courses/visibility.h"
 #include "server/display.h"
 #include "server/http/page.h"
 #include "server/http/resources.h"
@@ -89,8 +90,10 @@ static void add_best(cJSON *view, const cJSON *best, const cJSON *par, bool emul
 
     cJSON *summary = cJSON_AddObjectToObject(view, "best");
     view_add_figure(summary, "figure", score, emulated);
-    view_add_count(summary, "rank", json_number(best, "rank", 0));
-    json_add_number(summary, "offset", (double)view_page_of(row_integer(best, "rank")));
+    if (row_integer(best, "rank")) {
+        view_add_count(summary, "rank", json_number(best, "rank", 0));
+        json_add_number(summary, "offset", (double)view_page_of(row_integer(best, "rank")));
+    }
     json_add_number(summary, "submission", json_number(best, "submission", 0));
     if (mark > 0) {
         display_add(summary, "of_par", xformat("%.2f", score / mark));
@@ -109,12 +112,17 @@ static bool add_progress(cJSON *view, struct request *request, const struct prob
     AUTO_JSON cJSON *devices = NULL;
     AUTO_JSON cJSON *best = NULL;
     AUTO_JSON cJSON *par = NULL;
+    enum board_privacy privacy;
 
-    if (!attempts_read_progress(store, &slice, device, &attempts, err) ||
+    if (!courses_board_privacy(request, board.problem, &privacy, err) ||
+        !attempts_read_progress(store, &slice, device, &attempts, err) ||
         !attempts_read_devices(store, &slice, &devices, err) ||
         !leaderboard_find(store, &board, request->user.id, &best, err) ||
         !par_read(store, problem, device, &par, err))
         return false;
+
+    if (privacy == BOARD_HIDDEN)
+        json_set_null(best, "rank");
 
     bool emulated = string_equal(device, EMULATOR_DEVICE_NAME);
     cJSON *chart = progress_chart(attempts, json_number(par, "value", -1), emulated);

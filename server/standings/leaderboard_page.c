@@ -1,5 +1,6 @@
 /* A problem's leaderboard on one device. */
 #include "base/memory.h"
+#include "server/courses/visibility.h"
 #include "server/display.h"
 #include "server/http/page.h"
 #include "server/http/resources.h"
@@ -11,6 +12,11 @@
 static bool is_emulated(const cJSON *view)
 {
     return cJSON_IsTrue(json_member(view, "emulated"));
+}
+
+static bool has_privacy(const cJSON *board, enum board_privacy privacy)
+{
+    return string_equal(json_string(board, "privacy", ""), board_privacy_name(privacy));
 }
 
 static cJSON *make_par_row(const cJSON *board)
@@ -44,10 +50,12 @@ static void describe_rows(cJSON *view, const struct request *request, const cJSO
         if (json_member(row, "is_par"))
             continue;
 
-        view_add_dates(row);
+        const char *user = json_string(row, "user", NULL);
         cJSON_AddBoolToObject(row, "beats_par", display_beats_par(board, row));
-        cJSON_AddBoolToObject(row, "visible",
-                              resource_may_see(request, json_string(row, "user", "")));
+        if (user) {
+            view_add_dates(row);
+            cJSON_AddBoolToObject(row, "visible", resource_may_see(request, user));
+        }
     }
 }
 
@@ -103,7 +111,7 @@ bool page_leaderboard(struct request *request, struct error *err)
     struct store *store = request->site->store;
     AUTO_JSON cJSON *board = NULL;
     const struct problem *problem;
-    struct board_spread spread;
+    struct board_spread spread = {0};
     int64_t offset;
 
     if (!resource_problem(request, request->parameter, &problem, err) ||
@@ -114,13 +122,16 @@ bool page_leaderboard(struct request *request, struct error *err)
     struct board_slice slice = {problem_id(problem), resource_device(request),
                                 json_string(board, "version", "")};
     double par = json_number(json_member(board, "par"), "value", 0);
-    if (!leaderboard_read_spread(store, &slice, par, &spread, err))
+    if (!has_privacy(board, BOARD_HIDDEN) &&
+        !leaderboard_read_spread(store, &slice, par, &spread, err))
         return false;
 
     AUTO_FREE char *title = xformat("%s leaderboard", problem_title(problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
 
     cJSON_AddItemReferenceToObject(view, "board", board);
+    cJSON_AddBoolToObject(view, "anonymous", has_privacy(board, BOARD_ANONYMOUS));
+    cJSON_AddBoolToObject(view, "hidden", has_privacy(board, BOARD_HIDDEN));
     cJSON_AddItemToObject(view, "problem", problem_summary(problem));
     view_add_devices(view, request, json_member(board, "devices"));
     view_add_rows(view, board, offset, make_par_row(board), spread.under_par);

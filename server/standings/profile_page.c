@@ -44,12 +44,12 @@ static void add_unsolved(cJSON *view, const cJSON *profile, const struct library
 
 bool page_profile(struct request *request, struct error *err)
 {
-    const struct library *library = request->library;
     AUTO_JSON cJSON *profile = NULL;
 
     if (!resource_profile(request, &profile, err))
         return false;
 
+    const struct library *library = request->library;
     const char *name = json_string(profile, "user", "");
     AUTO_JSON cJSON *view = page_view(request, name, NULL);
 

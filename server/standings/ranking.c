@@ -185,6 +185,7 @@ static cJSON *make_heading(const struct ranking_scope *scope, const struct order
         cJSON_AddItemToArray(names, cJSON_CreateString(json_string(row, "device", "")));
 
     json_add_number(heading, "problems", (double)library_count(scope->library));
+    json_add_number(heading, "withheld", scope->withheld);
     json_add_number(heading, "total", (double)order->count);
     return heading;
 }
@@ -246,14 +247,16 @@ static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON
 bool ranking_read_profile(const struct ranking_scope *scope, const struct user *user, cJSON **out,
                           struct error *err)
 {
+    AUTO_FREE char *problems = library_versions(scope->library);
     AUTO_JSON cJSON *devices = NULL;
     AUTO_JSON cJSON *bests = NULL;
     const struct order *order;
 
     if (!store_read(scope->store,
                     "SELECT DISTINCT device FROM boards"
-                    " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1 ORDER BY device",
-                    VALUES(INTEGER(user->id)), &devices, err) ||
+                    " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1"
+                    " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device",
+                    VALUES(INTEGER(user->id), TEXT(problems)), &devices, err) ||
         !read_bests(scope, user->id, &bests, err))
         return false;
 

@@ -13,13 +13,15 @@ struct ranking_scope {
     struct store *store;
     const struct library *library;
     const char *device;
+    int withheld; /* how many problems were left out of the library for their boards' privacy */
 };
 
-/* {"device", "devices", "problems", "total", "entries", "own"}. "own" is the viewer's entry. */
+/* {"device", "devices", "problems", "withheld", "total", "entries", "own"}. "own" is the viewer's
+ * entry. */
 bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t limit,
                   int64_t viewer_id, cJSON **out, struct error *err);
 
-/* {"user", "device", "devices", "problems", "total", "overall", "bests"}. "devices" names those on
- * which the user has a best. */
+/* {"user", "device", "devices", "problems", "withheld", "total", "overall", "bests"}. "devices"
+ * names those on which the user has a best for a problem of the library. */
 bool ranking_read_profile(const struct ranking_scope *scope, const struct user *user, cJSON **out,
                           struct error *err);

@@ -1,5 +1,6 @@
 #include "server/standings/resources.h"
 
+#include "server/courses/visibility.h"
 #include "server/http/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/ranking.h"
@@ -38,12 +39,61 @@ static bool has_version(const cJSON *board, const char *version)
     return false;
 }
 
+/* A submission's number and time go with the name, since others may know who sent it. */
+static void remove_names(cJSON *board, const char *viewer)
+{
+    cJSON *entry;
+
+    cJSON_ArrayForEach (entry, json_member(board, "entries")) {
+        if (string_equal(json_string(entry, "user", ""), viewer))
+            continue;
+
+        json_set_null(entry, "user");
+        json_set_null(entry, "submission");
+        json_set_null(entry, "created_at");
+    }
+}
+
+static void remove_totals(cJSON *board)
+{
+    cJSON *version;
+
+    cJSON_ReplaceItemInObjectCaseSensitive(board, "total", cJSON_CreateNumber(0));
+    cJSON_ArrayForEach (version, json_member(board, "versions"))
+        cJSON_ReplaceItemInObjectCaseSensitive(version, "total", cJSON_CreateNumber(0));
+}
+
+static bool read_permitted(const struct request *request, struct board_slice slice, cJSON **out,
+                           struct error *err)
+{
+    struct store *store = request->site->store;
+    AUTO_JSON cJSON *own = NULL;
+    enum board_privacy privacy;
+
+    if (!courses_board_privacy(request, slice.problem, &privacy, err))
+        return false;
+
+    if (privacy == BOARD_HIDDEN)
+        slice.limit = 0;
+    else if (!leaderboard_find(store, &slice, request->user.id, &own, err))
+        return false;
+    if (!leaderboard_read(store, &slice, out, err))
+        return false;
+
+    if (privacy == BOARD_ANONYMOUS)
+        remove_names(*out, request->user.name);
+    if (privacy == BOARD_HIDDEN)
+        remove_totals(*out);
+    json_add_string(*out, "privacy", board_privacy_name(privacy));
+    add_copy_or_null(*out, "own", own);
+    return true;
+}
+
 bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err)
 {
     struct board_slice slice = {.device = resource_device(request), .limit = limit};
     struct store *store = request->site->store;
     AUTO_JSON cJSON *par = NULL;
-    AUTO_JSON cJSON *own = NULL;
     const struct problem *problem;
 
     if (!resource_problem(request, request->parameter, &problem, err) ||
@@ -56,8 +106,7 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
 
     bool is_current = string_equal(slice.version, problem_version(problem));
     if ((is_current && !par_read(store, problem, slice.device, &par, err)) ||
-        !leaderboard_find(store, &slice, request->user.id, &own, err) ||
-        !leaderboard_read(store, &slice, out, err))
+        !read_permitted(request, slice, out, err))
         return false;
 
     if (!is_current && !has_version(*out, slice.version)) {
@@ -70,21 +119,27 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
 
     json_add_string(*out, "current_version", problem_version(problem));
     add_copy_or_null(*out, "par", par);
-    add_copy_or_null(*out, "own", own);
     return true;
 }
 
-static struct ranking_scope scope_of(const struct request *request)
+static bool find_scope(struct request *request, struct ranking_scope *out, struct error *err)
 {
-    return (struct ranking_scope){request->site->store, request->library, resource_device(request)};
+    int withheld;
+
+    if (!courses_drop_private_boards(request, &withheld, err))
+        return false;
+
+    *out = (struct ranking_scope){request->site->store, request->library, resource_device(request),
+                                  withheld};
+    return true;
 }
 
 bool resource_ranking(struct request *request, int64_t limit, cJSON **out, struct error *err)
 {
-    struct ranking_scope scope = scope_of(request);
+    struct ranking_scope scope;
     int64_t offset;
 
-    return resource_offset(request, &offset, err) &&
+    return resource_offset(request, &offset, err) && find_scope(request, &scope, err) &&
            ranking_read(&scope, offset, limit, request->user.id, out, err);
 }
 
@@ -96,11 +151,12 @@ static bool refuse_profile(struct request *request, struct error *err)
 
 bool resource_profile(struct request *request, cJSON **out, struct error *err)
 {
-    struct ranking_scope scope = scope_of(request);
+    struct ranking_scope scope;
     struct user user;
     cJSON *profile;
 
-    if (!user_find(scope.store, request->parameter, &user, err))
+    if (!find_scope(request, &scope, err) ||
+        !user_find(scope.store, request->parameter, &user, err))
         return false;
     if (!user.id)
         return refuse_profile(request, err);

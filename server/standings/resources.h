@@ -9,8 +9,11 @@ const char *resource_device(const struct request *request);
 /* The query's `offset`, or 0. */
 bool resource_offset(const struct request *request, int64_t *out, struct error *err);
 
-/* The board of the route's problem, by the query's `device`, `version` and `offset`. */
+/* The board of the route's problem, by the query's `device`, `version` and `offset`, with only
+ * what its "privacy" lets the user see. */
 bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, struct error *err);
+
+/* The next two leave in the request's library only the problems that count. */
 
 /* The overall ranking, by the query's `device` and `offset`. */
 bool resource_ranking(struct request *request, int64_t limit, cJSON **out, struct error *err);

@@ -146,7 +146,8 @@ static void mark_own(cJSON *rows, const cJSON *own)
     cJSON *row;
 
     cJSON_ArrayForEach (row, rows) {
-        bool is_own = string_equal(json_string(row, "user", ""), json_string(own, "user", ""));
+        const char *user = json_string(row, "user", NULL);
+        bool is_own = user && string_equal(user, json_string(own, "user", ""));
 
         cJSON_AddBoolToObject(row, "own", is_own);
         listed |= is_own;

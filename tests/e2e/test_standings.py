@@ -14,6 +14,7 @@ import pytest
 
 from harness import Judge
 from serving import NEGATE, NEGATE_SLOWLY, Client, Server, add_negate
+from teaching import Course
 
 
 @pytest.fixture(scope="module")
@@ -187,6 +188,95 @@ def test_a_profile_shows_only_what_the_boards_show(server, card):
 
     assert student.get(f"/users/{unranked.name}").status == 404
     assert "Nothing solved" in unranked.get(f"/users/{unranked.name}").text
+
+
+@pytest.fixture
+def assign(server):
+    """Puts softmax in an assignment, for the length of the test."""
+    course = Course(server, server.user("instructor"))
+    made = []
+
+    def assign(**members):
+        made.append(course.assign([{"problem": "softmax"}], **members))
+        return course.instructor
+
+    yield assign
+    for path in made:
+        assert course.instructor.request("DELETE", path).status < 300
+
+
+def test_an_anonymous_board_names_only_the_viewer_in_every_version(server, card, assign):
+    student = server.user()
+    card.add("rival", 11.25, "softmax")
+    card.add("another-rival", 33, "softmax")
+    own = card.add(student.name, 22, "softmax")
+    staff = assign(leaderboard="anonymous")
+    board = "/problems/softmax/leaderboard"
+
+    def check(query):
+        answer = card.get(f"/api{board}", student, query).json
+        page = card.get(board, student, query)
+
+        assert answer["privacy"] == "anonymous" and answer["own"]["rank"] == 2
+        assert [(entry["user"], entry["submission"], bool(entry["created_at"]))
+                for entry in answer["entries"]] == [
+            (None, None, False), (student.name, own, True), (None, None, False)]
+        assert rows(page)[0] == ["1", "Anonymous", "11.25 µs", "1.00", "", ""]
+        assert "rival" not in page.text and "Distribution" in page.text
+        assert not re.search('rival|class="own"|/submissions/', card.get(board, query=query).text)
+        assert rows(card.get(board, staff, query))[0][1] == "rival"
+
+    check("")
+    server.query(f"UPDATE boards SET version = 'old' WHERE device = '{card.name}'")
+    check("&version=old")
+
+
+def test_a_hidden_board_shows_nothing_of_others(server, card, assign):
+    student = server.user()
+    for user, score in [("rival", 11.25), ("another-rival", 33), (student.name, 22)]:
+        card.add(user, score, "softmax")
+    assert "offset=0#you" in card.get("/problems/softmax/history", student).text
+
+    assign(leaderboard="anonymous")
+    staff = assign(leaderboard="hidden")
+    board = card.get("/api/problems/softmax/leaderboard", student).json
+    page = card.get("/problems/softmax/leaderboard", student).text
+    history = card.get("/problems/softmax/history", student).text
+
+    assert (board["privacy"], board["entries"], board["own"]) == ("hidden", [], None)
+    assert board["total"] == board["versions"][0]["total"] == 0
+    assert "leaderboard hidden" in page and not re.search(r"rival|11\.25|Distribution", page)
+    assert "22.00" in history and "#you" not in history
+    assert card.get("/api/problems/softmax/leaderboard", staff).json["total"] == 3
+
+
+@pytest.mark.parametrize("members, withheld", [
+    ({"leaderboard": "anonymous"}, 1), ({"leaderboard": "hidden"}, 1),
+    ({"opens_at": "2099-01-01 00:00", "due_at": "2099-01-02 00:00"}, 0),
+], ids=["anonymous", "hidden", "unopened"])
+def test_a_problem_that_is_kept_back_counts_for_staff_alone(card, assign, members, withheld):
+    def points(client):
+        return [(entry["user"], entry["points"])
+                for entry in card.get("/api/ranking", client).json["entries"]]
+
+    only = f"only-{card.name[-10:]}"
+    card.add(only, 10, "softmax")
+    card.add("both", 20, "softmax")
+    card.add("both", 5)
+    everything = [("both", 160), (only, 100)]
+    assert points(None) == everything
+
+    staff = assign(**members)
+    for _ in range(2):
+        assert (points(None), points(staff)) == ([("both", 100)], everything)
+
+    profile = card.get("/api/users/both").json
+    assert [best["problem"] for best in profile["bests"]] == ["negate"]
+    assert (profile["overall"]["points"], profile["withheld"]) == (100, withheld)
+    assert '/problems/softmax"' not in card.get("/users/both").text
+    assert ("left out" in card.get("/ranking").text) == bool(withheld)
+    assert card.get(f"/users/{only}").status == 404
+    assert card.get(f"/users/{only}", staff).status == 200
 
 
 def test_a_history_is_ones_own_in_pages_and_without_runs(server, card):

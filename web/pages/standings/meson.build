@@ -12,4 +12,5 @@ web_sources += files(
   'progress.html',
   'ranking.html',
   'user-cells.html',
+  'withheld.html',
 )
