@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define DEPTH_LIMIT 32
+#define SMALL_VALUE_LIMIT 1000
 #define MEMBER_LIMIT 256 /* keeps the search for duplicate keys cheap */
 
 static bool check_characters(const char *bytes, size_t length, struct error *err)
@@ -71,6 +72,24 @@ bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err
     return true;
 }
 
+bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct error *err)
+{
+    bool in_string = false;
+    size_t values = 0;
+
+    for (size_t at = 0; at < length; at++) {
+        if (bytes[at] == '"')
+            in_string = !in_string;
+        else if (in_string)
+            at += bytes[at] == '\\';
+        else
+            values += bytes[at] == ',' || bytes[at] == '[' || bytes[at] == '{';
+    }
+    if (values > SMALL_VALUE_LIMIT)
+        return fail_input(err, "the JSON has more than %d values", SMALL_VALUE_LIMIT);
+    return json_parse(bytes, length, out, err);
+}
+
 char *json_print(const cJSON *value)
 {
     char *text = cJSON_PrintUnformatted(value);
@@ -80,7 +99,15 @@ char *json_print(const cJSON *value)
 
 const cJSON *json_member(const cJSON *object, const char *key)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    if (!cJSON_IsObject(object) || !key)
+        return NULL;
+
+    /* A page makes thousands of look-ups, and most keys differ in their first letter. */
+    for (const cJSON *member = object->child; member; member = member->next) {
+        if (member->string && member->string[0] == key[0] && strcmp(member->string, key) == 0)
+            return member;
+    }
+    return NULL;
 }
 
 const char *json_string(const cJSON *object, const char *key, const char *fallback)
@@ -104,8 +131,9 @@ void json_add_string(cJSON *object, const char *key, const char *string)
         return;
     }
 
-    AUTO_FREE char *valid = utf8_repair(string, strlen(string));
-    cJSON_AddStringToObject(object, key, valid);
+    size_t length = strlen(string);
+    AUTO_FREE char *repaired = utf8_is_valid(string, length) ? NULL : utf8_repair(string, length);
+    cJSON_AddStringToObject(object, key, repaired ? repaired : string);
 }
 
 cJSON *json_create_number(double number)

@@ -10,6 +10,10 @@
  * strings, trailing text, duplicate keys and deep nesting. */
 bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err);
 
+/* The same for a request that may be long only in its strings. Parsed, a list of digits takes forty
+ * times its length. */
+bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct error *err);
+
 /* One line of JSON, the caller's to free. */
 char *json_print(const cJSON *value);
 

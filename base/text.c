@@ -40,16 +40,20 @@ void text_add_char(struct text *text, char character)
 
 void text_vformat(struct text *text, const char *format, va_list arguments)
 {
-    va_list measuring;
+    char attempt[256];
+    va_list first;
 
-    va_copy(measuring, arguments);
-    int length = vsnprintf(NULL, 0, format, measuring);
-    va_end(measuring);
+    va_copy(first, arguments);
+    int length = vsnprintf(attempt, sizeof attempt, format, first);
+    va_end(first);
     if (length < 0)
         return;
 
     reserve(text, (size_t)length);
-    vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
+    if ((size_t)length < sizeof attempt)
+        memcpy(text->data + text->length, attempt, (size_t)length + 1);
+    else
+        vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
     text->length += (size_t)length;
 }
 

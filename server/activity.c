@@ -2,7 +2,21 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/text.h"
+
+#include <math.h>
+
+/* Submissions share these by id. The first is for the id 0. */
+#define CHANNEL_COUNT 256
+
+/* Each task moves every queued submission up. Their watchers hear of that once in this time, each
+ * at a phase of its own, so that hundreds never ask at once. */
+#define ROUND_SECONDS 1.0
+#define GOLDEN_RATIO 1.618033988749895 /* its multiples spread evenly */
+
+struct channel {
+    pthread_cond_t changed;
+    uint64_t events;
+};
 
 struct grading {
     int64_t id;
@@ -11,10 +25,9 @@ struct grading {
 
 struct activity {
     pthread_mutex_t lock;
-    pthread_cond_t changed;
+    struct channel channels[CHANNEL_COUNT];
     struct grading *gradings;
     size_t count;
-    uint64_t moves;
     bool stopped;
 };
 
@@ -23,26 +36,43 @@ struct activity *activity_create(void)
     struct activity *activity = xcalloc(1, sizeof *activity);
 
     pthread_mutex_init(&activity->lock, NULL);
-    pthread_cond_init(&activity->changed, NULL);
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        pthread_cond_init(&activity->channels[i].changed, NULL);
     return activity;
 }
 
-static void publish_and_unlock(struct activity *activity)
+static struct channel *channel_of(struct activity *activity, int64_t id)
 {
-    pthread_cond_broadcast(&activity->changed);
-    pthread_mutex_unlock(&activity->lock);
+    return &activity->channels[id ? 1 + (uint64_t)id % (CHANNEL_COUNT - 1) : 0];
+}
+
+/* This and the next, with the lock held. */
+static void publish(struct channel *channel)
+{
+    channel->events++;
+    pthread_cond_broadcast(&channel->changed);
+}
+
+static void publish_move(struct activity *activity, int64_t id)
+{
+    publish(channel_of(activity, 0));
+    if (id)
+        publish(channel_of(activity, id));
 }
 
 void activity_stop(struct activity *activity)
 {
     pthread_mutex_lock(&activity->lock);
     activity->stopped = true;
-    publish_and_unlock(activity);
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        publish(&activity->channels[i]);
+    pthread_mutex_unlock(&activity->lock);
 }
 
 void activity_free(struct activity *activity)
 {
-    pthread_cond_destroy(&activity->changed);
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        pthread_cond_destroy(&activity->channels[i].changed);
     pthread_mutex_destroy(&activity->lock);
     free(activity->gradings);
     free(activity);
@@ -66,17 +96,19 @@ void activity_begin(struct activity *activity, int64_t id)
             xrealloc(activity->gradings, activity->count + 1, sizeof *activity->gradings);
         activity->gradings[activity->count++] = (struct grading){id};
     }
-    activity->moves++;
-    publish_and_unlock(activity);
+    publish_move(activity, id);
+    pthread_mutex_unlock(&activity->lock);
 }
 
 void activity_report(struct activity *activity, int64_t id, const struct progress *progress)
 {
     pthread_mutex_lock(&activity->lock);
     struct grading *grading = find(activity, id);
-    if (grading)
+    if (grading) {
         grading->progress = *progress;
-    publish_and_unlock(activity);
+        publish(channel_of(activity, id));
+    }
+    pthread_mutex_unlock(&activity->lock);
 }
 
 void activity_end(struct activity *activity, int64_t id)
@@ -85,46 +117,43 @@ void activity_end(struct activity *activity, int64_t id)
     struct grading *grading = find(activity, id);
     if (grading)
         *grading = activity->gradings[--activity->count];
-    activity->moves++;
-    publish_and_unlock(activity);
-}
-
-/* With the lock held. */
-static struct moment current_moment(const struct activity *activity, int64_t id)
-{
-    const struct grading *grading = find(activity, id);
-    struct moment moment = {.moves = activity->moves};
-
-    if (grading)
-        moment.progress = grading->progress;
-    return moment;
+    publish_move(activity, id);
+    pthread_mutex_unlock(&activity->lock);
 }
 
 struct moment activity_look(struct activity *activity, int64_t id)
 {
     pthread_mutex_lock(&activity->lock);
-    struct moment moment = current_moment(activity, id);
+    const struct grading *grading = find(activity, id);
+    struct moment moment = {channel_of(activity, 0)->events, channel_of(activity, id)->events};
+
+    if (grading)
+        moment.progress = grading->progress;
     pthread_mutex_unlock(&activity->lock);
     return moment;
 }
 
-static bool has_changed(const struct activity *activity, int64_t id, const struct moment *since)
+static double next_round(int64_t id)
 {
-    struct moment now = current_moment(activity, id);
+    double phase = fmod((double)id * GOLDEN_RATIO, 1);
 
-    return now.moves != since->moves || now.progress.done != since->progress.done ||
-           !string_equal(now.progress.stage, since->progress.stage);
+    return (floor(clock_seconds() / ROUND_SECONDS - phase) + 1 + phase) * ROUND_SECONDS;
 }
 
 bool activity_wait(struct activity *activity, int64_t id, const struct moment *since,
                    double deadline)
 {
-    bool in_time = clock_seconds() < deadline;
+    struct channel *channel = channel_of(activity, id);
+    bool changed = false;
 
     pthread_mutex_lock(&activity->lock);
-    while (in_time && !activity->stopped && !has_changed(activity, id, since))
-        in_time = clock_wait_until(&activity->changed, &activity->lock, deadline);
-    in_time &= !activity->stopped;
+    while (!changed && !activity->stopped && clock_seconds() < deadline) {
+        changed = channel->events != since->events;
+        if (!changed &&
+            !clock_wait_until(&channel->changed, &activity->lock, fmin(next_round(id), deadline)))
+            changed = channel_of(activity, 0)->events != since->moves;
+    }
+    changed &= !activity->stopped;
     pthread_mutex_unlock(&activity->lock);
-    return in_time;
+    return changed;
 }

@@ -23,12 +23,14 @@ void activity_end(struct activity *activity, int64_t id);
  * change can then be missed. With the id 0, it serves to wait for any task to start or end. */
 struct moment {
     uint64_t moves;           /* how often any task has begun or ended */
+    uint64_t events;          /* how often this one, or one of a few others, has changed */
     struct progress progress; /* its stage is empty unless a worker has reported */
 };
 
 struct moment activity_look(struct activity *activity, int64_t id);
 
-/* Waits until the submission may have changed. False at the clock_seconds() deadline, or after
+/* Waits until the submission may have changed. That is at once for its own start, progress and end,
+ * and within a second for its place in the queue. False at the clock_seconds() deadline, or after
  * activity_stop. */
 bool activity_wait(struct activity *activity, int64_t id, const struct moment *since,
                    double deadline);

@@ -2,15 +2,24 @@
 
 #include "base/memory.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #define NAME_LIMIT 64
 
-struct tag {
-    char kind; /* the sign before the name, or 0 */
-    char name[NAME_LIMIT];
+/* Text, and the tag that follows it. A template is read into these once for each rendering, so that
+ * a table's rows need not read it again. */
+struct piece {
+    const char *text;
+    size_t length;
+    char kind;             /* the sign before the name, or 0 */
+    char name[NAME_LIMIT]; /* empty if there is no tag; has a NUL in place of each dot */
+    int dots;
+    size_t end; /* for a section or another template: the index of the piece after its own */
+};
+
+struct pieces {
+    struct piece *items;
+    size_t count;
 };
 
 struct scope {
@@ -18,9 +27,9 @@ struct scope {
     const struct scope *outer;
 };
 
-struct renderer {
+struct reader {
     const struct embedded_file *files;
-    struct text *out;
+    struct pieces *pieces;
     struct error *err;
 };
 
@@ -28,25 +37,22 @@ static const char *const entities[] = {
     ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;",
 };
 
-static bool render_file(const struct renderer *renderer, const char *name,
-                        const struct scope *scope);
-static bool render_block(const struct renderer *renderer, const char **cursor,
-                         const struct scope *scope, const char *section);
+static bool read_file(const struct reader *reader, const char *name);
 
-static const cJSON *look_up(const struct scope *scope, const char *name)
+static const cJSON *look_up(const struct scope *scope, const struct piece *piece)
 {
-    char parts[NAME_LIMIT];
-    char *rest = parts;
+    const char *part = piece->name;
     const cJSON *value = NULL;
 
-    if (string_equal(name, "."))
+    if (part[0] == '.')
         return scope->value;
 
-    snprintf(parts, sizeof parts, "%s", name);
-    for (const char *first = strsep(&rest, "."); scope && !value; scope = scope->outer)
-        value = json_member(scope->value, first);
-    while (rest)
-        value = json_member(value, strsep(&rest, "."));
+    for (; scope && !value; scope = scope->outer)
+        value = json_member(scope->value, part);
+    for (int i = 0; i < piece->dots; i++) {
+        part += strlen(part) + 1;
+        value = json_member(value, part);
+    }
     return value;
 }
 
@@ -65,13 +71,22 @@ static bool is_true(const cJSON *value)
 
 static void add_escaped(struct text *out, const char *string, bool for_url)
 {
-    for (const unsigned char *next = (const unsigned char *)string; *next; next++) {
-        if (for_url && !isalnum(*next) && !strchr("-._~", *next))
-            text_format(out, "%%%02X", *next);
-        else if (*next < COUNT_OF(entities) && entities[*next])
-            text_add(out, entities[*next]);
+    static const char unreserved[] = "abcdefghijklmnopqrstuvwxyz0123456789-._~"
+                                     "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+    while (true) {
+        size_t plain = for_url ? strspn(string, unreserved) : strcspn(string, "&<>\"'");
+        unsigned char special = (unsigned char)string[plain];
+
+        text_add_bytes(out, string, plain);
+        if (!special)
+            return;
+
+        if (for_url)
+            text_format(out, "%%%02X", special);
         else
-            text_add_char(out, (char)*next);
+            text_add(out, entities[special]);
+        string += plain + 1;
     }
 }
 
@@ -82,6 +97,8 @@ static void add_value(struct text *out, const cJSON *value, bool for_url)
 
     if (cJSON_IsString(value))
         add_escaped(out, value->valuestring, for_url);
+    else if (cJSON_IsNumber(value) && value->valuedouble == value->valueint)
+        text_format(out, "%d", value->valueint);
     else if (cJSON_IsNumber(value))
         text_format(out, "%.15g", value->valuedouble);
     else if (cJSON_IsRaw(value))
@@ -89,7 +106,7 @@ static void add_value(struct text *out, const cJSON *value, bool for_url)
 }
 
 /* tag = "{{" [ "#" | "?" | "^" | "/" | ">" | "%" ] name "}}" */
-static bool read_tag(const char **cursor, struct tag *tag, struct error *err)
+static bool read_tag(const char **cursor, struct piece *piece, struct error *err)
 {
     const char *start = *cursor + strlen("{{");
     const char *end = strstr(start, "}}");
@@ -97,91 +114,112 @@ static bool read_tag(const char **cursor, struct tag *tag, struct error *err)
     if (!end || end == start || end - start >= NAME_LIMIT)
         return fail_system(err, "a malformed tag at \"%.20s\"", *cursor);
 
-    tag->kind = '\0';
     if (strchr("#?^/>%", *start))
-        tag->kind = *start++;
-
-    snprintf(tag->name, sizeof tag->name, "%.*s", (int)(end - start), start);
+        piece->kind = *start++;
+    memcpy(piece->name, start, (size_t)(end - start));
     *cursor = end + strlen("}}");
     return true;
 }
 
-static bool render_section(const struct renderer *renderer, const char **cursor,
-                           const struct scope *scope, const struct tag *tag)
+static void split_name(struct piece *piece)
 {
-    const cJSON *value = scope ? look_up(scope, tag->name) : NULL;
-    const char *body = *cursor;
-
-    if (tag->kind == '^')
-        return render_block(renderer, cursor, is_true(value) ? NULL : scope, tag->name);
-    if (!value || !is_true(value))
-        return render_block(renderer, cursor, NULL, tag->name);
-    if (tag->kind == '?')
-        return render_block(renderer, cursor, scope, tag->name);
-    if (!cJSON_IsArray(value))
-        return render_block(renderer, cursor, &(struct scope){value, scope}, tag->name);
-
-    for (const cJSON *item = value->child; item; item = item->next) {
-        *cursor = body;
-        if (!render_block(renderer, cursor, &(struct scope){item, scope}, tag->name))
-            return false;
-    }
-    return true;
+    for (char *dot = piece->name; (dot = strchr(dot + 1, '.')); piece->dots++)
+        *dot = '\0';
 }
 
-static bool render_tag(const struct renderer *renderer, const char **cursor,
-                       const struct scope *scope, const struct tag *tag)
+/* Goes to the end of `section`, or of the file if that is NULL. */
+static bool read_block(const struct reader *reader, const char **cursor, const char *section)
 {
-    if (tag->kind == '#' || tag->kind == '?' || tag->kind == '^')
-        return render_section(renderer, cursor, scope, tag);
-    if (tag->kind == '>')
-        return render_file(renderer, tag->name, scope);
+    struct pieces *pieces = reader->pieces;
 
-    if (scope)
-        add_value(renderer->out, look_up(scope, tag->name), tag->kind == '%');
-    return true;
-}
-
-/* Goes to the end of `section`, or of the file if that is NULL. With no scope it only skips. */
-static bool render_block(const struct renderer *renderer, const char **cursor,
-                         const struct scope *scope, const char *section)
-{
     while (true) {
         const char *opening = strstr(*cursor, "{{");
-        size_t length = opening ? (size_t)(opening - *cursor) : strlen(*cursor);
-        struct tag tag;
+        struct piece piece = {*cursor, opening ? (size_t)(opening - *cursor) : strlen(*cursor)};
+        size_t index = pieces->count;
 
-        if (scope)
-            text_add_bytes(renderer->out, *cursor, length);
-        *cursor += length;
+        *cursor += piece.length;
+        if (opening && !read_tag(cursor, &piece, reader->err))
+            return false;
+
+        pieces->items = xgrow(pieces->items, index, sizeof piece);
+        pieces->items[pieces->count++] = piece;
+        split_name(&pieces->items[index]);
 
         if (!opening)
-            return !section || fail_system(renderer->err, "\"%s\" is never closed", section);
-        if (!read_tag(cursor, &tag, renderer->err))
-            return false;
+            return !section || fail_system(reader->err, "\"%s\" is never closed", section);
+        if (piece.kind == '/')
+            return (section && string_equal(piece.name, section)) ||
+                   fail_system(reader->err, "\"%s\" is closed but not open", piece.name);
+        if (!piece.kind || piece.kind == '%')
+            continue;
 
-        if (tag.kind == '/')
-            return (section && string_equal(tag.name, section)) ||
-                   fail_system(renderer->err, "\"%s\" is closed but not open", tag.name);
-        if (!render_tag(renderer, cursor, scope, &tag))
+        if (piece.kind == '>' ? !read_file(reader, piece.name)
+                              : !read_block(reader, cursor, piece.name))
             return false;
+        pieces->items[index].end = pieces->count;
     }
 }
 
-static bool render_file(const struct renderer *renderer, const char *name,
-                        const struct scope *scope)
+static bool read_file(const struct reader *reader, const char *name)
 {
-    const struct embedded_file *file = embedded_find(renderer->files, name);
+    const struct embedded_file *file = embedded_find(reader->files, name);
 
     if (!file)
-        return fail_system(renderer->err, "there is no template %s", name);
+        return fail_system(reader->err, "there is no template %s", name);
 
     const char *cursor = file->data;
-    return render_block(renderer, &cursor, scope, NULL) || fail_within(renderer->err, "%s", name);
+    return read_block(reader, &cursor, NULL) || fail_within(reader->err, "%s", name);
+}
+
+static void render(const struct piece *pieces, size_t first, size_t end, const struct scope *scope,
+                   struct text *out);
+
+static void render_section(const struct piece *pieces, size_t index, const struct scope *scope,
+                           struct text *out)
+{
+    const struct piece *piece = &pieces[index];
+    const cJSON *value = look_up(scope, piece);
+
+    if (is_true(value) == (piece->kind == '^'))
+        return;
+
+    if (piece->kind != '#') {
+        render(pieces, index + 1, piece->end, scope, out);
+    } else if (!cJSON_IsArray(value)) {
+        render(pieces, index + 1, piece->end, &(struct scope){value, scope}, out);
+    } else {
+        for (const cJSON *item = value->child; item; item = item->next)
+            render(pieces, index + 1, piece->end, &(struct scope){item, scope}, out);
+    }
+}
+
+static void render(const struct piece *pieces, size_t first, size_t end, const struct scope *scope,
+                   struct text *out)
+{
+    for (size_t i = first; i < end; i++) {
+        const struct piece *piece = &pieces[i];
+
+        text_add_bytes(out, piece->text, piece->length);
+        if (!piece->name[0] || piece->kind == '/' || piece->kind == '>')
+            continue;
+
+        if (piece->end) {
+            render_section(pieces, i, scope, out);
+            i = piece->end - 1;
+        } else {
+            add_value(out, look_up(scope, piece), piece->kind == '%');
+        }
+    }
 }
 
 bool template_render(const struct embedded_file *files, const char *name, const cJSON *values,
                      struct text *out, struct error *err)
 {
-    return render_file(&(struct renderer){files, out, err}, name, &(struct scope){values});
+    struct pieces pieces = {0};
+    bool read = read_file(&(struct reader){files, &pieces, err}, name);
+
+    if (read)
+        render(pieces.items, 0, pieces.count, &(struct scope){values}, out);
+    free(pieces.items);
+    return read;
 }

@@ -4,16 +4,16 @@
 #define OF_USER " WHERE user_id = ?1 AND run IS NULL AND ?2 IS NULL"
 #define OF_USER_AND_PROBLEM " WHERE user_id = ?1 AND run IS NULL AND problem = ?2"
 
-#define LIST(condition)                                                                  \
-    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score,"       \
-    " (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device) AS unit" \
+#define LIST(condition)                                                                    \
+    "SELECT s.id, problem, file_name, status, created_at, verdict, device, score,"         \
+    " iif(score IS NULL, NULL,"                                                            \
+    "  (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device)) AS unit" \
     " FROM submissions AS s" condition " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
 
-#define COUNT(condition)                                                  \
-    "SELECT count(*) AS attempts, count(score) AS accepted,"              \
-    " count(DISTINCT problem) AS problems,"                               \
-    " count(DISTINCT problem) FILTER (WHERE score IS NOT NULL) AS solved" \
-    " FROM submissions" condition
+#define COUNT(condition)                                                                  \
+    "SELECT total(tries) AS attempts, total(scores) AS accepted, count(*) AS problems,"   \
+    " total(scores > 0) AS solved FROM (SELECT count(*) AS tries, count(score) AS scores" \
+    "  FROM submissions" condition " GROUP BY problem)"
 
 /* Folds the columns score and unit into the API's score. */
 static void fold_score(cJSON *row)

@@ -1,4 +1,6 @@
 server_sources += files(
+  '../http/clients.c',
+  '../store/scores.c',
   'api.c',
   'attempts.c',
   'axis.c',

@@ -1,165 +1,193 @@
 /* A new fastest time changes everyone's points, so a ranking is summed from all the bests of its
- * device. That is too much work for each request, and the order is kept until a result arrives. */
+ * device. That is too much work for each request, and the order is kept until a board changes. */
 #include "server/standings/ranking.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/store/scores.h"
 
+#include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 
 #define KEPT_ORDERS 8
 
-/* An order of many bests outlasts new results for a while, or a busy judge would spend its time
- * making it. */
-#define MANY_BESTS 5000
-#define GRACE_SECONDS 10
-
-#define QUOTE(number) #number
-#define AS_SQL(number) QUOTE(number)
-
-#define SPEED_PART AS_SQL(SPEED_POINTS) " * iif(best.score > 0, fastest / best.score, 1)"
-
-/* Whole tenths of a point, so that the figure shown is the figure that is sorted. */
-#define TENTHS " CAST(10 * (" AS_SQL(SOLVED_POINTS) " + " SPEED_PART ") + 1e-9 AS INTEGER)"
-
 /* The boards that count, given the device as ?1 and library_versions as ?2. */
-#define WITH_COUNTED                                                          \
-    "WITH counted AS MATERIALIZED (SELECT id, problem, unit,"                 \
-    "  (SELECT min(score) FROM bests WHERE board_id = boards.id) AS fastest," \
-    "  (SELECT submission_id FROM bests WHERE board_id = boards.id"           \
-    "   ORDER BY score, submission_id LIMIT 1) AS winner"                     \
-    "  FROM boards WHERE device = ?1"                                         \
-    "  AND (problem, version) IN (SELECT key, value FROM json_each(?2)))"
+#define FROM_COUNTED                                   \
+    " FROM json_each(?2) AS offered CROSS JOIN boards" \
+    " ON boards.problem = offered.key AND boards.device = ?1 AND version = offered.value"
 
 struct place {
     int64_t user_id;
-    int64_t tenths;
-    int64_t solved;
-    int64_t firsts;
-    char user[USER_NAME_LIMIT + 1];
+    int64_t latest; /* of the submissions that count */
+    int tenths;
+    int solved;
+    int firsts;
 };
 
 struct order {
-    char *key;        /* the device and the problems' versions; NULL while unused */
-    int64_t finished; /* how many gradings and rejudges had ended when it was made */
-    double grace_end;
+    char *boards; /* their ids, which differ between viewers; NULL while unused */
+    char *stamps;
     struct place *places;
     size_t count;
 };
 
-/* A process serves one store. */
 static struct {
     pthread_mutex_t lock;
     struct order orders[KEPT_ORDERS];
     size_t next_replaced;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static bool count_finished(struct store *store, int64_t *out, struct error *err)
+/* Whole tenths of a point, so that the figure shown is the figure that is sorted. */
+static int tenths_of(const struct scores *scores, double score)
 {
-    AUTO_JSON cJSON *row = NULL;
+    double share = score > 0 && scores->count > 0 ? scores->bests[0].score / score : 1;
 
-    if (!store_read_one(store,
-                        "SELECT (SELECT max(id) FROM submissions)"
-                        " - (SELECT count(*) FROM submissions WHERE status = 'queued')"
-                        " - (SELECT count(*) FROM submissions WHERE status = 'running')"
-                        " + (SELECT count(closed_at) FROM rejudges) AS count",
-                        NULL, &row, err))
-        return false;
+    return (int)(10 * (SOLVED_POINTS + SPEED_POINTS * share) + 1e-9);
+}
 
-    *out = row_integer(row, "count");
+/* Until the order is sorted, a user's id is the index of their place. */
+static void add_points(struct order *order, const struct scores *scores)
+{
+    for (size_t i = 0; i < scores->count; i++) {
+        const struct best *best = &scores->bests[i];
+
+        for (; order->count <= (size_t)best->user_id; order->count++)
+            order->places = xgrow(order->places, order->count, sizeof *order->places);
+
+        struct place *place = &order->places[best->user_id];
+        place->user_id = best->user_id;
+        place->tenths += tenths_of(scores, best->score);
+        place->solved++;
+        place->firsts += i == 0;
+        if (best->submission > place->latest)
+            place->latest = best->submission;
+    }
+}
+
+static int by_points(const void *one, const void *other)
+{
+    const struct place *left = one;
+    const struct place *right = other;
+
+    if (left->tenths != right->tenths)
+        return right->tenths - left->tenths;
+    return (left->latest > right->latest) - (left->latest < right->latest);
+}
+
+static bool make_order(struct store *store, const cJSON *boards, struct order *out,
+                       struct error *err)
+{
+    struct order order = {0};
+    const cJSON *board;
+
+    cJSON_ArrayForEach (board, boards) {
+        AUTO_SCORES const struct scores *scores = NULL;
+
+        if (!scores_take(store, board, &scores, err)) {
+            free(order.places);
+            return false;
+        }
+        add_points(&order, scores);
+    }
+
+    if (order.places)
+        qsort(order.places, order.count, sizeof *order.places, by_points);
+    while (order.count > 0 && order.places[order.count - 1].solved == 0)
+        order.count--;
+    *out = order;
     return true;
 }
 
-static bool make_order(const struct ranking_scope *scope, struct order *out, struct error *err)
+static char *join_column(const cJSON *rows, const char *column)
 {
-    AUTO_FREE char *problems = library_versions(scope->library);
-    AUTO_JSON cJSON *rows = NULL;
-    int64_t best_count = 0;
+    struct text text = {0};
     const cJSON *row;
 
-    if (!store_read(scope->store,
-                    WITH_COUNTED
-                    " SELECT user_id, (SELECT name FROM users WHERE id = user_id) AS user,"
-                    " sum(" TENTHS ") AS tenths, count(*) AS solved,"
-                    " sum(submission_id = winner) AS firsts"
-                    " FROM counted CROSS JOIN bests AS best ON board_id = counted.id"
-                    " GROUP BY user_id ORDER BY tenths DESC, max(submission_id)",
-                    VALUES(TEXT(scope->device), TEXT(problems)), &rows, err))
-        return false;
-
-    *out = (struct order){0};
-    out->places = xcalloc((size_t)cJSON_GetArraySize(rows) + 1, sizeof *out->places);
-    cJSON_ArrayForEach (row, rows) {
-        struct place *place = &out->places[out->count++];
-
-        place->user_id = row_integer(row, "user_id");
-        place->tenths = row_integer(row, "tenths");
-        place->solved = row_integer(row, "solved");
-        place->firsts = row_integer(row, "firsts");
-        snprintf(place->user, sizeof place->user, "%s", json_string(row, "user", ""));
-        best_count += place->solved;
-    }
-
-    if (best_count > MANY_BESTS)
-        out->grace_end = clock_seconds() + GRACE_SECONDS;
-    return true;
+    cJSON_ArrayForEach (row, rows)
+        text_format(&text, "%" PRId64 " ", row_integer(row, column));
+    return text_take(&text);
 }
 
 /* The caller holds the lock for as long as it uses the order. */
 static bool find_order(const struct ranking_scope *scope, const struct order **out,
                        struct error *err)
 {
-    static const struct order empty = {0};
     AUTO_FREE char *versions = library_versions(scope->library);
-    AUTO_FREE char *key = xformat("%s%s", versions, scope->device);
+    AUTO_JSON cJSON *rows = NULL;
     struct order *slot = NULL;
     struct order fresh;
-    int64_t finished;
 
+    if (!store_read(scope->store, "SELECT boards.id, stamp" FROM_COUNTED,
+                    VALUES(TEXT(scope->device), TEXT(versions)), &rows, err))
+        return false;
+
+    AUTO_FREE char *boards = join_column(rows, "id");
+    AUTO_FREE char *stamps = join_column(rows, "stamp");
     for (size_t i = 0; i < KEPT_ORDERS; i++) {
-        if (kept.orders[i].key && string_equal(kept.orders[i].key, key))
+        if (kept.orders[i].boards && string_equal(kept.orders[i].boards, boards))
             slot = &kept.orders[i];
     }
-    if (!count_finished(scope->store, &finished, err))
-        return false;
-    if (slot && (slot->finished == finished || clock_seconds() < slot->grace_end)) {
-        *out = slot;
-        return true;
-    }
-    if (!make_order(scope, &fresh, err))
-        return false;
 
-    /* Anyone can ask for a device that does not exist, which must not push out one that does. */
-    if (fresh.count == 0) {
-        free(fresh.places);
-        *out = &empty;
-        return true;
-    }
+    if (!slot || !string_equal(slot->stamps, stamps)) {
+        if (!make_order(scope->store, rows, &fresh, err))
+            return false;
+        if (!slot)
+            slot = &kept.orders[kept.next_replaced++ % KEPT_ORDERS];
 
-    if (!slot)
-        slot = &kept.orders[kept.next_replaced++ % KEPT_ORDERS];
-    free(slot->key);
-    free(slot->places);
-    *slot = fresh;
-    slot->key = xstrdup(key);
-    slot->finished = finished;
+        free(slot->boards);
+        free(slot->stamps);
+        free(slot->places);
+        *slot = (struct order){xstrdup(boards), xstrdup(stamps), fresh.places, fresh.count};
+    }
     *out = slot;
     return true;
 }
 
+/* Its "user" is an id, until add_name. */
 static cJSON *make_entry(const struct order *order, size_t index)
 {
     const struct place *place = &order->places[index];
     cJSON *entry = cJSON_CreateObject();
 
     json_add_number(entry, "rank", (double)index + 1);
-    json_add_string(entry, "user", place->user);
+    json_add_number(entry, "user", (double)place->user_id);
     json_add_number(entry, "points", (double)place->tenths / 10);
-    json_add_number(entry, "solved", (double)place->solved);
-    json_add_number(entry, "firsts", (double)place->firsts);
+    json_add_number(entry, "solved", place->solved);
+    json_add_number(entry, "firsts", place->firsts);
     return entry;
+}
+
+/* The entry may be null. */
+static bool add_name(struct store *store, cJSON *entry, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!cJSON_IsObject(entry))
+        return true;
+    if (!store_read_one(store, "SELECT name FROM users WHERE id = ?1",
+                        VALUES(INTEGER(row_integer(entry, "user"))), &row, err))
+        return false;
+
+    cJSON_ReplaceItemInObjectCaseSensitive(entry, "user",
+                                           cJSON_CreateString(json_string(row, "name", "")));
+    return true;
+}
+
+/* Hands over a ranking or a profile, once its entries have their names; or frees it. */
+static bool finish(struct store *store, cJSON *answer, const char *single, cJSON **out,
+                   struct error *err)
+{
+    bool named = add_name(store, cJSON_GetObjectItemCaseSensitive(answer, single), err);
+    cJSON *entry;
+
+    cJSON_ArrayForEach (entry, json_member(answer, "entries"))
+        named = named && add_name(store, entry, err);
+
+    if (named)
+        *out = answer;
+    else
+        cJSON_Delete(answer);
+    return named;
 }
 
 static cJSON *find_entry(const struct order *order, int64_t user_id)
@@ -195,6 +223,7 @@ bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t lim
 {
     AUTO_JSON cJSON *devices = NULL;
     const struct order *order;
+    cJSON *answer = NULL;
 
     if (!store_read(scope->store, "SELECT DISTINCT device FROM boards ORDER BY device", NULL,
                     &devices, err))
@@ -203,43 +232,61 @@ bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t lim
     pthread_mutex_lock(&kept.lock);
     bool found = find_order(scope, &order, err);
     if (found) {
-        *out = make_heading(scope, order, devices);
+        answer = make_heading(scope, order, devices);
 
-        cJSON *entries = cJSON_AddArrayToObject(*out, "entries");
+        cJSON *entries = cJSON_AddArrayToObject(answer, "entries");
         for (size_t i = (size_t)offset; i < order->count && i < (size_t)(offset + limit); i++)
             cJSON_AddItemToArray(entries, make_entry(order, i));
-        cJSON_AddItemToObject(*out, "own", find_entry(order, viewer_id));
+        cJSON_AddItemToObject(answer, "own", find_entry(order, viewer_id));
     }
     pthread_mutex_unlock(&kept.lock);
-    return found;
+    return found && finish(scope->store, answer, "own", out, err);
 }
 
-static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON **out,
+/* From a row of read_bests. */
+static cJSON *make_best(const cJSON *row, const struct scores *scores)
+{
+    double value = json_number(row, "score", 0);
+    int64_t submission = row_integer(row, "submission");
+    cJSON *best = cJSON_CreateObject();
+
+    json_add_string(best, "problem", json_string(row, "problem", ""));
+    json_add_number(best, "rank", (double)scores_ahead(scores, value, submission) + 1);
+    json_add_number(best, "total", (double)scores->count);
+    json_add_number(best, "submission", (double)submission);
+    json_add_string(best, "created_at", json_string(row, "created_at", ""));
+    json_add_number(best, "points", tenths_of(scores, value) / 10.0);
+
+    cJSON *score = cJSON_AddObjectToObject(best, "score");
+    json_add_number(score, "value", value);
+    json_add_string(score, "unit", json_string(row, "unit", ""));
+    return best;
+}
+
+/* Adds them to `bests`, with the most points first. */
+static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON *bests,
                        struct error *err)
 {
     AUTO_FREE char *problems = library_versions(scope->library);
-    cJSON *row;
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
 
     if (!store_read(scope->store,
-                    WITH_COUNTED
-                    " SELECT counted.problem,"
-                    " (SELECT count(*) + 1 FROM bests WHERE board_id = counted.id"
-                    "  AND (score, submission_id) < (best.score, best.submission_id)) AS rank,"
-                    " (SELECT count(*) FROM bests WHERE board_id = counted.id) AS total,"
-                    " submission_id AS submission, created_at," TENTHS " / 10.0 AS points,"
-                    " best.score AS value, unit"
-                    " FROM counted CROSS JOIN bests AS best"
-                    " ON board_id = counted.id AND best.user_id = ?3"
-                    " JOIN submissions ON submissions.id = submission_id"
-                    " ORDER BY points DESC, counted.problem",
-                    VALUES(TEXT(scope->device), TEXT(problems), INTEGER(user_id)), out, err))
+                    "SELECT boards.id, stamp, boards.problem, unit, best.score,"
+                    " submission_id AS submission, created_at" FROM_COUNTED
+                    " CROSS JOIN bests AS best ON board_id = boards.id AND best.user_id = ?3"
+                    " CROSS JOIN submissions ON submissions.id = submission_id"
+                    " ORDER BY (SELECT min(score) FROM bests WHERE board_id = boards.id)"
+                    " / best.score DESC NULLS FIRST, boards.problem",
+                    VALUES(TEXT(scope->device), TEXT(problems), INTEGER(user_id)), &rows, err))
         return false;
 
-    cJSON_ArrayForEach (row, *out) {
-        cJSON *score = cJSON_AddObjectToObject(row, "score");
+    cJSON_ArrayForEach (row, rows) {
+        AUTO_SCORES const struct scores *scores = NULL;
 
-        cJSON_AddItemToObject(score, "value", cJSON_DetachItemFromObject(row, "value"));
-        cJSON_AddItemToObject(score, "unit", cJSON_DetachItemFromObject(row, "unit"));
+        if (!scores_take(scope->store, row, &scores, err))
+            return false;
+        cJSON_AddItemToArray(bests, make_best(row, scores));
     }
     return true;
 }
@@ -249,26 +296,27 @@ bool ranking_read_profile(const struct ranking_scope *scope, const struct user *
 {
     AUTO_FREE char *problems = library_versions(scope->library);
     AUTO_JSON cJSON *devices = NULL;
-    AUTO_JSON cJSON *bests = NULL;
+    AUTO_JSON cJSON *bests = cJSON_CreateArray();
     const struct order *order;
+    cJSON *answer = NULL;
 
     if (!store_read(scope->store,
                     "SELECT DISTINCT device FROM boards"
                     " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1"
                     " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device",
                     VALUES(INTEGER(user->id), TEXT(problems)), &devices, err) ||
-        !read_bests(scope, user->id, &bests, err))
+        !read_bests(scope, user->id, bests, err))
         return false;
 
     pthread_mutex_lock(&kept.lock);
     bool found = find_order(scope, &order, err);
     if (found) {
-        *out = make_heading(scope, order, devices);
-        json_add_string(*out, "user", user->name);
-        cJSON_AddItemToObject(*out, "overall", find_entry(order, user->id));
-        cJSON_AddItemToObject(*out, "bests", bests);
+        answer = make_heading(scope, order, devices);
+        json_add_string(answer, "user", user->name);
+        cJSON_AddItemToObject(answer, "overall", find_entry(order, user->id));
+        cJSON_AddItemToObject(answer, "bests", bests);
         bests = NULL;
     }
     pthread_mutex_unlock(&kept.lock);
-    return found;
+    return found && finish(scope->store, answer, "overall", out, err);
 }

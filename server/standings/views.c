@@ -162,9 +162,9 @@ static void mark_own(cJSON *rows, const cJSON *own)
     insert_row(rows, row);
 }
 
-void view_add_rows(cJSON *view, const cJSON *board, int64_t offset, cJSON *mark, int64_t mark_after)
+void view_add_rows(cJSON *view, cJSON *board, int64_t offset, cJSON *mark, int64_t mark_after)
 {
-    cJSON *rows = cJSON_Duplicate(json_member(board, "entries"), true);
+    cJSON *rows = cJSON_DetachItemFromObjectCaseSensitive(board, "entries");
     const cJSON *above = NULL;
     cJSON *row;
 

@@ -29,13 +29,12 @@ void view_add_place(cJSON *view, const cJSON *entry, double total);
 void view_add_devices(cJSON *view, const struct request *request, const cJSON *names);
 
 /* From a board or a ranking, which was read at `offset`:
- *   "rows": its entries, and the viewer's own in its place even if that is on another page,
+ *   "rows": its entries, which it loses, and the viewer's own even if that is on another page,
  *   "paging": {"first", "last", "total", "previous", "next"}, if there are several pages,
  *   "past_end": whether the offset lies beyond the last entry.
  * `mark`, which may be NULL, is taken as a further row, to follow the rank `mark_after`. A row has
  * "gap" if ranks are left out before it. */
-void view_add_rows(cJSON *view, const cJSON *board, int64_t offset, cJSON *mark,
-                   int64_t mark_after);
+void view_add_rows(cJSON *view, cJSON *board, int64_t offset, cJSON *mark, int64_t mark_after);
 
 /* The offset of the page that holds this rank. */
 int64_t view_page_of(int64_t rank);

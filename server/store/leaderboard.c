@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/store/scores.h"
 
 #define ENTER(condition)                                                    \
     "INSERT INTO bests (board_id, user_id, submission_id, score)"           \
@@ -86,23 +87,63 @@ bool leaderboard_adopt(struct store *store, const char *versions, struct error *
     return true;
 }
 
-/* From a row with the columns user, submission, created_at, score and unit. */
-static cJSON *make_entry(int64_t rank, const cJSON *row)
+struct entry {
+    int64_t rank;
+    const char *user;
+    int64_t submission;
+    const char *created_at;
+    double score;
+    const char *unit;
+};
+
+static cJSON *describe_entry(struct entry entry)
 {
-    cJSON *entry = cJSON_CreateObject();
+    cJSON *json = cJSON_CreateObject();
 
-    json_add_number(entry, "rank", (double)rank);
-    json_add_string(entry, "user", json_string(row, "user", ""));
-    json_add_number(entry, "submission", json_number(row, "submission", 0));
-    json_add_string(entry, "created_at", json_string(row, "created_at", ""));
+    json_add_number(json, "rank", (double)entry.rank);
+    json_add_string(json, "user", entry.user);
+    json_add_number(json, "submission", (double)entry.submission);
+    json_add_string(json, "created_at", entry.created_at);
 
-    cJSON *score = cJSON_AddObjectToObject(entry, "score");
-    json_add_number(score, "value", json_number(row, "score", 0));
-    json_add_string(score, "unit", json_string(row, "unit", ""));
-    return entry;
+    cJSON *score = cJSON_AddObjectToObject(json, "score");
+    json_add_number(score, "value", entry.score);
+    json_add_string(score, "unit", entry.unit);
+    return json;
 }
 
-static cJSON *make_board(const struct board_slice *slice, const cJSON *boards, const cJSON *bests)
+/* From a row with the columns user, submission, created_at, score and unit. */
+static cJSON *make_entry(const struct scores *scores, const cJSON *row)
+{
+    int64_t submission = row_integer(row, "submission");
+    double score = json_number(row, "score", 0);
+
+    return describe_entry((struct entry){
+        1 + (int64_t)scores_ahead(scores, score, submission), json_string(row, "user", ""),
+        submission, json_string(row, "created_at", ""), score, json_string(row, "unit", "")});
+}
+
+struct listing {
+    cJSON *entries;
+    int64_t rank;
+};
+
+/* From the same columns, in that order. */
+static void list_entry(void *context, sqlite3_stmt *row)
+{
+    struct listing *listing = context;
+    struct entry entry = {
+        .rank = ++listing->rank,
+        .user = (const char *)sqlite3_column_text(row, 0),
+        .submission = sqlite3_column_int64(row, 1),
+        .created_at = (const char *)sqlite3_column_text(row, 2),
+        .score = sqlite3_column_double(row, 3),
+        .unit = (const char *)sqlite3_column_text(row, 4),
+    };
+
+    cJSON_AddItemToArray(listing->entries, describe_entry(entry));
+}
+
+static cJSON *make_board(const struct board_slice *slice, const cJSON *boards)
 {
     cJSON *board = cJSON_CreateObject();
     const cJSON *row;
@@ -131,122 +172,140 @@ static cJSON *make_board(const struct board_slice *slice, const cJSON *boards, c
             total = json_number(row, "total", 0);
     }
     json_add_number(board, "total", total);
-
-    cJSON *entries = cJSON_AddArrayToObject(board, "entries");
-    int64_t rank = slice->offset;
-    cJSON_ArrayForEach (row, bests)
-        cJSON_AddItemToArray(entries, make_entry(++rank, row));
     return board;
+}
+
+static bool take_scores(struct store *store, const struct board_slice *slice,
+                        const struct scores **out, struct error *err)
+{
+    AUTO_JSON cJSON *board = NULL;
+
+    return store_read_one(store, "SELECT id, stamp FROM boards WHERE" THE_BOARD,
+                          VALUES(SLICE(slice)), &board, err) &&
+           scores_take(store, board, out, err);
+}
+
+static bool read_entries(struct store *store, const struct board_slice *slice,
+                         const struct scores *scores, cJSON *entries, struct error *err)
+{
+    struct listing listing = {entries, slice->offset};
+
+    if ((size_t)slice->offset >= scores->count)
+        return true;
+
+    const struct best *first = &scores->bests[slice->offset];
+    return store_visit(
+        store,
+        "SELECT users.name AS user, s.id AS submission, s.created_at, best.score, unit"
+        " FROM boards CROSS JOIN bests AS best ON board_id = boards.id"
+        " CROSS JOIN submissions AS s ON s.id = submission_id"
+        " CROSS JOIN users ON users.id = best.user_id"
+        " WHERE" THE_BOARD " AND (best.score, submission_id) >= (?4, ?5)"
+        " ORDER BY best.score, submission_id LIMIT ?6",
+        VALUES(SLICE(slice), REAL(first->score), INTEGER(first->submission), INTEGER(slice->limit)),
+        (struct row_visitor){list_entry, &listing}, err);
 }
 
 bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
                       struct error *err)
 {
-    AUTO_JSON cJSON *bests = NULL;
+    AUTO_SCORES const struct scores *scores = NULL;
+    AUTO_JSON cJSON *entries = cJSON_CreateArray();
     AUTO_JSON cJSON *boards = NULL;
 
-    /* The slice is cut from the index first, so that the rows it skips are never joined. */
-    if (!store_read(
-            store,
-            "SELECT users.name AS user, submission, s.created_at, slice.score, unit"
-            " FROM (SELECT submission_id AS submission, score, unit"
-            "  FROM boards JOIN bests ON board_id = boards.id"
-            "  WHERE" THE_BOARD "  ORDER BY score, submission_id LIMIT ?4 OFFSET ?5) AS slice"
-            " JOIN submissions AS s ON s.id = submission JOIN users ON users.id = user_id"
-            " ORDER BY slice.score, submission",
-            VALUES(SLICE(slice), INTEGER(slice->limit), INTEGER(slice->offset)), &bests, err) ||
+    if (!take_scores(store, slice, &scores, err) ||
+        !read_entries(store, slice, scores, entries, err) ||
         !store_read(store,
-                    "SELECT device, version, started_at, CASE device WHEN ?2 THEN"
-                    " (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
+                    "SELECT device, version, started_at, CASE WHEN device != ?2 THEN NULL"
+                    " WHEN version = ?3 THEN ?4"
+                    " ELSE (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
                     " FROM boards WHERE problem = ?1 ORDER BY device, started_at DESC",
-                    VALUES(TEXT(slice->problem), TEXT(slice->device)), &boards, err))
+                    VALUES(SLICE(slice), INTEGER((int64_t)scores->count)), &boards, err))
         return false;
 
-    *out = make_board(slice, boards, bests);
+    *out = make_board(slice, boards);
+    cJSON_AddItemToObject(*out, "entries", entries);
+    entries = NULL;
     return true;
 }
 
 bool leaderboard_find(struct store *store, const struct board_slice *slice, int64_t user_id,
                       cJSON **out, struct error *err)
 {
+    AUTO_SCORES const struct scores *scores = NULL;
     AUTO_JSON cJSON *row = NULL;
 
-    if (!store_read_one(
-            store,
-            "SELECT users.name AS user, s.id AS submission, s.created_at, best.score, unit,"
-            " (SELECT count(*) + 1 FROM bests WHERE board_id = boards.id"
-            "  AND (score, submission_id) < (best.score, best.submission_id)) AS rank"
-            " FROM boards JOIN bests AS best ON best.board_id = boards.id"
-            " JOIN submissions AS s ON s.id = best.submission_id"
-            " JOIN users ON users.id = best.user_id"
-            " WHERE" THE_BOARD " AND best.user_id = ?4",
-            VALUES(SLICE(slice), INTEGER(user_id)), &row, err))
+    if (!store_read_one(store,
+                        "SELECT boards.id, stamp, users.name AS user, s.id AS submission,"
+                        " s.created_at, best.score, unit"
+                        " FROM boards JOIN bests AS best ON best.board_id = boards.id"
+                        " JOIN submissions AS s ON s.id = best.submission_id"
+                        " JOIN users ON users.id = best.user_id"
+                        " WHERE" THE_BOARD " AND best.user_id = ?4",
+                        VALUES(SLICE(slice), INTEGER(user_id)), &row, err) ||
+        !scores_take(store, row, &scores, err))
         return false;
 
-    *out = row ? make_entry(row_integer(row, "rank"), row) : NULL;
+    *out = row ? make_entry(scores, row) : NULL;
     return true;
 }
 
 bool leaderboard_read_spread(struct store *store, const struct board_slice *slice, double par,
                              struct board_spread *out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_SCORES const struct scores *scores = NULL;
 
-    if (!store_read_one(store,
-                        "WITH scores AS NOT MATERIALIZED (SELECT score FROM bests WHERE board_id ="
-                        "  (SELECT id FROM boards WHERE" THE_BOARD ")),"
-                        " size AS MATERIALIZED (SELECT count(*) AS total FROM scores)"
-                        " SELECT (SELECT min(score) FROM scores) AS fastest,"
-                        " (SELECT score FROM scores ORDER BY score"
-                        "  LIMIT 1 OFFSET (SELECT (total - 1) / 2 FROM size)) AS median,"
-                        " (SELECT score FROM scores ORDER BY score DESC"
-                        "  LIMIT 1 OFFSET (SELECT total / 50 FROM size)) AS tail,"
-                        " (SELECT count(*) FROM scores WHERE score < ?4) AS under_par",
-                        VALUES(SLICE(slice), REAL(par)), &row, err))
+    if (!take_scores(store, slice, &scores, err))
         return false;
 
-    *out = (struct board_spread){
-        .fastest = json_number(row, "fastest", 0),
-        .median = json_number(row, "median", 0),
-        .tail = json_number(row, "tail", 0),
-        .under_par = row_integer(row, "under_par"),
-    };
+    *out = (struct board_spread){0};
+    if (scores->count > 0) {
+        size_t last = scores->count - 1;
+
+        out->fastest = scores->bests[0].score;
+        out->median = scores->bests[last / 2].score;
+        out->tail = scores->bests[last - scores->count / 50].score;
+        out->under_par = (int64_t)scores_ahead(scores, par, 0);
+    }
     return true;
 }
 
 bool leaderboard_count_ranges(struct store *store, const struct board_slice *slice,
                               const cJSON *ranges, cJSON **out, struct error *err)
 {
-    AUTO_FREE char *json = json_print(ranges);
+    AUTO_SCORES const struct scores *scores = NULL;
+    const cJSON *range;
 
-    return store_read(store,
-                      "SELECT (SELECT count(*) FROM boards JOIN bests ON board_id = boards.id"
-                      "  WHERE" THE_BOARD "  AND score >= json_extract(span.value, '$.from')"
-                      "  AND score < json_extract(span.value, '$.to')) AS count"
-                      " FROM json_each(?4) AS span ORDER BY span.key",
-                      VALUES(SLICE(slice), TEXT(json)), out, err);
+    if (!take_scores(store, slice, &scores, err))
+        return false;
+
+    *out = cJSON_CreateArray();
+    cJSON_ArrayForEach (range, ranges) {
+        size_t below = scores_ahead(scores, json_number(range, "from", 0), 0);
+        size_t within = scores_ahead(scores, json_number(range, "to", 0), 0) - below;
+
+        json_add_number(json_append_object(*out), "count", (double)within);
+    }
+    return true;
 }
 
 bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err)
 {
+    AUTO_SCORES const struct scores *scores = NULL;
     AUTO_JSON cJSON *row = NULL;
+    int64_t id = row_integer(submission, "id");
 
-    /* A submission is ranked against the other users' bests, not against its owner's. */
     if (json_member(json_member(submission, "result"), "score") &&
         !store_read_one(
             store,
-            "SELECT best.submission_id AS submission, best.score, unit, users.name AS user,"
-            " (SELECT created_at FROM submissions WHERE id = best.submission_id) AS created_at,"
-            " (SELECT count(*) FROM bests WHERE board_id = boards.id) AS total,"
-            " (SELECT count(*) + 1 FROM bests WHERE board_id = boards.id AND user_id != s.user_id"
-            "  AND (score, submission_id) < (s.score, s.id)) AS rank,"
-            " (SELECT count(*) + 1 FROM bests WHERE board_id = boards.id"
-            "  AND (score, submission_id) < (best.score, best.submission_id)) AS best_rank"
+            "SELECT boards.id, stamp, s.score AS own_score, best.submission_id AS submission,"
+            " best.score, unit, users.name AS user,"
+            " (SELECT created_at FROM submissions WHERE id = best.submission_id) AS created_at"
             " FROM submissions AS s JOIN boards USING (problem, device)"
             " JOIN bests AS best ON best.board_id = boards.id AND best.user_id = s.user_id"
             " JOIN users ON users.id = s.user_id WHERE s.id = ?1 AND s.score IS NOT NULL"
             " AND version = problem_version",
-            VALUES(INTEGER(row_integer(submission, "id"))), &row, err))
+            VALUES(INTEGER(id)), &row, err))
         return false;
 
     if (!row) {
@@ -254,11 +313,16 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
         cJSON_AddNullToObject(submission, "standing");
         return true;
     }
+    if (!scores_take(store, row, &scores, err))
+        return false;
 
-    json_add_number(submission, "rank", json_number(row, "rank", 0));
+    /* A submission is ranked against the other users' bests, not against its owner's. */
+    size_t ahead = scores_ahead(scores, json_number(row, "own_score", 0), id);
+    bool is_best = row_integer(row, "submission") == id;
+    json_add_number(submission, "rank", (double)(ahead + is_best));
 
     cJSON *standing = cJSON_AddObjectToObject(submission, "standing");
-    json_add_number(standing, "total", json_number(row, "total", 0));
-    cJSON_AddItemToObject(standing, "best", make_entry(row_integer(row, "best_rank"), row));
+    json_add_number(standing, "total", (double)scores->count);
+    cJSON_AddItemToObject(standing, "best", make_entry(scores, row));
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define KEPT_STATEMENTS 128
+
 static bool fail_database(sqlite3 *connection, struct error *err)
 {
     return fail_system(err, "database error: %s", sqlite3_errmsg(connection));
@@ -16,7 +18,7 @@ static int bind_value(sqlite3_stmt *statement, int position, const struct value 
     return sqlite3_bind_text(statement, position, value->text, -1, SQLITE_STATIC);
 }
 
-static void add_row(cJSON *rows, sqlite3_stmt *statement)
+static void add_row(void *rows, sqlite3_stmt *statement)
 {
     cJSON *row = json_append_object(rows);
 
@@ -31,22 +33,66 @@ static void add_row(cJSON *rows, sqlite3_stmt *statement)
     }
 }
 
-bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
-             struct error *err)
+struct row_visitor sql_collector(cJSON *rows)
 {
-    AUTO_JSON cJSON *found = cJSON_CreateArray();
-    sqlite3_stmt *statement;
-    int status = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL);
+    return (struct row_visitor){add_row, rows};
+}
+
+static bool execute(sqlite3_stmt *statement, const struct value *values, struct row_visitor visitor,
+                    struct error *err)
+{
+    int status = SQLITE_OK;
 
     for (int i = 0; status == SQLITE_OK && values && values[i].type != VALUE_END; i++)
         status = bind_value(statement, i + 1, &values[i]);
 
     if (status == SQLITE_OK) {
         while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-            add_row(found, statement);
+            visitor.visit(visitor.context, statement);
     }
+    return status == SQLITE_DONE || fail_database(sqlite3_db_handle(statement), err);
+}
 
-    bool finished = status == SQLITE_DONE || fail_database(connection, err);
+bool sql_visit(sqlite3 *connection, const char *sql, const struct value *values,
+               struct row_visitor visitor, struct error *err)
+{
+    sqlite3_stmt *statement = NULL;
+    int passed = 0;
+
+    while ((statement = sqlite3_next_stmt(connection, statement)) &&
+           strcmp(sqlite3_sql(statement), sql) != 0)
+        passed++;
+    if (!statement && sqlite3_prepare_v3(connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement,
+                                         NULL) != SQLITE_OK)
+        return fail_database(connection, err);
+
+    bool finished = execute(statement, values, visitor, err);
+
+    /* The bound texts are the caller's, and a statement that is not reset holds back the log. */
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    if (passed >= KEPT_STATEMENTS)
+        sqlite3_finalize(statement);
+    return finished;
+}
+
+void sql_close(sqlite3 *connection)
+{
+    for (sqlite3_stmt *kept; connection && (kept = sqlite3_next_stmt(connection, NULL));)
+        sqlite3_finalize(kept);
+    sqlite3_close(connection);
+}
+
+bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
+             struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateArray();
+    sqlite3_stmt *statement;
+
+    if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL) != SQLITE_OK)
+        return fail_database(connection, err);
+
+    bool finished = execute(statement, values, sql_collector(found), err);
     sqlite3_finalize(statement);
 
     if (finished && rows) {

@@ -46,6 +46,21 @@ bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, c
 bool sql_run_one(sqlite3 *connection, const char *sql, const struct value *values, cJSON **row,
                  struct error *err);
 
+/* What is done with each row that a statement gives. */
+struct row_visitor {
+    void (*visit)(void *context, sqlite3_stmt *row);
+    void *context;
+};
+
+/* Appends each to the array, as sql_run does. */
+struct row_visitor sql_collector(cJSON *rows);
+
+/* Leaves the statement prepared for the next call with the same text, since preparing costs more
+ * than most reads. A connection that has been used so must be closed by sql_close. */
+bool sql_visit(sqlite3 *connection, const char *sql, const struct value *values,
+               struct row_visitor visitor, struct error *err);
+void sql_close(sqlite3 *connection);
+
 /* Runs any number of statements that take no values. */
 bool sql_script(sqlite3 *connection, const char *script, struct error *err);
 

@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define READER_COUNT 4
+#define READER_COUNT 6
 #define BUSY_TIMEOUT_MS 10000
 
 struct shared_connection {
@@ -39,6 +39,9 @@ static bool open_connection(struct shared_connection *shared, const char *path, 
     if (status != SQLITE_OK)
         return fail_system(err, "%s", sqlite3_errstr(status));
 
+    /* Otherwise a statement whose plan might depend on a value is prepared anew for each. */
+    sqlite3_db_config(shared->connection, SQLITE_DBCONFIG_ENABLE_QPSG,
+                      access == SQLITE_OPEN_READONLY, NULL);
     sqlite3_busy_timeout(shared->connection, BUSY_TIMEOUT_MS);
     return true;
 }
@@ -83,6 +86,9 @@ static bool open_connections(struct store *store, const char *path, struct error
 
 bool store_open(const char *folder, struct store **out, struct error *err)
 {
+    /* Counting its memory takes a lock that all threads share. Only a first call has any effect. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
     if (!directory_create(folder, 0700, err))
         return false;
 
@@ -103,7 +109,7 @@ bool store_open(const char *folder, struct store **out, struct error *err)
 
 static void close_connection(struct shared_connection *shared)
 {
-    sqlite3_close(shared->connection);
+    sql_close(shared->connection);
     pthread_mutex_destroy(&shared->lock);
 }
 
@@ -121,15 +127,42 @@ void store_close(struct store **store)
     *store = NULL;
 }
 
+/* The first that is free, as its cache is the warmest, and so that a slow query holds up nobody. */
+static struct shared_connection *take_reader(struct store *store)
+{
+    for (size_t i = 0; i < READER_COUNT; i++) {
+        if (pthread_mutex_trylock(&store->readers[i].lock) == 0)
+            return &store->readers[i];
+    }
+
+    struct shared_connection *reader = &store->readers[store->next_reader++ % READER_COUNT];
+    pthread_mutex_lock(&reader->lock);
+    return reader;
+}
+
+bool store_visit(struct store *store, const char *sql, const struct value *values,
+                 struct row_visitor visitor, struct error *err)
+{
+    struct shared_connection *reader = take_reader(store);
+    bool succeeded = sql_visit(reader->connection, sql, values, visitor, err);
+
+    pthread_mutex_unlock(&reader->lock);
+    return succeeded;
+}
+
 bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
                 struct error *err)
 {
-    struct shared_connection *reader = &store->readers[store->next_reader++ % READER_COUNT];
+    AUTO_JSON cJSON *found = cJSON_CreateArray();
 
-    pthread_mutex_lock(&reader->lock);
-    bool succeeded = sql_run(reader->connection, sql, values, rows, err);
-    pthread_mutex_unlock(&reader->lock);
-    return succeeded;
+    if (!store_visit(store, sql, values, sql_collector(found), err))
+        return false;
+
+    if (rows) {
+        *rows = found;
+        found = NULL;
+    }
+    return true;
 }
 
 bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,

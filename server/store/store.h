@@ -18,6 +18,10 @@ bool store_read(struct store *store, const char *sql, const struct value *values
 bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,
                     struct error *err);
 
+/* The same for many rows, without making JSON of them. The visitor must not use the store. */
+bool store_visit(struct store *store, const char *sql, const struct value *values,
+                 struct row_visitor visitor, struct error *err);
+
 /* Takes the writing connection and starts a transaction, which store_end (see sql_end) must end:
  *     return store_begin(store, &writer, err) && store_end(store, insert(writer, err), err); */
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err);

@@ -7,9 +7,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
 from harness import PROBLEMS, ROOT, Judge  # noqa: E402
-from serving import Server  # noqa: E402
+from serving import Client, Server  # noqa: E402
 
-__all__ = ["PROBLEMS", "ROOT", "Server", "heading", "row", "run"]
+__all__ = ["PROBLEMS", "ROOT", "Client", "Judge", "Server", "heading", "row", "run"]
 
 missed = []
 

@@ -7,4 +7,5 @@ migration_sources = files(
   '005-courses.sql',
   '006-versions.sql',
   '007-queue.sql',
+  '008-stamps.sql',
 )

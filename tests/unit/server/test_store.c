@@ -160,6 +160,114 @@ static int64_t owner(struct fixture *fixture, enum credential kind, const struct
     return user.id;
 }
 
+/* The next few that are graded, each followed by a space. */
+static char *claim_some(struct fixture *fixture, int count)
+{
+    struct text text = {0};
+
+    for (int i = 0; i < count; i++) {
+        AUTO_JSON cJSON *row = NULL;
+
+        assert_true(submission_claim(fixture->store, &row, &err));
+        text_format(&text, "%" PRId64 " ", row_integer(row, "id"));
+    }
+    return text_take(&text);
+}
+
+static void users_take_turns(void **state)
+{
+    for (int i = 0; i < 5; i++)
+        add(*state, 0);
+    add(*state, 1);
+    add(*state, 1);
+    assert_int_equal(member_of(*state, 6, "queue_position"), 3);
+    assert_made(claim_some(*state, 3), "1 2 6 ");
+
+    /* A newcomer joins the turn after the one that is being served. */
+    add(*state, 2);
+    assert_made(claim_some(*state, 6), "3 7 4 8 5 0 ");
+}
+
+/* 0 if it is stored. */
+static int wait_under(struct fixture *fixture, size_t user, struct quota quota)
+{
+    struct new_submission submission = {"relu", "a.cu", "text", .quota = quota};
+    struct receipt receipt;
+    bool stored =
+        submission_add(fixture->store, &fixture->users[user], &submission, &receipt, &err);
+
+    assert_int_equal(stored, receipt.retry_after == 0);
+    return receipt.retry_after;
+}
+
+static void unfinished_submissions_are_limited_for_each_user(void **state)
+{
+    struct quota quota = {.unfinished = 2};
+
+    add(*state, 0);
+    assert_int_equal(wait_under(*state, 0, quota), 0);
+    assert_made(claim_some(*state, 1), "1 ");
+    assert_int_equal(wait_under(*state, 0, quota), 10);
+    assert_int_equal(wait_under(*state, 1, quota), 0);
+
+    finish(*state, 1, "A", 5);
+    assert_int_equal(wait_under(*state, 0, quota), 0);
+}
+
+static void backdate_first(struct fixture *fixture, const char *shift)
+{
+    assert_true(store_write(fixture->store,
+                            "UPDATE submissions SET created_at ="
+                            " strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?1) WHERE id = 1",
+                            VALUES(TEXT(shift)), NULL, &err));
+}
+
+static void the_hourly_limit_ends_when_the_oldest_is_an_hour_old(void **state)
+{
+    struct quota quota = {.hourly = 2};
+
+    add(*state, 0);
+    assert_int_equal(wait_under(*state, 0, quota), 0);
+    backdate_first(*state, "-50 minutes");
+    assert_in_range(wait_under(*state, 0, quota), 500, 601);
+    assert_int_equal(wait_under(*state, 1, quota), 0);
+
+    backdate_first(*state, "-61 minutes");
+    assert_int_equal(wait_under(*state, 0, quota), 0);
+    assert_in_range(wait_under(*state, 0, quota), 3500, 3601);
+}
+
+static void a_board_in_memory_follows_every_change(void **state)
+{
+    struct fixture *fixture = *state;
+
+    finish(fixture, add(fixture, 0), "A", 50);
+    finish(fixture, add(fixture, 1), "A", 60);
+    assert_made(board(fixture, "A", 1), "2:2 ");
+
+    finish(fixture, add(fixture, 1), "A", 40);
+    assert_made(board(fixture, "A", 1), "2:1 ");
+    assert_int_equal(member_of(fixture, 1, "rank"), 2);
+
+    assert_true(
+        store_write(fixture->store, "DELETE FROM bests WHERE score = 40", NULL, NULL, &err));
+    assert_int_equal(member_of(fixture, 1, "rank"), 1);
+}
+
+static void statements_serve_again_after_failures_and_beyond_those_kept(void **state)
+{
+    struct store *store = ((struct fixture *)*state)->store;
+
+    for (int i = 0; i < 600; i++) {
+        AUTO_FREE char *sql = xformat("SELECT json(?1) + %d AS sum", i % 300);
+        AUTO_JSON cJSON *row = NULL;
+
+        assert_false(store_read_one(store, sql, VALUES(TEXT("{")), &row, &err));
+        assert_true(store_read_one(store, sql, VALUES(INTEGER(i)), &row, &err));
+        assert_int_equal(row_integer(row, "sum"), i + i % 300);
+    }
+}
+
 static void a_secret_serves_one_purpose_until_it_expires(void **state)
 {
     struct fixture *fixture = *state;
@@ -210,6 +318,11 @@ int main(void)
         store_test(ties_go_to_the_earlier_submission_whenever_it_ends),
         store_test(only_the_first_result_counts),
         store_test(a_job_keeps_its_place_and_only_retries_count),
+        store_test(users_take_turns),
+        store_test(unfinished_submissions_are_limited_for_each_user),
+        store_test(the_hourly_limit_ends_when_the_oldest_is_an_hour_old),
+        store_test(a_board_in_memory_follows_every_change),
+        store_test(statements_serve_again_after_failures_and_beyond_those_kept),
         store_test(a_secret_serves_one_purpose_until_it_expires),
         cmocka_unit_test(migrations_apply_in_order_or_not_at_all),
     };
