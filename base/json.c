@@ -10,6 +10,56 @@
 #define SMALL_VALUE_LIMIT 1000
 #define MEMBER_LIMIT 256 /* keeps the search for duplicate keys cheap */
 
+#define POOL_BYTES (192 * KIB)
+
+struct json_pool {
+    size_t used;
+    _Alignas(cJSON) char bytes[POOL_BYTES];
+};
+
+static _Thread_local struct json_pool *open_pool;
+
+static void *allocate(size_t size)
+{
+    struct json_pool *pool = open_pool;
+
+    if (!pool || size >= POOL_BYTES - pool->used)
+        return malloc(size);
+
+    void *block = pool->bytes + pool->used;
+    pool->used += round_up(size, _Alignof(cJSON));
+    return block;
+}
+
+static void release(void *block)
+{
+    if (!open_pool || (uintptr_t)block - (uintptr_t)open_pool->bytes >= POOL_BYTES)
+        free(block);
+}
+
+/* Before there are threads to race with. */
+__attribute__((constructor)) static void install_allocator(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
+}
+
+struct json_pool *json_pool_open(void)
+{
+    if (open_pool)
+        return NULL;
+
+    open_pool = xrealloc(NULL, 1, sizeof *open_pool);
+    open_pool->used = 0;
+    return open_pool;
+}
+
+void json_pool_close(struct json_pool **pool)
+{
+    if (*pool)
+        open_pool = NULL;
+    free(*pool);
+}
+
 static bool check_characters(const char *bytes, size_t length, struct error *err)
 {
     bool in_string = false;
@@ -92,7 +142,12 @@ bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct erro
 
 char *json_print(const cJSON *value)
 {
+    struct json_pool *pool = open_pool;
+
+    /* The text goes to free(). */
+    open_pool = NULL;
     char *text = cJSON_PrintUnformatted(value);
+    open_pool = pool;
 
     return text ? text : xstrdup("null");
 }
@@ -124,6 +179,14 @@ double json_number(const cJSON *object, const char *key, double fallback)
     return member && cJSON_IsNumber(member) ? member->valuedouble : fallback;
 }
 
+/* Nearly every string is, and this is quicker than decoding it. */
+static bool is_ascii(const char *string)
+{
+    while (*string && (unsigned char)*string < 0x80)
+        string++;
+    return !*string;
+}
+
 void json_add_string(cJSON *object, const char *key, const char *string)
 {
     if (!string) {
@@ -131,8 +194,7 @@ void json_add_string(cJSON *object, const char *key, const char *string)
         return;
     }
 
-    size_t length = strlen(string);
-    AUTO_FREE char *repaired = utf8_is_valid(string, length) ? NULL : utf8_repair(string, length);
+    AUTO_FREE char *repaired = is_ascii(string) ? NULL : utf8_repair(string, strlen(string));
     cJSON_AddStringToObject(object, key, repaired ? repaired : string);
 }
 

@@ -57,6 +57,7 @@ static bool add_attempts(cJSON *view, struct request *request, const char *probl
 
 bool page_history(struct request *request, struct error *err)
 {
+    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_JSON cJSON *view = page_view(request, "History", NULL);
 
     return add_attempts(view, request, NULL, err) &&
@@ -137,6 +138,7 @@ static bool add_progress(cJSON *view, struct request *request, const struct prob
 
 bool page_problem_history(struct request *request, struct error *err)
 {
+    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     const struct problem *problem;
 
     if (!resource_problem(request, request->parameter, &problem, err))

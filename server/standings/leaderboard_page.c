@@ -32,6 +32,18 @@ static cJSON *make_par_row(const cJSON *board)
     return row;
 }
 
+static void add_ratio(cJSON *row, double ratio)
+{
+    if (ratio >= 100) {
+        view_add_count(row, "ratio", ratio);
+        return;
+    }
+
+    /* Printing a double takes several times as long. */
+    int hundredths = (int)(100 * ratio + 0.5);
+    display_add(row, "ratio", xformat("%d.%02d", hundredths / 100, hundredths % 100));
+}
+
 static void describe_rows(cJSON *view, const struct request *request, const cJSON *board,
                           double fastest)
 {
@@ -41,12 +53,8 @@ static void describe_rows(cJSON *view, const struct request *request, const cJSO
         double score = json_number(json_member(row, "score"), "value", 0);
 
         view_add_figure(row, "figure", score, is_emulated(view));
-        if (fastest > 0) {
-            double ratio = score / fastest;
-            struct label whole = count_label((uint64_t)(ratio + 0.5));
-
-            display_add(row, "ratio", ratio < 100 ? xformat("%.2f", ratio) : xstrdup(whole.text));
-        }
+        if (fastest > 0)
+            add_ratio(row, score / fastest);
         if (json_member(row, "is_par"))
             continue;
 
@@ -108,6 +116,7 @@ static void add_versions(cJSON *view, const cJSON *board)
 
 bool page_leaderboard(struct request *request, struct error *err)
 {
+    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     struct store *store = request->site->store;
     AUTO_JSON cJSON *board = NULL;
     const struct problem *problem;

@@ -8,6 +8,7 @@
 
 bool page_ranking(struct request *request, struct error *err)
 {
+    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_JSON cJSON *ranking = NULL;
     int64_t offset;
     cJSON *row;

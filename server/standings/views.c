@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define TIER_COUNT 3
 
@@ -34,7 +35,7 @@ void view_add_dates(cJSON *row)
 {
     const char *time = json_string(row, "created_at", "");
 
-    display_add(row, "date", xformat("%.10s", time));
+    display_add(row, "date", xstrndup(time, strcspn(time, "T")));
     display_add(row, "when", display_time(time));
 }
 

@@ -129,7 +129,8 @@ def test_a_user_over_a_limit_is_told_when_to_come_back(server):
     page = server.browser(student).post_solution("negate", "// typed\n")
     assert (page.status, page.textarea.strip()) == (429, "// typed")
 
-    server.query(f"UPDATE submissions SET status = 'done', verdict = 'accepted' WHERE id >= {first}")
+    server.query("UPDATE submissions SET status = 'done', verdict = 'accepted'"
+                 f" WHERE id >= {first}")
     for _ in range(50):
         student.submit(NEGATE)
     refused = send(student)
