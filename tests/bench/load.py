@@ -106,9 +106,14 @@ async def soak(campus, students):
     watching = [asyncio.create_task(student.watch()) for student in students]
     paths = list(PAGES.values())
 
-    reader = await asyncio.to_thread(campus.browse, paths, 10, 1)
-    updates = sum(student.updates for student in students) / 10
+    before = campus.cpu_seconds()
+    await asyncio.sleep(SECONDS)
+    updates = sum(student.updates for student in students) / SECONDS
     row(f"updates a second to {CROWD} watchers", f"{updates:.0f}", "")
+    share = (campus.cpu_seconds() - before) / SECONDS
+    row("the share of a core that they take", f"{share:.0%}", "")
+
+    reader = await asyncio.to_thread(campus.browse, paths, 10, 1)
     row("a reader's p99 beside them, ms", f"{reader.p99:.1f}", 20, met=reader.p99 < 20)
 
     sizes = []
@@ -145,6 +150,7 @@ def deadline(judge):
         hoarder, *students = [Student(campus, number + 1) for number in range(CROWD + 1)]
         warm = Client(campus, f"token{CROWD + 2}")
         first = warm.done(warm.submit(RELU, "relu"))["id"]
+        campus.browse(list(PAGES.values()), 2, CONNECTIONS)
 
         heading("deadline night", "measured", "goal")
         asyncio.run(night())
