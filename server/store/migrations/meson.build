@@ -8,4 +8,5 @@ migration_sources = files(
   '006-versions.sql',
   '007-queue.sql',
   '008-stamps.sql',
+  '009-judge-errors.sql',
 )
