@@ -133,7 +133,7 @@ bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct erro
         else if (in_string)
             at += bytes[at] == '\\';
         else
-            values += bytes[at] == ',' || bytes[at] == '[' || bytes[at] == '{';
+            values += bytes[at] == ',';
     }
     if (values > SMALL_VALUE_LIMIT)
         return fail_input(err, "the JSON has more than %d values", SMALL_VALUE_LIMIT);

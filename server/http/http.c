@@ -81,7 +81,7 @@ static bool count_bytes(struct exchange *exchange, size_t held)
     size_t change = held - exchange->counted; /* wraps for a decrease, and back when added */
 
     exchange->counted = held;
-    return (exchange->http->large_bytes += change) <= LARGE_BODIES_LIMIT;
+    return atomic_fetch_add(&exchange->http->large_bytes, change) + change <= LARGE_BODIES_LIMIT;
 }
 
 static void shed(struct exchange *exchange)

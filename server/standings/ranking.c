@@ -77,7 +77,7 @@ static int by_points(const void *one, const void *other)
 static bool make_order(struct store *store, const cJSON *boards, struct order *out,
                        struct error *err)
 {
-    struct order order = {0};
+    struct order order = {.places = xcalloc(1, sizeof *order.places), .count = 1};
     const cJSON *board;
 
     cJSON_ArrayForEach (board, boards) {
@@ -90,8 +90,7 @@ static bool make_order(struct store *store, const cJSON *boards, struct order *o
         add_points(&order, scores);
     }
 
-    if (order.places)
-        qsort(order.places, order.count, sizeof *order.places, by_points);
+    qsort(order.places, order.count, sizeof *order.places, by_points);
     while (order.count > 0 && order.places[order.count - 1].solved == 0)
         order.count--;
     *out = order;

@@ -37,6 +37,7 @@ def measure_pages(judge, submissions):
 
 
 def pages(judge):
+    (judge.home / "small").mkdir()
     small = measure_pages(Judge(judge.home / "small"), 100_000)
     large = measure_pages(judge, 1_000_000)
 
