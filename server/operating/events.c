@@ -65,30 +65,28 @@ void event_account(const struct request *request, const char *event, const char 
     log_event(LEVEL_INFO, event, fields);
 }
 
-void event_graded(struct store *store, int64_t id, double seconds)
+void event_graded(struct store *store, int64_t submission, cJSON *fields)
 {
-    struct error err;
-    cJSON *row;
+    const char *device = json_string(fields, "device", "");
+    const char *verdict = json_string(fields, "verdict", "");
+    double seconds = json_number(fields, "seconds", 0);
+    AUTO_JSON cJSON *row = NULL;
+    struct error ignored;
 
-    if (!store_read_one(store,
-                        "SELECT s.id AS submission, users.name AS user, problem, device, verdict,"
-                        " (julianday(finished_at) - julianday(s.created_at)) * 86400 AS seconds"
-                        " FROM submissions AS s JOIN users ON users.id = user_id WHERE s.id = ?1",
-                        VALUES(INTEGER(id)), &row, &err) ||
-        !row)
-        return;
+    if (submission &&
+        store_read_one(store,
+                       "SELECT users.name AS user,"
+                       " (julianday(finished_at) - julianday(s.created_at)) * 86400 AS seconds"
+                       " FROM submissions AS s JOIN users ON users.id = user_id WHERE s.id = ?1",
+                       VALUES(INTEGER(submission)), &row, &ignored)) {
+        double waited = round(fmax(0, json_number(row, "seconds", 0) - seconds) * 1000) / 1000;
 
-    const char *device = json_string(row, "device", "");
-    const char *verdict = json_string(row, "verdict", "");
-    double waited = fmax(0, json_number(row, "seconds", 0) - seconds);
-
-    metrics_record(METRIC_VERDICTS, LABELS("verdict", verdict), 1);
-    metrics_record(METRIC_WAITING_SECONDS, LABELS("device", device), waited);
-    metrics_record(METRIC_GRADING_SECONDS, LABELS("device", device), seconds);
-
-    cJSON_DeleteItemFromObjectCaseSensitive(row, "seconds");
-    json_add_number(row, "waiting_ms", milliseconds(waited));
-    json_add_number(row, "grading_ms", milliseconds(seconds));
+        metrics_record(METRIC_VERDICTS, LABELS("verdict", verdict), 1);
+        metrics_record(METRIC_WAITING_SECONDS, LABELS("device", device), waited);
+        metrics_record(METRIC_GRADING_SECONDS, LABELS("device", device), seconds);
+        json_add_string(fields, "user", json_string(row, "user", ""));
+        json_add_number(fields, "waiting_seconds", waited);
+    }
     log_event(string_equal(verdict, verdict_name(VERDICT_JUDGE_ERROR)) ? LEVEL_ERROR : LEVEL_INFO,
-              "graded", row);
+              "graded", fields);
 }

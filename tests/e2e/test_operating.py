@@ -85,7 +85,7 @@ def test_gradings_are_counted_and_logged(server):
     student = server.user()
     before = scrape(server.admin)
     numbers = [student.submit(source) for source in (NEGATE, NEGATE_BROKEN)]
-    (last,) = eventually(lambda: events(server, event="graded", submission=numbers[1]))
+    (last,) = eventually(lambda: events(server, event="graded", kind="submission", id=numbers[1]))
     after = scrape(server.admin)
     grown = growth(before, after)
 
@@ -95,11 +95,11 @@ def test_gradings_are_counted_and_logged(server):
     assert (last["user"], last["verdict"]) == (student.name, "compile_error")
 
     graded = events(server, event="graded", user=student.name)
-    for stage in ("waiting", "grading"):
+    for stage, field in (("waiting", "waiting_seconds"), ("grading", "seconds")):
         name, device = f"judge_submission_{stage}_seconds", f'{{device="{last["device"]}"}}'
         assert grown[f"{name}_count{device}"] == 2
         assert grown[f"{name}_sum{device}"] == pytest.approx(
-            sum(record[f"{stage}_ms"] for record in graded) / 1000, abs=0.001)
+            sum(record[field] for record in graded), abs=0.001)
 
     assert after["judge_database_bytes"] >= server.database.stat().st_size
     assert 0 < after["judge_disk_free_bytes"] <= after["judge_disk_bytes"]
@@ -159,7 +159,7 @@ def test_the_log_tells_who_did_what_and_holds_no_secret(server):
     Client(server).post_fields(reset, password="the-next-password")
     server.admin.post_fields("/admin/users/newcomer/role", role="instructor")
     number = Client(server, token).submit(NEGATE_BROKEN)
-    eventually(lambda: events(server, event="graded", submission=number))
+    eventually(lambda: events(server, event="graded", kind="submission", id=number))
 
     assert [record["by"] for record in events(server, event="signed_in", account="newcomer")] == [
         "sign_up", "password", "token", "link", "reset_link"]
@@ -193,8 +193,8 @@ def test_no_text_forges_a_line_or_a_field(judge, form):
         return json.loads(line) if form == "json" else dict(re.findall(field, line))
 
     records = [parse(line) for line in server.log.splitlines() if "event" in line]
-    assert [record["event"] for record in records] == [
-        "problem_refused", "started", "request", "stopped"]
+    assert sorted(record["event"] for record in records) == [
+        "problem_refused", "request", "started", "stopped", "worker_joined", "worker_left"]
     assert "event=forged" in records[0]["message"] and "user" not in records[0]
     assert all(re.fullmatch(r"[\d-]{10}T[\d:.]{12}Z", record["time"]) for record in records)
     assert "\x1b" not in server.log
