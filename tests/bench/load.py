@@ -41,12 +41,13 @@ def pages(judge):
     small = measure_pages(Judge(judge.home / "small"), 100_000)
     large = measure_pages(judge, 1_000_000)
 
-    heading("page", "requests a second (2,000)", "p99, ms (20)", "CPU, ms",
+    heading("page", "requests a second (2,000)", "p99, ms (20)", "CPU, ms", "CPU at 100,000",
             "times the time at 100,000 (2)")
     for name, figures in large.items():
         growth = small[name].rate / figures.rate
         row(name, f"{figures.rate:,.0f}", f"{figures.p99:.1f}", f"{figures.cpu:.2f}",
-            f"{growth:.2f}", met=figures.rate >= 2000 and figures.p99 < 20 and growth <= 2)
+            f"{small[name].cpu:.2f}", f"{growth:.2f}",
+            met=figures.rate >= 2000 and figures.p99 < 20 and growth <= 2)
 
 
 class Student:
