@@ -7,7 +7,58 @@
 #include <string.h>
 
 #define DEPTH_LIMIT 32
+#define SMALL_VALUE_LIMIT 1000
 #define MEMBER_LIMIT 256 /* keeps the search for duplicate keys cheap */
+
+#define POOL_BYTES (192 * KIB)
+
+struct json_pool {
+    size_t used;
+    _Alignas(cJSON) char bytes[POOL_BYTES];
+};
+
+static _Thread_local struct json_pool *open_pool;
+
+static void *allocate(size_t size)
+{
+    struct json_pool *pool = open_pool;
+
+    if (!pool || size >= POOL_BYTES - pool->used)
+        return malloc(size);
+
+    void *block = pool->bytes + pool->used;
+    pool->used += round_up(size, _Alignof(cJSON));
+    return block;
+}
+
+static void release(void *block)
+{
+    if (!open_pool || (uintptr_t)block - (uintptr_t)open_pool->bytes >= POOL_BYTES)
+        free(block);
+}
+
+/* Before there are threads to race with. */
+__attribute__((constructor)) static void install_allocator(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
+}
+
+struct json_pool *json_pool_open(void)
+{
+    if (open_pool)
+        return NULL;
+
+    open_pool = xrealloc(NULL, 1, sizeof *open_pool);
+    open_pool->used = 0;
+    return open_pool;
+}
+
+void json_pool_close(struct json_pool **pool)
+{
+    if (*pool)
+        open_pool = NULL;
+    free(*pool);
+}
 
 static bool check_characters(const char *bytes, size_t length, struct error *err)
 {
@@ -71,16 +122,47 @@ bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err
     return true;
 }
 
+bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct error *err)
+{
+    bool in_string = false;
+    size_t values = 0;
+
+    for (size_t at = 0; at < length; at++) {
+        if (bytes[at] == '"')
+            in_string = !in_string;
+        else if (in_string)
+            at += bytes[at] == '\\';
+        else
+            values += bytes[at] == ',';
+    }
+    if (values > SMALL_VALUE_LIMIT)
+        return fail_input(err, "the JSON has more than %d values", SMALL_VALUE_LIMIT);
+    return json_parse(bytes, length, out, err);
+}
+
 char *json_print(const cJSON *value)
 {
+    struct json_pool *pool = open_pool;
+
+    /* The text goes to free(). */
+    open_pool = NULL;
     char *text = cJSON_PrintUnformatted(value);
+    open_pool = pool;
 
     return text ? text : xstrdup("null");
 }
 
 const cJSON *json_member(const cJSON *object, const char *key)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    if (!cJSON_IsObject(object) || !key)
+        return NULL;
+
+    /* A page makes thousands of look-ups, and most keys differ in their first letter. */
+    for (const cJSON *member = object->child; member; member = member->next) {
+        if (member->string && member->string[0] == key[0] && strcmp(member->string, key) == 0)
+            return member;
+    }
+    return NULL;
 }
 
 const char *json_string(const cJSON *object, const char *key, const char *fallback)
@@ -97,6 +179,14 @@ double json_number(const cJSON *object, const char *key, double fallback)
     return member && cJSON_IsNumber(member) ? member->valuedouble : fallback;
 }
 
+/* Nearly every string is, and this is quicker than decoding it. */
+static bool is_ascii(const char *string)
+{
+    while (*string && (unsigned char)*string < 0x80)
+        string++;
+    return !*string;
+}
+
 void json_add_string(cJSON *object, const char *key, const char *string)
 {
     if (!string) {
@@ -104,8 +194,8 @@ void json_add_string(cJSON *object, const char *key, const char *string)
         return;
     }
 
-    AUTO_FREE char *valid = utf8_repair(string, strlen(string));
-    cJSON_AddStringToObject(object, key, valid);
+    AUTO_FREE char *repaired = is_ascii(string) ? NULL : utf8_repair(string, strlen(string));
+    cJSON_AddStringToObject(object, key, repaired ? repaired : string);
 }
 
 cJSON *json_create_number(double number)
@@ -118,6 +208,12 @@ cJSON *json_create_number(double number)
 void json_add_number(cJSON *object, const char *key, double number)
 {
     cJSON_AddItemToObject(object, key, json_create_number(number));
+}
+
+void json_set_null(cJSON *object, const char *key)
+{
+    if (json_member(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateNull());
 }
 
 cJSON *json_append_object(cJSON *array)

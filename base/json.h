@@ -10,6 +10,10 @@
  * strings, trailing text, duplicate keys and deep nesting. */
 bool json_parse(const char *bytes, size_t length, cJSON **out, struct error *err);
 
+/* The same for a request that may be long only in its strings. Parsed, a list of digits takes forty
+ * times its length. */
+bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct error *err);
+
 /* One line of JSON, the caller's to free. */
 char *json_print(const cJSON *value);
 
@@ -26,9 +30,23 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
 
+/* Replaces a member that the object has. */
+void json_set_null(cJSON *object, const char *key);
+
 /* Appends an empty object to the array and returns it. */
 cJSON *json_append_object(cJSON *array);
 
 void json_cleanup(cJSON **value);
 
 #define AUTO_JSON __attribute__((cleanup(json_cleanup)))
+
+/* While one is open, this thread's JSON is cut from one block, which spares a page with a table
+ * thousands of allocations. All that is made meanwhile must be deleted before it closes, so it is
+ * a function's first variable:
+ *     AUTO_JSON_POOL struct json_pool *pool = json_pool_open(); */
+struct json_pool;
+
+struct json_pool *json_pool_open(void);
+void json_pool_close(struct json_pool **pool);
+
+#define AUTO_JSON_POOL __attribute__((cleanup(json_pool_close), unused))

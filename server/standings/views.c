@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define TIER_COUNT 3
 
@@ -34,7 +35,7 @@ void view_add_dates(cJSON *row)
 {
     const char *time = json_string(row, "created_at", "");
 
-    display_add(row, "date", xformat("%.10s", time));
+    display_add(row, "date", xstrndup(time, strcspn(time, "T")));
     display_add(row, "when", display_time(time));
 }
 
@@ -146,7 +147,8 @@ static void mark_own(cJSON *rows, const cJSON *own)
     cJSON *row;
 
     cJSON_ArrayForEach (row, rows) {
-        bool is_own = string_equal(json_string(row, "user", ""), json_string(own, "user", ""));
+        const char *user = json_string(row, "user", NULL);
+        bool is_own = user && string_equal(user, json_string(own, "user", ""));
 
         cJSON_AddBoolToObject(row, "own", is_own);
         listed |= is_own;
@@ -161,9 +163,9 @@ static void mark_own(cJSON *rows, const cJSON *own)
     insert_row(rows, row);
 }
 
-void view_add_rows(cJSON *view, const cJSON *board, int64_t offset, cJSON *mark, int64_t mark_after)
+void view_add_rows(cJSON *view, cJSON *board, int64_t offset, cJSON *mark, int64_t mark_after)
 {
-    cJSON *rows = cJSON_Duplicate(json_member(board, "entries"), true);
+    cJSON *rows = cJSON_DetachItemFromObjectCaseSensitive(board, "entries");
     const cJSON *above = NULL;
     cJSON *row;
 

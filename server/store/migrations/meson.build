@@ -7,5 +7,6 @@ migration_sources = files(
   '005-courses.sql',
   '006-versions.sql',
   '007-queue.sql',
+  '008-stamps.sql',
   '009-judge-errors.sql',
 )
