@@ -125,11 +125,17 @@ static void print_entries(const cJSON *board)
     cJSON_ArrayForEach (entry, entries) {
         display_add(entry, "place", xformat("%.0f", json_number(entry, "rank", 0)));
         display_add(entry, "time", display_score(json_member(entry, "score")));
-        display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
+        if (json_string(entry, "user", NULL))
+            display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
+        else
+            cJSON_ReplaceItemInObjectCaseSensitive(entry, "user",
+                                                   cJSON_CreateString("(anonymous)"));
         json_add_string(entry, "note", display_beats_par(board, entry) ? "beats par" : "");
     }
 
-    if (shown == 0)
+    if (string_equal(json_string(board, "privacy", ""), "hidden"))
+        print(STYLE_PLAIN, "An assignment keeps this leaderboard hidden.\n");
+    else if (shown == 0)
         print(STYLE_PLAIN, "No accepted solutions yet.\n");
     else
         print_table("", columns, entries);

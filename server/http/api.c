@@ -94,7 +94,7 @@ bool api_submit(struct request *request, struct error *err)
     struct upload upload;
     int64_t id;
 
-    if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
+    if (!json_parse_small(text_string(&request->body), request->body.length, &body, err) ||
         !read_upload(body, &upload, err) || !resource_submit(request, &upload, &id, err) ||
         !resource_submission(request, id, &submission, &moment, err))
         return false;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "runner/source.h"
+#include "server/courses/visibility.h"
 #include "server/display.h"
 #include "server/store/submissions.h"
 
@@ -81,6 +82,11 @@ bool resource_submission(struct request *request, int64_t id, cJSON **out, struc
         cJSON_Delete(submission);
         return fail_request(request, MHD_HTTP_FORBIDDEN, err,
                             "only its owner and the staff may see submission %" PRId64, id);
+    }
+
+    if (!courses_conceal_standing(request, submission, err)) {
+        cJSON_Delete(submission);
+        return false;
     }
 
     add_progress(submission, request->site->queue, &moment->progress);

@@ -206,3 +206,4 @@ def test_malformed_requests_are_refused(server):
             assert response_of(link).status == status, first_bytes[:60]
 
     assert "nests deeper" in student.request("POST", "/api/submissions", "[" * 500).json["error"]
+    assert "more than 1000 values" in send(student, run=[0] * 100_000).json["error"]

@@ -227,6 +227,10 @@ def test_an_anonymous_board_names_only_the_viewer_in_every_version(server, card,
         assert rows(card.get(board, staff, query))[0][1] == "rival"
 
     check("")
+    printed = server.judge.run("leaderboard", "softmax", "--device", card.name, "--server",
+                               server.url, environment={"JUDGE_TOKEN": student.token}).stdout
+    assert re.search(r"1 +\(anonymous\) +11.25 µs *\n", printed) and "rival" not in printed
+
     server.query(f"UPDATE boards SET version = 'old' WHERE device = '{card.name}'")
     check("&version=old")
 
@@ -248,6 +252,10 @@ def test_a_hidden_board_shows_nothing_of_others(server, card, assign):
     assert "leaderboard hidden" in page and not re.search(r"rival|11\.25|Distribution", page)
     assert "22.00" in history and "#you" not in history
     assert card.get("/api/problems/softmax/leaderboard", staff).json["total"] == 3
+
+    path = f"/api/submissions/{student.get('/api/submissions').json['submissions'][0]['id']}"
+    assert [student.get(path).json[key] for key in ("rank", "standing")] == [None, None]
+    assert staff.get(path).json["rank"] == 2
 
 
 @pytest.mark.parametrize("members, withheld", [
