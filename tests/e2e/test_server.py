@@ -10,10 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from harness import BINARY, ROOT
+from harness import BINARY
 from serving import (NEGATE, NEGATE_FOREVER, PATIENCE, Client, Server, add_negate, eventually)
 
-DUMPS = sorted((ROOT / "tests" / "fixtures").glob("schema-*.sql"))
 LONG_LIMIT = "time_limit: 60\n"
 
 
@@ -163,42 +162,6 @@ def test_a_database_that_is_not_ours_to_open_is_left_untouched(judge, change, ca
         done = judge.run(*command, "--data", "kept")
         assert done.returncode == 2 and cause in done.stderr
     assert path.read_bytes() == before
-
-
-@pytest.mark.parametrize("dump", DUMPS, ids=[path.stem for path in DUMPS])
-def test_a_database_of_each_schema_opens_whole(judge, dump):
-    server = Server(judge, "--problems", add_negate(judge))
-    server.database.parent.mkdir(parents=True)
-    with closing(sqlite3.connect(server.database)) as database:
-        database.executescript(dump.read_text())
-
-    with server:
-        student = Client(server, re.search(r"judge_\w{48}", dump.read_text())[0])
-        board = student.get("/api/problems/negate/leaderboard").json
-
-        assert [(entry["user"], entry["submission"]) for entry in board["entries"]] == [
-            ("student1", 1)]
-        assert student.get("/api/submissions/1/source").text == NEGATE
-        assert [student.verdict(number) for number in (1, 2)] == ["accepted", "compile_error"]
-        assert server.query("PRAGMA foreign_key_check") == []
-
-
-def test_old_bests_go_to_the_versions_that_their_results_name(judge):
-    server = Server(judge, "--problems", add_negate(judge))
-    server.database.parent.mkdir(parents=True)
-    with closing(sqlite3.connect(server.database)) as database:
-        database.executescript((ROOT / "tests" / "fixtures" / "schema-4.sql").read_text() + """
-            UPDATE results SET result = json_set(result, '$.problem_version', 'first');
-            INSERT INTO submissions
-                (id, user_id, problem, file_name, status, verdict, device, score)
-                VALUES (3, 2, 'negate', 'a.cu', 'done', 'accepted', 'emulator', 9000);
-            INSERT INTO results VALUES (3, '{"problem_version": "second"}');""")
-
-    with server:
-        boards = [Client(server).get(f"/api/problems/negate/leaderboard?version={version}").json
-                  for version in ("first", "second", "")]
-    assert [[entry["submission"] for entry in board["entries"]] for board in boards] == [
-        [1], [3], []]
 
 
 def test_settings_come_from_the_config_file_unless_typed(judge):
