@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define READER_COUNT 6
+#define READER_COUNT 4
 #define BUSY_TIMEOUT_MS 10000
 
 struct shared_connection {
