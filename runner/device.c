@@ -1,6 +1,7 @@
 #include "runner/device.h"
 
 #include "base/child.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "runner/executor/backend.h"
@@ -11,6 +12,11 @@
 #include <string.h>
 
 #define PROBE_SECONDS 60
+
+/* The probe opens no context, but loading the driver might still disturb a timed round, so it takes
+ * every card's turn. It waits for them, and keeps them, only this long: one card that is stuck must
+ * not stop the others. */
+#define PROBE_TURN_SECONDS 5
 
 /* What the emulator's arguments may take of this machine's memory, both sides together. */
 #define EMULATOR_MEMORY (4 * GIB)
@@ -89,35 +95,29 @@ static void run_probe(int socket, const void *unused)
     message_send_record(socket, &probe, sizeof probe, -1);
 }
 
-static bool probe_gpu(struct device *out, struct error *err)
-{
-    struct child child;
-    struct probe probe;
-
-    if (!child_start(run_probe, NULL, &child, err))
-        return false;
-
-    bool answered = child_receive(&child, PROBE_SECONDS, &probe, sizeof probe, NULL);
-    child_stop(&child);
-    if (!answered)
-        return fail_system(err, "the NVIDIA driver crashed or hung when asked for a GPU");
-
-    if (probe.found)
-        *out = probe.device;
-    else
-        *err = probe.err;
-    return probe.found;
-}
-
 /* Without the driver's device there is no turn to take, and the probe says what is missing. */
-static bool find_gpu(struct device *out, struct error *err)
+static bool probe_gpu(struct probe *probe, struct error *err)
 {
     struct turn turn = NO_TURN;
+    struct child child;
 
     turn_open(TURN_FILE, (const unsigned char[16]){0}, &turn, err);
-    bool found = turn_take_all(&turn, err) && probe_gpu(out, err);
+    turn_take_all(&turn, PROBE_TURN_SECONDS);
+    if (!child_start(run_probe, NULL, &child, err)) {
+        turn_close(&turn);
+        return false;
+    }
+
+    if (!descriptor_is_ready(child.socket, PROBE_TURN_SECONDS * 1000))
+        turn_release(&turn);
+    bool answered = child_receive(&child, PROBE_SECONDS, probe, sizeof *probe, NULL);
+    child_stop(&child);
     turn_close(&turn);
-    return found;
+
+    if (!answered)
+        return fail_system(err, "the NVIDIA driver crashed or hung when asked for a GPU");
+    *err = probe->err;
+    return probe->found;
 }
 
 char *device_visible_alone(int index)
@@ -145,14 +145,23 @@ struct device device_emulator(const char *fallback)
     return device;
 }
 
+bool device_fail_without_gpu(const char *why, struct error *err)
+{
+    return fail_system(err, "there is no GPU to grade on: %s. --device cpu uses the emulator", why);
+}
+
 bool device_select(enum device_choice choice, struct device *out, struct error *err)
 {
-    if (choice != DEVICE_CHOICE_CPU && find_gpu(out, err))
+    struct probe probe = {0};
+
+    if (choice != DEVICE_CHOICE_CPU && probe_gpu(&probe, err)) {
+        *out = probe.device;
         return true;
+    }
     if (choice == DEVICE_CHOICE_GPU)
-        return fail_system(err, "there is no GPU to grade on: %s. --device cpu uses the emulator",
-                           err->message);
+        return device_fail_without_gpu(err->message, err);
 
     *out = device_emulator(choice == DEVICE_CHOICE_AUTO ? err->message : "");
+    out->visible_count = probe.device.visible_count;
     return true;
 }

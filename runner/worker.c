@@ -43,6 +43,7 @@ struct worker {
     int lifeline;
     bool busy;
     int timeout;
+    double turn_timeout;
     struct device device;
 };
 
@@ -156,8 +157,9 @@ static bool await_answer(struct worker *worker, double patience, struct progress
         AUTO_JSON cJSON *message = NULL;
 
         /* The wait for a turn on the card is as long as others' work. */
-        if (!await_message(worker, string_equal(progress.stage, "waiting") ? INFINITY : patience,
-                           err))
+        bool is_waiting = string_equal(progress.stage, "waiting");
+
+        if (!await_message(worker, is_waiting ? worker->turn_timeout : patience, err))
             return false;
         if (!message_receive_json(worker->socket, &message, err))
             return fail_within(err, "the worker ended");
@@ -188,6 +190,7 @@ bool worker_start(const struct worker_settings *settings, struct worker **out, s
     AUTO_JSON cJSON *json = NULL;
 
     *worker = (struct worker){.socket = -1, .lifeline = -1, .timeout = settings->timeout};
+    worker->turn_timeout = settings->turn_timeout > 0 ? settings->turn_timeout : INFINITY;
     if (!launch(worker, settings, err) ||
         !await_answer(worker, SILENCE_SECONDS, (struct progress_listener){0}, &json, err)) {
         worker_stop(worker);
@@ -220,7 +223,10 @@ void worker_stop(struct worker *worker)
         descriptor_close(&worker->lifeline);
         descriptor_is_ready(end, ENDING_MILLISECONDS);
         kill(worker->process, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(worker->process, NULL, 0));
+
+        /* One that is stuck in the driver cannot be killed, and must not hold up its job. */
+        bool is_stuck = end >= 0 && !descriptor_is_ready(end, LEAVING_MILLISECONDS);
+        TEMP_FAILURE_RETRY(waitpid(worker->process, NULL, is_stuck ? WNOHANG : 0));
     }
     descriptor_close(&worker->lifeline);
     free(worker);

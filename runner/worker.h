@@ -14,6 +14,7 @@ struct worker_settings {
     enum device_choice device;
     const char *card; /* its CUDA_VISIBLE_DEVICES; NULL for this process's */
     int timeout;      /* the seconds for which its process may be stopped, as by SIGSTOP */
+    int turn_timeout; /* the seconds for which it may wait for its card; 0 for no limit */
 };
 
 /* Returns once the worker can take a job, or with grader_create's error. */

@@ -191,6 +191,11 @@ bool queue_find_device(struct queue *queue, const char *name, const struct devic
     return roster_find_device(queue->roster, name, out, err);
 }
 
+bool queue_stays_usual(struct queue *queue, const struct device *device)
+{
+    return roster_stays_usual(queue->roster, device);
+}
+
 bool queue_has_worker(struct queue *queue, const struct device *device)
 {
     struct headcount count = roster_count(queue->roster, device);

@@ -36,6 +36,9 @@ cJSON *queue_devices(struct queue *queue);
 bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
                        struct error *err);
 
+/* Whether a choice of that device means the same as no choice, now and later. */
+bool queue_stays_usual(struct queue *queue, const struct device *device);
+
 /* Whether any worker takes the jobs for that device. */
 bool queue_has_worker(struct queue *queue, const struct device *device);
 

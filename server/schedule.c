@@ -91,11 +91,14 @@ static bool take_any_check(struct store *store, const struct taker *taker, cJSON
     return !taker->is_usual || revision_claim(store, true, row, err);
 }
 
-/* Any that name the usual device came before it was that, and so go first. */
+/* Any that name the usual device came before it was that, and so go first. So do those
+ * whose device has been withdrawn, which nothing else would take. */
 static bool take_submission(struct store *store, const struct taker *taker, cJSON **row,
                             struct error *err)
 {
     return submission_claim_for(store, taker->device->name, row, err) &&
+           (*row || !taker->is_usual ||
+            submission_claim_unoffered(store, taker->offered, row, err)) &&
            (*row || !taker->is_usual || submission_claim(store, row, err));
 }
 

@@ -4,14 +4,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 /* Two cards that chance to share a slot take turns with each other, which is slow but safe. */
 #define SLOTS 4096
 
-static bool lock(const struct turn *turn, int command, unsigned slot)
+static bool lock(const struct turn *turn, int command)
 {
-    struct flock range = {.l_type = F_WRLCK, .l_start = slot, .l_len = 1};
+    struct flock range = {.l_type = F_WRLCK, .l_start = turn->slot, .l_len = 1};
 
     return turn->file < 0 || TEMP_FAILURE_RETRY(fcntl(turn->file, command, &range)) == 0;
 }
@@ -35,22 +36,34 @@ void turn_close(struct turn *turn)
 
 bool turn_take(const struct turn *turn, struct error *err)
 {
-    return lock(turn, F_OFD_SETLKW, turn->slot) || fail_errno(err, "cannot lock the GPU");
+    return lock(turn, F_OFD_SETLKW) || fail_errno(err, "cannot lock the GPU");
 }
 
 bool turn_try(const struct turn *turn)
 {
-    return lock(turn, F_OFD_SETLK, turn->slot);
+    return lock(turn, F_OFD_SETLK);
 }
 
-/* One by one, as busy cards might never all be free at once. */
-bool turn_take_all(const struct turn *turn, struct error *err)
+static void interrupt_the_wait(int number)
 {
-    for (unsigned slot = 0; slot < SLOTS; slot++) {
-        if (!turn_take(&(struct turn){turn->file, slot}, err))
-            return false;
-    }
-    return true;
+    (void)number;
+}
+
+/* As one range, so that none is held while another is waited for. */
+bool turn_take_all(const struct turn *turn, unsigned seconds)
+{
+    struct flock range = {.l_type = F_WRLCK, .l_len = SLOTS};
+    struct sigaction usual;
+
+    if (turn->file < 0)
+        return true;
+
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_the_wait}, &usual);
+    alarm(seconds);
+    bool taken = fcntl(turn->file, F_OFD_SETLKW, &range) == 0;
+    alarm(0);
+    sigaction(SIGALRM, &usual, NULL);
+    return taken;
 }
 
 void turn_release(const struct turn *turn)

@@ -28,7 +28,8 @@ bool turn_take(const struct turn *turn, struct error *err);
 /* Takes it only if no one holds it. */
 bool turn_try(const struct turn *turn);
 
-/* Waits for the turn on every card, for work that does not yet know its own. */
-bool turn_take_all(const struct turn *turn, struct error *err);
+/* Waits that long for the turn on every card, for work that does not yet know its own. The process
+ * must have one thread. */
+bool turn_take_all(const struct turn *turn, unsigned seconds);
 
 void turn_release(const struct turn *turn);

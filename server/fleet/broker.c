@@ -66,21 +66,49 @@ static bool set_credentials(natsOptions *options, const char *path, struct error
     return set_secret(options, text, length, err);
 }
 
+/* Where the URL's next address starts: at a comma that a scheme follows, since a secret may have
+ * commas too. NULL if there is none. */
+static const char *next_address(const char *url)
+{
+    for (const char *comma = url; (comma = strchr(comma, ',')); comma++) {
+        if (string_starts_with(comma, ",nats://") || string_starts_with(comma, ",tls://"))
+            return comma + 1;
+    }
+    return NULL;
+}
+
+/* The "@" that ends the secret of the URL's first address, or NULL. */
+static const char *end_of_secret(const char *url)
+{
+    const char *next = next_address(url);
+
+    return memrchr(url, '@', next ? (size_t)(next - url) : strlen(url));
+}
+
 /* The URL without any secret before an "@", which libnats might quote in an error. */
 static char *public_url(const char *url)
 {
-    const char *at = strrchr(url, '@');
+    struct text shown = {0};
 
-    if (!at)
-        return xstrdup(url);
-    return xformat("%s://%s", string_starts_with(url, "tls:") ? "tls" : "nats", at + 1);
+    for (const char *next; url; url = next) {
+        const char *at = end_of_secret(url);
+
+        next = next_address(url);
+        if (at) {
+            text_add(&shown, string_starts_with(url, "tls:") ? "tls://" : "nats://");
+            url = at + 1;
+        }
+        text_add_bytes(&shown, url, next ? (size_t)(next - url) : strlen(url));
+    }
+    return text_take(&shown);
 }
 
+/* The first address's secret serves for all. */
 static bool set_addresses(natsOptions *options, const char *url, struct error *err)
 {
     AUTO_FREE char *list = public_url(url);
     const char *addresses[ADDRESS_LIMIT];
-    const char *at = strrchr(url, '@');
+    const char *at = end_of_secret(url);
     int count = 0;
 
     if (!string_starts_with(url, "nats://") && !string_starts_with(url, "tls://"))

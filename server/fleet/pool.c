@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/cores.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/verdict.h"
@@ -17,6 +18,9 @@
 /* A faulty worker tries itself again after a rest, which doubles each time. */
 #define FIRST_REST_SECONDS 2
 #define LONGEST_REST_SECONDS 120
+
+/* How long a job may wait for its turn on the card before it goes back, in worker timeouts. */
+#define TURN_TIMEOUTS 10
 
 /* A compile keeps two cores busy, and four workers keep one GPU busy. Each has three contexts. */
 #define CORES_PER_WORKER 4
@@ -169,10 +173,13 @@ enum attempt lane_run(struct lane *lane, const struct job *job, cJSON **result, 
     if (!ran && err->kind == ERROR_FULL) {
         become_faulty(lane, "has no room to compile", err);
         attempt = ATTEMPT_VOID;
+    } else if (!ran && string_equal(lane->report.progress.stage, "waiting")) {
+        become_faulty(lane, "did not get its turn on the card", err);
+        attempt = ATTEMPT_VOID;
     } else if (!ran) {
         set_worker(lane, NULL);
         lane_pause(lane, STOP_NOTICE_SECONDS);
-        attempt = ATTEMPT_DIED;
+        attempt = lane->pool->draining ? ATTEMPT_VOID : ATTEMPT_DIED;
     } else if (job->source && string_equal(json_string(graded, "verdict", ""),
                                            verdict_name(VERDICT_JUDGE_ERROR))) {
         attempt = weigh_judge_error(lane, job, err);
@@ -190,10 +197,11 @@ enum attempt lane_run(struct lane *lane, const struct job *job, cJSON **result, 
     return attempt;
 }
 
-static bool start_worker(const struct pool *pool, const char *card, struct worker **out,
-                         struct error *err)
+static bool start_worker(const struct pool *pool, enum device_choice device, const char *card,
+                         struct worker **out, struct error *err)
 {
-    struct worker_settings settings = {pool->settings.device, card, pool->settings.timeout};
+    int timeout = pool->settings.timeout;
+    struct worker_settings settings = {device, card, timeout, TURN_TIMEOUTS * timeout};
 
     return worker_start(&settings, out, err);
 }
@@ -206,7 +214,7 @@ static void replace_worker(struct lane *lane)
     if (!wait_unless(lane->pool, &lane->pool->draining, lane->rest))
         return;
 
-    bool started = start_worker(lane->pool, lane->card, &worker, &err);
+    bool started = start_worker(lane->pool, lane->pool->settings.device, lane->card, &worker, &err);
     if (started && lane->device.name[0] &&
         !string_equal(lane->device.name, worker_device(worker)->name))
         started = fail_system(&err, "its device is now the %s", worker_device(worker)->name);
@@ -273,44 +281,67 @@ static void add_lanes(struct pool *pool, const char *card, struct worker *first,
     }
 }
 
-/* Takes the worker that has counted them, which sees them all and so cannot stay. */
-static void add_cards(struct pool *pool, struct worker *counter)
+/* False, with no lanes added, if none of them starts. */
+static bool add_cards(struct pool *pool, int cards)
 {
-    int cards = pool->device.visible_count;
+    AUTO_FREE struct worker **firsts = xcalloc(cards, sizeof *firsts);
+    AUTO_NAMES char **names = xcalloc(cards + 1, sizeof *names);
+    bool any_started = false;
 
-    worker_stop(counter);
-    for (int index = 0; index < cards; index++) {
-        AUTO_FREE char *card = device_visible_alone(index);
-        struct worker *first = NULL;
+    for (int i = 0; i < cards; i++) {
         struct error met_again_by_its_lane;
 
-        start_worker(pool, card, &first, &met_again_by_its_lane);
-        add_lanes(pool, card, first, cards);
+        names[i] = device_visible_alone(i);
+        if (start_worker(pool, DEVICE_CHOICE_GPU, names[i], &firsts[i], &met_again_by_its_lane) &&
+            !any_started) {
+            pool->device = *worker_device(firsts[i]);
+            any_started = true;
+        }
     }
+    for (int i = 0; any_started && i < cards; i++)
+        add_lanes(pool, names[i], firsts[i], cards);
+    return any_started;
+}
+
+/* The first worker counts the cards, even if the one that it would use is bad. */
+static bool find_lanes(struct pool *pool, struct error *err)
+{
+    enum device_choice choice = pool->settings.device;
+    struct worker *first;
+
+    if (!start_worker(pool, choice == DEVICE_CHOICE_GPU ? DEVICE_CHOICE_AUTO : choice, NULL, &first,
+                      err))
+        return false;
+
+    pool->device = *worker_device(first);
+    if (pool->device.visible_count > 1 && add_cards(pool, pool->device.visible_count)) {
+        worker_stop(first);
+        return true;
+    }
+    if (choice == DEVICE_CHOICE_GPU && pool->device.kind != DEVICE_GPU) {
+        worker_stop(first);
+        return device_fail_without_gpu(pool->device.fallback, err);
+    }
+
+    add_lanes(pool, NULL, first, 1);
+    return true;
 }
 
 bool pool_create(const struct pool_settings *settings, struct pool **out, struct error *err)
 {
     struct pool *pool = xcalloc(1, sizeof *pool);
-    struct worker *first;
 
     pool->settings = *settings;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->ending, NULL);
-    if (!start_worker(pool, NULL, &first, err)) {
+    if (!find_lanes(pool, err)) {
         pool_free(pool);
         return false;
     }
 
     /* Once a GPU has been found, no later worker may fall back to the emulator. */
-    pool->device = *worker_device(first);
     if (pool->device.kind == DEVICE_GPU)
         pool->settings.device = DEVICE_CHOICE_GPU;
-
-    if (pool->device.visible_count > 1)
-        add_cards(pool, first);
-    else
-        add_lanes(pool, NULL, first, 1);
     *out = pool;
     return true;
 }

@@ -29,7 +29,7 @@ struct roster {
     struct store *store;
     struct activity *activity;
     _Atomic(const struct device *) usual;
-    bool usual_is_fixed;
+    atomic_bool usual_is_fixed;
     bool emulator_may_serve;
 
     pthread_mutex_t lock;
@@ -124,6 +124,11 @@ const struct device *roster_usual(struct roster *roster)
     return roster->usual;
 }
 
+bool roster_stays_usual(struct roster *roster, const struct device *device)
+{
+    return roster->usual_is_fixed && roster->usual == device;
+}
+
 const struct device *roster_device_at(struct roster *roster, size_t index)
 {
     return index < roster->type_count ? &roster->types[index].device : NULL;
@@ -136,8 +141,8 @@ bool roster_find_device(struct roster *roster, const char *name, const struct de
     AUTO_TEXT struct text names = {0};
 
     for (size_t i = 0; device; device = roster_device_at(roster, i++)) {
-        if (string_equal(name, device->name) ||
-            string_equal(name, device_kind_name(device->kind))) {
+        if (device != &stand_in && (string_equal(name, device->name) ||
+                                    string_equal(name, device_kind_name(device->kind)))) {
             *out = device;
             return true;
         }

@@ -25,6 +25,9 @@ bool roster_recall(struct roster *roster, struct error *err);
 /* Never NULL: a nameless GPU stands in while no type is the usual one. */
 const struct device *roster_usual(struct roster *roster);
 
+/* Whether it is the usual type, and no other will take its place. */
+bool roster_stays_usual(struct roster *roster, const struct device *device);
+
 /* The types on offer, in order; NULL after the last. */
 const struct device *roster_device_at(struct roster *roster, size_t index);
 

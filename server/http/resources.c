@@ -102,8 +102,8 @@ bool resource_may_see(const struct request *request, const char *owner)
 bool resource_submit(struct request *request, const struct upload *upload, int64_t *id,
                      struct error *err)
 {
-    const struct device *usual = queue_device(request->site->queue);
-    const struct device *device = usual;
+    const struct device *device = queue_device(request->site->queue);
+    bool chooses = upload->device && upload->device[0];
     AUTO_FREE char *source = NULL;
     const struct problem *problem;
 
@@ -113,16 +113,16 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
         return fail_status(request, upload->length > SOURCE_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE
                                                                   : MHD_HTTP_BAD_REQUEST);
 
-    if (upload->device && upload->device[0] &&
-        !queue_find_device(request->site->queue, upload->device, &device, err))
+    if (chooses && !queue_find_device(request->site->queue, upload->device, &device, err))
         return false;
     if (upload->run && !problem_check_run(problem, device->kind, upload->run, err))
         return false;
 
+    bool is_usual = !chooses || queue_stays_usual(request->site->queue, device);
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
     struct new_submission submission = {
         problem_id(problem), file_name,           source,
-        upload->run,         upload->request_key, device == usual ? NULL : device->name,
+        upload->run,         upload->request_key, is_usual ? NULL : device->name,
         request->site->quota};
     struct receipt receipt;
 

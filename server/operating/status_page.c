@@ -23,9 +23,12 @@ static void describe_queue(cJSON *queue, const cJSON *status)
     const char *device = json_string(queue, "device", "");
     int able =
         status_count_workers(status, device, "idle") + status_count_workers(status, device, "busy");
+    int64_t unheld =
+        row_integer(queue, "running") - status_count_workers(status, device, "draining");
 
     json_add_number(queue, "able_workers", able);
-    cJSON_AddBoolToObject(queue, "stranded", able == 0 && row_integer(queue, "queued") > 0);
+    cJSON_AddBoolToObject(queue, "stranded",
+                          able == 0 && row_integer(queue, "queued") + unheld > 0);
     display_add(queue, "oldest_wait", describe_wait(row_integer(queue, "oldest_wait_seconds")));
 }
 

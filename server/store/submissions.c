@@ -166,6 +166,18 @@ bool submission_claim_for(struct store *store, const char *device, cJSON **out, 
            row_expand(*out, "run", err);
 }
 
+bool submission_claim_unoffered(struct store *store, const char *offered, cJSON **out,
+                                struct error *err)
+{
+    return store_write(
+               store,
+               CLAIM("(SELECT id FROM submissions WHERE status = 'queued'"
+                     " AND wanted_device > ''"
+                     " AND wanted_device NOT IN (SELECT value FROM json_each(?1)) LIMIT 1)"),
+               VALUES(TEXT(offered)), out, err) &&
+           row_expand(*out, "run", err);
+}
+
 bool submission_claim(struct store *store, cJSON **out, struct error *err)
 {
     return submission_claim_for(store, "", out, err);

@@ -47,6 +47,10 @@ bool submission_read_source(struct store *store, int64_t id, char **out, struct 
  * "source", "failures", "run"}; NULL if none is queued for the usual device. */
 bool submission_claim(struct store *store, cJSON **out, struct error *err);
 
+/* Likewise, of those whose device is not in `offered`, a JSON array of names. */
+bool submission_claim_unoffered(struct store *store, const char *offered, cJSON **out,
+                                struct error *err);
+
 /* Likewise, of those that wait for a device by name; and a given one, if it is queued. */
 bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err);
 bool submission_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);

@@ -63,7 +63,7 @@ int cuDeviceGetCount(int *count)
 int cuDeviceGetName(char *name, int size, int device)
 {
     snprintf(name, size, "%s", names[visible[device]]);
-    return 0;
+    return getenv("MOCK_FIRST_IS_BAD") && visible[device] == 0 ? UNCORRECTABLE : 0;
 }
 
 int cuDeviceGetUuid_v2(unsigned char *uuid, int device)

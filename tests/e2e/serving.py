@@ -283,6 +283,11 @@ class Server:
         client.name = name
         return client
 
+    def run_as(self, user, *arguments):
+        """A command of the judge's, aimed at this server."""
+        return self.judge.run(*arguments,
+                              environment={"JUDGE_SERVER": self.url, "JUDGE_TOKEN": user.token})
+
     def browser(self, user=None):
         """A client that has signed in through the form."""
         client = Client(self)

@@ -72,7 +72,7 @@ def test_version(judge):
     ("submit relu.cu", "no server is set"),
     ("submit relu.cu --server example.org", "not a server's URL"),
     ("serve --listen 8080", "ADDR:PORT"),
-    ("serve --workers 0", "from 1 to"),
+    ("serve --workers 99", "to 64"),
     ("user add <b>", "cannot be a user's name"),
     ("user add student1 --role king", "unknown role"),
     ("user link nobody", "no user nobody"),

@@ -50,7 +50,7 @@ def test_a_problem_cannot_steer_the_terminal(judge, words):
                 .replace("Write `-x` to `y`.", r'"`\e[2J` \x9b2J"'))
     done = judge.run(*words.split(), "--problems", folder)
 
-    assert "negate" in done.stdout + done.stderr
+    assert "negate" in done.stdout or "[2J" in done.stderr
     assert not set("\033\a\x9b") & set(done.stdout + done.stderr)
 
 

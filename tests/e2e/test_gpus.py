@@ -1,5 +1,6 @@
 """Several GPUs, and GPUs that have gone bad, against a driver that only describes cards."""
 
+import fcntl
 import json
 import re
 import resource
@@ -60,6 +61,48 @@ def test_each_visible_card_gets_workers_of_its_own(judge, mock_driver, visible, 
         assert health["device"] == {"kind": "gpu", "name": types[0]}
 
 
+@pytest.mark.parametrize("device", ["auto", "gpu"])
+def test_a_bad_first_card_leaves_the_others_in_use(judge, mock_driver, device):
+    judge.environment.update(mock_driver, CUDA_VISIBLE_DEVICES="0,2", MOCK_FIRST_IS_BAD="1")
+
+    with Server(judge, "--log-format=json", device=device) as server:
+        assert Client(server).get("/healthz").json["device"] == {"kind": "gpu", "name": "Mock B"}
+        assert eventually(lambda: events(server, "worker_faulty"))[0]["worker"] == "local-1"
+
+
+def test_a_job_goes_back_from_a_card_that_is_kept(judge, mock_driver):
+    control = judge.write("control", "")
+    judge.environment.update(mock_driver, CUDA_VISIBLE_DEVICES="0", MOCK_CONTROL_FILE=str(control))
+
+    with control.open("w") as held:
+        fcntl.lockf(held, fcntl.LOCK_EX, 1)
+        with Server(judge, "--problems", add_negate(judge), "--log-format=json", TIMEOUT,
+                    device="gpu") as server:
+            server.user().submit(NEGATE)
+
+            assert "its turn" in eventually(lambda: events(server, "worker_faulty"))[0]["trouble"]
+            assert server.query("SELECT status, failures FROM submissions") == [("queued", 0)]
+
+
+def test_a_choice_of_device_holds_until_that_is_withdrawn(judge):
+    with Broker(judge) as broker, Server(judge, "--problems", add_negate(judge), "--nats",
+                                         broker.url, "--workers=0", workers=None,
+                                         device=None) as server:
+        student = server.user()
+        body = json.dumps({"problem": "negate", "source": NEGATE, "device": "gpu"})
+        assert "no worker yet" in student.request("POST", "/api/submissions", body).json["error"]
+
+        with Worker(judge, broker.url) as worker:
+            eventually(lambda: "emulator" in student.get("/healthz").text)
+            worker.drain()
+        number = student.submit(NEGATE, device="cpu")
+        assert server.query("SELECT wanted_device FROM submissions") == [("emulator",)]
+
+    server.query("UPDATE submissions SET wanted_device = 'Gone'")
+    with Server(judge, "--problems", "problems") as server:
+        assert Client(server, student.token).verdict(number) == "accepted"
+
+
 def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driver):
     def submit(device):
         body = {"problem": "negate", "source": NEGATE, "device": device}
@@ -85,7 +128,7 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
         refused = submit("H900")
         assert refused.status == 400 and '"emulator", "Mock B"' in refused.json["error"]
         for choice, status in (("emulator", 0), ("cpu", 0), ("H900", 2)):
-            done = judge.run("submit", "problems/negate.cu", "--device", choice)
+            done = server.run_as(student, "submit", "problems/negate.cu", "--device", choice)
             assert done.returncode == status, done.stderr
 
         browser = server.browser(student)

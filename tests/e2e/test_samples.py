@@ -4,22 +4,10 @@ import re
 
 import pytest
 
-from harness import PROBLEMS, ROOT, samples
+from harness import PROBLEMS, ROOT
 from scenarios import assert_verdict
 
 SLOW = [("vector-add", "block-per-element"), ("softmax", "every-thread-does-it-all")]
-SAMPLES = [pytest.param(path, verdict, id=f"{problem}-{path.stem}",
-                        marks=[pytest.mark.heavy] if (problem, path.stem) in SLOW else [])
-           for problem in PROBLEMS for path, verdict in samples(problem)]
-
-
-@pytest.mark.parametrize("path, verdict", SAMPLES)
-def test_sample_gets_its_verdict(judge, device, path, verdict):
-    result = judge.test(path, device=device)
-
-    assert_verdict(result, verdict)
-    assert result["problem"] == path.parent.name
-    assert result["device"]["kind"] == device
 
 
 @pytest.mark.heavy

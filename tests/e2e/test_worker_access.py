@@ -82,6 +82,15 @@ def test_a_token_and_jobs_and_results_too_large_for_a_message(judge):
         assert "a-secret" not in server.log + worker.log
 
 
+def test_each_address_of_a_cluster_may_carry_the_secret(judge):
+    with Broker(judge, "--user", "worker", "--pass", "a,secret") as broker:
+        url = broker.url.replace("//", "//worker:a,secret@")
+
+        with Worker(judge, f"{url},{url}") as worker:
+            worker.await_log("broker_connected")
+            assert "secret" not in worker.log
+
+
 @pytest.mark.parametrize("arguments, cause", [
     ("worker", "needs --nats URL"),
     ("worker --nats 127.0.0.1:1", "a URL such as nats://"),

@@ -10,8 +10,8 @@ import pytest
 
 from fleet import TIMEOUT, Broker, Relay, Worker, events
 from harness import Judge
-from serving import (NEGATE, NEGATE_FOREVER, NEGATE_YAML, Client, Server, add_negate, children_of,
-                     eventually)
+from serving import (NEGATE, NEGATE_FOREVER, NEGATE_YAML, PATIENCE, Client, Server, add_negate,
+                     children_of, eventually)
 
 
 class Fleet:
@@ -77,7 +77,7 @@ def test_jobs_say_that_they_have_no_worker_and_then_go_in_turn(fleet):
     notice = other.get(f"/api/submissions/{late}").json["no_worker"]
     assert notice.startswith("No worker for the ")
     assert notice in other.get(f"/submissions/{late}").text
-    assert notice in fleet.judge.run("status", late).stdout
+    assert notice in fleet.server.run_as(fleet.server.user("admin"), "status", late).stdout
 
     worker = fleet.add_worker()
     assert student.verdict(numbers[-1]) == "accepted"
@@ -159,6 +159,17 @@ def test_a_job_that_kills_three_workers_is_a_judge_error(fleet):
     assert result["verdict"] == "judge_error" and "worker died" in result["message"]
     assert sum(len(worker.tickets(number)) for worker in fleet.workers) == 3
     assert fleet.student.verdict(fleet.student.submit(NEGATE)) == "accepted"
+
+
+def test_a_signal_to_all_of_a_workers_processes_costs_no_try(fleet):
+    worker = fleet.add_worker()
+    number, _ = fleet.start_job()
+    for process in [worker.process.pid, *children_of(worker.process.pid)]:
+        os.kill(process, signal.SIGTERM)
+
+    assert worker.process.wait(PATIENCE) == 0
+    fleet.student.follow(number, lambda seen: seen["status"] == "queued")
+    assert fleet.server.query(f"SELECT failures FROM submissions WHERE id = {number}") == [(0,)]
 
 
 def test_sigterm_drains_and_a_second_signal_hands_the_job_back(fleet):

@@ -32,8 +32,12 @@ TEST(a_card_has_one_holder_at_a_time)
     assert_true(turn_try(&elsewhere));
 
     turn_release(&first);
+    assert_false(turn_take_all(&second, 1));
+    assert_true(turn_try(&first));
+
+    turn_release(&first);
     turn_release(&elsewhere);
-    assert_true(turn_take_all(&second, &err));
+    assert_true(turn_take_all(&second, 1));
     assert_false(turn_try(&first));
     assert_false(turn_try(&elsewhere));
 
