@@ -3,8 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/config.h"
-#include "cli/user.h"
+#include "cli/hosting/config.h"
 
 static const struct command commands[] = {
     {"problems", NULL, WITH(SERVER) | WITH(PROBLEMS) | WITH(JSON), command_problems,

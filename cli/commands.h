@@ -36,4 +36,5 @@ bool command_restore(struct invocation *invocation, struct error *err);
 bool command_user_add(struct invocation *invocation, struct error *err);
 bool command_user_token(struct invocation *invocation, struct error *err);
 bool command_user_link(struct invocation *invocation, struct error *err);
+bool command_user_reset(struct invocation *invocation, struct error *err);
 bool command_doctor(struct invocation *invocation, struct error *err);

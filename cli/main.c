@@ -4,7 +4,7 @@
 #include "cli/catalogue.h"
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 #include "runner/internal.h"
 
 static bool is_help(const char *word)

@@ -1,64 +1,15 @@
-cli_file_sources = files(
-  'bench/plot.svg',
-  'export/bridge.c',
-  'export/module.py',
-  'help/judge.1.in',
-  'help/judge.bash',
-  'help/judge.zsh',
-)
-
-cli_library_sources = files(
-  'annotate.c',
-  'backup.c',
-  'bench/chart.c',
-  'bench/command.c',
-  'bench/entrants.c',
-  'bench/files.c',
-  'bench/name.c',
-  'bench/plan.c',
-  'bench/plot.c',
-  'bench/scale.c',
-  'bench/summary.c',
-  'bench/sweep.c',
-  'bench/table.c',
-  'bench/table_csv.c',
-  'browse.c',
-  'catalogue.c',
-  'check.c',
-  'check_report.c',
-  'client.c',
-  'config.c',
-  'doctor.c',
-  'export/command.c',
-  'export/module.c',
-  'export/python.c',
-  'fleet.c',
-  'follow.c',
-  'help/complete.c',
-  'help/help.c',
-  'help/manual.c',
-  'history.c',
-  'interrupt.c',
-  'invocation.c',
-  'local.c',
-  'login.c',
-  'output.c',
-  'profile.c',
-  'prompt.c',
-  'push.c',
-  'rejudge.c',
-  'report.c',
-  'serve.c',
-  'statement.c',
-  'submit.c',
-  'terminal.c',
-  'test.c',
-  'user.c',
-  'watch.c',
-  'worker.c',
-)
+# Each folder adds its C sources, and the files that are embedded as they are.
+cli_library_sources = files('catalogue.c', 'invocation.c', 'output.c')
+cli_file_sources = []
+subdir('bench')
+subdir('export')
+subdir('help')
+subdir('hosting')
+subdir('local')
 subdir('marking')
+subdir('remote')
 subdir('scaffold')
+subdir('terminal')
 
 cli_files = custom_target(
   input: cli_file_sources,

@@ -1,7 +1,7 @@
 #include "cli/bench/entrants.h"
 
 #include "base/text.h"
-#include "cli/local.h"
+#include "cli/local/local.h"
 #include "runner/source.h"
 
 #define REFERENCE "reference"

@@ -5,9 +5,9 @@
 #include "cli/commands.h"
 #include "cli/export/module.h"
 #include "cli/export/python.h"
-#include "cli/local.h"
+#include "cli/local/local.h"
 #include "cli/output.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 #include "runner/source.h"
 
 #include <unistd.h>

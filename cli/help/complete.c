@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/catalogue.h"
-#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/local.h"
-#include "cli/terminal.h"
+#include "cli/local/local.h"
+#include "cli/remote/client.h"
+#include "cli/terminal/terminal.h"
 #include "server/display.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "cli/help/help.h"
 
 #include "base/memory.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 
 static void print_heading(FILE *stream, const char *heading)
 {

@@ -3,7 +3,7 @@
 #include "base/cores.h"
 #include "base/file.h"
 #include "cli/marking/handed_in.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 #include "runner/source.h"
 #include "runner/verdict.h"
 #include "runner/worker.h"

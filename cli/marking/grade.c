@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/local.h"
+#include "cli/local/local.h"
 #include "cli/marking/batch.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
+#include "cli/terminal/report.h"
+#include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
 #include "server/display.h"
 

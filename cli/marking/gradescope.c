@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
+#include "cli/terminal/report.h"
+#include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
 #include "server/display.h"
 

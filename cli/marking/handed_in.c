@@ -1,7 +1,7 @@
 #include "cli/marking/handed_in.h"
 
 #include "base/file.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 #include "runner/source.h"
 
 #include <string.h>

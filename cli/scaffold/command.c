@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/scaffold/files.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
 #include "runner/problem/problem.h"
 
 #include <ctype.h>

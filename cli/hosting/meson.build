@@ -1,0 +1,1 @@
+cli_library_sources += files('backup.c', 'config.c', 'fleet.c', 'serve.c', 'user.c', 'worker.c')

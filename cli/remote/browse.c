@@ -1,0 +1,195 @@
+/* `judge problems` and `judge leaderboard`. */
+#include "cli/remote/browse.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/local/local.h"
+#include "cli/remote/client.h"
+#include "cli/terminal/terminal.h"
+#include "server/display.h"
+
+#include <string.h>
+
+/* Leaves the client with no server if the local problems are meant. */
+static bool choose_source(const struct invocation *invocation, struct client *client,
+                          struct error *err)
+{
+    if (!option_given(invocation, OPTION_PROBLEMS))
+        return client_open(client, invocation, NULL, err);
+    if (option_given(invocation, OPTION_SERVER))
+        return fail_input(err, "--problems names local problems, so it cannot go with --server");
+    return true;
+}
+
+static bool describe_local(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    AUTO_LIBRARY struct library *library = NULL;
+    const struct problem *problem;
+
+    if (!local_library(invocation, &library, err) ||
+        !library_find(library, invocation->operand, &problem, err))
+        return false;
+
+    *out = problem_describe(problem);
+    return true;
+}
+
+bool browse_problem(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    const char *id = invocation->operand;
+    AUTO_CLIENT struct client client = {0};
+    struct error not_here;
+
+    if (!id[0] || id[0] == '.' || strchr(id, '/'))
+        return fail_input(err, "\"%s\" is not a problem's id; `judge problems` lists them", id);
+    if (!choose_source(invocation, &client, err))
+        return false;
+    if (!client.server)
+        return describe_local(invocation, out, err);
+
+    AUTO_FREE char *escaped = client_escape(&client, id);
+    AUTO_FREE char *path = xformat("/api/problems/%s", escaped);
+    if (client_call(&client, path, NULL, out, err))
+        return true;
+
+    if (!client_server_is_away(&client) || option_given(invocation, OPTION_SERVER) ||
+        !describe_local(invocation, out, &not_here))
+        return false;
+
+    print_warning("warning: using this machine's copy of the problem: %s", err->message);
+    return true;
+}
+
+static bool list_problems(const struct invocation *invocation, cJSON **out, struct error *err)
+{
+    AUTO_CLIENT struct client client = {0};
+    AUTO_LIBRARY struct library *library = NULL;
+
+    if (!choose_source(invocation, &client, err))
+        return false;
+    if (client.server)
+        return client_call(&client, "/api/problems", NULL, out, err);
+
+    if (!local_library(invocation, &library, err))
+        return false;
+
+    *out = display_problems(library);
+    return true;
+}
+
+static void print_problems(const cJSON *problems)
+{
+    static const struct column columns[] = {
+        {"id", "id"}, {"title", "title"}, {"difficulty", "difficulty"}, {"tags", "tag_list"}, {0},
+    };
+    cJSON *problem;
+
+    cJSON_ArrayForEach (problem, problems) {
+        struct text list = {0};
+        const cJSON *tag;
+
+        cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
+            if (cJSON_IsString(tag))
+                text_format(&list, "%s%s", list.length ? ", " : "", tag->valuestring);
+        }
+        display_add(problem, "tag_list", text_take(&list));
+    }
+    print_table("", columns, problems);
+}
+
+bool command_problems(struct invocation *invocation, struct error *err)
+{
+    AUTO_JSON cJSON *problems = NULL;
+
+    if (!list_problems(invocation, &problems, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(problems);
+    else
+        print_problems(problems);
+    return true;
+}
+
+static void print_entries(const cJSON *board)
+{
+    static const struct column columns[] = {
+        {"rank", "place"},        {"user", "user"}, {"time", "time"},
+        {"submission", "number"}, {"", "note"},     {0},
+    };
+    const cJSON *entries = json_member(board, "entries");
+    double total = json_number(board, "total", 0);
+    int shown = cJSON_GetArraySize(entries);
+    cJSON *entry;
+
+    cJSON_ArrayForEach (entry, entries) {
+        display_add(entry, "place", xformat("%.0f", json_number(entry, "rank", 0)));
+        display_add(entry, "time", display_score(json_member(entry, "score")));
+        if (json_string(entry, "user", NULL))
+            display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
+        else
+            cJSON_ReplaceItemInObjectCaseSensitive(entry, "user",
+                                                   cJSON_CreateString("(anonymous)"));
+        json_add_string(entry, "note", display_beats_par(board, entry) ? "beats par" : "");
+    }
+
+    if (string_equal(json_string(board, "privacy", ""), "hidden"))
+        print(STYLE_PLAIN, "An assignment keeps this leaderboard hidden.\n");
+    else if (shown == 0)
+        print(STYLE_PLAIN, "No accepted solutions yet.\n");
+    else
+        print_table("", columns, entries);
+
+    if (total > shown)
+        print(STYLE_FAINT, "and %.0f more\n", total - shown);
+}
+
+static void print_board(const cJSON *board)
+{
+    const char *shown = json_string(board, "device", "");
+    const cJSON *version;
+    const cJSON *device;
+
+    print(STYLE_BOLD, "%s on %s\n", json_string(board, "problem", ""), shown);
+    if (cJSON_IsObject(json_member(board, "par"))) {
+        AUTO_FREE char *par = display_score(json_member(board, "par"));
+
+        print(STYLE_PLAIN, "Par, the mark to beat: %s\n", par);
+    }
+    print_entries(board);
+
+    cJSON_ArrayForEach (device, json_member(board, "devices")) {
+        if (cJSON_IsString(device) && !string_equal(device->valuestring, shown))
+            print(STYLE_FAINT, "There is also a board for --device \"%s\"\n", device->valuestring);
+    }
+    cJSON_ArrayForEach (version, json_member(board, "versions")) {
+        const char *name = json_string(version, "version", "");
+
+        if (!string_equal(name, json_string(board, "version", "")))
+            print(STYLE_FAINT, "There is also a board for --problem-version %s\n", name);
+    }
+}
+
+bool command_leaderboard(struct invocation *invocation, struct error *err)
+{
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *board = NULL;
+
+    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+        return false;
+
+    AUTO_FREE char *problem = client_escape(&client, invocation->operand);
+    AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
+    AUTO_FREE char *version = client_escape(&client, option_value(invocation, OPTION_VERSION, ""));
+    AUTO_FREE char *path =
+        xformat("/api/problems/%s/leaderboard?device=%s&version=%s", problem, device, version);
+
+    if (!client_call(&client, path, NULL, &board, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(board);
+    else
+        print_board(board);
+    return true;
+}

@@ -1,0 +1,129 @@
+/* `judge status` and `judge history`: submissions that were made earlier. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/remote/follow.h"
+#include "cli/terminal/terminal.h"
+#include "server/display.h"
+
+#include <inttypes.h>
+
+#define USUAL_COUNT 20
+#define MOST_COUNT 100000
+#define PAGE_COUNT 100
+
+static bool parse_id(const char *typed, int64_t *out, struct error *err)
+{
+    return string_to_integer(typed + (typed[0] == '#'), 1, INT64_MAX, out) ||
+           fail_input(err, "\"%s\" is not a submission's number; `judge history` lists them",
+                      typed);
+}
+
+bool command_status(struct invocation *invocation, struct error *err)
+{
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *submission = NULL;
+    int64_t id;
+
+    if (!parse_id(invocation->operand, &id, err) || !client_open(&client, invocation, NULL, err))
+        return false;
+
+    AUTO_FREE char *path = xformat("/api/submissions/%" PRId64, id);
+    if (!client_call(&client, path, NULL, &submission, err) ||
+        (option_given(invocation, OPTION_WAIT) &&
+         !follow_until_done(&client, invocation, &submission, err)))
+        return false;
+
+    if (!option_given(invocation, OPTION_JSON)) {
+        AUTO_FREE char *time = display_time(json_string(submission, "created_at", ""));
+        AUTO_FREE char *url = follow_url(&client, submission);
+
+        print(STYLE_FAINT, "%s for %s, by %s at %s: %s\n", json_string(submission, "file_name", ""),
+              json_string(submission, "problem", ""), json_string(submission, "user", ""), time,
+              url);
+    }
+    follow_report(invocation, submission);
+    return true;
+}
+
+/* Appends one page to `rows`, and moves `before` on to the next page, or to 0 after the last. */
+static bool fetch_page(struct client *client, const char *problem, int count, int64_t *before,
+                       cJSON *rows, struct error *err)
+{
+    AUTO_FREE char *escaped = client_escape(client, problem);
+    AUTO_TEXT struct text path = {0};
+    AUTO_JSON cJSON *page = NULL;
+    const cJSON *row;
+
+    text_format(&path, "/api/submissions?limit=%d", count < PAGE_COUNT ? count : PAGE_COUNT);
+    if (problem[0])
+        text_format(&path, "&problem=%s", escaped);
+    if (*before)
+        text_format(&path, "&before=%" PRId64, *before);
+    if (!client_call(client, text_string(&path), NULL, &page, err))
+        return false;
+
+    const cJSON *found = json_member(page, "submissions");
+    double next = cJSON_GetArraySize(found) > 0 ? json_number(page, "next", 0) : 0;
+
+    cJSON_ArrayForEach (row, found)
+        cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
+    *before = next >= 1 && next < (double)INT64_MAX ? (int64_t)next : 0;
+    return true;
+}
+
+static void print_rows(cJSON *rows)
+{
+    static const struct column columns[] = {
+        {"id", "number"},     {"submitted", "when"}, {"problem", "problem"}, {"file", "file_name"},
+        {"verdict", "state"}, {"time", "time"},      {"device", "device"},   {0},
+    };
+    cJSON *row;
+
+    cJSON_ArrayForEach (row, rows) {
+        const char *state = json_string(row, "verdict", json_string(row, "status", ""));
+        const cJSON *score = json_member(row, "score");
+
+        display_add(row, "number", xformat("%.0f", json_number(row, "id", 0)));
+        display_add(row, "when", display_time(json_string(row, "created_at", "")));
+        display_add(row, "state", string_replace(state, "_", " "));
+        if (cJSON_IsObject(score))
+            display_add(row, "time", display_score(score));
+    }
+    print_table("", columns, rows);
+}
+
+bool command_history(struct invocation *invocation, struct error *err)
+{
+    const char *problem = option_value(invocation, OPTION_FILTER, "");
+    const char *start = option_value(invocation, OPTION_BEFORE, NULL);
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *history = cJSON_CreateObject();
+    cJSON *rows = cJSON_AddArrayToObject(history, "submissions");
+    int count = USUAL_COUNT;
+    int64_t before = 0;
+
+    if ((option_given(invocation, OPTION_LIMIT) &&
+         !option_count(invocation, OPTION_LIMIT, MOST_COUNT, &count, err)) ||
+        (start && !parse_id(start, &before, err)) || !client_open(&client, invocation, NULL, err) ||
+        !client_need_server(&client, err))
+        return false;
+
+    do {
+        if (!fetch_page(&client, problem, count - cJSON_GetArraySize(rows), &before, rows, err))
+            return false;
+    } while (before && cJSON_GetArraySize(rows) < count);
+
+    if (option_given(invocation, OPTION_JSON)) {
+        cJSON_AddItemToObject(history, "next",
+                              before ? json_create_number((double)before) : cJSON_CreateNull());
+        print_json(history);
+    } else if (cJSON_GetArraySize(rows) == 0) {
+        print(STYLE_PLAIN, "No submissions. `judge submit FILE` makes one.\n");
+    } else {
+        print_rows(rows);
+        if (before)
+            print_note("There are older ones: add --before %" PRId64, before);
+    }
+    return true;
+}

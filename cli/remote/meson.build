@@ -1,0 +1,12 @@
+cli_library_sources += files(
+  'browse.c',
+  'client.c',
+  'follow.c',
+  'history.c',
+  'login.c',
+  'push.c',
+  'rejudge.c',
+  'saved_login.c',
+  'statement.c',
+  'submit.c',
+)

@@ -1,0 +1,234 @@
+/* `judge rejudge`, and the commands that list, show, apply and discard rejudges. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/remote/follow.h"
+#include "cli/terminal/interrupt.h"
+#include "cli/terminal/terminal.h"
+#include "runner/verdict.h"
+#include "server/display.h"
+
+#include <unistd.h>
+
+#define POLL_MICROSECONDS 500000
+
+static bool has_status(const cJSON *rejudge, const char *status)
+{
+    return string_equal(json_string(rejudge, "status", ""), status);
+}
+
+static double count_of(const cJSON *rejudge, const char *key)
+{
+    return json_number(json_member(rejudge, "counts"), key, 0);
+}
+
+static char *command_for(const struct client *client, const struct invocation *invocation,
+                         const char *verb, const cJSON *rejudge)
+{
+    AUTO_FREE char *words = xformat("rejudge %s %.0f", verb, json_number(rejudge, "id", 0));
+
+    return follow_command(client, invocation, words);
+}
+
+static bool await_end(struct client *client, const struct invocation *invocation, cJSON **rejudge,
+                      struct error *err)
+{
+    AUTO_FREE char *path = xformat("/api/rejudges/%.0f", json_number(*rejudge, "id", 0));
+    AUTO_FREE char *command = command_for(client, invocation, "show", *rejudge);
+    AUTO_FREE char *advice = xformat("Stopped waiting. The rejudge goes on: see `%s`", command);
+    bool following = true;
+
+    interrupt_explain(advice, option_given(invocation, OPTION_JSON));
+    while (following && has_status(*rejudge, "running")) {
+        AUTO_FREE char *progress = xformat("Graded %.0f of %.0f", count_of(*rejudge, "done"),
+                                           json_number(*rejudge, "total", 0));
+
+        status_show(progress);
+        usleep(POLL_MICROSECONDS);
+        following = follow_fetch(client, path, rejudge, err);
+    }
+
+    interrupt_forget();
+    status_clear();
+    return following;
+}
+
+/* The server gives them a page at a time. */
+static bool fetch_other_changes(struct client *client, cJSON *rejudge, struct error *err)
+{
+    cJSON *changes = cJSON_GetObjectItemCaseSensitive(rejudge, "changes");
+
+    for (double next = json_number(rejudge, "next", 0); next > 0;) {
+        AUTO_FREE char *path =
+            xformat("/api/rejudges/%.0f?offset=%.0f", json_number(rejudge, "id", 0), next);
+        AUTO_JSON cJSON *page = NULL;
+        const cJSON *change;
+
+        if (!client_call(client, path, NULL, &page, err))
+            return false;
+
+        cJSON_ArrayForEach (change, json_member(page, "changes"))
+            cJSON_AddItemToArray(changes, cJSON_Duplicate(change, true));
+        next = json_number(page, "next", 0);
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(rejudge, "next");
+    return true;
+}
+
+static char *describe_side(const cJSON *side)
+{
+    const char *title = verdict_title(json_string(side, "verdict", ""));
+    const cJSON *score = json_member(side, "score");
+    AUTO_FREE char *figure = cJSON_IsObject(score) ? display_score(score) : NULL;
+
+    return figure ? xformat("%s, %s", title, figure) : xstrdup(title);
+}
+
+static void print_changes(const cJSON *changes)
+{
+    static const struct column columns[] = {
+        {"submission", "number"}, {"user", "user"}, {"problem", "problem"},
+        {"before", "was"},        {"after", "is"},  {0},
+    };
+    cJSON *change;
+
+    cJSON_ArrayForEach (change, changes) {
+        bool failed = string_equal(json_string(change, "change", ""), "failed");
+
+        display_add(change, "number", xformat("%.0f", json_number(change, "submission", 0)));
+        display_add(change, "was", describe_side(json_member(change, "before")));
+        display_add(change, "is",
+                    failed ? xstrdup("The same: the judge failed")
+                           : describe_side(json_member(change, "after")));
+    }
+    if (cJSON_GetArraySize(changes) > 0)
+        print_table("  ", columns, changes);
+}
+
+static void print_rejudge(const struct client *client, const struct invocation *invocation,
+                          const cJSON *rejudge)
+{
+    AUTO_FREE char *show = command_for(client, invocation, "show", rejudge);
+    AUTO_FREE char *apply = command_for(client, invocation, "apply", rejudge);
+    AUTO_FREE char *discard = command_for(client, invocation, "discard", rejudge);
+
+    print(STYLE_BOLD, "Rejudge %.0f, of the %s %s: %s\n", json_number(rejudge, "id", 0),
+          json_string(rejudge, "kind", ""), json_string(rejudge, "subject", ""),
+          json_string(rejudge, "status", ""));
+    print(STYLE_PLAIN,
+          "Graded %.0f of %.0f. New verdicts: %.0f. New scores: %.0f. Judge errors: %.0f.\n",
+          count_of(rejudge, "done"), json_number(rejudge, "total", 0),
+          count_of(rejudge, "verdicts"), count_of(rejudge, "scores"), count_of(rejudge, "failed"));
+    print_changes(json_member(rejudge, "changes"));
+
+    if (has_status(rejudge, "running"))
+        print(STYLE_NOTICE, "`%s --wait` follows it.\n", show);
+    if (has_status(rejudge, "ready"))
+        print(STYLE_NOTICE, "Nothing has changed yet. Use `%s` or `%s`.\n", apply, discard);
+}
+
+/* Makes one call that gives a rejudge, and reports on that. A `path` that has "ID" in it gets the
+ * operand there. */
+static bool call_and_report(struct invocation *invocation, const char *path, const cJSON *body,
+                            bool waits, struct error *err)
+{
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *rejudge = NULL;
+
+    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+        return false;
+
+    AUTO_FREE char *id = client_escape(&client, invocation->operand ? invocation->operand : "");
+    AUTO_FREE char *whole_path = string_replace(path, "ID", id);
+
+    if (!client_call(&client, whole_path, body, &rejudge, err) ||
+        (waits && !await_end(&client, invocation, &rejudge, err)) ||
+        !fetch_other_changes(&client, rejudge, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON))
+        print_json(rejudge);
+    else
+        print_rejudge(&client, invocation, rejudge);
+    return true;
+}
+
+bool command_rejudge(struct invocation *invocation, struct error *err)
+{
+    const char *problem = option_value(invocation, OPTION_OF_PROBLEM, NULL);
+    const char *user = option_value(invocation, OPTION_OF_USER, NULL);
+    AUTO_JSON cJSON *wanted = cJSON_CreateObject();
+    int assignment;
+
+    if (!option_count(invocation, OPTION_OF_ASSIGNMENT, INT32_MAX, &assignment, err))
+        return false;
+
+    if (problem)
+        json_add_string(wanted, "problem", problem);
+    if (user)
+        json_add_string(wanted, "user", user);
+    if (option_given(invocation, OPTION_OF_ASSIGNMENT))
+        json_add_number(wanted, "assignment", assignment);
+    if (cJSON_GetArraySize(wanted) != 1)
+        return fail_input(err, "give one of --problem, --user and --assignment, as in "
+                               "`judge rejudge -p relu`");
+
+    return call_and_report(invocation, "/api/rejudges", wanted,
+                           !option_given(invocation, OPTION_NO_WAIT), err);
+}
+
+bool command_rejudge_show(struct invocation *invocation, struct error *err)
+{
+    return call_and_report(invocation, "/api/rejudges/ID", NULL,
+                           option_given(invocation, OPTION_WAIT), err);
+}
+
+bool command_rejudge_apply(struct invocation *invocation, struct error *err)
+{
+    AUTO_JSON cJSON *nothing = cJSON_CreateObject();
+
+    return call_and_report(invocation, "/api/rejudges/ID/apply", nothing, false, err);
+}
+
+bool command_rejudge_discard(struct invocation *invocation, struct error *err)
+{
+    AUTO_JSON cJSON *nothing = cJSON_CreateObject();
+
+    return call_and_report(invocation, "/api/rejudges/ID/discard", nothing, false, err);
+}
+
+bool command_rejudge_list(struct invocation *invocation, struct error *err)
+{
+    static const struct column columns[] = {
+        {"id", "number"},     {"of", "of"},        {"status", "status"},
+        {"graded", "graded"}, {"started", "when"}, {0},
+    };
+    AUTO_CLIENT struct client client = {0};
+    AUTO_JSON cJSON *rejudges = NULL;
+    cJSON *rejudge;
+
+    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err) ||
+        !client_call(&client, "/api/rejudges", NULL, &rejudges, err))
+        return false;
+
+    if (option_given(invocation, OPTION_JSON)) {
+        print_json(rejudges);
+        return true;
+    }
+
+    cJSON_ArrayForEach (rejudge, rejudges) {
+        display_add(rejudge, "number", xformat("%.0f", json_number(rejudge, "id", 0)));
+        display_add(rejudge, "of",
+                    xformat("%s %s", json_string(rejudge, "kind", ""),
+                            json_string(rejudge, "subject", "")));
+        display_add(
+            rejudge, "graded",
+            xformat("%.0f of %.0f", count_of(rejudge, "done"), json_number(rejudge, "total", 0)));
+        display_add(rejudge, "when", display_time(json_string(rejudge, "created_at", "")));
+    }
+    if (cJSON_GetArraySize(rejudges) == 0)
+        print(STYLE_PLAIN, "No rejudges yet.\n");
+    else
+        print_table("", columns, rejudges);
+    return true;
+}

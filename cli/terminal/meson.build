@@ -1,0 +1,8 @@
+cli_library_sources += files(
+  'annotate.c',
+  'check_report.c',
+  'interrupt.c',
+  'prompt.c',
+  'report.c',
+  'terminal.c',
+)

@@ -1,0 +1,110 @@
+#include "cli/terminal/report.h"
+
+#include "base/text.h"
+#include "cli/terminal/terminal.h"
+#include "runner/verdict.h"
+#include "server/display.h"
+
+enum exit_status report_exit_status(const cJSON *result)
+{
+    const char *verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR));
+
+    if (string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
+        return EXIT_DONE;
+    if (string_equal(verdict, verdict_name(VERDICT_JUDGE_ERROR)))
+        return EXIT_JUDGE_FAILED;
+    return EXIT_REJECTED;
+}
+
+static void print_headline(const cJSON *result, const cJSON *view)
+{
+    const char *fallback = json_string(view, "fallback", NULL);
+
+    print(report_exit_status(result) == EXIT_DONE ? STYLE_GOOD : STYLE_BAD, "%s",
+          json_string(view, "title", ""));
+    print(STYLE_PLAIN, ": %s on %s\n", json_string(result, "problem", ""),
+          json_string(view, "device", ""));
+
+    print(STYLE_PLAIN, "%s\n", json_string(view, "message", ""));
+    if (fallback)
+        print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
+}
+
+static void print_failure(const cJSON *failure)
+{
+    static const struct column columns[] = {
+        {"element", "element"}, {"expected", "expected"}, {"actual", "actual"}, {"", "note"}, {0},
+    };
+    const char *sizes = json_string(failure, "sizes", "");
+
+    print(STYLE_BOLD, "\nFailing case: %s", json_string(failure, "name", ""));
+    print(STYLE_PLAIN, *sizes ? " (%s)\n" : "%s\n", sizes);
+
+    if (json_member(failure, "summary")) {
+        print(STYLE_PLAIN, "  %s\n", json_string(failure, "summary", ""));
+        print_table("  ", columns, json_member(failure, "elements"));
+    }
+}
+
+static void print_diagnostics(const cJSON *diagnostics)
+{
+    const cJSON *diagnostic;
+
+    if (cJSON_GetArraySize(diagnostics) > 0)
+        print(STYLE_PLAIN, "\n");
+
+    cJSON_ArrayForEach (diagnostic, diagnostics) {
+        const char *severity = json_string(diagnostic, "severity", "");
+
+        print(STYLE_BOLD, "%s: ", json_string(diagnostic, "place", ""));
+        print(string_equal(severity, "error") ? STYLE_BAD : STYLE_NOTICE, "%s: ", severity);
+        print(STYLE_PLAIN, "%s\n", json_string(diagnostic, "message", ""));
+    }
+}
+
+static void print_output(const char *heading, const char *output)
+{
+    if (!output)
+        return;
+
+    print(STYLE_BOLD, "\n%s:\n", heading);
+    print_indented(output);
+}
+
+static void print_timings(const cJSON *timings)
+{
+    static const struct column columns[] = {
+        {"size", "sizes"},
+        {"median", "median"},
+        {"p20 to p80", "spread"},
+        {"rounds", "rounds"},
+        {"rate", "rates"},
+        {"card's limit", "share"},
+        {0},
+    };
+
+    if (cJSON_GetArraySize(timings) == 0)
+        return;
+
+    print(STYLE_BOLD, "\nTimings:\n");
+    print_table("  ", columns, timings);
+}
+
+void report_print(const cJSON *result, const char *file_name)
+{
+    AUTO_JSON cJSON *view = display_result(result, file_name);
+    const cJSON *failure = json_member(view, "failure");
+    const char *score = json_string(view, "score", NULL);
+
+    print_headline(result, view);
+    if (failure)
+        print_failure(failure);
+
+    print_diagnostics(json_member(view, "diagnostics"));
+    print_output("Compiler output", json_string(view, "compiler_output", NULL));
+    print_output("Printed output", json_string(view, "stdout", NULL));
+    print_timings(json_member(view, "timings"));
+
+    if (score)
+        print(STYLE_BOLD, "\nTime: %s\n", score);
+}
