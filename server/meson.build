@@ -15,50 +15,19 @@ migrations = custom_target(
   ],
 )
 
-server_sources = files(
-  'activity.c',
-  'chores.c',
-  'display.c',
-  'display_code.c',
-  'http/api.c',
-  'http/form.c',
-  'http/http.c',
-  'http/listener.c',
-  'http/markdown.c',
-  'http/page.c',
-  'http/pictures.c',
-  'http/problem_pages.c',
-  'http/problems_page.c',
-  'http/request.c',
-  'http/resources.c',
-  'http/routes.c',
-  'http/session.c',
-  'http/submission_page.c',
-  'http/template.c',
-  'http/tls.c',
-  'log.c',
-  'queue.c',
-  'schedule.c',
-  'server.c',
-  'store/accounts.c',
-  'store/backup.c',
-  'store/devices.c',
-  'store/leaderboard.c',
-  'store/migrate.c',
-  'store/pars.c',
-  'store/rejudges.c',
-  'store/revisions.c',
-  'store/sql.c',
-  'store/store.c',
-  'store/submissions.c',
-)
+server_sources = files('log.c', 'server.c')
 subdir('accounts')
 subdir('courses')
+subdir('display')
 subdir('fleet')
+subdir('http')
 subdir('operating')
 subdir('problems')
+subdir('queue')
 subdir('rejudging')
+subdir('solving')
 subdir('standings')
+subdir('store')
 
 server_dependencies = [base, runner, gnutls, md4c_html, microhttpd, nats, sodium, sqlite, threads]
 

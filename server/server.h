@@ -1,16 +1,20 @@
 /* The server: a data folder, the queue that grades its submissions, and the site in front of both.
  *
- *     http/      connections, routes, the API and the pages
- *     accounts/  signing up and in, passwords, API tokens
- *     problems/  the problems on offer, and changing them
- *     rejudging/ grading submissions again
- *     schedule   what is graded next
- *     courses/   rosters, assignments, grades
- *     standings/ leaderboards, profiles, histories
- *     queue      who grades it
- *     fleet/     the workers, here and over NATS
- *     activity   the live progress of their jobs
- *     store/     SQLite: accounts, submissions, leaderboards
+ * The machinery:
+ *     http/       connections, sessions, routing, templates
+ *     queue/      what is graded next, and its live progress
+ *     fleet/      the workers that grade it, here and over NATS
+ *     store/      SQLite: connections, migrations, the tables that features share
+ *     display/    results in words and figures, for the pages and the terminal
+ *
+ * The features, each with its table in routes.c:
+ *     solving/    reading a problem, submitting, the report
+ *     accounts/   signing up and in, passwords, API tokens
+ *     standings/  leaderboards, profiles, histories
+ *     courses/    rosters, assignments, grades
+ *     problems/   the problems on offer, and changing them
+ *     rejudging/  grading submissions again
+ *     operating/  the status page, metrics, logged events
  */
 #pragma once
 

@@ -4,7 +4,7 @@
 #include "cli/bench/name.h"
 #include "cli/bench/scale.h"
 #include "cli/bench/summary.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 

@@ -13,7 +13,7 @@
 #include "cli/terminal/terminal.h"
 #include "runner/grader.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <string.h>
 #include <sys/param.h>

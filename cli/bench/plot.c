@@ -6,7 +6,7 @@
 #include "cli/bench/scale.h"
 #include "cli/bench/summary.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/template.h"
 
 #define HEADING_HEIGHT 52

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "cli/bench/name.h"
 #include "cli/bench/summary.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 #include <sys/param.h>

@@ -8,7 +8,7 @@
 #include "cli/local/local.h"
 #include "cli/remote/client.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <ctype.h>
 #include <string.h>

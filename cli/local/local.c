@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <unistd.h>
 

@@ -7,7 +7,7 @@
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
 #include "cli/local/local.h"
 #include "cli/remote/client.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <unistd.h>
 

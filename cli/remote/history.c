@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <inttypes.h>
 

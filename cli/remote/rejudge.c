@@ -6,7 +6,7 @@
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <unistd.h>
 

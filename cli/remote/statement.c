@@ -6,7 +6,7 @@
 #include "cli/remote/browse.h"
 #include "cli/terminal/terminal.h"
 #include "runner/problem/library.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 #include "cli/terminal/terminal.h"
 #include "runner/problem/library.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <sodium.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "cli/terminal/terminal.h"
-#include "server/display.h"
-#include "server/display_code.h"
+#include "server/display/code.h"
+#include "server/display/display.h"
 
 #define BESIDE_PROFILE_BYTES 100
 #define BESIDE_PTX_BYTES 48

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 enum exit_status report_exit_status(const cJSON *result)
 {

@@ -6,7 +6,7 @@
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/views.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 
 #include <math.h>

@@ -8,7 +8,7 @@
 #include "server/courses/people.h"
 #include "server/courses/roster_import.h"
 #include "server/courses/views.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 
 /* What the query's "do" may be. */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "server/fleet/jetstream.h"
 #include "server/fleet/pool.h"
-#include "server/fleet/roster.h"
+#include "server/fleet/registry.h"
 
 #include <math.h>
 #include <sodium.h>
@@ -48,7 +48,7 @@ static void hear(void *context, const struct report *report)
 
     while (seat->last.name[0] && !string_equal(seat->last.name, report->name))
         seat++;
-    roster_log_change(seat->last.name[0] ? &seat->last : NULL, report);
+    registry_log_change(seat->last.name[0] ? &seat->last : NULL, report);
     seat->last = *report;
 
     if (broker_is_up(&agent->broker))

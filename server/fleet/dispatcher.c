@@ -23,7 +23,7 @@ struct dispatcher {
     natsSubscription *reports;
     natsSubscription *results;
     struct flights flights;
-    size_t lines;  /* how many of the roster's devices the last audit saw */
+    size_t lines;  /* how many of the registry's devices the last audit saw */
     bool is_sound; /* the last audit passed, and nothing has failed since */
     bool expects_result;
     double last_trouble;
@@ -83,7 +83,7 @@ static void hear_reports(struct dispatcher *dispatcher)
             continue;
 
         flights_hear(&dispatcher->flights, &report);
-        if (roster_hear(dispatcher->settings.roster, &report, true)) {
+        if (registry_hear(dispatcher->settings.registry, &report, true)) {
             dispatcher->expects_result = true;
             dispatcher->has_news = true;
         }
@@ -135,7 +135,7 @@ static bool audit(struct dispatcher *dispatcher, struct error *err)
         return false;
 
     for (dispatcher->lines = 0;
-         (device = roster_device_at(dispatcher->settings.roster, dispatcher->lines));
+         (device = registry_device_at(dispatcher->settings.registry, dispatcher->lines));
          dispatcher->lines++) {
         if (!jetstream_ensure_line(broker, device->name, timeout, err))
             return false;
@@ -148,13 +148,13 @@ static bool audit(struct dispatcher *dispatcher, struct error *err)
 
 static bool feed_line(struct dispatcher *dispatcher, const struct device *device, struct error *err)
 {
-    struct roster *roster = dispatcher->settings.roster;
-    int idle = roster_count(roster, device).remote_idle;
+    struct registry *registry = dispatcher->settings.registry;
+    int idle = registry_count(registry, device).remote_idle;
 
     while (!dispatcher->stopping && flights_waiting(&dispatcher->flights, device) < idle) {
         struct task *task;
 
-        if (!roster_next_task(roster, dispatcher->settings.schedule, device, &task, err))
+        if (!registry_next_task(registry, dispatcher->settings.schedule, device, &task, err))
             return false;
         if (!task)
             break;
@@ -166,8 +166,8 @@ static bool feed_line(struct dispatcher *dispatcher, const struct device *device
 
 static bool work(struct dispatcher *dispatcher, struct error *err)
 {
-    struct roster *roster = dispatcher->settings.roster;
-    bool has_new_device = dispatcher->is_sound && roster_device_at(roster, dispatcher->lines);
+    struct registry *registry = dispatcher->settings.registry;
+    bool has_new_device = dispatcher->is_sound && registry_device_at(registry, dispatcher->lines);
 
     if (clock_seconds() >= dispatcher->next_audit || has_new_device) {
         bool audited = audit(dispatcher, err);
@@ -175,7 +175,7 @@ static bool work(struct dispatcher *dispatcher, struct error *err)
 
         /* The audit may have taken a while, in which workers were not silent but unheard. */
         hear_reports(dispatcher);
-        roster_expire(roster, dispatcher->settings.timeout);
+        registry_expire(registry, dispatcher->settings.timeout);
         dispatcher->flights.is_steady &= audited;
         if (!flights_review(&dispatcher->flights, audited ? err : &also) || !audited)
             return false;
@@ -189,7 +189,7 @@ static bool work(struct dispatcher *dispatcher, struct error *err)
         return true;
 
     for (size_t i = 0; i < dispatcher->lines; i++) {
-        if (!feed_line(dispatcher, roster_device_at(roster, i), err))
+        if (!feed_line(dispatcher, registry_device_at(registry, i), err))
             return false;
     }
     return true;
@@ -234,8 +234,9 @@ bool dispatcher_start(const struct dispatcher_settings *settings, struct dispatc
 
     dispatcher->settings = *settings;
     dispatcher->last_trouble = clock_seconds();
-    dispatcher->flights = (struct flights){&dispatcher->broker, settings->schedule,
-                                           settings->roster, settings->activity, settings->timeout};
+    dispatcher->flights =
+        (struct flights){&dispatcher->broker, settings->schedule, settings->registry,
+                         settings->activity, settings->timeout};
 
     bool audited = audit(dispatcher, err);
     bool refused = !audited && err->kind == ERROR_INPUT;

@@ -2,7 +2,7 @@
  * is idle, and collects the results. All other tasks wait in the store, which keeps their order. */
 #pragma once
 
-#include "server/fleet/roster.h"
+#include "server/fleet/registry.h"
 #include "server/fleet/settings.h"
 
 struct dispatcher;
@@ -11,7 +11,7 @@ struct dispatcher_settings {
     struct broker_settings broker; /* its strings must outlive the dispatcher */
     int timeout;                   /* the seconds after which a silent worker loses its job */
     struct schedule *schedule;
-    struct roster *roster;
+    struct registry *registry;
     struct activity *activity;
 
     /* Called when the schedule may have more for the server's own workers. */

@@ -125,7 +125,7 @@ int flights_waiting(struct flights *flights, const struct device *device)
     int count = 0;
 
     for (const struct flight *flight = flights->first; flight; flight = flight->next)
-        count += flight->device == device && !roster_is_held(flights->roster, flight->ticket);
+        count += flight->device == device && !registry_is_held(flights->registry, flight->ticket);
     return count;
 }
 
@@ -223,7 +223,7 @@ static bool receive_exhaustion(struct flights *flights, const cJSON *notice, boo
     if (!flight)
         return true;
 
-    *later = !flights->is_steady || roster_is_held(flights->roster, flight->ticket);
+    *later = !flights->is_steady || registry_is_held(flights->registry, flight->ticket);
     flight->deliveries = JOB_TRIES;
     return *later || land(flights, flight, task_give_up(flight->task, &exhausted, err));
 }
@@ -241,7 +241,7 @@ bool flights_receive(struct flights *flights, const natsMsg *message, bool *late
         return receive_exhaustion(flights, body, later, err);
 
     if (!ticket ||
-        !roster_find_device(flights->roster, json_string(body, "device", ""), &device, err)) {
+        !registry_find_device(flights->registry, json_string(body, "device", ""), &device, err)) {
         log_message(LEVEL_WARNING, "result_dropped",
                     "a message on " RESULTS_SUBJECT " is no result");
         return true;
@@ -255,7 +255,7 @@ static bool audit_job(struct flights *flights, const char *subject, struct error
     const struct device *device;
     struct flight *flight = NULL;
 
-    for (size_t i = 0; (device = roster_device_at(flights->roster, i)); i++) {
+    for (size_t i = 0; (device = registry_device_at(flights->registry, i)); i++) {
         const char *ticket = jetstream_ticket(subject, device->name);
 
         if (ticket && !recognise(flights, ticket, device, &flight, err))
@@ -290,7 +290,7 @@ bool flights_audit(struct flights *flights, struct error *err)
 
         /* A stream that has been made anew numbers its messages anew. */
         flight->sequence = 0;
-        if (results == 0 && !roster_is_held(flights->roster, flight->ticket) &&
+        if (results == 0 && !registry_is_held(flights->registry, flight->ticket) &&
             !release(flights, flight, err))
             return false;
     }
@@ -300,9 +300,9 @@ bool flights_audit(struct flights *flights, struct error *err)
 /* JetStream counts a delivery as failed only when another worker asks for a job. */
 static bool review(struct flights *flights, struct flight *flight, struct error *err)
 {
-    struct headcount count = roster_count(flights->roster, flight->device);
+    struct headcount count = registry_count(flights->registry, flight->device);
 
-    if (count.remote > 0 || roster_is_held(flights->roster, flight->ticket) ||
+    if (count.remote > 0 || registry_is_held(flights->registry, flight->ticket) ||
         clock_seconds() - flight->started < flights->timeout)
         return true;
 

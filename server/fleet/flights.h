@@ -6,14 +6,14 @@
 #pragma once
 
 #include "server/fleet/jetstream.h"
-#include "server/fleet/roster.h"
+#include "server/fleet/registry.h"
 
 struct flight;
 
 struct flights {
     struct broker *broker;
     struct schedule *schedule;
-    struct roster *roster;
+    struct registry *registry;
     struct activity *activity;
     int timeout;
 

@@ -1,7 +1,7 @@
 #include "server/fleet/jetstream.h"
 
 #include "base/memory.h"
-#include "server/schedule.h"
+#include "server/queue/schedule.h"
 
 #include <sodium.h>
 #include <string.h>

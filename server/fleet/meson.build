@@ -5,6 +5,6 @@ server_sources += files(
   'flights.c',
   'jetstream.c',
   'pool.c',
+  'registry.c',
   'report.c',
-  'roster.c',
 )

@@ -17,7 +17,7 @@ struct broker_settings {
 struct fleet_settings {
     enum device_choice device;
     int worker_count;  /* for each device; 0 for as many as suit the machine; or NO_WORKERS */
-    const char *usual; /* with NO_WORKERS, the wish for roster_wish_usual */
+    const char *usual; /* with NO_WORKERS, the wish for registry_wish_usual */
     int timeout;       /* the seconds after which a silent worker loses its job */
     struct broker_settings broker;
 };

@@ -1,7 +1,7 @@
 #include "server/http/page.h"
 
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/session.h"
 #include "server/http/template.h"
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "server/http/form.h"
 #include "server/http/tls.h"
-#include "server/queue.h"
+#include "server/queue/queue.h"
 #include "server/store/submissions.h"
 
 #include <microhttpd.h>

@@ -2,42 +2,16 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "runner/source.h"
 #include "server/courses/visibility.h"
-#include "server/http/api.h"
 #include "server/http/page.h"
-#include "server/http/pages.h"
 #include "server/http/session.h"
 #include "server/operating/events.h"
 
 #include <string.h>
 
-/* JSON may spend six bytes on one of the source's, and URL encoding three. */
-#define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
-
 #define FULL_DISK_RETRY_SECONDS 60
 
-static const struct route routes[] = {
-    {"GET", "/healthz", ROLE_ANYONE, 0, api_health},
-    {"GET", "/api/openapi.json", ROLE_ANYONE, 0, api_description},
-    {"GET", "/api/problems", ROLE_ANYONE, 0, api_problems},
-    {"GET", "/api/problems/*", ROLE_ANYONE, 0, api_problem},
-    {"POST", "/api/decode", ROLE_ANYONE, SOURCE_BODY, api_decode},
-    {"POST", "/api/submissions", ROLE_STUDENT, SOURCE_BODY, api_submit},
-    {"GET", "/api/submissions/*", ROLE_STUDENT, 0, api_submission},
-    {"GET", "/api/submissions/*/source", ROLE_STUDENT, 0, api_source},
-
-    {"GET", "/", ROLE_ANYONE, 0, page_problems},
-    {"GET", "/problems/*", ROLE_ANYONE, 0, page_problem},
-    {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
-    {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
-    {"GET", "/submissions/*/report", ROLE_STUDENT, 0, page_report},
-    {"GET", "/static/*", ROLE_ANYONE, 0, page_static_file},
-    {"GET", "/static/fonts/*", ROLE_ANYONE, 0, page_static_file},
-    {0},
-};
-
-static const struct route *const tables[] = {routes,         account_routes, standing_routes,
+static const struct route *const tables[] = {solving_routes, account_routes, standing_routes,
                                              course_routes,  problem_routes, rejudge_routes,
                                              operator_routes};
 

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "base/memory.h"
+#include "runner/source.h"
 #include "server/http/request.h"
 
 #define SMALL_BODY (4 * KIB)
+
+/* JSON may spend six bytes on one of the source's, and URL encoding three. */
+#define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
 
 struct route {
     const char *method;
@@ -18,6 +22,7 @@ struct route {
 };
 
 /* The tables of the server's other folders. Each ends with {0}. */
+extern const struct route solving_routes[];
 extern const struct route account_routes[];
 extern const struct route standing_routes[];
 extern const struct route course_routes[];

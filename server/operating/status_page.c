@@ -1,6 +1,6 @@
 /* /admin: the status, in words. */
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/operating/handlers.h"
 #include "server/operating/status.h"

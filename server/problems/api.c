@@ -1,6 +1,6 @@
-#include "server/http/resources.h"
 #include "server/problems/handlers.h"
 #include "server/problems/resources.h"
+#include "server/solving/resources.h"
 
 #include "base/memory.h"
 

@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
 #include "server/problems/handlers.h"
 #include "server/problems/resources.h"
+#include "server/solving/resources.h"
 #include "server/store/revisions.h"
 
 #include <inttypes.h>

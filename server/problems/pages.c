@@ -1,6 +1,6 @@
 /* The staff's list of problems, and the report of one revision's check. */
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/problems/handlers.h"
 #include "server/problems/resources.h"

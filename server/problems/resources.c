@@ -2,7 +2,7 @@
 
 #include "runner/source.h"
 #include "server/courses/course.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/problems/watcher.h"
 #include "server/store/revisions.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/problems/shelf.h"
-#include "server/queue.h"
+#include "server/queue/queue.h"
 
 struct watcher;
 

@@ -1,7 +1,7 @@
 #include "base/memory.h"
-#include "server/http/resources.h"
 #include "server/rejudging/handlers.h"
 #include "server/rejudging/resources.h"
+#include "server/solving/resources.h"
 #include "server/store/rejudges.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "server/rejudging/resources.h"
 
 #include "base/memory.h"
-#include "server/http/resources.h"
 #include "server/rejudging/rights.h"
+#include "server/solving/resources.h"
 #include "server/standings/resources.h"
 #include "server/store/rejudges.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/rounding.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 

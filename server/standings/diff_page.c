@@ -1,9 +1,9 @@
 /* Two submissions side by side, and the lines in which they differ. */
 #include "base/memory.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/diff_rows.h"
 #include "server/standings/standings.h"

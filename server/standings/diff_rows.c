@@ -1,7 +1,7 @@
 #include "server/standings/diff_rows.h"
 
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,9 @@
 /* A problem's leaderboard on one device. */
 #include "base/memory.h"
 #include "server/courses/visibility.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/distribution.h"
 #include "server/standings/resources.h"
 #include "server/standings/standings.h"

@@ -1,6 +1,4 @@
 server_sources += files(
-  '../http/clients.c',
-  '../store/scores.c',
   'api.c',
   'attempts.c',
   'axis.c',

@@ -1,6 +1,6 @@
 /* One user's places on the boards of one device. */
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/resources.h"
 #include "server/standings/standings.h"
 #include "server/standings/views.h"

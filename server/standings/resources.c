@@ -1,7 +1,7 @@
 #include "server/standings/resources.h"
 
 #include "server/courses/visibility.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/ranking.h"
 #include "server/store/leaderboard.h"

@@ -1,7 +1,7 @@
 #include "server/standings/views.h"
 
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/standings/resources.h"
 
 #include <inttypes.h>

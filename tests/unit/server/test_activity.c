@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "server/activity.h"
+#include "server/queue/activity.h"
 #include "tests/unit/server/testing.h"
 
 #define PATIENCE 60

@@ -1,4 +1,4 @@
-#include "server/display.h"
+#include "server/display/display.h"
 #include "tests/unit/server/testing.h"
 
 static void assert_displays(char *(*display)(const cJSON *), const char *literal,

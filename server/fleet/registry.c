@@ -1,4 +1,4 @@
-#include "server/fleet/roster.h"
+#include "server/fleet/registry.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -25,7 +25,7 @@ struct member {
     double heard;
 };
 
-struct roster {
+struct registry {
     struct store *store;
     struct activity *activity;
     _Atomic(const struct device *) usual;
@@ -41,22 +41,22 @@ struct roster {
 
 static const struct device stand_in = {.kind = DEVICE_GPU, .name = "GPU"};
 
-struct roster *roster_create(struct store *store, struct activity *activity)
+struct registry *registry_create(struct store *store, struct activity *activity)
 {
-    struct roster *roster = xcalloc(1, sizeof *roster);
+    struct registry *registry = xcalloc(1, sizeof *registry);
 
-    roster->store = store;
-    roster->activity = activity;
-    roster->usual = &stand_in;
-    pthread_mutex_init(&roster->lock, NULL);
-    return roster;
+    registry->store = store;
+    registry->activity = activity;
+    registry->usual = &stand_in;
+    pthread_mutex_init(&registry->lock, NULL);
+    return registry;
 }
 
-void roster_free(struct roster *roster)
+void registry_free(struct registry *registry)
 {
-    pthread_mutex_destroy(&roster->lock);
-    free(roster->members);
-    free(roster);
+    pthread_mutex_destroy(&registry->lock);
+    free(registry->members);
+    free(registry);
 }
 
 static struct device device_named(const char *name)
@@ -68,74 +68,74 @@ static struct device device_named(const char *name)
 }
 
 /* With the lock held, or before there are threads. NULL if there is no room for another. */
-static struct type *offer(struct roster *roster, const char *name)
+static struct type *offer(struct registry *registry, const char *name)
 {
-    for (size_t i = 0; i < roster->type_count; i++) {
-        if (string_equal(roster->types[i].device.name, name))
-            return &roster->types[i];
+    for (size_t i = 0; i < registry->type_count; i++) {
+        if (string_equal(registry->types[i].device.name, name))
+            return &registry->types[i];
     }
-    if (!name[0] || roster->type_count == TYPE_LIMIT)
+    if (!name[0] || registry->type_count == TYPE_LIMIT)
         return NULL;
 
-    struct type *type = &roster->types[roster->type_count];
+    struct type *type = &registry->types[registry->type_count];
     type->device = device_named(name);
-    roster->type_count++;
+    registry->type_count++;
 
     bool is_gpu = type->device.kind == DEVICE_GPU;
-    if (!roster->usual_is_fixed && (is_gpu || roster->emulator_may_serve)) {
-        roster->usual = &type->device;
-        roster->usual_is_fixed = is_gpu;
+    if (!registry->usual_is_fixed && (is_gpu || registry->emulator_may_serve)) {
+        registry->usual = &type->device;
+        registry->usual_is_fixed = is_gpu;
     }
     return type;
 }
 
-void roster_fix_usual(struct roster *roster, const struct device *device)
+void registry_fix_usual(struct registry *registry, const struct device *device)
 {
-    roster->types[0].device = *device;
-    roster->type_count = 1;
-    roster->usual = &roster->types[0].device;
-    roster->usual_is_fixed = true;
+    registry->types[0].device = *device;
+    registry->type_count = 1;
+    registry->usual = &registry->types[0].device;
+    registry->usual_is_fixed = true;
 }
 
-void roster_wish_usual(struct roster *roster, const char *wish)
+void registry_wish_usual(struct registry *registry, const char *wish)
 {
     struct device named = device_named(string_equal(wish, "cpu") ? EMULATOR_DEVICE_NAME : wish);
 
-    roster->emulator_may_serve = string_equal(wish, "auto");
-    if (!roster->emulator_may_serve && !string_equal(wish, "gpu"))
-        roster_fix_usual(roster, &named);
+    registry->emulator_may_serve = string_equal(wish, "auto");
+    if (!registry->emulator_may_serve && !string_equal(wish, "gpu"))
+        registry_fix_usual(registry, &named);
 }
 
-bool roster_recall(struct roster *roster, struct error *err)
+bool registry_recall(struct registry *registry, struct error *err)
 {
     AUTO_JSON cJSON *rows = NULL;
     const cJSON *row;
 
-    if (!devices_read(roster->store, &rows, err))
+    if (!devices_read(registry->store, &rows, err))
         return false;
 
     cJSON_ArrayForEach (row, rows)
-        offer(roster, json_string(row, "name", ""));
+        offer(registry, json_string(row, "name", ""));
     return true;
 }
 
-const struct device *roster_usual(struct roster *roster)
+const struct device *registry_usual(struct registry *registry)
 {
-    return roster->usual;
+    return registry->usual;
 }
 
-const struct device *roster_device_at(struct roster *roster, size_t index)
+const struct device *registry_device_at(struct registry *registry, size_t index)
 {
-    return index < roster->type_count ? &roster->types[index].device : NULL;
+    return index < registry->type_count ? &registry->types[index].device : NULL;
 }
 
-bool roster_find_device(struct roster *roster, const char *name, const struct device **out,
-                        struct error *err)
+bool registry_find_device(struct registry *registry, const char *name, const struct device **out,
+                          struct error *err)
 {
-    const struct device *device = roster_usual(roster);
+    const struct device *device = registry_usual(registry);
     AUTO_TEXT struct text names = {0};
 
-    for (size_t i = 0; device; device = roster_device_at(roster, i++)) {
+    for (size_t i = 0; device; device = registry_device_at(registry, i++)) {
         if (string_equal(name, device->name) ||
             string_equal(name, device_kind_name(device->kind))) {
             *out = device;
@@ -148,16 +148,17 @@ bool roster_find_device(struct roster *roster, const char *name, const struct de
                       names.length ? text_string(&names) : "had no worker yet");
 }
 
-bool roster_next_task(struct roster *roster, struct schedule *schedule, const struct device *device,
-                      struct task **out, struct error *err)
+bool registry_next_task(struct registry *registry, struct schedule *schedule,
+                        const struct device *device, struct task **out, struct error *err)
 {
     AUTO_JSON cJSON *names = cJSON_CreateArray();
 
-    for (size_t i = 0; i < roster->type_count; i++)
-        cJSON_AddItemToArray(names, cJSON_CreateString(roster->types[i].device.name));
+    for (size_t i = 0; i < registry->type_count; i++)
+        cJSON_AddItemToArray(names, cJSON_CreateString(registry->types[i].device.name));
 
     AUTO_FREE char *offered = json_print(names);
-    struct taker taker = {device, string_equal(device->name, roster_usual(roster)->name), offered};
+    struct taker taker = {device, string_equal(device->name, registry_usual(registry)->name),
+                          offered};
     return schedule_next(schedule, &taker, out, err);
 }
 
@@ -177,7 +178,7 @@ static void log_worker(enum log_level level, const char *event, const struct rep
     log_event(level, event, fields);
 }
 
-void roster_log_change(const struct report *before, const struct report *now)
+void registry_log_change(const struct report *before, const struct report *now)
 {
     if (!before)
         log_worker(LEVEL_INFO, "worker_joined", now);
@@ -193,30 +194,30 @@ void roster_log_change(const struct report *before, const struct report *now)
 }
 
 /* Wakes those who watch a submission, as whether it has a worker may have changed. */
-static void stir_watchers(struct roster *roster)
+static void stir_watchers(struct registry *registry)
 {
-    activity_begin(roster->activity, 0);
-    activity_end(roster->activity, 0);
+    activity_begin(registry->activity, 0);
+    activity_end(registry->activity, 0);
 }
 
 /* With the lock held. What a worker no longer has in hand has no progress. */
-static void pass_on_progress(struct roster *roster, const struct report *before,
+static void pass_on_progress(struct registry *registry, const struct report *before,
                              const struct report *now)
 {
     int64_t earlier = task_name_submission(before->ticket);
     int64_t current = task_name_submission(now->ticket);
 
     if (earlier && earlier != current)
-        activity_report(roster->activity, earlier, &(struct progress){0});
+        activity_report(registry->activity, earlier, &(struct progress){0});
     if (current)
-        activity_report(roster->activity, current, &now->progress);
+        activity_report(registry->activity, current, &now->progress);
 }
 
 /* With the lock held. */
-static struct member *find_member(struct roster *roster, const char *name, bool is_remote)
+static struct member *find_member(struct registry *registry, const char *name, bool is_remote)
 {
-    for (size_t i = 0; i < roster->member_count; i++) {
-        struct member *member = &roster->members[i];
+    for (size_t i = 0; i < registry->member_count; i++) {
+        struct member *member = &registry->members[i];
 
         if (member->is_remote == is_remote && string_equal(member->report.name, name))
             return member;
@@ -225,74 +226,74 @@ static struct member *find_member(struct roster *roster, const char *name, bool 
 }
 
 /* With the lock held. */
-static bool update_member(struct roster *roster, const struct report *report, bool is_remote)
+static bool update_member(struct registry *registry, const struct report *report, bool is_remote)
 {
-    struct member *member = find_member(roster, report->name, is_remote);
+    struct member *member = find_member(registry, report->name, is_remote);
     bool is_new = !member;
 
-    if (is_new && (report->state == WORKER_GONE || roster->member_count == MEMBER_LIMIT))
+    if (is_new && (report->state == WORKER_GONE || registry->member_count == MEMBER_LIMIT))
         return false;
     if (is_new) {
-        roster->members = xrealloc(roster->members, roster->member_count + 1, sizeof *member);
-        member = &roster->members[roster->member_count++];
+        registry->members = xrealloc(registry->members, registry->member_count + 1, sizeof *member);
+        member = &registry->members[registry->member_count++];
         member->report = (struct report){.state = WORKER_GONE};
     }
 
     struct report before = member->report;
     *member = (struct member){*report, is_remote, clock_seconds()};
     if (report->state == WORKER_GONE)
-        *member = roster->members[--roster->member_count];
+        *member = registry->members[--registry->member_count];
 
-    roster_log_change(is_new ? NULL : &before, report);
-    pass_on_progress(roster, &before, report);
+    registry_log_change(is_new ? NULL : &before, report);
+    pass_on_progress(registry, &before, report);
     if (takes_jobs(&before) != takes_jobs(report))
-        stir_watchers(roster);
+        stir_watchers(registry);
     return before.state != report->state || !string_equal(before.ticket, report->ticket);
 }
 
-bool roster_hear(struct roster *roster, const struct report *report, bool is_remote)
+bool registry_hear(struct registry *registry, const struct report *report, bool is_remote)
 {
     struct error tried_again_later;
 
-    pthread_mutex_lock(&roster->lock);
-    struct type *type = offer(roster, report->device);
+    pthread_mutex_lock(&registry->lock);
+    struct type *type = offer(registry, report->device);
     bool should_note = type && is_remote && clock_seconds() >= type->next_note;
 
     if (should_note)
         type->next_note = clock_seconds() + NOTE_SECONDS;
-    bool has_changed = update_member(roster, report, is_remote);
-    pthread_mutex_unlock(&roster->lock);
+    bool has_changed = update_member(registry, report, is_remote);
+    pthread_mutex_unlock(&registry->lock);
 
     if (should_note)
-        device_note(roster->store, type->device.name, device_kind_name(type->device.kind),
+        device_note(registry->store, type->device.name, device_kind_name(type->device.kind),
                     &tried_again_later);
     return has_changed;
 }
 
-void roster_expire(struct roster *roster, double seconds)
+void registry_expire(struct registry *registry, double seconds)
 {
-    pthread_mutex_lock(&roster->lock);
-    for (size_t i = roster->member_count; i-- > 0;) {
-        struct member member = roster->members[i];
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = registry->member_count; i-- > 0;) {
+        struct member member = registry->members[i];
 
         if (!member.is_remote || clock_seconds() - member.heard < seconds)
             continue;
 
-        roster->members[i] = roster->members[--roster->member_count];
+        registry->members[i] = registry->members[--registry->member_count];
         log_worker(LEVEL_WARNING, "worker_lost", &member.report);
-        pass_on_progress(roster, &member.report, &(struct report){0});
-        stir_watchers(roster);
+        pass_on_progress(registry, &member.report, &(struct report){0});
+        stir_watchers(registry);
     }
-    pthread_mutex_unlock(&roster->lock);
+    pthread_mutex_unlock(&registry->lock);
 }
 
-struct headcount roster_count(struct roster *roster, const struct device *device)
+struct headcount registry_count(struct registry *registry, const struct device *device)
 {
     struct headcount count = {0};
 
-    pthread_mutex_lock(&roster->lock);
-    for (size_t i = 0; i < roster->member_count; i++) {
-        const struct member *member = &roster->members[i];
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count; i++) {
+        const struct member *member = &registry->members[i];
 
         if (!takes_jobs(&member->report) || !string_equal(member->report.device, device->name))
             continue;
@@ -300,28 +301,28 @@ struct headcount roster_count(struct roster *roster, const struct device *device
         count.remote += member->is_remote;
         count.remote_idle += member->is_remote && member->report.state == WORKER_IDLE;
     }
-    pthread_mutex_unlock(&roster->lock);
+    pthread_mutex_unlock(&registry->lock);
     return count;
 }
 
-bool roster_is_held(struct roster *roster, const char *ticket)
+bool registry_is_held(struct registry *registry, const char *ticket)
 {
     bool held = false;
 
-    pthread_mutex_lock(&roster->lock);
-    for (size_t i = 0; i < roster->member_count && !held; i++)
-        held = string_equal(roster->members[i].report.ticket, ticket);
-    pthread_mutex_unlock(&roster->lock);
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count && !held; i++)
+        held = string_equal(registry->members[i].report.ticket, ticket);
+    pthread_mutex_unlock(&registry->lock);
     return held;
 }
 
-cJSON *roster_workers(struct roster *roster)
+cJSON *registry_workers(struct registry *registry)
 {
     cJSON *workers = cJSON_CreateArray();
 
-    pthread_mutex_lock(&roster->lock);
-    for (size_t i = 0; i < roster->member_count; i++) {
-        const struct report *report = &roster->members[i].report;
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count; i++) {
+        const struct report *report = &registry->members[i].report;
         int64_t submission = task_name_submission(report->ticket);
         cJSON *worker = json_append_object(workers);
 
@@ -333,22 +334,22 @@ cJSON *roster_workers(struct roster *roster)
         if (report->state == WORKER_FAULTY)
             json_add_string(worker, "trouble", report->trouble);
     }
-    pthread_mutex_unlock(&roster->lock);
+    pthread_mutex_unlock(&registry->lock);
     return workers;
 }
 
-cJSON *roster_devices(struct roster *roster)
+cJSON *registry_devices(struct registry *registry)
 {
     cJSON *devices = cJSON_CreateArray();
 
-    for (size_t i = 0; i < roster->type_count; i++) {
-        const struct device *device = &roster->types[i].device;
-        struct headcount count = roster_count(roster, device);
+    for (size_t i = 0; i < registry->type_count; i++) {
+        const struct device *device = &registry->types[i].device;
+        struct headcount count = registry_count(registry, device);
         cJSON *entry = json_append_object(devices);
 
         json_add_string(entry, "kind", device_kind_name(device->kind));
         json_add_string(entry, "name", device->name);
-        cJSON_AddBoolToObject(entry, "usual", device == roster_usual(roster));
+        cJSON_AddBoolToObject(entry, "usual", device == registry_usual(registry));
         json_add_number(entry, "workers", count.local + count.remote);
     }
     return devices;

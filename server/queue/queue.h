@@ -4,9 +4,9 @@
 
 #include "runner/device.h"
 #include "runner/job.h"
-#include "server/activity.h"
 #include "server/fleet/settings.h"
-#include "server/schedule.h"
+#include "server/queue/activity.h"
+#include "server/queue/schedule.h"
 
 struct queue;
 
@@ -25,8 +25,8 @@ void queue_stop(struct queue *queue);
 /* After queue_stop, once no other thread uses the queue. */
 void queue_free(struct queue *queue);
 
-/* The usual device: this machine's first or, with no workers here, as roster_wish_usual says. Like
- * every device from here, it lasts as long as the queue. */
+/* The usual device: this machine's first or, with no workers here, as registry_wish_usual says.
+ * Like every device from here, it lasts as long as the queue. */
 const struct device *queue_device(const struct queue *queue);
 
 /* [{"kind", "name", "usual", "workers": how many take jobs}] for the types of device on offer. */

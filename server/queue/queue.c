@@ -1,4 +1,4 @@
-#include "server/queue.h"
+#include "server/queue/queue.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -11,7 +11,7 @@
 
 struct queue {
     struct queue_settings settings;
-    struct roster *roster;
+    struct registry *registry;
     struct pool *pool;             /* NULL with no workers here */
     struct dispatcher *dispatcher; /* NULL without NATS */
     atomic_bool stopping;
@@ -85,7 +85,8 @@ static void feed(void *context, struct lane *lane)
     struct task *task;
     struct error err;
 
-    if (!roster_next_task(queue->roster, queue->settings.schedule, lane_device(lane), &task, &err))
+    if (!registry_next_task(queue->registry, queue->settings.schedule, lane_device(lane), &task,
+                            &err))
         pause_after_failure(queue, lane, "read the queue", &err);
     else if (task)
         run_task(queue, lane, task);
@@ -97,7 +98,7 @@ static void hear(void *context, const struct report *report)
 {
     const struct queue *queue = context;
 
-    roster_hear(queue->roster, report, false);
+    registry_hear(queue->registry, report, false);
 }
 
 static bool find_devices(struct queue *queue, struct error *err)
@@ -107,13 +108,13 @@ static bool find_devices(struct queue *queue, struct error *err)
         fleet->device, fleet->worker_count, fleet->timeout, "local", feed, hear, queue};
 
     if (fleet->worker_count == NO_WORKERS) {
-        roster_wish_usual(queue->roster, fleet->usual);
+        registry_wish_usual(queue->registry, fleet->usual);
         return true;
     }
     if (!pool_create(&settings, &queue->pool, err))
         return false;
 
-    roster_fix_usual(queue->roster, pool_device(queue->pool));
+    registry_fix_usual(queue->registry, pool_device(queue->pool));
     pool_repeat_reports(queue->pool);
     return true;
 }
@@ -122,10 +123,10 @@ static bool start_dispatcher(struct queue *queue, struct error *err)
 {
     const struct queue_settings *own = &queue->settings;
     struct dispatcher_settings settings = {
-        own->fleet.broker, own->fleet.timeout, own->schedule, queue->roster,
+        own->fleet.broker, own->fleet.timeout, own->schedule, queue->registry,
         own->activity,     wake_lanes,         queue};
 
-    return roster_recall(queue->roster, err) &&
+    return registry_recall(queue->registry, err) &&
            dispatcher_start(&settings, &queue->dispatcher, err);
 }
 
@@ -134,7 +135,7 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     struct queue *queue = xcalloc(1, sizeof *queue);
 
     queue->settings = *settings;
-    queue->roster = roster_create(settings->store, settings->activity);
+    queue->registry = registry_create(settings->store, settings->activity);
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->work_arrived, NULL);
 
@@ -169,7 +170,7 @@ void queue_free(struct queue *queue)
         pool_free(queue->pool);
     if (queue->dispatcher)
         dispatcher_free(queue->dispatcher);
-    roster_free(queue->roster);
+    registry_free(queue->registry);
     pthread_cond_destroy(&queue->work_arrived);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
@@ -177,23 +178,23 @@ void queue_free(struct queue *queue)
 
 const struct device *queue_device(const struct queue *queue)
 {
-    return roster_usual(queue->roster);
+    return registry_usual(queue->registry);
 }
 
 cJSON *queue_devices(struct queue *queue)
 {
-    return roster_devices(queue->roster);
+    return registry_devices(queue->registry);
 }
 
 bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
                        struct error *err)
 {
-    return roster_find_device(queue->roster, name, out, err);
+    return registry_find_device(queue->registry, name, out, err);
 }
 
 bool queue_has_worker(struct queue *queue, const struct device *device)
 {
-    struct headcount count = roster_count(queue->roster, device);
+    struct headcount count = registry_count(queue->registry, device);
 
     return count.local + count.remote > 0;
 }
@@ -207,5 +208,5 @@ void queue_announce(struct queue *queue)
 
 cJSON *queue_workers(struct queue *queue)
 {
-    return roster_workers(queue->roster);
+    return registry_workers(queue->registry);
 }

@@ -1,4 +1,4 @@
-#include "server/activity.h"
+#include "server/queue/activity.h"
 
 #include "base/clock.h"
 #include "base/memory.h"

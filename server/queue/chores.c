@@ -1,4 +1,4 @@
-#include "server/chores.h"
+#include "server/queue/chores.h"
 
 #include "base/memory.h"
 #include "base/text.h"

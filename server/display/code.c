@@ -1,8 +1,8 @@
-#include "server/display_code.h"
+#include "server/display/code.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,13 +1,13 @@
 /* A submission: its progress or its result, and its source. */
 #include "base/memory.h"
 #include "runner/verdict.h"
-#include "server/display.h"
-#include "server/display_code.h"
+#include "server/display/code.h"
+#include "server/display/display.h"
+#include "server/display/pictures.h"
 #include "server/http/page.h"
-#include "server/http/pages.h"
-#include "server/http/pictures.h"
-#include "server/http/resources.h"
 #include "server/http/template.h"
+#include "server/solving/handlers.h"
+#include "server/solving/resources.h"
 #include "server/store/rejudges.h"
 #include "server/store/submissions.h"
 

@@ -1,9 +1,9 @@
 /* The list of problems, narrowed by the query's `q`, `tag` and `difficulty`. */
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/pages.h"
 #include "server/problems/resources.h"
+#include "server/solving/handlers.h"
 #include "server/store/submissions.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "server/schedule.h"
+#include "server/queue/schedule.h"
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/worker.h"
-#include "server/chores.h"
 #include "server/courses/visibility.h"
 #include "server/operating/events.h"
+#include "server/queue/chores.h"
 #include "server/store/rejudges.h"
 #include "server/store/revisions.h"
 #include "server/store/submissions.h"

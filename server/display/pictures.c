@@ -1,8 +1,8 @@
-#include "server/http/pictures.h"
+#include "server/display/pictures.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 #include <string.h>

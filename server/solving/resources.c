@@ -1,9 +1,9 @@
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 
 #include "base/clock.h"
 #include "runner/source.h"
 #include "server/courses/visibility.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>

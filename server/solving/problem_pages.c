@@ -1,11 +1,11 @@
 /* One problem, with its form. */
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/markdown.h"
 #include "server/http/page.h"
-#include "server/http/pages.h"
-#include "server/http/resources.h"
+#include "server/solving/handlers.h"
+#include "server/solving/resources.h"
 
 #include <ctype.h>
 #include <inttypes.h>

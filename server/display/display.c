@@ -1,4 +1,4 @@
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,10 +1,9 @@
-#include "server/http/api.h"
-
 #include "base/memory.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/handlers.h"
+#include "server/solving/resources.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>

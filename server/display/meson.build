@@ -1,0 +1,1 @@
+server_sources += files('code.c', 'display.c', 'pictures.c')
