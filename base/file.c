@@ -152,11 +152,6 @@ void directory_remove(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 bool directory_list(const char *path, char ***names, struct error *err)
 {
     DIR *directory = opendir(path);
@@ -175,7 +170,7 @@ bool directory_list(const char *path, char ***names, struct error *err)
     closedir(directory);
 
     *names = xgrow(list, count, sizeof *list);
-    qsort(*names, count, sizeof **names, compare_names);
+    qsort(*names, count, sizeof **names, string_compare);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -187,6 +188,16 @@ static bool is_ascii(const char *string)
     return !*string;
 }
 
+bool json_is_true(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(json_member(object, key));
+}
+
+bool json_string_is(const cJSON *object, const char *key, const char *string)
+{
+    return string_equal(json_string(object, key, ""), string);
+}
+
 void json_add_string(cJSON *object, const char *key, const char *string)
 {
     if (!string) {
@@ -210,10 +221,22 @@ void json_add_number(cJSON *object, const char *key, double number)
     cJSON_AddItemToObject(object, key, json_create_number(number));
 }
 
-void json_set_null(cJSON *object, const char *key)
+void json_set(cJSON *object, const char *key, cJSON *value)
 {
     if (json_member(object, key))
-        cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateNull());
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_Delete(value);
+}
+
+void json_set_string(cJSON *object, const char *key, const char *string)
+{
+    json_set(object, key, cJSON_CreateString(string));
+}
+
+void json_set_null(cJSON *object, const char *key)
+{
+    json_set(object, key, cJSON_CreateNull());
 }
 
 cJSON *json_append_object(cJSON *array)

@@ -22,6 +22,10 @@ char *json_print(const cJSON *value);
 const cJSON *json_member(const cJSON *object, const char *key);
 const char *json_string(const cJSON *object, const char *key, const char *fallback);
 double json_number(const cJSON *object, const char *key, double fallback);
+bool json_is_true(const cJSON *object, const char *key);
+
+/* A missing or mistyped member counts as "". */
+bool json_string_is(const cJSON *object, const char *key, const char *string);
 
 /* Adds the string, repaired to valid UTF-8. NULL is added as null. */
 void json_add_string(cJSON *object, const char *key, const char *string);
@@ -30,7 +34,9 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
 
-/* Replaces a member that the object has. */
+/* Replace a member that the object has, and otherwise leave it as it is. They take the value. */
+void json_set(cJSON *object, const char *key, cJSON *value);
+void json_set_string(cJSON *object, const char *key, const char *string);
 void json_set_null(cJSON *object, const char *key);
 
 /* Appends an empty object to the array and returns it. */

@@ -117,6 +117,21 @@ char *string_replace(const char *string, const char *from, const char *to)
     return text_take(&result);
 }
 
+char *string_trim(const char *string, const char *blanks)
+{
+    const char *start = string + strspn(string, blanks);
+    size_t length = strlen(start);
+
+    while (length > 0 && strchr(blanks, start[length - 1]))
+        length--;
+    return xstrndup(start, length);
+}
+
+int string_compare(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
 char *string_join(const char *const *strings, size_t count, const char *separator)
 {
     struct text result = {0};

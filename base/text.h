@@ -36,6 +36,12 @@ bool string_ends_with(const char *string, const char *suffix);
 /* A copy with every `from` replaced by `to`. */
 char *string_replace(const char *string, const char *from, const char *to);
 
+/* A copy without any of `blanks` at either end. */
+char *string_trim(const char *string, const char *blanks);
+
+/* For qsort, on an array of strings: byte order. */
+int string_compare(const void *left, const void *right);
+
 char *string_join(const char *const *strings, size_t count, const char *separator);
 
 /* Reads a whole string as a decimal integer from minimum to maximum. */

@@ -211,11 +211,6 @@ const char *zone_name(const struct zone *zone)
     return zone->name;
 }
 
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 char **zone_names(void)
 {
     AUTO_TEXT struct text table = {0};
@@ -235,7 +230,7 @@ char **zone_names(void)
         names = xgrow(names, count, sizeof *names);
         names[count++] = xstrndup(line, strcspn(line, "\t"));
     }
-    qsort(names + 1, count - 1, sizeof *names, by_name);
+    qsort(names + 1, count - 1, sizeof *names, string_compare);
     return xgrow(names, count, sizeof *names);
 }
 

@@ -73,7 +73,7 @@ static void print_remarks(const cJSON *solution)
     }
 
     cJSON_ArrayForEach (diagnostic, json_member(solution, "diagnostics")) {
-        if (string_equal(json_string(diagnostic, "kind", ""), "timing"))
+        if (json_string_is(diagnostic, "kind", "timing"))
             print(STYLE_NOTICE, "\n%s: %s\n", name, json_string(diagnostic, "message", ""));
     }
 }

@@ -86,7 +86,7 @@ void summary_compare(cJSON *summary, int baseline)
 
 bool summary_is_emulated(const cJSON *summary)
 {
-    return string_equal(json_string(json_member(summary, "device"), "kind", ""), "cpu");
+    return json_string_is(json_member(summary, "device"), "kind", "cpu");
 }
 
 const char *summary_device(const cJSON *summary)
@@ -107,9 +107,9 @@ double row_time(const cJSON *row)
 
 const char *row_doubts(const cJSON *row)
 {
-    bool noisy = cJSON_IsTrue(json_member(row, "noisy"));
+    bool noisy = json_is_true(row, "noisy");
 
-    if (cJSON_IsTrue(json_member(row, "throttled")))
+    if (json_is_true(row, "throttled"))
         return noisy ? "noisy, throttled" : "throttled";
     return noisy ? "noisy" : "";
 }

@@ -85,7 +85,7 @@ static void add_cases(cJSON *tests, const cJSON *result)
 static void add_leaderboard(cJSON *results, const cJSON *score)
 {
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(results, "leaderboard"));
-    bool modelled = string_equal(json_string(score, "unit", ""), "cycles");
+    bool modelled = json_string_is(score, "unit", "cycles");
 
     json_add_string(entry, "name", modelled ? "Modelled cycles" : "Time (microseconds)");
     json_add_number(entry, "value", json_number(score, "value", 0));

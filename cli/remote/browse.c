@@ -128,12 +128,11 @@ static void print_entries(const cJSON *board)
         if (json_string(entry, "user", NULL))
             display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
         else
-            cJSON_ReplaceItemInObjectCaseSensitive(entry, "user",
-                                                   cJSON_CreateString("(anonymous)"));
+            json_set_string(entry, "user", "(anonymous)");
         json_add_string(entry, "note", display_beats_par(board, entry) ? "beats par" : "");
     }
 
-    if (string_equal(json_string(board, "privacy", ""), "hidden"))
+    if (json_string_is(board, "privacy", "hidden"))
         print(STYLE_PLAIN, "An assignment keeps this leaderboard hidden.\n");
     else if (shown == 0)
         print(STYLE_PLAIN, "No accepted solutions yet.\n");

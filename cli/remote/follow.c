@@ -53,7 +53,7 @@ void follow_explain_interrupt(const struct client *client, const struct invocati
 
 static bool is_done(const cJSON *submission)
 {
-    return string_equal(json_string(submission, "status", ""), "done");
+    return json_string_is(submission, "status", "done");
 }
 
 bool follow_fetch(struct client *client, const char *path, cJSON **value, struct error *err)

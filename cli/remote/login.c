@@ -14,16 +14,6 @@
 #define BLANKS " \t"
 #define LABEL_HOST_LIMIT 24
 
-static char *trimmed(const char *line)
-{
-    const char *start = line + strspn(line, BLANKS);
-    size_t length = strlen(start);
-
-    while (length > 0 && strchr(BLANKS, start[length - 1]))
-        length--;
-    return xstrndup(start, length);
-}
-
 static bool read_token(char **out, struct error *err)
 {
     AUTO_FREE char *line = NULL;
@@ -54,7 +44,7 @@ static bool choose_name(const struct invocation *invocation, char **out, struct 
     if (asks && !prompt_line("Name (or Enter, to use an API token): ", PROMPT_SHOWN, &line, err))
         return false;
 
-    *out = trimmed(asks ? line : given);
+    *out = string_trim(asks ? line : given, BLANKS);
     return true;
 }
 

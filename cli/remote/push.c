@@ -9,11 +9,6 @@
 #include "runner/problem/problem.h"
 #include "server/problems/shelf.h"
 
-static bool has_status(const cJSON *revision, const char *status)
-{
-    return string_equal(json_string(revision, "status", ""), status);
-}
-
 static bool await_check(struct client *client, const struct invocation *invocation,
                         cJSON **revision, struct error *err)
 {
@@ -24,7 +19,8 @@ static bool await_check(struct client *client, const struct invocation *invocati
     bool following = true;
 
     interrupt_explain(advice, option_given(invocation, OPTION_JSON));
-    while (following && !has_status(*revision, "passed") && !has_status(*revision, "refused")) {
+    while (following && !json_string_is(*revision, "status", "passed") &&
+           !json_string_is(*revision, "status", "refused")) {
         status_show("The server is checking it");
         following = follow_fetch(client, path, revision, err);
     }
@@ -46,7 +42,7 @@ static bool read_version(struct client *client, const char *id, char **out, stru
     cJSON_ArrayForEach (entry, json_member(library, "problems")) {
         const char *version = json_string(json_member(entry, "offered"), "version", NULL);
 
-        if (version && string_equal(json_string(entry, "id", ""), id)) {
+        if (version && json_string_is(entry, "id", id)) {
             *out = xstrdup(version);
             break;
         }
@@ -63,11 +59,11 @@ static void print_outcome(const struct client *client, const struct invocation *
     AUTO_FREE char *command = follow_command(client, invocation, words);
 
     check_report_print(json_member(revision, "result"), CHECKED_FILE_NAME);
-    if (has_status(revision, "refused")) {
+    if (json_string_is(revision, "status", "refused")) {
         print(STYLE_BAD, "\nRefused. Nothing has changed for students.\n");
         return;
     }
-    if (!cJSON_IsTrue(json_member(revision, "offered"))) {
+    if (!json_is_true(revision, "offered")) {
         print(STYLE_NOTICE, "\nIt passed, but has been replaced or withdrawn since.\n");
         return;
     }
@@ -105,7 +101,7 @@ bool command_problem_push(struct invocation *invocation, struct error *err)
         print_json(revision);
     else
         print_outcome(&client, invocation, revision, earlier);
-    invocation->status = has_status(revision, "passed") ? EXIT_DONE : EXIT_REJECTED;
+    invocation->status = json_string_is(revision, "status", "passed") ? EXIT_DONE : EXIT_REJECTED;
     return true;
 }
 

@@ -12,11 +12,6 @@
 
 #define POLL_MICROSECONDS 500000
 
-static bool has_status(const cJSON *rejudge, const char *status)
-{
-    return string_equal(json_string(rejudge, "status", ""), status);
-}
-
 static double count_of(const cJSON *rejudge, const char *key)
 {
     return json_number(json_member(rejudge, "counts"), key, 0);
@@ -39,7 +34,7 @@ static bool await_end(struct client *client, const struct invocation *invocation
     bool following = true;
 
     interrupt_explain(advice, option_given(invocation, OPTION_JSON));
-    while (following && has_status(*rejudge, "running")) {
+    while (following && json_string_is(*rejudge, "status", "running")) {
         AUTO_FREE char *progress = xformat("Graded %.0f of %.0f", count_of(*rejudge, "done"),
                                            json_number(*rejudge, "total", 0));
 
@@ -93,7 +88,7 @@ static void print_changes(const cJSON *changes)
     cJSON *change;
 
     cJSON_ArrayForEach (change, changes) {
-        bool failed = string_equal(json_string(change, "change", ""), "failed");
+        bool failed = json_string_is(change, "change", "failed");
 
         display_add(change, "number", xformat("%.0f", json_number(change, "submission", 0)));
         display_add(change, "was", describe_side(json_member(change, "before")));
@@ -121,9 +116,9 @@ static void print_rejudge(const struct client *client, const struct invocation *
           count_of(rejudge, "verdicts"), count_of(rejudge, "scores"), count_of(rejudge, "failed"));
     print_changes(json_member(rejudge, "changes"));
 
-    if (has_status(rejudge, "running"))
+    if (json_string_is(rejudge, "status", "running"))
         print(STYLE_NOTICE, "`%s --wait` follows it.\n", show);
-    if (has_status(rejudge, "ready"))
+    if (json_string_is(rejudge, "status", "ready"))
         print(STYLE_NOTICE, "Nothing has changed yet. Use `%s` or `%s`.\n", apply, discard);
 }
 

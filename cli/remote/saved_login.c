@@ -36,7 +36,7 @@ bool saved_login_load(struct saved_login *out, struct error *err)
 
     out->server = xstrdup(json_string(saved, "server", ""));
     out->token = token ? xstrdup(token) : NULL;
-    out->owns_token = token && cJSON_IsTrue(json_member(saved, "owns_token"));
+    out->owns_token = token && json_is_true(saved, "owns_token");
     return true;
 }
 

@@ -8,8 +8,7 @@ enum exit_status check_exit_status(const cJSON *result)
 {
     if (report_exit_status(result) == EXIT_JUDGE_FAILED)
         return EXIT_JUDGE_FAILED;
-    return cJSON_IsTrue(json_member(json_member(result, "check"), "passed")) ? EXIT_DONE
-                                                                             : EXIT_REJECTED;
+    return json_is_true(json_member(result, "check"), "passed") ? EXIT_DONE : EXIT_REJECTED;
 }
 
 static int print_findings(const cJSON *findings, const char *severity, enum style style)
@@ -18,7 +17,7 @@ static int print_findings(const cJSON *findings, const char *severity, enum styl
     int count = 0;
 
     cJSON_ArrayForEach (finding, findings) {
-        if (!string_equal(json_string(finding, "severity", ""), severity))
+        if (!json_string_is(finding, "severity", severity))
             continue;
 
         print(style, "%-8s", severity);

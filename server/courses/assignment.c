@@ -36,7 +36,7 @@ static bool complete(struct request *request, const struct course *course, cJSON
     double possible = 0;
     cJSON *problems;
 
-    cJSON_ReplaceItemInObjectCaseSensitive(assignment, "open", cJSON_CreateBool(open));
+    json_set(assignment, "open", cJSON_CreateBool(open));
     if (!store_read(request->site->store,
                     "SELECT problem, points, relative_to, tiers, " SQL_YARDSTICK " AS yardstick"
                     " FROM assignment_problems AS p LEFT JOIN (SELECT key, ?2 AS device,"
@@ -55,7 +55,7 @@ static bool complete(struct request *request, const struct course *course, cJSON
 
         if (!json_parse(stored, strlen(stored), &tiers, err))
             return fail_system(err, "stored speed tiers are damaged: %s", err->message);
-        cJSON_ReplaceItemInObjectCaseSensitive(problem, "tiers", tiers);
+        json_set(problem, "tiers", tiers);
 
         struct worth worth = assignment_worth(problem);
         json_add_number(problem, "possible", points_possible(&worth));

@@ -115,7 +115,7 @@ static bool lists(const cJSON *problems, const char *id)
     const cJSON *item;
 
     cJSON_ArrayForEach (item, problems) {
-        if (string_equal(json_string(item, "problem", ""), id))
+        if (json_string_is(item, "problem", id))
             return true;
     }
     return false;
@@ -292,7 +292,7 @@ bool assignment_change(struct request *request, const struct assignment *assignm
     int64_t id;
 
     /* Opening "now" would drop the submissions that have come since it did open. */
-    if (!input_has(whole, "opens_at") && cJSON_IsTrue(json_member(assignment->json, "open")))
+    if (!input_has(whole, "opens_at") && json_is_true(assignment->json, "open"))
         cJSON_DeleteItemFromObjectCaseSensitive(whole, "opens_at");
 
     cJSON_ArrayForEach (member, assignment->json) {

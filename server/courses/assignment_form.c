@@ -39,11 +39,6 @@ static cJSON *read_form(const struct form *form)
     return input;
 }
 
-static void replace_string(cJSON *object, const char *key, const char *string)
-{
-    cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateString(string));
-}
-
 /* An assignment as an instructor would have typed it. */
 static cJSON *as_typed(const cJSON *assignment)
 {
@@ -56,8 +51,8 @@ static cJSON *as_typed(const cJSON *assignment)
     const cJSON *tier;
 
     if (zone_load(json_string(assignment, "time_zone", ""), &zone, &unknown)) {
-        replace_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
-        replace_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
+        json_set_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
+        json_set_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
     }
 
     cJSON_ArrayForEach (problem, json_member(typed, "problems")) {
@@ -66,7 +61,7 @@ static cJSON *as_typed(const cJSON *assignment)
         cJSON_ArrayForEach (tier, json_member(problem, "tiers"))
             text_format(&tiers, "%s%.15gx: %.15g", tiers.length ? ", " : "",
                         json_number(tier, "within", 0), json_number(tier, "points", 0));
-        replace_string(problem, "tiers", text_string(&tiers));
+        json_set_string(problem, "tiers", text_string(&tiers));
     }
     return typed;
 }

@@ -34,8 +34,7 @@ static void describe_problem(const struct request *request, cJSON *item)
     bool offered = library_find(request->library, id, &problem, &gone);
     cJSON_AddBoolToObject(item, "offered", offered);
     json_add_string(item, "name", offered ? problem_title(problem) : id);
-    cJSON_AddBoolToObject(item, "by_par",
-                          string_equal(json_string(item, "relative_to", ""), "par"));
+    cJSON_AddBoolToObject(item, "by_par", json_string_is(item, "relative_to", "par"));
 
     cJSON_ArrayForEach (tier, json_member(item, "tiers")) {
         cJSON_AddBoolToObject(tier, "instead", tier != json_member(item, "tiers")->child);
@@ -166,7 +165,7 @@ bool assignment_board_page(struct request *request, struct error *err)
         !board_read(request, &assignment, &board, err))
         return false;
 
-    bool emulated = string_equal(json_string(board, "device", ""), EMULATOR_DEVICE_NAME);
+    bool emulated = json_string_is(board, "device", EMULATOR_DEVICE_NAME);
     cJSON_ArrayForEach (entry, json_member(board, "entries")) {
         cJSON *figures = cJSON_AddArrayToObject(entry, "figures");
 

@@ -21,7 +21,7 @@ static bool mark_managed(cJSON *row)
 {
     bool manages = row_integer(row, "manages");
 
-    cJSON_ReplaceItemInObjectCaseSensitive(row, "manages", cJSON_CreateBool(manages));
+    json_set(row, "manages", cJSON_CreateBool(manages));
     return manages;
 }
 

@@ -25,8 +25,7 @@ static bool improves(const struct tally *tally, const cJSON *submission, const s
     if (award->days_late != tally->award.days_late)
         return award->days_late < tally->award.days_late;
 
-    return string_equal(json_string(submission, "device", ""),
-                        json_string(tally->counted, "device", "")) &&
+    return json_string_is(submission, "device", json_string(tally->counted, "device", "")) &&
            json_number(submission, "score", 0) < tally->effort.score;
 }
 
@@ -102,7 +101,7 @@ static void add_marks(cJSON *student, const cJSON *assignment, const cJSON *subm
         cJSON *mark = json_append_object(marks);
 
         cJSON_ArrayForEach (submission, submissions) {
-            if (string_equal(json_string(submission, "problem", ""), id))
+            if (json_string_is(submission, "problem", id))
                 count_submission(&tally, submission, &worth, &deadline);
         }
         json_add_string(mark, "problem", id);

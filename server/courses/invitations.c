@@ -97,8 +97,7 @@ bool invitations_download(struct request *request, const struct course *course, 
                           struct error *err)
 {
     struct store *store = request->site->store;
-    bool replace = cJSON_IsTrue(json_member(input, "replace")) ||
-                   string_equal(json_string(input, "replace", ""), "true");
+    bool replace = json_is_true(input, "replace") || json_string_is(input, "replace", "true");
     AUTO_TEXT struct text csv = {0};
     sqlite3 *writer;
 

@@ -27,8 +27,7 @@ bool people_list(struct request *request, const struct course *course, cJSON **o
     cJSON_AddItemToObject(*out, "students", rows);
 
     for (cJSON *row = rows->child; row; row = row->next)
-        cJSON_ReplaceItemInObjectCaseSensitive(row, "invited",
-                                               cJSON_CreateBool(row_integer(row, "invited") != 0));
+        json_set(row, "invited", cJSON_CreateBool(row_integer(row, "invited") != 0));
     return true;
 }
 

@@ -53,7 +53,7 @@ bool people_page_with_error(struct request *request, const char *message, struct
         return false;
 
     cJSON_ArrayForEach (student, json_member(people, "students"))
-        invited += cJSON_IsTrue(json_member(student, "invited"));
+        invited += json_is_true(student, "invited");
 
     AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
     view_take(view, "people", &people);
@@ -109,7 +109,7 @@ static void add_groups(cJSON *view, const cJSON *report)
         json_add_string(group, "words", outcomes[i].words);
         json_add_number(group, "count", count);
         cJSON_ArrayForEach (row, json_member(report, "rows")) {
-            if (string_equal(json_string(row, "action", ""), outcomes[i].action))
+            if (json_string_is(row, "action", outcomes[i].action))
                 cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
         }
     }

@@ -196,7 +196,7 @@ static cJSON *describe_columns(const struct csv *csv, const struct layout *layou
 
 bool roster_has_action(const cJSON *row, const char *action)
 {
-    return string_equal(json_string(row, "action", ""), action);
+    return json_string_is(row, "action", action);
 }
 
 void roster_decide(cJSON *row, const char *action, const char *note)
@@ -313,7 +313,7 @@ static void add_row(cJSON *rows, const struct csv_row *row, const struct layout 
     roster_decide(student, "enrol", NULL);
     if (read_header(row).known == layout->known)
         roster_decide(student, "skip", "it repeats the header");
-    else if (is_nameless && string_equal(json_string(student, "full_name", ""), "Points Possible"))
+    else if (is_nameless && json_string_is(student, "full_name", "Points Possible"))
         roster_decide(student, "skip", "it is Canvas's row of points");
     else if (!is_empty_from(row, layout->width))
         roster_decide(student, "error",

@@ -32,8 +32,7 @@ static bool plan_row(sqlite3 *writer, int64_t course_id, cJSON *row, struct erro
     else if (row_integer(account, "teaches"))
         roster_decide(row, "skip", "this user teaches the course");
     else if (row_integer(account, "enrolled"))
-        cJSON_ReplaceItemInObjectCaseSensitive(
-            row, "action", cJSON_CreateString(row_integer(account, "same") ? "keep" : "update"));
+        json_set_string(row, "action", row_integer(account, "same") ? "keep" : "update");
     return true;
 }
 

@@ -83,7 +83,7 @@ static bool match_row(sqlite3 *writer, int64_t course_id, cJSON *row, bool exact
 
     roster_decide(row, doubt ? "error" : "enrol", note);
     if (!doubt)
-        cJSON_ReplaceItemInObjectCaseSensitive(row, "user", cJSON_CreateString(name));
+        json_set_string(row, "user", name);
     return true;
 }
 

@@ -25,7 +25,7 @@ cJSON *assignment_view(const struct request *request, const struct assignment *a
     cJSON *shown = cJSON_Duplicate(assignment->json, true);
     cJSON *view =
         course_view(request, &assignment->course, json_string(shown, "title", ""), tab, message);
-    bool hidden = string_equal(json_string(shown, "leaderboard", ""), "hidden");
+    bool hidden = json_string_is(shown, "leaderboard", "hidden");
 
     view_add_times(shown);
     cJSON_AddItemToObject(view, "assignment", shown);

@@ -124,7 +124,7 @@ bool courses_show_everyone(struct store *store, const struct problem *problem)
     pthread_mutex_lock(&kept.lock);
     bool shown = refresh(store, &ignored) && !problem_is_draft(problem);
     cJSON_ArrayForEach (row, kept.unopened)
-        shown &= !string_equal(json_string(row, "problem", ""), problem_id(problem));
+        shown &= !json_string_is(row, "problem", problem_id(problem));
     pthread_mutex_unlock(&kept.lock);
     return shown;
 }

@@ -75,8 +75,7 @@ char *display_figure(double value, bool modelled)
 
 char *display_score(const cJSON *score)
 {
-    return display_figure(json_number(score, "value", 0),
-                          string_equal(json_string(score, "unit", ""), "cycles"));
+    return display_figure(json_number(score, "value", 0), json_string_is(score, "unit", "cycles"));
 }
 
 char *display_sizes(const cJSON *sizes)
@@ -113,12 +112,12 @@ char *display_progress(const cJSON *submission)
 {
     if (json_string(submission, "no_worker", NULL))
         return xstrdup(json_string(submission, "no_worker", ""));
-    if (string_equal(json_string(submission, "status", ""), "queued"))
+    if (json_string_is(submission, "status", "queued"))
         return xformat("Queued, number %s in line",
                        whole_label(json_number(submission, "queue_position", 1)).text);
 
     const cJSON *progress = json_member(submission, "progress");
-    if (string_equal(json_string(progress, "stage", ""), "waiting"))
+    if (json_string_is(progress, "stage", "waiting"))
         return xstrdup("Waiting for the GPU");
 
     const char *case_name = json_string(progress, "case", "");
@@ -217,7 +216,7 @@ static void add_element(cJSON *elements, const char *buffer, const cJSON *elemen
     display_add(view, "element", text_take(&name));
     json_add_string(view, "expected", value_label(json_member(element, "expected")).text);
     json_add_string(view, "actual", value_label(json_member(element, "actual")).text);
-    if (cJSON_IsTrue(json_member(element, "unwritten")))
+    if (json_is_true(element, "unwritten"))
         json_add_string(view, "note", "never written");
 }
 
@@ -267,7 +266,7 @@ static void add_cases(cJSON *view, const cJSON *result)
         if (run_ms > 0)
             json_add_string(row, "run", duration_label(run_ms * 1e3).text);
 
-        bool passed = string_equal(json_string(one, "verdict", ""), verdict_name(VERDICT_ACCEPTED));
+        bool passed = json_string_is(one, "verdict", verdict_name(VERDICT_ACCEPTED));
         if (!passed && !json_member(view, "failure"))
             add_failure(view, one);
     }
@@ -322,7 +321,7 @@ static char *describe_rates(const cJSON *timing)
 static char *describe_share(const cJSON *timing)
 {
     double percent = 100 * json_number(timing, "share_of_limit", 0);
-    bool by_memory = string_equal(json_string(timing, "bound", ""), "memory");
+    bool by_memory = json_string_is(timing, "bound", "memory");
 
     if (percent <= 0)
         return xstrdup("");
@@ -354,7 +353,7 @@ cJSON *display_result(const cJSON *result, const char *file_name)
     cJSON *view = cJSON_CreateObject();
     const cJSON *device = json_member(result, "device");
     const cJSON *score = json_member(result, "score");
-    bool emulated = string_equal(json_string(device, "kind", ""), "cpu");
+    bool emulated = json_string_is(device, "kind", "cpu");
 
     add_verdict(view, result);
     copy_string(view, result, "message");

@@ -97,14 +97,7 @@ const char *form_string(const struct form *form, const char *name)
 
 char *form_trimmed(const struct form *form, const char *name)
 {
-    const char *blanks = " \t\r\n";
-    const char *value = form_string(form, name);
-    const char *start = value + strspn(value, blanks);
-    size_t length = strlen(start);
-
-    while (length > 0 && strchr(blanks, start[length - 1]))
-        length--;
-    return xstrndup(start, length);
+    return string_trim(form_string(form, name), " \t\r\n");
 }
 
 bool form_check_text(const struct form *form, struct error *err)

@@ -21,7 +21,7 @@ struct route {
     bool (*show_error)(struct request *request, const char *message, struct error *err);
 };
 
-/* The tables of the server's other folders. Each ends with {0}. */
+/* The tables of the features' folders. Each ends with {0}. */
 extern const struct route solving_routes[];
 extern const struct route account_routes[];
 extern const struct route standing_routes[];

@@ -109,7 +109,6 @@ int status_count_workers(const cJSON *status, const char *device, const char *st
     int count = 0;
 
     cJSON_ArrayForEach (worker, json_member(status, "workers"))
-        count += string_equal(json_string(worker, "device", ""), device) &&
-                 string_equal(json_string(worker, "state", ""), state);
+        count += json_string_is(worker, "device", device) && json_string_is(worker, "state", state);
     return count;
 }

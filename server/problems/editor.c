@@ -126,7 +126,7 @@ bool page_push(struct request *request, struct error *err)
 
     if (!read_base(request, &base, err))
         return false;
-    if (library_get(request->library, id) && !string_equal(json_string(base, "id", ""), id))
+    if (library_get(request->library, id) && !json_string_is(base, "id", id))
         return fail_request(request, MHD_HTTP_CONFLICT, err,
                             "there is a problem %s already: choose another id, or edit that one",
                             id);

@@ -17,8 +17,7 @@ static void describe_revision(cJSON *revision)
     cJSON_AddBoolToObject(revision, "passed", passed);
     cJSON_AddBoolToObject(revision, "refused", refused);
     cJSON_AddBoolToObject(revision, "pending", !passed && !refused);
-    cJSON_AddBoolToObject(revision, "pushed",
-                          string_equal(json_string(revision, "origin", ""), ORIGIN_PUSH));
+    cJSON_AddBoolToObject(revision, "pushed", json_string_is(revision, "origin", ORIGIN_PUSH));
     display_add(revision, "when", display_time(json_string(revision, "created_at", "")));
 }
 
@@ -60,7 +59,7 @@ static void add_findings(cJSON *view, const cJSON *result)
 
     for (size_t i = 0; i < COUNT_OF(severities); i++) {
         cJSON_ArrayForEach (finding, json_member(json_member(result, "check"), "findings")) {
-            if (string_equal(json_string(finding, "severity", ""), severities[i]))
+            if (json_string_is(finding, "severity", severities[i]))
                 cJSON_AddItemReferenceToArray(findings, finding);
         }
     }
@@ -79,7 +78,7 @@ bool page_revision(struct request *request, struct error *err)
 
     describe_revision(revision);
     cJSON_AddItemToObject(view, "revision", revision);
-    cJSON_AddBoolToObject(view, "waiting", cJSON_IsTrue(json_member(revision, "pending")));
+    cJSON_AddBoolToObject(view, "waiting", json_is_true(revision, "pending"));
     add_findings(view, result);
     if (cJSON_IsObject(result))
         cJSON_AddItemToObject(view, "report", display_result(result, CHECKED_FILE_NAME));

@@ -17,7 +17,7 @@ static cJSON *entry_for(cJSON *entries, const char *id)
     cJSON *entry;
 
     cJSON_ArrayForEach (entry, entries) {
-        if (string_equal(json_string(entry, "id", ""), id))
+        if (json_string_is(entry, "id", id))
             return entry;
     }
 
@@ -66,8 +66,8 @@ bool resource_library(struct request *request, cJSON **out, struct error *err)
     for (size_t i = 0; i < library_count(request->library); i++) {
         const struct problem *problem = library_at(request->library, i);
 
-        cJSON_ReplaceItemInObjectCaseSensitive(entry_for(entries, problem_id(problem)), "offered",
-                                               describe_offer(request->snapshot, problem));
+        json_set(entry_for(entries, problem_id(problem)), "offered",
+                 describe_offer(request->snapshot, problem));
     }
     return true;
 }
@@ -244,6 +244,6 @@ bool resource_count_refused(struct request *request, int *out, struct error *err
 
     *out = 0;
     cJSON_ArrayForEach (revision, revisions)
-        *out += string_equal(json_string(revision, "status", ""), "refused");
+        *out += json_string_is(revision, "status", "refused");
     return true;
 }

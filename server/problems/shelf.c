@@ -60,7 +60,7 @@ struct provenance snapshot_provenance(const struct snapshot *snapshot, const cha
 static bool add_stored(struct shelf *shelf, struct snapshot *snapshot, cJSON *row,
                        struct error *err)
 {
-    bool pushed = string_equal(json_string(row, "origin", ""), ORIGIN_PUSH);
+    bool pushed = json_string_is(row, "origin", ORIGIN_PUSH);
     struct stored_problem stored = {
         .provenance = {pushed ? ORIGIN_PUSH : ORIGIN_FOLDER, row_integer(row, "id")},
     };
@@ -167,13 +167,13 @@ static char *first_fault(const cJSON *result)
     const char *message = json_string(result, "message", "");
     const cJSON *finding;
 
-    if (cJSON_IsTrue(json_member(check, "passed")))
+    if (json_is_true(check, "passed"))
         return NULL;
     if (!string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
         return xformat("The reference does not pass (%s). %s", verdict_title(verdict), message);
 
     cJSON_ArrayForEach (finding, json_member(check, "findings")) {
-        if (string_equal(json_string(finding, "severity", ""), "error"))
+        if (json_string_is(finding, "severity", "error"))
             return xstrdup(json_string(finding, "message", ""));
     }
     return xstrdup(message);

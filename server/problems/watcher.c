@@ -178,7 +178,7 @@ static bool recall_files(struct watcher *watcher, struct error *err)
         return false;
 
     cJSON_ArrayForEach (revision, revisions) {
-        if (string_equal(json_string(revision, "origin", ""), ORIGIN_FOLDER))
+        if (json_string_is(revision, "origin", ORIGIN_FOLDER))
             cJSON_AddNullToObject(watcher->recorded, json_string(revision, "problem", ""));
     }
     return true;

@@ -59,7 +59,7 @@ static bool take_once(struct chores *chores, const char *device, const struct jo
         xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
 
     pthread_mutex_lock(&chores->lock);
-    bool is_new = !string_equal(json_string(chores->taken, name, ""), state);
+    bool is_new = !json_string_is(chores->taken, name, state);
     if (is_new) {
         cJSON_DeleteItemFromObjectCaseSensitive(chores->taken, name);
         json_add_string(chores->taken, name, state);
@@ -116,8 +116,7 @@ static bool is_disturbed(const cJSON *result)
     const cJSON *timing;
 
     cJSON_ArrayForEach (timing, json_member(result, "timings")) {
-        if (cJSON_IsTrue(json_member(timing, "noisy")) ||
-            cJSON_IsTrue(json_member(timing, "throttled")))
+        if (json_is_true(timing, "noisy") || json_is_true(timing, "throttled"))
             return true;
     }
     return false;

@@ -42,7 +42,7 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
 
     cJSON *problems = display_problems(request->library);
     cJSON_ArrayForEach (item, problems)
-        cJSON_AddBoolToObject(item, "chosen", string_equal(json_string(item, "id", ""), chosen));
+        cJSON_AddBoolToObject(item, "chosen", json_string_is(item, "id", chosen));
     cJSON_ArrayForEach (item, assignments)
         cJSON_AddBoolToObject(item, "chosen", row_integer(item, "id") == assignment);
     cJSON_ArrayForEach (item, rejudges)

@@ -105,8 +105,8 @@ bool api_submit(struct request *request, struct error *err)
 
 static bool is_news(const cJSON *submission, const char *seen)
 {
-    return string_equal(json_string(submission, "status", ""), "done") ||
-           (seen && !string_equal(json_string(submission, "revision", ""), seen));
+    return json_string_is(submission, "status", "done") ||
+           (seen && !json_string_is(submission, "revision", seen));
 }
 
 bool api_submission(struct request *request, struct error *err)

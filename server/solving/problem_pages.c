@@ -65,7 +65,7 @@ static void add_devices(cJSON *view, struct request *request)
     cJSON_ArrayForEach (device, devices) {
         cJSON_AddBoolToObject(device, "chosen",
                               chosen[0] ? string_equal(chosen, json_string(device, "name", ""))
-                                        : cJSON_IsTrue(json_member(device, "usual")));
+                                        : json_is_true(device, "usual"));
         cJSON_AddBoolToObject(device, "unserved", json_number(device, "workers", 0) == 0);
     }
     cJSON_AddBoolToObject(view, "has_choice", cJSON_GetArraySize(devices) > 1);

@@ -76,7 +76,7 @@ static bool add_mark(cJSON *problem, const cJSON *tried)
     const cJSON *row;
 
     cJSON_ArrayForEach (row, tried) {
-        if (string_equal(json_string(row, "problem", ""), json_string(problem, "id", ""))) {
+        if (json_string_is(row, "problem", json_string(problem, "id", ""))) {
             bool solved = row_integer(row, "solved");
 
             cJSON_AddTrueToObject(problem, solved ? "solved" : "tried");

@@ -97,9 +97,9 @@ static bool add_earlier(cJSON *view, struct request *request, cJSON *submission,
             continue;
 
         json_add_string(view, "replaced", json_string(entry, "when", ""));
-        cJSON_ReplaceItemInObjectCaseSensitive(submission, "result", cJSON_Duplicate(result, true));
-        cJSON_ReplaceItemInObjectCaseSensitive(submission, "rank", cJSON_CreateNull());
-        cJSON_ReplaceItemInObjectCaseSensitive(submission, "standing", cJSON_CreateNull());
+        json_set(submission, "result", cJSON_Duplicate(result, true));
+        json_set_null(submission, "rank");
+        json_set_null(submission, "standing");
     }
     return !wanted || json_member(view, "replaced") ||
            fail_request(request, MHD_HTTP_NOT_FOUND, err, "that rejudge replaced no result here");

@@ -26,7 +26,7 @@ static void fold_score(cJSON *row)
     cJSON *score = cJSON_CreateObject();
     json_add_number(score, "value", json_number(row, "score", 0));
     json_add_string(score, "unit", cJSON_GetStringValue(unit));
-    cJSON_ReplaceItemInObjectCaseSensitive(row, "score", score);
+    json_set(row, "score", score);
 }
 
 bool attempts_read(struct store *store, const struct attempt_slice *slice, cJSON **out,

@@ -61,7 +61,7 @@ static void add_speedup(cJSON *view)
     double after = score_of(to);
 
     if (before <= 0 || after <= 0 || !string_equal(device_of(from), device_of(to)) ||
-        !string_equal(json_string(from, "problem", ""), json_string(to, "problem", "")))
+        !json_string_is(from, "problem", json_string(to, "problem", "")))
         return;
 
     AUTO_FREE char *ratio = xformat("%.2f", after < before ? before / after : after / before);

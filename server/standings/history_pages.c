@@ -19,7 +19,7 @@ static void describe_attempt(cJSON *row, const struct library *library)
 {
     const char *verdict = json_string(row, "verdict", NULL);
     const cJSON *score = json_member(row, "score");
-    bool queued = string_equal(json_string(row, "status", ""), "queued");
+    bool queued = json_string_is(row, "status", "queued");
 
     json_add_string(row, "outcome",
                     verdict  ? verdict_title(verdict)

@@ -11,12 +11,12 @@
 
 static bool is_emulated(const cJSON *view)
 {
-    return cJSON_IsTrue(json_member(view, "emulated"));
+    return json_is_true(view, "emulated");
 }
 
 static bool has_privacy(const cJSON *board, enum board_privacy privacy)
 {
-    return string_equal(json_string(board, "privacy", ""), board_privacy_name(privacy));
+    return json_string_is(board, "privacy", board_privacy_name(privacy));
 }
 
 static cJSON *make_par_row(const cJSON *board)

@@ -26,7 +26,7 @@ static bool has_solved(const cJSON *profile, const struct problem *problem)
     const cJSON *best;
 
     cJSON_ArrayForEach (best, json_member(profile, "bests")) {
-        if (string_equal(json_string(best, "problem", ""), problem_id(problem)))
+        if (json_string_is(best, "problem", problem_id(problem)))
             return true;
     }
     return false;
@@ -57,7 +57,7 @@ bool page_profile(struct request *request, struct error *err)
     cJSON_AddBoolToObject(view, "is_viewer", string_equal(name, request->user.name));
     cJSON_AddBoolToObject(view, "visible", resource_may_see(request, name));
     view_add_devices(view, request, json_member(profile, "devices"));
-    describe_bests(profile, library, cJSON_IsTrue(json_member(view, "emulated")));
+    describe_bests(profile, library, json_is_true(view, "emulated"));
     view_add_place(view, json_member(profile, "overall"), json_number(profile, "total", 0));
     add_unsolved(view, profile, library);
     return page_respond(request, "standings/profile", view, err);

@@ -167,8 +167,7 @@ static bool add_name(struct store *store, cJSON *entry, struct error *err)
                         VALUES(INTEGER(row_integer(entry, "user"))), &row, err))
         return false;
 
-    cJSON_ReplaceItemInObjectCaseSensitive(entry, "user",
-                                           cJSON_CreateString(json_string(row, "name", "")));
+    json_set_string(entry, "user", json_string(row, "name", ""));
     return true;
 }
 

@@ -33,7 +33,7 @@ static bool has_version(const cJSON *board, const char *version)
     const cJSON *listed;
 
     cJSON_ArrayForEach (listed, json_member(board, "versions")) {
-        if (string_equal(json_string(listed, "version", ""), version))
+        if (json_string_is(listed, "version", version))
             return true;
     }
     return false;
@@ -45,7 +45,7 @@ static void remove_names(cJSON *board, const char *viewer)
     cJSON *entry;
 
     cJSON_ArrayForEach (entry, json_member(board, "entries")) {
-        if (string_equal(json_string(entry, "user", ""), viewer))
+        if (json_string_is(entry, "user", viewer))
             continue;
 
         json_set_null(entry, "user");
@@ -58,9 +58,9 @@ static void remove_totals(cJSON *board)
 {
     cJSON *version;
 
-    cJSON_ReplaceItemInObjectCaseSensitive(board, "total", cJSON_CreateNumber(0));
+    json_set(board, "total", cJSON_CreateNumber(0));
     cJSON_ArrayForEach (version, json_member(board, "versions"))
-        cJSON_ReplaceItemInObjectCaseSensitive(version, "total", cJSON_CreateNumber(0));
+        json_set(version, "total", cJSON_CreateNumber(0));
 }
 
 static bool read_permitted(const struct request *request, struct board_slice slice, cJSON **out,

@@ -63,7 +63,7 @@ static void add_device(cJSON *devices, const char *name, const char *shown)
     const cJSON *listed;
 
     cJSON_ArrayForEach (listed, devices) {
-        if (string_equal(json_string(listed, "name", ""), name))
+        if (json_string_is(listed, "name", name))
             return;
     }
 

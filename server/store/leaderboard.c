@@ -168,7 +168,7 @@ static cJSON *make_board(const struct board_slice *slice, const cJSON *boards)
         cJSON *version = cJSON_Duplicate(row, true);
         cJSON_DeleteItemFromObjectCaseSensitive(version, "device");
         cJSON_AddItemToArray(versions, version);
-        if (string_equal(json_string(row, "version", ""), slice->version))
+        if (json_string_is(row, "version", slice->version))
             total = json_number(row, "total", 0);
     }
     json_add_number(board, "total", total);

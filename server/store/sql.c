@@ -144,7 +144,7 @@ bool row_expand(cJSON *row, const char *key, struct error *err)
     if (!json_parse(stored, strlen(stored), &value, err))
         return fail_system(err, "a stored %s is damaged: %s", key, err->message);
 
-    cJSON_ReplaceItemInObjectCaseSensitive(row, key, value);
+    json_set(row, key, value);
     return true;
 }
 
