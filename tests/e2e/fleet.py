@@ -18,13 +18,6 @@ NATS_SERVER = shutil.which("nats-server") or "/usr/sbin/nats-server"
 TIMEOUT = "--worker-timeout=2"
 
 
-def events(process, name):
-    """The events of that name in the JSON log of a server or a worker."""
-    lines = process.log.splitlines(keepends=True)
-    records = [json.loads(line) for line in lines if line.startswith("{") and line.endswith("}\n")]
-    return [record for record in records if record["event"] == name]
-
-
 class Process:
     """One that is killed on leaving the `with` block."""
 

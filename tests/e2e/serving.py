@@ -64,6 +64,14 @@ def sample(problem, verdict):
     return next(path for path, expected in samples(problem) if expected == verdict)
 
 
+def events(process, name=None, **fields):
+    """Those with that name and those fields, in the JSON log of a server or a worker."""
+    wanted = {"event": name, **fields} if name else fields
+    lines = process.log.splitlines(keepends=True)
+    records = [json.loads(line) for line in lines if line.startswith("{") and line.endswith("}\n")]
+    return [record for record in records if wanted.items() <= record.items()]
+
+
 def eventually(probe):
     """The first true value that `probe` gives."""
     deadline = time.monotonic() + PATIENCE

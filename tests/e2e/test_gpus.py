@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from fleet import TIMEOUT, Broker, Worker, events
+from fleet import TIMEOUT, Broker, Worker
 from harness import PROBLEMS, ROOT
-from serving import NEGATE, Client, Server, add_negate, eventually
+from serving import NEGATE, Client, Server, add_negate, events, eventually
 
 
 @pytest.fixture(scope="module")

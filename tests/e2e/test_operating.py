@@ -9,7 +9,7 @@ import pytest
 
 from harness import BINARY, ROOT, Judge
 from serving import (NEGATE, NEGATE_BROKEN, NEGATE_FOREVER, PATIENCE, Client, Server, add_negate,
-                     eventually)
+                     events, eventually)
 
 SETTINGS = ROOT / "examples" / "deploy" / "judge.yaml"
 JOIN_CODE = "the-join-code"
@@ -47,11 +47,6 @@ def growth(before, after):
             if value != before.get(name, 0)}
 
 
-def events(server, **wanted):
-    records = [json.loads(line) for line in server.log.splitlines() if line.startswith("{")]
-    return [record for record in records if wanted.items() <= record.items()]
-
-
 @pytest.mark.parametrize("path", ["/metrics", "/api/status", "/admin"])
 def test_only_admins_see_the_state(server, path):
     assert Client(server).get(path).status == 401
@@ -85,7 +80,7 @@ def test_gradings_are_counted_and_logged(server):
     student = server.user()
     before = scrape(server.admin)
     numbers = [student.submit(source) for source in (NEGATE, NEGATE_BROKEN)]
-    (last,) = eventually(lambda: events(server, event="graded", kind="submission", id=numbers[1]))
+    (last,) = eventually(lambda: events(server, "graded", kind="submission", id=numbers[1]))
     after = scrape(server.admin)
     grown = growth(before, after)
 
@@ -94,7 +89,7 @@ def test_gradings_are_counted_and_logged(server):
     assert grown['judge_verdicts_total{verdict="compile_error"}'] == 1
     assert (last["user"], last["verdict"]) == (student.name, "compile_error")
 
-    graded = events(server, event="graded", user=student.name)
+    graded = events(server, "graded", user=student.name)
     for stage, field in (("waiting", "waiting_seconds"), ("grading", "seconds")):
         name, device = f"judge_submission_{stage}_seconds", f'{{device="{last["device"]}"}}'
         assert grown[f"{name}_count{device}"] == 2
@@ -159,15 +154,15 @@ def test_the_log_tells_who_did_what_and_holds_no_secret(server):
     Client(server).post_fields(reset, password="the-next-password")
     server.admin.post_fields("/admin/users/newcomer/role", role="instructor")
     number = Client(server, token).submit(NEGATE_BROKEN)
-    eventually(lambda: events(server, event="graded", kind="submission", id=number))
+    eventually(lambda: events(server, "graded", kind="submission", id=number))
 
-    assert [record["by"] for record in events(server, event="signed_in", account="newcomer")] == [
+    assert [record["by"] for record in events(server, "signed_in", account="newcomer")] == [
         "sign_up", "password", "token", "link", "reset_link"]
     assert [(record.get("account"), record["reason"], record["address"])
-            for record in events(server, event="sign_in_refused")] == [
+            for record in events(server, "sign_in_refused")] == [
         ("newcomer", "wrong_password", "192.0.2.7"), (None, "wrong_password", "127.0.0.1"),
         (None, "unknown_token", "127.0.0.1"), (None, "dead_link", "127.0.0.1")]
-    assert events(server, event="role_changed", account="newcomer", user=server.admin.name)
+    assert events(server, "role_changed", account="newcomer", user=server.admin.name)
     assert events(server, method="POST", route="/api/submissions", status=202, user="newcomer")
     assert events(server, method="GET", route="/sign-in/*", status=410)
     assert not events(server, method="GET", status=200)

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from fleet import TIMEOUT, Broker, Relay, Worker, events
+from fleet import TIMEOUT, Broker, Relay, Worker
 from harness import Judge
 from serving import (NEGATE, NEGATE_FOREVER, NEGATE_YAML, Client, Server, add_negate, children_of,
-                     eventually)
+                     events, eventually)
 
 
 class Fleet:
