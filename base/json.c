@@ -239,6 +239,12 @@ void json_set_null(cJSON *object, const char *key)
     json_set(object, key, cJSON_CreateNull());
 }
 
+void json_move_into(cJSON *object, const char *key, cJSON **item)
+{
+    cJSON_AddItemToObject(object, key, *item);
+    *item = NULL;
+}
+
 cJSON *json_append_object(cJSON *array)
 {
     cJSON *object = cJSON_CreateObject();

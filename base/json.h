@@ -39,6 +39,9 @@ void json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_string(cJSON *object, const char *key, const char *string);
 void json_set_null(cJSON *object, const char *key);
 
+/* Adds an item that the caller owns, and sets the caller's pointer to NULL. */
+void json_move_into(cJSON *object, const char *key, cJSON **item);
+
 /* Appends an empty object to the array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

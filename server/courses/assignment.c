@@ -83,11 +83,7 @@ bool assignment_find(struct request *request, int64_t id, enum access access,
 bool assignment_in_route(struct request *request, enum access access, struct assignment *out,
                          struct error *err)
 {
-    int64_t id;
-
-    return assignment_find(request,
-                           string_to_integer(request->parameter, 1, INT64_MAX, &id) ? id : 0,
-                           access, out, err);
+    return assignment_find(request, request_id(request), access, out, err);
 }
 
 bool assignment_list(struct request *request, const struct course *course, cJSON **out,

@@ -161,7 +161,7 @@ bool new_assignment_submit(struct request *request, struct error *err)
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&
            form_check_text(&request->form, err) &&
            assignment_create(request, &course, input, &id, err) &&
-           redirect_to(request, "assignments", id, "");
+           respond_redirect_to_id(request, "/assignments/", id, "");
 }
 
 bool edit_assignment_with_error(struct request *request, const char *message, struct error *err)
@@ -192,7 +192,7 @@ bool edit_assignment_submit(struct request *request, struct error *err)
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            form_check_text(&request->form, err) &&
            assignment_change(request, &assignment, input, err) &&
-           redirect_to(request, "assignments", assignment.id, "");
+           respond_redirect_to_id(request, "/assignments/", assignment.id, "");
 }
 
 bool edit_assignment_delete(struct request *request, struct error *err)
@@ -201,5 +201,5 @@ bool edit_assignment_delete(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            assignment_delete(request, &assignment, err) &&
-           redirect_to(request, "courses", assignment.course.id, "");
+           respond_redirect_to_id(request, "/courses/", assignment.course.id, "");
 }

@@ -133,7 +133,7 @@ bool grades_page_with_error(struct request *request, const char *message, struct
 
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "grades", message);
     view_flag_regrading(view, grades, "problems");
-    view_take(view, "grades", &grades);
+    json_move_into(view, "grades", &grades);
     cJSON_AddItemToObject(view, "typed", input_from_form(&request->form));
     return page_respond(request, "courses/grades", view, err);
 }
@@ -151,7 +151,7 @@ bool grades_extend(struct request *request, struct error *err)
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            input_read(request, &input, err) &&
            assignment_extend(request, &assignment, input, err) &&
-           redirect_to(request, "assignments", assignment.id, "/grades#extensions");
+           respond_redirect_to_id(request, "/assignments/", assignment.id, "/grades#extensions");
 }
 
 bool assignment_board_page(struct request *request, struct error *err)
@@ -182,6 +182,6 @@ bool assignment_board_page(struct request *request, struct error *err)
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "board", NULL);
     cJSON_AddTrueToObject(cJSON_AddObjectToObject(view, "is"),
                           json_string(board, "leaderboard", ""));
-    view_take(view, "board", &board);
+    json_move_into(view, "board", &board);
     return page_respond(request, "courses/board", view, err);
 }

@@ -47,10 +47,7 @@ bool course_find(struct request *request, int64_t id, enum access access, struct
 bool course_in_route(struct request *request, enum access access, struct course *out,
                      struct error *err)
 {
-    int64_t id;
-
-    return course_find(request, string_to_integer(request->parameter, 1, INT64_MAX, &id) ? id : 0,
-                       access, out, err);
+    return course_find(request, request_id(request), access, out, err);
 }
 
 bool course_list(struct request *request, cJSON **out, struct error *err)

@@ -17,7 +17,7 @@ bool courses_page_with_error(struct request *request, const char *message, struc
         return false;
 
     AUTO_JSON cJSON *view = course_view(request, NULL, "Courses", "courses", message);
-    view_take(view, "courses", &courses);
+    json_move_into(view, "courses", &courses);
     json_add_string(view, "code",
                     message ? form_string(&request->form, "code") : request->parameter);
     json_add_string(view, "new_title", form_string(&request->form, "title"));
@@ -36,7 +36,7 @@ bool courses_create(struct request *request, struct error *err)
     int64_t id;
 
     return input_read(request, &input, err) && course_create(request, input, &id, err) &&
-           redirect_to(request, "courses", id, "");
+           respond_redirect_to_id(request, "/courses/", id, "");
 }
 
 bool courses_join(struct request *request, struct error *err)
@@ -44,7 +44,7 @@ bool courses_join(struct request *request, struct error *err)
     int64_t id;
 
     return join_by_code(request, form_string(&request->form, "code"), &id, err) &&
-           redirect_to(request, "courses", id, "");
+           respond_redirect_to_id(request, "/courses/", id, "");
 }
 
 /* The book of a student who asks holds that student alone. */
@@ -78,7 +78,7 @@ static bool add_assignments(struct request *request, const struct course *course
     if (!assignment_list(request, course, &assignments, err))
         return false;
 
-    view_take(view, "assignments", &assignments);
+    json_move_into(view, "assignments", &assignments);
     return true;
 }
 
@@ -112,6 +112,6 @@ bool gradebook_page(struct request *request, struct error *err)
 
     AUTO_JSON cJSON *view = course_view(request, &course, "Gradebook", "gradebook", NULL);
     view_flag_regrading(view, json_member(book, "students"), "grades");
-    view_take(view, "book", &book);
+    json_move_into(view, "book", &book);
     return page_respond(request, "courses/gradebook", view, err);
 }

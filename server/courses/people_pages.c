@@ -56,7 +56,7 @@ bool people_page_with_error(struct request *request, const char *message, struct
         invited += json_is_true(student, "invited");
 
     AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
-    view_take(view, "people", &people);
+    json_move_into(view, "people", &people);
     json_add_number(view, "invited_count", invited);
     display_add(view, "join_link",
                 export_link(request, "/join/", json_string(course.json, "join_code", "")));
@@ -134,7 +134,7 @@ static bool show_roster(struct request *request, const struct course *course, co
     json_add_string(view, "text", text);
     if (report) {
         add_groups(view, *report);
-        view_take(view, "report", report);
+        json_move_into(view, "report", report);
     }
     return page_respond(request, "courses/roster", view, err);
 }
@@ -169,6 +169,6 @@ bool roster_submit(struct request *request, struct error *err)
         !roster_import(request, &course, text, apply, &report, err))
         return false;
 
-    return apply ? redirect_to(request, "courses", course.id, "/people")
+    return apply ? respond_redirect_to_id(request, "/courses/", course.id, "/people")
                  : show_roster(request, &course, text, &report, NULL, err);
 }

@@ -4,7 +4,6 @@
 #include "base/zone_time.h"
 #include "server/http/page.h"
 
-#include <inttypes.h>
 #include <time.h>
 
 cJSON *course_view(const struct request *request, const struct course *course, const char *title,
@@ -69,17 +68,4 @@ void view_flag_regrading(cJSON *view, const cJSON *students, const char *key)
             count += json_number(mark, "needs_regrading", 0);
     }
     json_add_number(view, "to_regrade", count);
-}
-
-void view_take(cJSON *view, const char *key, cJSON **item)
-{
-    cJSON_AddItemToObject(view, key, *item);
-    *item = NULL;
-}
-
-bool redirect_to(struct request *request, const char *kind, int64_t id, const char *ending)
-{
-    AUTO_FREE char *location = xformat("/%s/%" PRId64 "%s", kind, id, ending);
-
-    return respond_redirect(request, location);
 }

@@ -17,11 +17,5 @@ void view_add_time(cJSON *object, const char *key, const cJSON *assignment, cons
 /* Adds "opens", "due" and "overdue" to an assignment. */
 void view_add_times(cJSON *assignment);
 
-/* Moves a member that the caller owns into the view. */
-void view_take(cJSON *view, const char *key, cJSON **item);
-
-/* Redirects to /KIND/ID and then `ending`. */
-bool redirect_to(struct request *request, const char *kind, int64_t id, const char *ending);
-
 /* Adds "to_regrade": the sum of "needs_regrading" over the array `key` of each student. */
 void view_flag_regrading(cJSON *view, const cJSON *students, const char *key);

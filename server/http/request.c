@@ -81,6 +81,13 @@ bool request_query_integer(const struct request *request, const char *name, int6
                       minimum, maximum);
 }
 
+int64_t request_id(const struct request *request)
+{
+    int64_t id;
+
+    return string_to_integer(request->parameter, 1, INT64_MAX, &id) ? id : 0;
+}
+
 bool request_is_api(const struct request *request)
 {
     return string_starts_with(request->path, "/api/") || string_equal(request->path, METRICS_PATH);
@@ -108,4 +115,12 @@ bool respond_redirect(struct request *request, const char *location)
     request->response.status = MHD_HTTP_SEE_OTHER;
     request->response.location = xstrdup(location);
     return true;
+}
+
+bool respond_redirect_to_id(struct request *request, const char *before, int64_t id,
+                            const char *after)
+{
+    AUTO_FREE char *location = xformat("%s%" PRId64 "%s", before, id, after);
+
+    return respond_redirect(request, location);
 }

@@ -77,6 +77,9 @@ bool request_is_secure(const struct request *request);
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
                            int64_t maximum, int64_t *number, struct error *err);
 
+/* The route's parameter as a row's id; 0, which no row has, if it is no such number. */
+int64_t request_id(const struct request *request);
+
 /* Whether a program is asking, so that errors are JSON. */
 bool request_is_api(const struct request *request);
 
@@ -84,6 +87,8 @@ bool request_is_api(const struct request *request);
 bool respond(struct request *request, const char *content_type, const char *bytes, size_t length);
 bool respond_json(struct request *request, const cJSON *value);
 bool respond_redirect(struct request *request, const char *location);
+bool respond_redirect_to_id(struct request *request, const char *before, int64_t id,
+                            const char *after);
 
 /* A handler that fails gets 400 for an ERROR_INPUT and 500 otherwise, unless it chooses:
  *     return fail_status(request, MHD_HTTP_NOT_FOUND);   err is already set

@@ -142,6 +142,5 @@ bool page_push(struct request *request, struct error *err)
     if (!resource_push(request, sent, &revision, err))
         return false;
 
-    AUTO_FREE char *location = xformat("/manage/revisions/%" PRId64, revision);
-    return respond_redirect(request, location);
+    return respond_redirect_to_id(request, "/manage/revisions/", revision, "");
 }

@@ -16,13 +16,6 @@ static void describe_rejudge(cJSON *rejudge)
     display_add(rejudge, "when", display_time(json_string(rejudge, "created_at", "")));
 }
 
-static bool redirect_to(struct request *request, int64_t id)
-{
-    AUTO_FREE char *location = xformat("/manage/rejudges/%" PRId64, id);
-
-    return respond_redirect(request, location);
-}
-
 bool page_rejudges_with_error(struct request *request, const char *message, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Rejudge", message);
@@ -74,7 +67,8 @@ bool page_rejudge_start(struct request *request, struct error *err)
     if (string_to_integer(form_string(form, "assignment"), 0, INT32_MAX, &assignment))
         json_add_number(wanted, "assignment", (double)assignment);
 
-    return resource_rejudge_start(request, wanted, &id, err) && redirect_to(request, id);
+    return resource_rejudge_start(request, wanted, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }
 
 static void describe_side(cJSON *side)
@@ -121,12 +115,14 @@ bool page_rejudge_apply(struct request *request, struct error *err)
 {
     int64_t id;
 
-    return resource_rejudge_end(request, REJUDGE_APPLY, &id, err) && redirect_to(request, id);
+    return resource_rejudge_end(request, REJUDGE_APPLY, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }
 
 bool page_rejudge_discard(struct request *request, struct error *err)
 {
     int64_t id;
 
-    return resource_rejudge_end(request, REJUDGE_DISCARD, &id, err) && redirect_to(request, id);
+    return resource_rejudge_end(request, REJUDGE_DISCARD, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }

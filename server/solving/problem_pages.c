@@ -8,7 +8,6 @@
 #include "server/solving/resources.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 
 static void add_examples(cJSON *view, const cJSON *description)
@@ -166,6 +165,5 @@ bool page_submit(struct request *request, struct error *err)
     if (!resource_submit(request, &upload, &id, err))
         return false;
 
-    AUTO_FREE char *location = xformat("/submissions/%" PRId64, id);
-    return respond_redirect(request, location);
+    return respond_redirect_to_id(request, "/submissions/", id, "");
 }

@@ -128,8 +128,7 @@ static bool make_view(struct request *request, cJSON **out, char **source, struc
     cJSON_AddBoolToObject(view, "is_run", is_run);
     display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));
     add_outcome(view, submission, *source);
-    cJSON_AddItemToObject(view, "submission", submission);
-    submission = NULL;
+    json_move_into(view, "submission", &submission);
 
     *out = view;
     return true;

@@ -312,8 +312,7 @@ bool ranking_read_profile(const struct ranking_scope *scope, const struct user *
         answer = make_heading(scope, order, devices);
         json_add_string(answer, "user", user->name);
         cJSON_AddItemToObject(answer, "overall", find_entry(order, user->id));
-        cJSON_AddItemToObject(answer, "bests", bests);
-        bests = NULL;
+        json_move_into(answer, "bests", &bests);
     }
     pthread_mutex_unlock(&kept.lock);
     return found && finish(scope->store, answer, "overall", out, err);

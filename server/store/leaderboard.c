@@ -224,8 +224,7 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
         return false;
 
     *out = make_board(slice, boards);
-    cJSON_AddItemToObject(*out, "entries", entries);
-    entries = NULL;
+    json_move_into(*out, "entries", &entries);
     return true;
 }
 
