@@ -1,6 +1,6 @@
 /* The API's routes for boards, the ranking, profiles and one's own history. */
+#include "server/standings/handlers.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 
 #define ENTRY_LIMIT 1000
 #define USUAL_ENTRIES 100

@@ -6,7 +6,7 @@
 #include "server/solving/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/diff_rows.h"
-#include "server/standings/standings.h"
+#include "server/standings/handlers.h"
 #include "server/standings/views.h"
 #include "server/store/submissions.h"
 

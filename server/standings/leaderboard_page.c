@@ -5,8 +5,8 @@
 #include "server/http/page.h"
 #include "server/solving/resources.h"
 #include "server/standings/distribution.h"
+#include "server/standings/handlers.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 #include "server/standings/views.h"
 
 static bool is_emulated(const cJSON *view)

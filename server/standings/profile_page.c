@@ -1,8 +1,8 @@
 /* One user's places on the boards of one device. */
 #include "server/http/page.h"
 #include "server/solving/resources.h"
+#include "server/standings/handlers.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 #include "server/standings/views.h"
 
 static void describe_bests(const cJSON *profile, const struct library *library, bool emulated)

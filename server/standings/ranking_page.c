@@ -1,9 +1,9 @@
 /* The overall ranking on one device. */
 #include "server/http/page.h"
 #include "server/standings/axis.h"
+#include "server/standings/handlers.h"
 #include "server/standings/ranking.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 #include "server/standings/views.h"
 
 bool page_ranking(struct request *request, struct error *err)

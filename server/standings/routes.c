@@ -1,6 +1,6 @@
 #include "server/http/routes.h"
 
-#include "server/standings/standings.h"
+#include "server/standings/handlers.h"
 
 const struct route standing_routes[] = {
     {"GET", "/api/problems/*/leaderboard", ROLE_ANYONE, 0, api_leaderboard},
