@@ -13,6 +13,7 @@
         libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium
         nats-server openssl patchelf
     )
+    fuzz_packages=(clang libclang-rt-dev)
     browser_packages=(chromium chromium-driver)
     lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint node-typescript)
 }

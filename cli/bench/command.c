@@ -7,13 +7,13 @@
 #include "cli/bench/summary.h"
 #include "cli/bench/table.h"
 #include "cli/commands.h"
-#include "cli/local.h"
+#include "cli/local/local.h"
 #include "cli/output.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
+#include "cli/terminal/report.h"
+#include "cli/terminal/terminal.h"
 #include "runner/grader.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -73,7 +73,7 @@ static void print_remarks(const cJSON *solution)
     }
 
     cJSON_ArrayForEach (diagnostic, json_member(solution, "diagnostics")) {
-        if (string_equal(json_string(diagnostic, "kind", ""), "timing"))
+        if (json_string_is(diagnostic, "kind", "timing"))
             print(STYLE_NOTICE, "\n%s: %s\n", name, json_string(diagnostic, "message", ""));
     }
 }

@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
+#include "cli/terminal/report.h"
+#include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 
 #include <math.h>
 
@@ -85,7 +85,7 @@ static void add_cases(cJSON *tests, const cJSON *result)
 static void add_leaderboard(cJSON *results, const cJSON *score)
 {
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(results, "leaderboard"));
-    bool modelled = string_equal(json_string(score, "unit", ""), "cycles");
+    bool modelled = json_string_is(score, "unit", "cycles");
 
     json_add_string(entry, "name", modelled ? "Modelled cycles" : "Time (microseconds)");
     json_add_number(entry, "value", json_number(score, "value", 0));

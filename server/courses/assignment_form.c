@@ -7,7 +7,7 @@
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/views.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 
 #include <string.h>
@@ -39,11 +39,6 @@ static cJSON *read_form(const struct form *form)
     return input;
 }
 
-static void replace_string(cJSON *object, const char *key, const char *string)
-{
-    cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateString(string));
-}
-
 /* An assignment as an instructor would have typed it. */
 static cJSON *as_typed(const cJSON *assignment)
 {
@@ -56,8 +51,8 @@ static cJSON *as_typed(const cJSON *assignment)
     const cJSON *tier;
 
     if (zone_load(json_string(assignment, "time_zone", ""), &zone, &unknown)) {
-        replace_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
-        replace_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
+        json_set_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
+        json_set_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
     }
 
     cJSON_ArrayForEach (problem, json_member(typed, "problems")) {
@@ -66,7 +61,7 @@ static cJSON *as_typed(const cJSON *assignment)
         cJSON_ArrayForEach (tier, json_member(problem, "tiers"))
             text_format(&tiers, "%s%.15gx: %.15g", tiers.length ? ", " : "",
                         json_number(tier, "within", 0), json_number(tier, "points", 0));
-        replace_string(problem, "tiers", text_string(&tiers));
+        json_set_string(problem, "tiers", text_string(&tiers));
     }
     return typed;
 }
@@ -166,7 +161,7 @@ bool new_assignment_submit(struct request *request, struct error *err)
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&
            form_check_text(&request->form, err) &&
            assignment_create(request, &course, input, &id, err) &&
-           redirect_to(request, "assignments", id, "");
+           respond_redirect_to_id(request, "/assignments/", id, "");
 }
 
 bool edit_assignment_with_error(struct request *request, const char *message, struct error *err)
@@ -197,7 +192,7 @@ bool edit_assignment_submit(struct request *request, struct error *err)
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            form_check_text(&request->form, err) &&
            assignment_change(request, &assignment, input, err) &&
-           redirect_to(request, "assignments", assignment.id, "");
+           respond_redirect_to_id(request, "/assignments/", assignment.id, "");
 }
 
 bool edit_assignment_delete(struct request *request, struct error *err)
@@ -206,5 +201,5 @@ bool edit_assignment_delete(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            assignment_delete(request, &assignment, err) &&
-           redirect_to(request, "courses", assignment.course.id, "");
+           respond_redirect_to_id(request, "/courses/", assignment.course.id, "");
 }

@@ -6,7 +6,7 @@
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/views.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 
 #include <math.h>
@@ -34,8 +34,7 @@ static void describe_problem(const struct request *request, cJSON *item)
     bool offered = library_find(request->library, id, &problem, &gone);
     cJSON_AddBoolToObject(item, "offered", offered);
     json_add_string(item, "name", offered ? problem_title(problem) : id);
-    cJSON_AddBoolToObject(item, "by_par",
-                          string_equal(json_string(item, "relative_to", ""), "par"));
+    cJSON_AddBoolToObject(item, "by_par", json_string_is(item, "relative_to", "par"));
 
     cJSON_ArrayForEach (tier, json_member(item, "tiers")) {
         cJSON_AddBoolToObject(tier, "instead", tier != json_member(item, "tiers")->child);
@@ -134,7 +133,7 @@ bool grades_page_with_error(struct request *request, const char *message, struct
 
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "grades", message);
     view_flag_regrading(view, grades, "problems");
-    view_take(view, "grades", &grades);
+    json_move_into(view, "grades", &grades);
     cJSON_AddItemToObject(view, "typed", input_from_form(&request->form));
     return page_respond(request, "courses/grades", view, err);
 }
@@ -152,7 +151,7 @@ bool grades_extend(struct request *request, struct error *err)
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            input_read(request, &input, err) &&
            assignment_extend(request, &assignment, input, err) &&
-           redirect_to(request, "assignments", assignment.id, "/grades#extensions");
+           respond_redirect_to_id(request, "/assignments/", assignment.id, "/grades#extensions");
 }
 
 bool assignment_board_page(struct request *request, struct error *err)
@@ -166,7 +165,7 @@ bool assignment_board_page(struct request *request, struct error *err)
         !board_read(request, &assignment, &board, err))
         return false;
 
-    bool emulated = string_equal(json_string(board, "device", ""), EMULATOR_DEVICE_NAME);
+    bool emulated = json_string_is(board, "device", EMULATOR_DEVICE_NAME);
     cJSON_ArrayForEach (entry, json_member(board, "entries")) {
         cJSON *figures = cJSON_AddArrayToObject(entry, "figures");
 
@@ -183,6 +182,6 @@ bool assignment_board_page(struct request *request, struct error *err)
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "board", NULL);
     cJSON_AddTrueToObject(cJSON_AddObjectToObject(view, "is"),
                           json_string(board, "leaderboard", ""));
-    view_take(view, "board", &board);
+    json_move_into(view, "board", &board);
     return page_respond(request, "courses/board", view, err);
 }

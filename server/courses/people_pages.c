@@ -8,7 +8,7 @@
 #include "server/courses/people.h"
 #include "server/courses/roster_import.h"
 #include "server/courses/views.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 
 /* What the query's "do" may be. */
@@ -53,10 +53,10 @@ bool people_page_with_error(struct request *request, const char *message, struct
         return false;
 
     cJSON_ArrayForEach (student, json_member(people, "students"))
-        invited += cJSON_IsTrue(json_member(student, "invited"));
+        invited += json_is_true(student, "invited");
 
     AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
-    view_take(view, "people", &people);
+    json_move_into(view, "people", &people);
     json_add_number(view, "invited_count", invited);
     display_add(view, "join_link",
                 export_link(request, "/join/", json_string(course.json, "join_code", "")));
@@ -109,7 +109,7 @@ static void add_groups(cJSON *view, const cJSON *report)
         json_add_string(group, "words", outcomes[i].words);
         json_add_number(group, "count", count);
         cJSON_ArrayForEach (row, json_member(report, "rows")) {
-            if (string_equal(json_string(row, "action", ""), outcomes[i].action))
+            if (json_string_is(row, "action", outcomes[i].action))
                 cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
         }
     }
@@ -134,7 +134,7 @@ static bool show_roster(struct request *request, const struct course *course, co
     json_add_string(view, "text", text);
     if (report) {
         add_groups(view, *report);
-        view_take(view, "report", report);
+        json_move_into(view, "report", report);
     }
     return page_respond(request, "courses/roster", view, err);
 }
@@ -169,6 +169,6 @@ bool roster_submit(struct request *request, struct error *err)
         !roster_import(request, &course, text, apply, &report, err))
         return false;
 
-    return apply ? redirect_to(request, "courses", course.id, "/people")
+    return apply ? respond_redirect_to_id(request, "/courses/", course.id, "/people")
                  : show_roster(request, &course, text, &report, NULL, err);
 }

@@ -4,7 +4,6 @@
 #include "base/zone_time.h"
 #include "server/http/page.h"
 
-#include <inttypes.h>
 #include <time.h>
 
 cJSON *course_view(const struct request *request, const struct course *course, const char *title,
@@ -25,7 +24,7 @@ cJSON *assignment_view(const struct request *request, const struct assignment *a
     cJSON *shown = cJSON_Duplicate(assignment->json, true);
     cJSON *view =
         course_view(request, &assignment->course, json_string(shown, "title", ""), tab, message);
-    bool hidden = string_equal(json_string(shown, "leaderboard", ""), "hidden");
+    bool hidden = json_string_is(shown, "leaderboard", "hidden");
 
     view_add_times(shown);
     cJSON_AddItemToObject(view, "assignment", shown);
@@ -69,17 +68,4 @@ void view_flag_regrading(cJSON *view, const cJSON *students, const char *key)
             count += json_number(mark, "needs_regrading", 0);
     }
     json_add_number(view, "to_regrade", count);
-}
-
-void view_take(cJSON *view, const char *key, cJSON **item)
-{
-    cJSON_AddItemToObject(view, key, *item);
-    *item = NULL;
-}
-
-bool redirect_to(struct request *request, const char *kind, int64_t id, const char *ending)
-{
-    AUTO_FREE char *location = xformat("/%s/%" PRId64 "%s", kind, id, ending);
-
-    return respond_redirect(request, location);
 }

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "base/memory.h"
+#include "runner/source.h"
 #include "server/http/request.h"
 
 #define SMALL_BODY (4 * KIB)
+
+/* JSON may spend six bytes on one of the source's, and URL encoding three. */
+#define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
 
 struct route {
     const char *method;
@@ -17,7 +21,8 @@ struct route {
     bool (*show_error)(struct request *request, const char *message, struct error *err);
 };
 
-/* The tables of the server's other folders. Each ends with {0}. */
+/* The tables of the features' folders. Each ends with {0}. */
+extern const struct route solving_routes[];
 extern const struct route account_routes[];
 extern const struct route standing_routes[];
 extern const struct route course_routes[];

@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "runner/source.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
 #include "server/problems/handlers.h"
 #include "server/problems/resources.h"
+#include "server/solving/resources.h"
 #include "server/store/revisions.h"
 
 #include <inttypes.h>
@@ -126,7 +126,7 @@ bool page_push(struct request *request, struct error *err)
 
     if (!read_base(request, &base, err))
         return false;
-    if (library_get(request->library, id) && !string_equal(json_string(base, "id", ""), id))
+    if (library_get(request->library, id) && !json_string_is(base, "id", id))
         return fail_request(request, MHD_HTTP_CONFLICT, err,
                             "there is a problem %s already: choose another id, or edit that one",
                             id);
@@ -142,6 +142,5 @@ bool page_push(struct request *request, struct error *err)
     if (!resource_push(request, sent, &revision, err))
         return false;
 
-    AUTO_FREE char *location = xformat("/manage/revisions/%" PRId64, revision);
-    return respond_redirect(request, location);
+    return respond_redirect_to_id(request, "/manage/revisions/", revision, "");
 }

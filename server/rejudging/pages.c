@@ -1,7 +1,7 @@
 /* The list of rejudges with the forms that start one, and one rejudge's changes. */
 #include "base/memory.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/rejudging/handlers.h"
 #include "server/rejudging/resources.h"
@@ -14,13 +14,6 @@ static void describe_rejudge(cJSON *rejudge)
 {
     cJSON_AddTrueToObject(rejudge, json_string(rejudge, "status", ""));
     display_add(rejudge, "when", display_time(json_string(rejudge, "created_at", "")));
-}
-
-static bool redirect_to(struct request *request, int64_t id)
-{
-    AUTO_FREE char *location = xformat("/manage/rejudges/%" PRId64, id);
-
-    return respond_redirect(request, location);
 }
 
 bool page_rejudges_with_error(struct request *request, const char *message, struct error *err)
@@ -42,7 +35,7 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
 
     cJSON *problems = display_problems(request->library);
     cJSON_ArrayForEach (item, problems)
-        cJSON_AddBoolToObject(item, "chosen", string_equal(json_string(item, "id", ""), chosen));
+        cJSON_AddBoolToObject(item, "chosen", json_string_is(item, "id", chosen));
     cJSON_ArrayForEach (item, assignments)
         cJSON_AddBoolToObject(item, "chosen", row_integer(item, "id") == assignment);
     cJSON_ArrayForEach (item, rejudges)
@@ -74,7 +67,8 @@ bool page_rejudge_start(struct request *request, struct error *err)
     if (string_to_integer(form_string(form, "assignment"), 0, INT32_MAX, &assignment))
         json_add_number(wanted, "assignment", (double)assignment);
 
-    return resource_rejudge_start(request, wanted, &id, err) && redirect_to(request, id);
+    return resource_rejudge_start(request, wanted, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }
 
 static void describe_side(cJSON *side)
@@ -121,12 +115,14 @@ bool page_rejudge_apply(struct request *request, struct error *err)
 {
     int64_t id;
 
-    return resource_rejudge_end(request, REJUDGE_APPLY, &id, err) && redirect_to(request, id);
+    return resource_rejudge_end(request, REJUDGE_APPLY, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }
 
 bool page_rejudge_discard(struct request *request, struct error *err)
 {
     int64_t id;
 
-    return resource_rejudge_end(request, REJUDGE_DISCARD, &id, err) && redirect_to(request, id);
+    return resource_rejudge_end(request, REJUDGE_DISCARD, &id, err) &&
+           respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }

@@ -1,12 +1,12 @@
 /* Two submissions side by side, and the lines in which they differ. */
 #include "base/memory.h"
 #include "runner/verdict.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/diff_rows.h"
-#include "server/standings/standings.h"
+#include "server/standings/handlers.h"
 #include "server/standings/views.h"
 #include "server/store/submissions.h"
 
@@ -61,7 +61,7 @@ static void add_speedup(cJSON *view)
     double after = score_of(to);
 
     if (before <= 0 || after <= 0 || !string_equal(device_of(from), device_of(to)) ||
-        !string_equal(json_string(from, "problem", ""), json_string(to, "problem", "")))
+        !json_string_is(from, "problem", json_string(to, "problem", "")))
         return;
 
     AUTO_FREE char *ratio = xformat("%.2f", after < before ? before / after : after / before);

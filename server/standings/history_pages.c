@@ -2,24 +2,25 @@
 #include "base/memory.h"
 #include "runner/verdict.h"
 #include "server/courses/visibility.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/attempts.h"
+#include "server/standings/handlers.h"
 #include "server/standings/progress.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 #include "server/standings/views.h"
 #include "server/store/leaderboard.h"
 #include "server/store/pars.h"
 
+#define LISTED_ATTEMPTS 20
 #define CHARTED_ATTEMPTS 100
 
 static void describe_attempt(cJSON *row, const struct library *library)
 {
     const char *verdict = json_string(row, "verdict", NULL);
     const cJSON *score = json_member(row, "score");
-    bool queued = string_equal(json_string(row, "status", ""), "queued");
+    bool queued = json_string_is(row, "status", "queued");
 
     json_add_string(row, "outcome",
                     verdict  ? verdict_title(verdict)
@@ -40,7 +41,7 @@ static bool add_attempts(cJSON *view, struct request *request, const char *probl
     cJSON *counts;
     cJSON *row;
 
-    if (!resource_history(request, problem, PAGE_ROWS, &history, err))
+    if (!resource_history(request, problem, LISTED_ATTEMPTS, &history, err))
         return false;
 
     cJSON_AddItemToObject(view, "history", history);

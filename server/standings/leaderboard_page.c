@@ -1,22 +1,22 @@
 /* A problem's leaderboard on one device. */
 #include "base/memory.h"
 #include "server/courses/visibility.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/http/resources.h"
+#include "server/solving/resources.h"
 #include "server/standings/distribution.h"
+#include "server/standings/handlers.h"
 #include "server/standings/resources.h"
-#include "server/standings/standings.h"
 #include "server/standings/views.h"
 
 static bool is_emulated(const cJSON *view)
 {
-    return cJSON_IsTrue(json_member(view, "emulated"));
+    return json_is_true(view, "emulated");
 }
 
 static bool has_privacy(const cJSON *board, enum board_privacy privacy)
 {
-    return string_equal(json_string(board, "privacy", ""), board_privacy_name(privacy));
+    return json_string_is(board, "privacy", board_privacy_name(privacy));
 }
 
 static cJSON *make_par_row(const cJSON *board)

@@ -1,7 +1,7 @@
 #include "server/standings/views.h"
 
 #include "base/memory.h"
-#include "server/display.h"
+#include "server/display/display.h"
 #include "server/standings/resources.h"
 
 #include <inttypes.h>
@@ -63,7 +63,7 @@ static void add_device(cJSON *devices, const char *name, const char *shown)
     const cJSON *listed;
 
     cJSON_ArrayForEach (listed, devices) {
-        if (string_equal(json_string(listed, "name", ""), name))
+        if (json_string_is(listed, "name", name))
             return;
     }
 

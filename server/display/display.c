@@ -1,0 +1,372 @@
+#include "server/display/display.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "runner/verdict.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define EXACT_INTEGER_LIMIT 1e15
+
+static bool is_whole(double number)
+{
+    return number == floor(number) && fabs(number) < EXACT_INTEGER_LIMIT;
+}
+
+/* The fewest digits that tell the value from its neighbours, so that 0.1f reads as 0.1. */
+static struct label value_label(const cJSON *value)
+{
+    struct label label = {"?"};
+
+    if (value && cJSON_IsString(value))
+        snprintf(label.text, sizeof label.text, "%s", value->valuestring);
+    if (!value || !cJSON_IsNumber(value))
+        return label;
+
+    double number = value->valuedouble;
+
+    /* JSON keeps 15 digits, so a float may come back a little off. */
+    bool is_float = fabs((float)number - number) <= fabs(number) * 1e-14;
+
+    for (int digits = is_whole(number) ? 15 : 1; digits <= 17; digits++) {
+        snprintf(label.text, sizeof label.text, "%.*g", digits, number);
+
+        double read_back = strtod(label.text, NULL);
+        if (is_float ? (float)read_back == (float)number : read_back == number)
+            break;
+    }
+    return label;
+}
+
+static struct label whole_label(double number)
+{
+    return count_label(number > 0 && number < 1e18 ? (uint64_t)llround(number) : 0);
+}
+
+/* Four significant digits. */
+static struct label duration_label(double microseconds)
+{
+    static const char *const units[] = {"µs", "ms", "s"};
+    double value = microseconds;
+    size_t unit = 0;
+    struct label label;
+
+    for (; value >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+        value /= 1000;
+
+    int decimals = 1 + (value < 100) + (value < 10);
+    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, units[unit]);
+    return label;
+}
+
+char *display_figure(double value, bool modelled)
+{
+    if (modelled)
+        return xformat("%s modelled cycles", whole_label(value).text);
+
+    /* Every digit that a score has, so that two scores which rank apart never read alike. */
+    double hundredths = round(fmax(value, 0) * 100);
+    return xformat("%s.%02.0f µs", whole_label(floor(hundredths / 100)).text,
+                   fmod(hundredths, 100));
+}
+
+char *display_score(const cJSON *score)
+{
+    return display_figure(json_number(score, "value", 0), json_string_is(score, "unit", "cycles"));
+}
+
+char *display_sizes(const cJSON *sizes)
+{
+    struct text text = {0};
+
+    for (const cJSON *size = cJSON_IsObject(sizes) ? sizes->child : NULL; size; size = size->next) {
+        bool is_count = cJSON_IsNumber(size) && size->valuedouble >= 0;
+        struct label label = is_count && is_whole(size->valuedouble)
+                                 ? whole_label(size->valuedouble)
+                                 : value_label(size);
+
+        text_format(&text, "%s%s = %s", text.length ? ", " : "", size->string, label.text);
+    }
+    return text_take(&text);
+}
+
+char *display_values(const cJSON *values)
+{
+    AUTO_TEXT struct text text = {0};
+    const cJSON *value;
+
+    cJSON_ArrayForEach (value, values)
+        text_format(&text, "%s%s", text.length ? ", " : "", value_label(value).text);
+    return xformat("[%s]", text_string(&text));
+}
+
+cJSON *display_progress_json(const struct progress *progress)
+{
+    return progress_pack(progress);
+}
+
+char *display_progress(const cJSON *submission)
+{
+    if (json_string(submission, "no_worker", NULL))
+        return xstrdup(json_string(submission, "no_worker", ""));
+    if (json_string_is(submission, "status", "queued"))
+        return xformat("Queued, number %s in line",
+                       whole_label(json_number(submission, "queue_position", 1)).text);
+
+    const cJSON *progress = json_member(submission, "progress");
+    if (json_string_is(progress, "stage", "waiting"))
+        return xstrdup("Waiting for the GPU");
+
+    const char *case_name = json_string(progress, "case", "");
+    double total = json_number(progress, "total", 0);
+    struct text text = {0};
+
+    text_format(&text, "%s%s%s", json_string(progress, "stage", "starting"),
+                case_name[0] ? " " : "", case_name);
+    text.data[0] = (char)toupper((unsigned char)text.data[0]);
+
+    if (total > 1)
+        text_format(&text, " (%.0f of %.0f)", fmin(json_number(progress, "done", 0) + 1, total),
+                    total);
+    return text_take(&text);
+}
+
+char *display_rank(const cJSON *submission)
+{
+    const cJSON *standing = json_member(submission, "standing");
+    const cJSON *best = json_member(standing, "best");
+    struct text text = {0};
+
+    if (!best)
+        return NULL;
+
+    text_format(&text, "%s of %s", whole_label(json_number(submission, "rank", 0)).text,
+                whole_label(json_number(standing, "total", 0)).text);
+
+    if (json_number(best, "submission", 0) != json_number(submission, "id", 0)) {
+        AUTO_FREE char *score = display_score(json_member(best, "score"));
+
+        text_format(&text, " (the board keeps submission %.0f: %s, rank %s)",
+                    json_number(best, "submission", 0), score,
+                    whole_label(json_number(best, "rank", 0)).text);
+    }
+    return text_take(&text);
+}
+
+bool display_beats_par(const cJSON *board, const cJSON *entry)
+{
+    return json_number(json_member(entry, "score"), "value", 0) <
+           json_number(json_member(board, "par"), "value", 0);
+}
+
+char *display_time(const char *time)
+{
+    const char *clock = strchr(time, 'T');
+
+    return clock ? xformat("%.10s %.5s UTC", time, clock + 1) : xstrdup(time);
+}
+
+cJSON *display_problems(const struct library *library)
+{
+    cJSON *problems = cJSON_CreateArray();
+
+    for (size_t i = 0; i < library_count(library); i++)
+        cJSON_AddItemToArray(problems, problem_summary(library_at(library, i)));
+    return problems;
+}
+
+void display_add(cJSON *view, const char *key, char *string)
+{
+    json_add_string(view, key, string);
+    free(string);
+}
+
+static void copy_string(cJSON *view, const cJSON *source, const char *key)
+{
+    const char *string = json_string(source, key, "");
+
+    if (string[0])
+        json_add_string(view, key, string);
+}
+
+static void add_verdict(cJSON *view, const cJSON *source)
+{
+    copy_string(view, source, "verdict");
+    json_add_string(view, "title", verdict_title(json_string(source, "verdict", "")));
+}
+
+static void add_sizes(cJSON *view, const cJSON *source)
+{
+    display_add(view, "sizes", display_sizes(json_member(source, "sizes")));
+}
+
+static void add_element(cJSON *elements, const char *buffer, const cJSON *element)
+{
+    cJSON *view = json_append_object(elements);
+    struct text name = {0};
+    const cJSON *index;
+
+    text_add(&name, buffer);
+    cJSON_ArrayForEach (index, json_member(element, "index"))
+        text_format(&name, "[%s]", value_label(index).text);
+
+    display_add(view, "element", text_take(&name));
+    json_add_string(view, "expected", value_label(json_member(element, "expected")).text);
+    json_add_string(view, "actual", value_label(json_member(element, "actual")).text);
+    if (json_is_true(element, "unwritten"))
+        json_add_string(view, "note", "never written");
+}
+
+static void add_mismatch(cJSON *failure, const cJSON *mismatch)
+{
+    const char *buffer = json_string(mismatch, "buffer", "");
+    double unwritten = json_number(mismatch, "unwritten", 0);
+    struct text summary = {0};
+
+    text_format(&summary, "Wrong elements in %s: %s of %s", buffer,
+                whole_label(json_number(mismatch, "wrong", 0)).text,
+                whole_label(json_number(mismatch, "total", 0)).text);
+    if (unwritten > 0)
+        text_format(&summary, " (%s never written)", whole_label(unwritten).text);
+    display_add(failure, "summary", text_take(&summary));
+
+    cJSON *elements = cJSON_AddArrayToObject(failure, "elements");
+    const cJSON *element;
+
+    cJSON_ArrayForEach (element, json_member(mismatch, "first"))
+        add_element(elements, buffer, element);
+}
+
+static void add_failure(cJSON *view, const cJSON *failed_case)
+{
+    cJSON *failure = cJSON_AddObjectToObject(view, "failure");
+    const cJSON *mismatch = json_member(failed_case, "mismatch");
+
+    copy_string(failure, failed_case, "name");
+    add_sizes(failure, failed_case);
+    if (mismatch)
+        add_mismatch(failure, mismatch);
+}
+
+static void add_cases(cJSON *view, const cJSON *result)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "cases");
+    const cJSON *one;
+
+    cJSON_ArrayForEach (one, json_member(result, "cases")) {
+        cJSON *row = json_append_object(rows);
+        double run_ms = json_number(one, "run_ms", 0);
+
+        copy_string(row, one, "name");
+        add_sizes(row, one);
+        add_verdict(row, one);
+        if (run_ms > 0)
+            json_add_string(row, "run", duration_label(run_ms * 1e3).text);
+
+        bool passed = json_string_is(one, "verdict", verdict_name(VERDICT_ACCEPTED));
+        if (!passed && !json_member(view, "failure"))
+            add_failure(view, one);
+    }
+}
+
+static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_name)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "diagnostics");
+    const char *headline = json_string(result, "message", "");
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
+        double line = json_number(diagnostic, "line", 0);
+        const char *message = json_string(diagnostic, "message", "");
+
+        /* What the result's message has said is repeated only to point at its line, and briefly. */
+        bool repeats = strstr(headline, message) != NULL;
+        const char *stop = repeats ? strstr(message, ". ") : NULL;
+        if (repeats && line <= 0)
+            continue;
+
+        cJSON *row = json_append_object(rows);
+        display_add(row, "place",
+                    line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
+        json_add_number(row, "line", line);
+        copy_string(row, diagnostic, "severity");
+        display_add(row, "message",
+                    xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
+    }
+}
+
+static char *describe_rates(const cJSON *timing)
+{
+    static const struct {
+        const char *key;
+        const char *unit;
+    } rates[] = {{"gb_per_s", "GB/s"}, {"gflop_per_s", "GFLOP/s"}};
+    struct text text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        double rate = json_number(timing, rates[i].key, 0);
+        const char *separator = text.length ? ", " : "";
+
+        if (rate >= 100)
+            text_format(&text, "%s%s %s", separator, whole_label(rate).text, rates[i].unit);
+        else if (rate > 0)
+            text_format(&text, "%s%.3g %s", separator, rate, rates[i].unit);
+    }
+    return text_take(&text);
+}
+
+static char *describe_share(const cJSON *timing)
+{
+    double percent = 100 * json_number(timing, "share_of_limit", 0);
+    bool by_memory = json_string_is(timing, "bound", "memory");
+
+    if (percent <= 0)
+        return xstrdup("");
+    return xformat("%.*f%% of its %s", percent < 10 ? 2 : 0, percent,
+                   by_memory ? "copy bandwidth" : "fp32 rate");
+}
+
+static void add_timings(cJSON *view, const cJSON *result)
+{
+    cJSON *rows = cJSON_AddArrayToObject(view, "timings");
+    const cJSON *timing;
+
+    cJSON_ArrayForEach (timing, json_member(result, "timings")) {
+        cJSON *row = json_append_object(rows);
+
+        add_sizes(row, timing);
+        json_add_string(row, "median", duration_label(json_number(timing, "median_us", 0)).text);
+        display_add(row, "spread",
+                    xformat("%s to %s", duration_label(json_number(timing, "p20_us", 0)).text,
+                            duration_label(json_number(timing, "p80_us", 0)).text));
+        json_add_string(row, "rounds", whole_label(json_number(timing, "rounds", 0)).text);
+        display_add(row, "rates", describe_rates(timing));
+        display_add(row, "share", describe_share(timing));
+    }
+}
+
+cJSON *display_result(const cJSON *result, const char *file_name)
+{
+    cJSON *view = cJSON_CreateObject();
+    const cJSON *device = json_member(result, "device");
+    const cJSON *score = json_member(result, "score");
+    bool emulated = json_string_is(device, "kind", "cpu");
+
+    add_verdict(view, result);
+    copy_string(view, result, "message");
+    json_add_string(view, "device",
+                    emulated ? "the CPU emulator" : json_string(device, "name", ""));
+    copy_string(view, device, "fallback");
+    if (cJSON_IsObject(score))
+        display_add(view, "score", display_score(score));
+
+    add_cases(view, result);
+    add_diagnostics(view, result, file_name);
+    add_timings(view, result);
+    copy_string(view, result, "compiler_output");
+    copy_string(view, result, "stdout");
+    return view;
+}
