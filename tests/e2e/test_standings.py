@@ -321,7 +321,7 @@ def test_a_history_is_ones_own_in_pages_and_without_runs(server, card):
 
 def test_older_attempts_are_a_link_away(server, card):
     student = server.user()
-    oldest, *_ = [card.add(student.name, 9) for _ in range(51)]
+    oldest, *_ = [card.add(student.name, 9) for _ in range(21)]
     older = student.get("/history").find(r'rel="next" href="([^"]*)"')
 
     assert [row[0] for row in rows(student.get(f"/history{older}"))] == [str(oldest)]
