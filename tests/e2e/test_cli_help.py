@@ -39,6 +39,8 @@ def test_the_man_page_has_every_command_and_option(judge):
     page = judge.write("judge.1", judge.run("manual").stdout)
     done = subprocess.run([need("man"), "--warnings", "-l", page], capture_output=True, text=True,
                           env={**judge.environment, "MANWIDTH": "200"}, check=True)
+    if "has been minimized" in done.stdout:
+        pytest.skip("man is only a placeholder on this minimal Ubuntu")
     overview = judge.run("--help").stdout
     commands = re.findall(r"^  (?!judge)([a-z]+(?: [a-z]+(?= ))?) ", overview, re.M)
 

@@ -44,7 +44,7 @@ def test_a_submission_starts_afresh_each_time(server):
     assert [result_of(student, COUNTS_ITS_CALLS)["stdout"] for _ in range(2)] == ["1 2 "] * 2
 
 
-def test_processes_that_died_while_idle_are_replaced(server):
+def test_processes_that_died_while_idle_are_replaced(server, device):
     student = server.user()
     for problem in PROBLEMS:
         server.par(problem)
@@ -52,9 +52,10 @@ def test_processes_that_died_while_idle_are_replaced(server):
     assert_verdict(result_of(student, NEGATE), "accepted")
 
     # By a second verdict, the first submission's processes are gone. What the worker keeps is the
-    # referee, the reference's two, an executor for the next submission, and the undertaker.
+    # referee, the reference's two, an executor for the next submission, and the undertaker. A
+    # GPU's worker also has the emulator's referee and reference, from checking the problems.
     assert_verdict(result_of(student, "broken"), "compile_error")
-    eventually(lambda: len(children_of(worker)) == 5)
+    eventually(lambda: len(children_of(worker)) == (8 if device == "gpu" else 5))
     kept = children_of(worker)
     for process in kept:
         os.kill(process, signal.SIGKILL)
