@@ -144,6 +144,21 @@ def test_users_choose_a_device_and_a_bad_one_gives_its_job_back(judge, mock_driv
             ("queued", None), ("done", "emulator")])
 
 
+def test_a_real_card_grades_through_the_broker(judge, gpu):
+    with Broker(judge) as broker, Server(judge, "--problems", add_negate(judge), "--nats",
+                                         broker.url, "--workers=0", workers=None,
+                                         device=gpu) as server:
+        student = server.user()
+        numbers = [student.submit(source) for source in (NEGATE, NEGATE.replace("-x[i]", "x[i]"))]
+
+        with Worker(judge, broker.url, "--worker-timeout=30", device=gpu) as worker:
+            right, wrong = (student.done(number)["result"] for number in numbers)
+            worker.drain()
+
+    assert (right["verdict"], right["score"]["unit"]) == ("accepted", "us")
+    assert (wrong["verdict"], wrong["device"]["kind"]) == ("wrong_answer", "gpu")
+
+
 def test_a_faulty_worker_comes_back_once_it_can_grade(judge):
     judge.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The leak check needs descriptors.
     with Server(judge, "--problems", add_negate(judge), "--log-format=json") as server:
