@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: lint.sh NVCC
+# usage: lint.sh NVCC [--deep]
 # Checks formatting, and runs the linters and the type checker. Needs a finished build in build/.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -29,8 +29,13 @@ gcc -fsyntax-only -Wall -Wextra -Wshadow -Werror "${guest_flags[@]}" "${late_sou
 clang-tidy --quiet "${late_sources[@]}" -- "${guest_flags[@]}" \
     2> >(grep -v 'warnings\? generated' >&2)
 
+# The analyzer's own budget for a function is 225,000 steps, which takes five times as long.
+steps=40000
+[[ ${2:-} != --deep ]] || steps=225000
+
 echo "lint: clang-tidy"
 sources '*.c' ':!runner/guest/' ':!cli/export/bridge.c' |
     xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build \
-        --extra-arg=-Wno-unknown-warning-option \
+        --extra-arg=-Wno-unknown-warning-option --extra-arg=-Xclang --extra-arg=-analyzer-config \
+        --extra-arg=-Xclang "--extra-arg=max-nodes=$steps" \
         2> >(grep -v 'warnings\? generated' >&2)

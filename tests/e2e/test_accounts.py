@@ -398,12 +398,14 @@ def test_guesses_share_one_allowance_however_they_come(server):
     assert browser.get("/api/me").status == 200
 
 
+@pytest.mark.heavy
 def test_a_name_is_guarded_against_many_addresses(proxied):
     addresses = (f"2001:db8:{number}::1" for number in itertools.count())
 
     assert until_refused(lambda: sign_in(proxied, "nobody1", "a guess", next(addresses)), 99) >= 50
 
 
+@pytest.mark.heavy
 def test_a_noisy_address_gets_fewer_tries_but_its_class_gets_in(proxied):
     student, address = sign_up(proxied, code="autumn warp"), "192.0.2.3"
     with ThreadPoolExecutor(16) as pool:

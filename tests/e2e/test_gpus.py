@@ -70,6 +70,7 @@ def test_a_bad_first_card_leaves_the_others_in_use(judge, mock_driver, device):
         assert eventually(lambda: events(server, "worker_faulty"))[0]["worker"] == "local-1"
 
 
+@pytest.mark.heavy
 def test_a_job_goes_back_from_a_card_that_is_kept(judge, mock_driver):
     control = judge.write("control", "")
     judge.environment.update(mock_driver, CUDA_VISIBLE_DEVICES="0", MOCK_CONTROL_FILE=str(control))

@@ -138,6 +138,7 @@ def test_a_user_over_a_limit_is_told_when_to_come_back(server):
     assert 3000 < int(refused.headers["Retry-After"]) <= 3601
 
 
+@pytest.mark.heavy
 def test_trickles_are_dropped_while_a_slow_upload_and_a_long_poll_go_on(server):
     student = server.user()
     path = f"/api/submissions/{student.submit(NEGATE)}?wait=30"
