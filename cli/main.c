@@ -1,11 +1,16 @@
 /* The one binary: finds the command, reads its options, runs it, and turns its error into an exit
  * status. */
+#include "base/memory.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "cli/catalogue.h"
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
 #include "cli/terminal/terminal.h"
 #include "runner/internal.h"
+
+#include <sys/auxv.h>
+#include <unistd.h>
 
 static bool is_help(const char *word)
 {
@@ -65,6 +70,23 @@ static enum exit_status report_error(const struct invocation *invocation, const 
     return err->kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_JUDGE_FAILED;
 }
 
+/* glibc keeps freed blocks for each thread, and the server has a thread for each connection: with
+ * 500 that is 25 MB, and growing. Only this variable turns it off, and only at a program's start.
+ */
+static void restart_without_thread_caches(char **argv)
+{
+    static const char variable[] = "GLIBC_TUNABLES";
+    static const char setting[] = "glibc.malloc.tcache_count=0";
+
+    /* A setuid program loses the variable, and would start for ever. */
+    if (getenv(variable) || getauxval(AT_SECURE))
+        return;
+
+    AUTO_FREE char *self = path_self();
+    setenv(variable, setting, 1);
+    execv(self, argv);
+}
+
 int main(int argc, char **argv)
 {
     /* Before any set-up: this runs inside sandboxes. */
@@ -83,6 +105,9 @@ int main(int argc, char **argv)
         puts("judge " JUDGE_VERSION);
         return EXIT_DONE;
     }
+
+    if (string_equal(argv[1], "serve"))
+        restart_without_thread_caches(argv);
 
     struct invocation invocation = {0};
     struct error err;

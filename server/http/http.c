@@ -22,6 +22,9 @@
 #define BUSY_MESSAGE \
     "the server is taking too many large uploads, so nothing was done: send it again"
 
+/* How often the free pages in the middle of the heaps are given back. */
+#define TRIM_SECONDS 5
+
 /* A body over its route's limit is read and dropped, so that the client gets to see the refusal.
  * One over this limit is not read at all. */
 #define DRAIN_LIMIT (32 * MIB)
@@ -71,8 +74,11 @@ void http_supervise(struct http *http, int stop_descriptor)
 {
     struct pollfd stop = {.fd = stop_descriptor, .events = POLLIN};
 
-    while (poll(&stop, 1, 1000) <= 0)
+    for (unsigned seconds = 1; poll(&stop, 1, 1000) <= 0; seconds++) {
         clients_drop_late(http->clients);
+        if (seconds % TRIM_SECONDS == 0)
+            malloc_trim(0);
+    }
 }
 
 /* False if the large exchanges now hold too much. */
