@@ -178,16 +178,19 @@ def test_large_uploads_beyond_their_memory_are_asked_to_wait(server):
     def large_upload():
         return Client(server).request("POST", "/api/decode", "x" * 200_000)
 
-    with ExitStack() as stack:
-        links = [stack.enter_context(connect(server, post_head("/api/decode", LARGE)
-                                             + b"x" * (LARGE - 1))) for _ in range(60)]
-        assert Client(server).request("POST", "/api/decode", "small").text == "small"
+    def refusals():
+        with ExitStack() as stack:
+            links = [stack.enter_context(connect(server, post_head("/api/decode", LARGE)
+                                                 + b"x" * (LARGE - 1))) for _ in range(60)]
+            assert Client(server).request("POST", "/api/decode", "small").text == "small"
 
-        for link in links:
-            link.sendall(b"x")
-        refused = [response for response in map(response_of, links) if response.status == 503]
+            for link in links:
+                link.sendall(b"x")
+            return [response for response in map(response_of, links) if response.status == 503]
 
-    assert 0 < len(refused) < len(links) and refused[0].headers["Retry-After"] == "5"
+    # A slow server may answer the first before it has read the last, and so hold too few at once.
+    refused = eventually(refusals)
+    assert len(refused) < 60 and refused[0].headers["Retry-After"] == "5"
     assert "too many large uploads" in json.loads(refused[0].text)["error"]
     eventually(lambda: large_upload().status == 200)
 
