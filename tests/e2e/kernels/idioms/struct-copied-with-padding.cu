@@ -11,7 +11,7 @@ __device__ void copy_words(Move *to, const Move *from)
 {
     uint4 words;
     memcpy(&words, from, sizeof words);
-    memcpy(__builtin_assume_aligned(to, 16), &words, sizeof words);
+    *reinterpret_cast<uint4 *>(to) = words;
 }
 
 __global__ void plan(const float *data, Move *moves, int n)

@@ -23,8 +23,7 @@ __global__ void dot(const float *a, const float *b, float *result, int n)
         float sum = 0;
         for (int j = t; j < count; j += 32)
             sum += products[j];
-        if (t < count)
-            atomicAdd(result, sum);
+        atomicAdd(result, sum);
     }
 }
 

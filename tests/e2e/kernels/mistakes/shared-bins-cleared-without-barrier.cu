@@ -1,6 +1,6 @@
 // Warps start counting into the shared bins while others are still clearing them.
 // problem: histogram
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 __global__ void count(const int *input, int *histogram, int n, int bins)
 {

@@ -1,7 +1,9 @@
 // The result is set only for a positive input, but stored for every input.
 // problem: relu
 // expect: wrong_answer
-// diagnostic: uninitialized
+// diagnostic: wrong_value
+
+// nvcc drops the test and always stores the input, so the PTX reads nothing that is unset.
 __global__ void relu(const float *input, float *output, int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
