@@ -10,6 +10,7 @@ guest_sources = files(
   'guest/failure.c',
   'guest/kernels.c',
   'guest/memory.c',
+  'guest/site.c',
   'guest/streams.c',
 )
 
@@ -21,6 +22,7 @@ support_files = custom_target(
     'gpu/timing_kernels.cu',
     'guest/protocol.h',
     'guest/runtime.h',
+    'host_site.h',
     'referee/element_type.h',
     'referee/fill_kind.h',
     'referee/kernels.cu',
@@ -76,6 +78,7 @@ runner_sources = files(
   'grading/crew.c',
   'grading/diagnostics.c',
   'grading/guest_exit.c',
+  'grading/host_lines.c',
   'grading/instance.c',
   'grading/match.c',
   'grading/reference.c',

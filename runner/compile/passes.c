@@ -25,6 +25,11 @@ static const char *const flags[] = {
     "entry.cu",
 };
 
+/* So that a call stack tells the host code's line. The second set keeps g++ from merging like code
+ * of different lines; clang lacks those options. */
+#define LINE_FLAGS "-Xcompiler=-g1,-fno-omit-frame-pointer,-fno-optimize-sibling-calls"
+#define GCC_LINE_FLAGS LINE_FLAGS ",-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf"
+
 /* Each is known by the file that it writes. */
 static const struct {
     const char *function;
@@ -42,14 +47,16 @@ static const struct {
 char **passes_command(const struct toolkit *toolkit, const char *architecture, bool lambdas)
 {
     const char *target = architecture + strlen("sm_");
-    char **command = xcalloc(COUNT_OF(flags) + 4, sizeof *command);
+    char **command = xcalloc(COUNT_OF(flags) + 5, sizeof *command);
 
     command[0] = xstrdup(toolkit->nvcc);
     command[1] = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         command[2 + i] = xstrdup(flags[i]);
+    command[2 + COUNT_OF(flags)] =
+        xstrdup(strstr(toolkit->identity, "clang") ? LINE_FLAGS : GCC_LINE_FLAGS);
     if (lambdas)
-        command[2 + COUNT_OF(flags)] = xstrdup("--" LAMBDA_FLAG);
+        command[3 + COUNT_OF(flags)] = xstrdup("--" LAMBDA_FLAG);
     return command;
 }
 

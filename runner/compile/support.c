@@ -40,7 +40,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         toolkit->nvcc,
         "-O2",
         "-I.",
-        "-Xcompiler=-D_GNU_SOURCE,-ffunction-sections,-fdata-sections",
+        "-Xcompiler=-D_GNU_SOURCE,-ffunction-sections,-fdata-sections,-fno-omit-frame-pointer",
         "-c",
         "runner/guest/channel.c",
         "runner/guest/device.c",
@@ -48,6 +48,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "runner/guest/failure.c",
         "runner/guest/kernels.c",
         "runner/guest/memory.c",
+        "runner/guest/site.c",
         "runner/guest/streams.c",
         NULL,
     };
@@ -63,6 +64,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "failure.o",
         "kernels.o",
         "memory.o",
+        "site.o",
         "streams.o",
         NULL,
     };

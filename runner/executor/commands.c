@@ -350,8 +350,10 @@ static bool launch(struct executor *executor, const struct command *command, str
     if (launch_is_empty(shape)) {
         AUTO_FREE void *unused = xcalloc(command->payload_bytes, 1);
 
-        if (executor->warning.kind == FAULT_NONE)
+        if (executor->warning.kind == FAULT_NONE) {
             launch_explain_empty(kernel, shape, &executor->warning);
+            executor->warning.site = command->site;
+        }
         return channel_read(&executor->channel, unused, command->payload_bytes, fault);
     }
     return launch_check(&executor->backend->facts, kernel, shape, fault) &&
@@ -398,6 +400,13 @@ static bool elapsed_time(struct executor *executor, const struct command *comman
            answer(executor, &milliseconds, sizeof milliseconds, fault);
 }
 
+static bool stop(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    (void)command;
+    executor->channel.closed = true;
+    return fail_fault(fault, FAULT_CRASH, "The host code gave up before solve had returned.");
+}
+
 static const struct {
     bool (*serve)(struct executor *, const struct command *, struct fault *);
     bool has_payload;
@@ -424,7 +433,15 @@ static const struct {
     [COMMAND_LARGEST_CLUSTER] = {cluster_occupancy},
     [COMMAND_ENCODE_TENSOR_MAP] = {encode_tensor_map, true},
     [COMMAND_NAME_MISSING_CALL] = {name_missing_call, true},
+    [COMMAND_STOP] = {stop},
 };
+
+/* Not for running out of time, nor for a failure of the recorded work that it only set going. */
+static bool is_to_blame(const struct executor *executor, const struct fault *fault)
+{
+    return fault->kind != FAULT_TIME &&
+           (executor->backend->runs_at_once || !executor->recording.replay_failed);
+}
 
 bool commands_serve(struct executor *executor, struct fault *fault)
 {
@@ -439,7 +456,11 @@ bool commands_serve(struct executor *executor, struct fault *fault)
 
         if (command.kind == COMMAND_READY)
             return recording_replay(&executor->recording, true, fault);
-        if (!handlers[command.kind].serve(executor, &command, fault))
-            return false;
+        if (handlers[command.kind].serve(executor, &command, fault))
+            continue;
+
+        if (is_to_blame(executor, fault))
+            fault->site = command.site;
+        return false;
     }
 }

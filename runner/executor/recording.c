@@ -75,5 +75,8 @@ bool recording_replay(struct recording *recording, bool last, struct fault *faul
     recording->count = 0;
     for (size_t i = 0; i < recording->payloads.count; i++)
         recording->payloads.blocks[i].used = 0;
-    return backend->calls->replay(backend, recording->operations, count, last, fault);
+
+    recording->replay_failed =
+        !backend->calls->replay(backend, recording->operations, count, last, fault);
+    return !recording->replay_failed;
 }

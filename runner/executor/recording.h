@@ -21,6 +21,7 @@ struct recording {
     struct operation *operations;
     size_t count;
     struct pool payloads;
+    bool replay_failed;
 };
 
 /* The largest payload; a larger copy is recorded in pieces. */

@@ -184,8 +184,12 @@ static bool enqueue_batch(struct streams *streams, const struct operation *opera
         int status = enqueue(streams, &operations[i], i > 0 ? &operations[i - 1] : NULL);
 
         if (operations[i].kernel ? !gpu_check_launch(status, operations[i].kernel->name, fault)
-                                 : !gpu_check(status, action, fault))
+                                 : !gpu_check(status, action, fault)) {
+            /* Any other kind may be an earlier kernel's, which the driver reports late. */
+            if (fault->kind == FAULT_LAUNCH)
+                fault->site = operations[i].command.site;
             return false;
+        }
     }
     return gpu_check(follow(streams, BIT(0), streams->used), action, fault);
 }

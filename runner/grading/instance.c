@@ -7,6 +7,7 @@
 #include "runner/grading/arguments.h"
 #include "runner/grading/confinement.h"
 #include "runner/grading/guest_exit.h"
+#include "runner/grading/host_lines.h"
 
 #include <string.h>
 #include <sys/socket.h>
@@ -26,6 +27,8 @@ struct instance {
     struct capture printed;
     struct sandbox *executor;
     struct sandbox *guest;
+    char *program; /* the path of the guest, once it is loaded */
+    struct host_lines lines;
     struct insights insights;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
@@ -84,6 +87,7 @@ void instance_stop(struct instance *instance)
     descriptor_close(&instance->control);
     descriptor_close(&instance->guest_end);
     capture_close(&instance->printed);
+    free(instance->program);
     free(instance);
 }
 
@@ -101,6 +105,24 @@ bool instance_is_loaded(const struct instance *instance)
 const struct capture *instance_printed(const struct instance *instance)
 {
     return &instance->printed;
+}
+
+uint32_t instance_line_of(struct instance *instance, const struct host_site *site)
+{
+    if (!instance->program)
+        return 0;
+    return host_lines_find(&instance->lines, instance->compiler->toolkit, instance->program, site);
+}
+
+/* A fault of the judge's is shown even for a hidden case, so it gets no line of the guest's
+ * choosing. */
+static void find_lines(struct instance *instance, struct fault *fault)
+{
+    if (fault->kind == FAULT_NONE || fault->kind == FAULT_JUDGE)
+        return;
+
+    if (fault->line == 0)
+        fault->line = instance_line_of(instance, &fault->site);
 }
 
 /* Takes the sandbox, once its program has ended or has had the time to. */
@@ -193,6 +215,7 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
         return fail_without_executor(instance, fault);
     outcome->insights = report->has_insights ? &instance->insights : NULL;
 
+    find_lines(instance, &outcome->warning);
     if (report->fault.kind == FAULT_NONE)
         return true;
 
@@ -200,6 +223,9 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
     if (report->guest_closed && instance->guest)
         guest_exit_explain(await_exit(instance, &instance->guest),
                            text_string(&instance->printed.text), fault);
+
+    fault->site = report->fault.site;
+    find_lines(instance, fault);
     return false;
 }
 
@@ -287,6 +313,7 @@ bool instance_load(struct instance *instance, const struct executable *program, 
                        instance->printed.writer, &instance->guest, &err))
         return fail_judge(&err, fault);
 
+    instance->program = xstrdup(program->guest);
     descriptor_close(&instance->guest_end);
     return exchange(instance, &request, -1, &outcome, fault);
 }

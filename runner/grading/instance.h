@@ -58,5 +58,9 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
                            const struct problem_case *round, enum routine routine,
                            double time_limit, struct fault *fault);
 
+/* The line of the user's file at a place in the loaded program's host code, or 0. It also works
+ * after a fault. The faults and warnings of the calls above have their lines already. */
+uint32_t instance_line_of(struct instance *instance, const struct host_site *site);
+
 /* What the last load or call printed. */
 const struct capture *instance_printed(const struct instance *instance);

@@ -8,6 +8,7 @@
 
 static char queue[64 * 1024];
 static size_t queued;
+static bool owes_payload; /* otherwise the executor has been sent only whole commands */
 
 static _Noreturn void stop_after_failed_transfer(ssize_t count)
 {
@@ -46,24 +47,40 @@ static void flush(void)
 
 static void enqueue(const void *bytes, size_t length)
 {
-    if (length > sizeof queue - queued)
-        flush();
-
-    if (length > sizeof queue) {
-        write_all(bytes, length);
-    } else {
-        memcpy(queue + queued, bytes, length);
-        queued += length;
-    }
+    memcpy(queue + queued, bytes, length);
+    queued += length;
 }
 
 void judge_send(const struct command *command, const void *payload)
 {
-    enqueue(command, sizeof *command);
-    if (payload)
-        enqueue(payload, command->payload_bytes);
-    else if (command->payload_bytes > 0)
+    size_t length = command->payload_bytes;
+    bool can_be_queued = length <= sizeof queue - sizeof *command;
+    struct command located = *command;
+
+    if (!payload && length > 0)
         judge_stop(GUEST_COPIED_BAD_MEMORY);
+    if (!can_be_queued || sizeof located + length > sizeof queue - queued)
+        flush();
+
+    judge_locate(&located.site);
+    enqueue(&located, sizeof located);
+    if (!can_be_queued) {
+        owes_payload = true;
+        flush();
+        write_all(payload, length);
+        owes_payload = false;
+    } else if (payload) {
+        enqueue(payload, length);
+    }
+}
+
+/* An executor that is waiting for a payload has its command's site already. */
+void judge_send_last(const struct host_site *site)
+{
+    struct command command = {.kind = COMMAND_STOP, .site = *site};
+
+    if (!owes_payload)
+        (void)!write(GUEST_CHANNEL, &command, sizeof command);
 }
 
 void judge_ask(const struct command *command, const void *payload, void *answer, size_t bytes)

@@ -29,9 +29,24 @@ static const char *const optional_files[] = {
 static uintptr_t stack_top;
 static char handler_stack[64 * 1024];
 
+/* Unwinding may itself crash or run out of memory, and so come back here. The first status stands,
+ * with the frames that had been found. */
+static _Noreturn void end_with(int status)
+{
+    static struct host_site site;
+    static volatile int first_status = -1;
+
+    if (first_status < 0) {
+        first_status = status;
+        judge_unwind(&site);
+    }
+    judge_send_last(&site);
+    _exit(first_status);
+}
+
 void judge_stop(enum guest_exit reason)
 {
-    _exit((int)reason);
+    end_with((int)reason);
 }
 
 static enum guest_exit explain_access(const siginfo_t *info)
@@ -113,14 +128,14 @@ static void on_exit_call(int status, void *unused)
 {
     (void)unused;
     fflush(stdout);
-    _exit(status >= 0 && status < GUEST_EXIT_FIRST ? status : EXIT_FAILURE);
+    end_with(status >= 0 && status < GUEST_EXIT_FIRST ? status : EXIT_FAILURE);
 }
 
 /* 101 runs before the submission's constructors. */
 __attribute__((constructor(101))) static void watch_for_failure(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
 
     stack_top = (uintptr_t)__builtin_frame_address(0);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/executor/kernel.h"
+#include "runner/host_site.h"
 
 #define GUEST_CHANNEL 3
 
@@ -44,6 +45,7 @@ enum command_kind {
     COMMAND_LARGEST_CLUSTER,   /* likewise */
     COMMAND_ENCODE_TENSOR_MAP, /* payload: a tensor_map_request; answered by a tensor_map_answer */
     COMMAND_NAME_MISSING_CALL, /* payload: the name of a driver call that the runtime lacks */
+    COMMAND_STOP, /* the host code is dying; its exit status will say why */
     COMMAND_KIND_COUNT,
 };
 
@@ -77,6 +79,7 @@ struct command {
             uint32_t untimed; /* for COMMAND_RECORD_EVENT: its time will not be asked for */
         } events;
     };
+    struct host_site site; /* of the runtime call */
 };
 
 /* Each argument's bits, in the low end of its word. */

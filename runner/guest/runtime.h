@@ -13,7 +13,15 @@
 /* Everything lands in the submission's binary, so every name has this prefix. */
 _Noreturn void judge_stop(enum guest_exit reason);
 
-/* Queues a command, with command->payload_bytes of payload. */
+/* Where the host code is. The first is quick. The second also sees through signal handlers and
+ * through libc, and may crash on a damaged stack. */
+void judge_locate(struct host_site *site);
+void judge_unwind(struct host_site *site);
+
+/* Drops what is queued, and tells the executor where the host code is dying. It cannot fail. */
+void judge_send_last(const struct host_site *site);
+
+/* Queues a command, with its site and command->payload_bytes of payload. */
 void judge_send(const struct command *command, const void *payload);
 
 /* Sends all that is queued, and the command, and waits for its answer. */

@@ -32,6 +32,12 @@ def scenarios_in(file_name):
     return re.findall(r"\w+", body)
 
 
+def marked_line(file_name, mark):
+    """The number of the line that ends in the comment `// MARK`."""
+    lines = (KERNELS / file_name).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+
+
 def scenario_problem(judge, scenario=0, time_limit=10, ranked=2000):
     """Writes the problem, and returns the options that select it."""
     judge.write("problems/scenario.yaml",
