@@ -33,7 +33,8 @@ struct fault {
     uint32_t kind;      /* enum fault_kind */
     uint32_t line;      /* in the user's file; 0 if unknown */
     char message[1000]; /* whole sentences: what happened, and what to try */
-    struct host_site site; /* the host code that caused it, from which the worker works out `line` */
+    struct host_site
+        site; /* the host code that caused it, from which the worker works out `line` */
 };
 
 /* Replaces the fault. The arguments may include fault->message. */

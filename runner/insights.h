@@ -2,6 +2,8 @@
  * processes. */
 #pragma once
 
+#include "runner/host_site.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -31,6 +33,10 @@ struct note {
     uint32_t line;       /* in the user's file; 0 if unknown */
     uint32_t other_line; /* the other access of a race; otherwise 0 */
     char message[700];   /* whole sentences: which thread and block, what happened, what to do */
+
+    /* For host code: the worker works out a line that is 0 from its site, if there is one. */
+    struct host_site site;
+    struct host_site other_site;
 };
 
 /* One line of the user's file, summed over the call's launches. */

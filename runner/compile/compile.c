@@ -13,7 +13,7 @@
 
 /* Static, so that the guest never needs to open a file. With main wrapped, the submission's own is
  * unused, and goes with all that only it calls. No symbol is kept, but the line tables are. */
-#define LINK_FLAGS                              \
+#define LINK_FLAGS                                                  \
     "-static", "-Wl,--gc-sections,--retain-symbols-file=/dev/null", \
         "-Wl,--wrap=main,--wrap=abort,--wrap=malloc,--wrap=calloc,--wrap=realloc"
 

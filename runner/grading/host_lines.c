@@ -19,7 +19,9 @@
 static bool list_frames(const struct toolkit *toolkit, const char *program,
                         const struct host_site *site, double seconds, struct capture *listing)
 {
-    enum { FIRST_ADDRESS = 7 };
+    enum {
+        FIRST_ADDRESS = 7
+    };
     const char *arguments[FIRST_ADDRESS + HOST_SITE_DEPTH + 1] = {
         "/usr/bin/env", "addr2line", "--functions", "--inlines", "--basenames", "-e", program,
     };

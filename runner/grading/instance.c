@@ -114,6 +114,20 @@ uint32_t instance_line_of(struct instance *instance, const struct host_site *sit
     return host_lines_find(&instance->lines, instance->compiler->toolkit, instance->program, site);
 }
 
+void instance_find_note_lines(struct instance *instance, bool call_failed)
+{
+    for (uint32_t i = 0; i < instance->insights.note_count; i++) {
+        struct note *note = &instance->insights.notes[i];
+
+        if (note_is_suspicion(note->kind) && !call_failed)
+            continue;
+        if (note->line == 0)
+            note->line = instance_line_of(instance, &note->site);
+        if (note->other_line == 0)
+            note->other_line = instance_line_of(instance, &note->other_site);
+    }
+}
+
 /* A fault of the judge's is shown even for a hidden case, so it gets no line of the guest's
  * choosing. */
 static void find_lines(struct instance *instance, struct fault *fault)

@@ -62,5 +62,9 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
  * after a fault. The faults and warnings of the calls above have their lines already. */
 uint32_t instance_line_of(struct instance *instance, const struct host_site *site);
 
+/* Turns the sites of the last call's notes into lines, but for suspicions that will not be shown.
+ */
+void instance_find_note_lines(struct instance *instance, bool call_failed);
+
 /* What the last load or call printed. */
 const struct capture *instance_printed(const struct instance *instance);

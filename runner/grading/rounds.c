@@ -92,8 +92,10 @@ static bool play_round(struct match *match, size_t index, enum round_kind kind,
     }
 
     result_add_warning(&match->result, &outcome->warning);
-    if (outcome->insights)
+    if (outcome->insights) {
+        instance_find_note_lines(submission, !passed);
         result_add_insights(&match->result, problem, round, outcome->insights, !passed);
+    }
     if (kind == ROUND_FIRST || !passed)
         result_add_printed(&match->result, instance_printed(submission), !passed);
     if (!passed)

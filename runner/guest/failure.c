@@ -135,7 +135,8 @@ static void on_exit_call(int status, void *unused)
 __attribute__((constructor(101))) static void watch_for_failure(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
 
     stack_top = (uintptr_t)__builtin_frame_address(0);

@@ -45,7 +45,7 @@ enum command_kind {
     COMMAND_LARGEST_CLUSTER,   /* likewise */
     COMMAND_ENCODE_TENSOR_MAP, /* payload: a tensor_map_request; answered by a tensor_map_answer */
     COMMAND_NAME_MISSING_CALL, /* payload: the name of a driver call that the runtime lacks */
-    COMMAND_STOP, /* the host code is dying; its exit status will say why */
+    COMMAND_STOP,              /* the host code is dying; its exit status will say why */
     COMMAND_KIND_COUNT,
 };
 
