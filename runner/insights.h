@@ -18,6 +18,7 @@ enum note_kind {
     NOTE_UNINITIALIZED_INTO_SCRATCH,
     NOTE_ABSENT_LANE,
     NOTE_SPLIT_BARRIER,
+    NOTE_POLLED_COPY,
 
     /* Hints: the code is slower than it need be. They are worth giving only at a ranked size. */
     NOTE_DOUBLE_PRECISION,

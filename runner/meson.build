@@ -10,8 +10,11 @@ guest_sources = files(
   'guest/failure.c',
   'guest/kernels.c',
   'guest/memory.c',
+  'guest/order.c',
+  'guest/pinned.c',
   'guest/site.c',
   'guest/streams.c',
+  'guest/transfers.c',
 )
 
 support_files = custom_target(
@@ -59,6 +62,7 @@ runner_sources = files(
   'executor/commands.c',
   'executor/emulated.c',
   'executor/heap.c',
+  'executor/host_race.c',
   'executor/launch_check.c',
   'executor/main.c',
   'executor/recording.c',

@@ -48,8 +48,11 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "runner/guest/failure.c",
         "runner/guest/kernels.c",
         "runner/guest/memory.c",
+        "runner/guest/order.c",
+        "runner/guest/pinned.c",
         "runner/guest/site.c",
         "runner/guest/streams.c",
+        "runner/guest/transfers.c",
         NULL,
     };
     const char *combine[] = {
@@ -64,8 +67,11 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "failure.o",
         "kernels.o",
         "memory.o",
+        "order.o",
+        "pinned.o",
         "site.o",
         "streams.o",
+        "transfers.o",
         NULL,
     };
 

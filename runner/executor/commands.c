@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/executor/host_race.h"
 #include "runner/executor/launch_check.h"
 
 #include <inttypes.h>
@@ -407,6 +408,23 @@ static bool stop(struct executor *executor, const struct command *command, struc
     return fail_fault(fault, FAULT_CRASH, "The host code gave up before solve had returned.");
 }
 
+static bool report_race(struct executor *executor, const struct command *command,
+                        struct fault *fault)
+{
+    struct host_race race;
+
+    if (command->payload_bytes != sizeof race)
+        return fail_malformed(fault);
+    if (!channel_read(&executor->channel, &race, sizeof race, fault))
+        return false;
+    if (race.kind == HOST_RACE_NONE || race.kind >= HOST_RACE_KIND_COUNT)
+        return fail_malformed(fault);
+
+    executor->race = host_race_note(&race, &command->site);
+    executor->has_race = true;
+    return true;
+}
+
 static const struct {
     bool (*serve)(struct executor *, const struct command *, struct fault *);
     bool has_payload;
@@ -434,6 +452,7 @@ static const struct {
     [COMMAND_ENCODE_TENSOR_MAP] = {encode_tensor_map, true},
     [COMMAND_NAME_MISSING_CALL] = {name_missing_call, true},
     [COMMAND_STOP] = {stop},
+    [COMMAND_REPORT_RACE] = {report_race, true},
 };
 
 /* Not for running out of time, nor for a failure of the recorded work that it only set going. */

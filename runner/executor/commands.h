@@ -19,6 +19,8 @@ struct executor {
     size_t kernel_count;
     bool event_recorded[EVENT_LIMIT];
     bool event_has_time[EVENT_LIMIT];
+    bool has_race; /* in this call, of the host code with a copy */
+    struct note race;
     struct fault warning; /* the first of this call */
     uint32_t reveals;     /* how often in this call the host code has learnt what the device did */
 };

@@ -68,6 +68,7 @@ static bool run_guest(struct executor *executor, const struct executor_request *
     struct backend *backend = executor->backend;
 
     executor->warning = (struct fault){0};
+    executor->has_race = false;
     executor->reveals = 0;
     channel_begin_call(&executor->channel, request->settings.time_limit);
     place_buffers(backend, request);
@@ -107,9 +108,10 @@ static void carry_out(struct executor *executor, const struct executor_request *
     }
 }
 
-static bool send_report(struct backend *backend, const struct executor_report *report)
+static bool send_report(const struct executor *executor, const struct executor_report *report)
 {
     static struct insights insights;
+    struct backend *backend = executor->backend;
 
     fflush(stdout);
     if (!message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1))
@@ -118,6 +120,8 @@ static bool send_report(struct backend *backend, const struct executor_report *r
         return true;
 
     backend->calls->take_insights(backend, &insights);
+    if (executor->has_race && insights.note_count < NOTE_LIMIT)
+        insights.notes[insights.note_count++] = executor->race;
     return message_send_record(EXECUTOR_CONTROL, &insights, sizeof insights, -1);
 }
 
@@ -141,7 +145,7 @@ int executor_main(bool on_gpu)
         else if (report.fault.kind == FAULT_NONE)
             carry_out(&executor, &request, descriptor, &report);
 
-        if (!send_report(executor.backend, &report))
+        if (!send_report(&executor, &report))
             return EXIT_FAILURE;
     }
 }

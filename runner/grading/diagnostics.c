@@ -17,6 +17,7 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_UNINITIALIZED_INTO_SCRATCH] = "uninitialized",
     [NOTE_ABSENT_LANE] = "uninitialized",
     [NOTE_SPLIT_BARRIER] = "barrier",
+    [NOTE_POLLED_COPY] = "race",
     [NOTE_DOUBLE_PRECISION] = "double_precision",
     [NOTE_UNCOALESCED] = "uncoalesced",
     [NOTE_BANK_CONFLICT] = "bank_conflict",

@@ -15,9 +15,15 @@
 #ifdef __x86_64__
 #define SECOND_ARGUMENT(context) ((context)->uc_mcontext.gregs[REG_RSI])
 #define RESULT(context) ((context)->uc_mcontext.gregs[REG_RAX])
+#define INSTRUCTION(context) ((context)->uc_mcontext.gregs[REG_RIP])
+#define FLAGS(context) ((context)->uc_mcontext.gregs[REG_EFL])
+#define STEP_FLAG 0x100 /* traps after one instruction */
 #else
 #define SECOND_ARGUMENT(context) ((context)->uc_mcontext.regs[1])
 #define RESULT(context) ((context)->uc_mcontext.regs[0])
+#define INSTRUCTION(context) ((context)->uc_mcontext.pc)
+#define FLAGS(context) ((context)->uc_mcontext.pstate)
+#define STEP_FLAG 0 /* a program cannot step itself */
 #endif
 
 /* libc looks for these by itself, in assert, strerror or localtime, and does without them. */
@@ -102,9 +108,35 @@ static bool opens_optional_file(int number, const ucontext_t *context)
     return false;
 }
 
+/* A fault on a guard of pinned memory is no failure: the instruction is let through. */
+static bool passes_guard(int number, const void *address, ucontext_t *context)
+{
+    static bool is_stepping;
+
+    if (number == SIGTRAP && is_stepping) {
+        FLAGS(context) &= ~STEP_FLAG;
+        is_stepping = false;
+        judge_resume_guards();
+        return true;
+    }
+    if (number != SIGSEGV ||
+        (!judge_is_guarded(address, GUARD_WRITES) && !judge_is_guarded(address, GUARD_ALL_ACCESS)))
+        return false;
+
+    is_stepping = judge_touch_guard(address, (uintptr_t)INSTRUCTION(context), STEP_FLAG != 0);
+    if (is_stepping) {
+        judge_pause_guards();
+        FLAGS(context) |= STEP_FLAG;
+    }
+    return true;
+}
+
 static void on_signal(int number, siginfo_t *info, void *interrupted)
 {
     ucontext_t *context = interrupted;
+
+    if (passes_guard(number, info->si_addr, context))
+        return;
 
     switch (number) {
     case SIGSYS:

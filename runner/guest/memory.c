@@ -116,29 +116,10 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
     return cudaSuccess;
 }
 
-/* The device never sees host memory, so "pinned" memory serves only for copies. */
-cudaError_t cudaMallocHost(void **ptr, size_t size)
-{
-    *ptr = malloc(size);
-    return cudaSuccess;
-}
-
-cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
-{
-    (void)flags;
-    return cudaMallocHost(pHost, size);
-}
-
-cudaError_t cudaFreeHost(void *ptr)
-{
-    free(ptr);
-    return cudaSuccess;
-}
-
 /* The addresses decide the direction, so code that takes solve's arguments for host pointers and
  * copies them in and out still works. */
-cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
-                            cudaStream_t stream)
+static void copy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                 cudaStream_t stream, bool blocks)
 {
     bool to_device = judge_is_device_address(dst);
     bool from_device = judge_is_device_address(src);
@@ -148,7 +129,7 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     };
 
     if (count == 0)
-        return cudaSuccess;
+        return;
     if (find_variable(dst) || find_variable(src))
         judge_stop(GUEST_COPIED_VARIABLE);
     if (kind == cudaMemcpyDeviceToDevice && (!dst || !src))
@@ -160,45 +141,69 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     } else if (to_device) {
         command.kind = COMMAND_COPY_TO_DEVICE;
         command.payload_bytes = count;
-        judge_send(&command, src);
+        judge_copy_to_device(&command, src, blocks);
     } else if (from_device) {
         command.kind = COMMAND_COPY_TO_HOST;
-        judge_ask(&command, NULL, dst, count);
+        judge_copy_to_host(&command, dst, blocks);
     } else if (kind == cudaMemcpyHostToHost || kind == cudaMemcpyDefault) {
+        judge_finish_copies(judge_copies_before(command.stream));
         memmove(dst, src, count);
     } else {
         judge_stop(GUEST_COPIED_WITHOUT_DEVICE);
     }
+}
+
+/* Unlike cudaStreamSynchronize, it finishes no copies: CUDA lets a cudaMemcpy within the device
+ * return at once, and one with the host has waited already. */
+static cudaError_t end_blocking_copy(void)
+{
+    judge_send(&(struct command){.kind = COMMAND_SYNCHRONIZE_STREAM}, NULL);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                            cudaStream_t stream)
+{
+    copy(dst, src, count, kind, stream, false);
     return cudaSuccess;
 }
 
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
 {
-    cudaMemcpyAsync(dst, src, count, kind, NULL);
-    return cudaStreamSynchronize(NULL);
+    copy(dst, src, count, kind, NULL, true);
+    return end_blocking_copy();
+}
+
+static cudaError_t copy_rows(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                             size_t height, enum cudaMemcpyKind kind, cudaStream_t stream,
+                             bool blocks)
+{
+    if (width > dpitch || width > spitch)
+        return judge_fail(cudaErrorInvalidValue);
+    if (width == dpitch && width == spitch) {
+        copy(dst, src, width * height, kind, stream, blocks);
+        return cudaSuccess;
+    }
+
+    for (size_t row = 0; row < height; row++)
+        copy((char *)dst + row * dpitch, (const char *)src + row * spitch, width, kind, stream,
+             blocks);
+    return cudaSuccess;
 }
 
 cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch,
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream)
 {
-    if (width > dpitch || width > spitch)
-        return judge_fail(cudaErrorInvalidValue);
-    if (width == dpitch && width == spitch)
-        return cudaMemcpyAsync(dst, src, width * height, kind, stream);
-
-    for (size_t row = 0; row < height; row++)
-        cudaMemcpyAsync((char *)dst + row * dpitch, (const char *)src + row * spitch, width, kind,
-                        stream);
-    return cudaSuccess;
+    return copy_rows(dst, dpitch, src, spitch, width, height, kind, stream, false);
 }
 
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind)
 {
-    cudaError_t error = cudaMemcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, NULL);
+    cudaError_t error = copy_rows(dst, dpitch, src, spitch, width, height, kind, NULL, true);
 
-    return error ? error : cudaStreamSynchronize(NULL);
+    return error ? error : end_blocking_copy();
 }
 
 cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)

@@ -46,6 +46,7 @@ enum command_kind {
     COMMAND_ENCODE_TENSOR_MAP, /* payload: a tensor_map_request; answered by a tensor_map_answer */
     COMMAND_NAME_MISSING_CALL, /* payload: the name of a driver call that the runtime lacks */
     COMMAND_STOP,              /* the host code is dying; its exit status will say why */
+    COMMAND_REPORT_RACE, /* payload: a host_race, which replaces any earlier one of the call */
     COMMAND_KIND_COUNT,
 };
 
@@ -80,6 +81,21 @@ struct command {
         } events;
     };
     struct host_site site; /* of the runtime call */
+};
+
+/* What the host code did, at the command's site, to the pinned memory of an unfinished copy. */
+enum host_race_kind {
+    HOST_RACE_NONE,
+    HOST_RACE_USED_DESTINATION,
+    HOST_RACE_POLLED_DESTINATION, /* again and again, which may be its way of waiting */
+    HOST_RACE_COPIED_DESTINATION,
+    HOST_RACE_CHANGED_SOURCE,
+    HOST_RACE_KIND_COUNT,
+};
+
+struct host_race {
+    uint32_t kind;
+    struct host_site copy;
 };
 
 /* Each argument's bits, in the low end of its word. */

@@ -1,4 +1,5 @@
-/* Streams and events. Waiting reveals nothing, so it only orders the recorded work. */
+/* Streams and events. Waiting reveals nothing, so it only orders the recorded work, and
+ * finishes the late copies that it covers. */
 #include "runner/guest/runtime.h"
 
 #define STREAMS_OF_A_KIND (FIRST_NON_BLOCKING_STREAM - 1)
@@ -47,6 +48,7 @@ static cudaError_t order(enum command_kind kind, cudaStream_t stream, uint32_t e
 
 cudaError_t cudaDeviceSynchronize(void)
 {
+    judge_finish_copies(ALL_COPIES);
     return order(COMMAND_SYNCHRONIZE_DEVICE, NULL, 0);
 }
 
@@ -99,6 +101,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
+    judge_finish_copies(judge_copies_before(judge_stream(stream)));
     return order(COMMAND_SYNCHRONIZE_STREAM, stream, 0);
 }
 
@@ -156,7 +159,11 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
     uint32_t index = event_index(event);
 
-    return events[index].recorded ? order(COMMAND_SYNCHRONIZE_EVENT, NULL, index) : cudaSuccess;
+    if (!events[index].recorded)
+        return cudaSuccess;
+
+    judge_finish_copies(judge_copies_before_event(index));
+    return order(COMMAND_SYNCHRONIZE_EVENT, NULL, index);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event)
@@ -179,6 +186,9 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
     if (!has_time(command.events.first) || !has_time(command.events.second))
         return judge_fail(cudaErrorInvalidResourceHandle);
 
+    /* It succeeds only once both have happened. */
+    judge_finish_copies(judge_copies_before_event(command.events.first) |
+                        judge_copies_before_event(command.events.second));
     judge_ask(&command, NULL, ms, sizeof *ms);
     return cudaSuccess;
 }
