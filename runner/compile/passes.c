@@ -25,9 +25,10 @@ static const char *const flags[] = {
     "entry.cu",
 };
 
-/* So that a call stack tells the host code's line. The second set keeps g++ from merging like code
- * of different lines; clang lacks those options. */
-#define LINE_FLAGS "-Xcompiler=-g1,-fno-omit-frame-pointer,-fno-optimize-sibling-calls"
+/* So that a call stack tells the host code's line. With DWARF 5, addr2line 2.40 names the wrong
+ * file for some lines. The second set keeps g++ from merging like code of different lines; clang
+ * lacks those options. */
+#define LINE_FLAGS "-Xcompiler=-gdwarf-4,-g1,-fno-omit-frame-pointer,-fno-optimize-sibling-calls"
 #define GCC_LINE_FLAGS LINE_FLAGS ",-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf"
 
 /* Each is known by the file that it writes. */
