@@ -10,7 +10,11 @@ guest_sources = files(
   'guest/failure.c',
   'guest/kernels.c',
   'guest/memory.c',
+  'guest/order.c',
+  'guest/pinned.c',
+  'guest/site.c',
   'guest/streams.c',
+  'guest/transfers.c',
 )
 
 support_files = custom_target(
@@ -21,6 +25,7 @@ support_files = custom_target(
     'gpu/timing_kernels.cu',
     'guest/protocol.h',
     'guest/runtime.h',
+    'host_site.h',
     'referee/element_type.h',
     'referee/fill_kind.h',
     'referee/kernels.cu',
@@ -57,6 +62,7 @@ runner_sources = files(
   'executor/commands.c',
   'executor/emulated.c',
   'executor/heap.c',
+  'executor/host_race.c',
   'executor/launch_check.c',
   'executor/main.c',
   'executor/recording.c',
@@ -76,6 +82,7 @@ runner_sources = files(
   'grading/crew.c',
   'grading/diagnostics.c',
   'grading/guest_exit.c',
+  'grading/host_lines.c',
   'grading/instance.c',
   'grading/match.c',
   'grading/reference.c',

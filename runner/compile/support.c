@@ -40,7 +40,7 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         toolkit->nvcc,
         "-O2",
         "-I.",
-        "-Xcompiler=-D_GNU_SOURCE,-ffunction-sections,-fdata-sections",
+        "-Xcompiler=-D_GNU_SOURCE,-ffunction-sections,-fdata-sections,-fno-omit-frame-pointer",
         "-c",
         "runner/guest/channel.c",
         "runner/guest/device.c",
@@ -48,7 +48,11 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "runner/guest/failure.c",
         "runner/guest/kernels.c",
         "runner/guest/memory.c",
+        "runner/guest/order.c",
+        "runner/guest/pinned.c",
+        "runner/guest/site.c",
         "runner/guest/streams.c",
+        "runner/guest/transfers.c",
         NULL,
     };
     const char *combine[] = {
@@ -63,7 +67,11 @@ static bool build_runtime(const struct toolkit *toolkit, const char *folder, str
         "failure.o",
         "kernels.o",
         "memory.o",
+        "order.o",
+        "pinned.o",
+        "site.o",
         "streams.o",
+        "transfers.o",
         NULL,
     };
 

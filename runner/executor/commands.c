@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/executor/host_race.h"
 #include "runner/executor/launch_check.h"
 
 #include <inttypes.h>
@@ -350,8 +351,10 @@ static bool launch(struct executor *executor, const struct command *command, str
     if (launch_is_empty(shape)) {
         AUTO_FREE void *unused = xcalloc(command->payload_bytes, 1);
 
-        if (executor->warning.kind == FAULT_NONE)
+        if (executor->warning.kind == FAULT_NONE) {
             launch_explain_empty(kernel, shape, &executor->warning);
+            executor->warning.site = command->site;
+        }
         return channel_read(&executor->channel, unused, command->payload_bytes, fault);
     }
     return launch_check(&executor->backend->facts, kernel, shape, fault) &&
@@ -398,6 +401,30 @@ static bool elapsed_time(struct executor *executor, const struct command *comman
            answer(executor, &milliseconds, sizeof milliseconds, fault);
 }
 
+static bool stop(struct executor *executor, const struct command *command, struct fault *fault)
+{
+    (void)command;
+    executor->channel.closed = true;
+    return fail_fault(fault, FAULT_CRASH, "The host code gave up before solve had returned.");
+}
+
+static bool report_race(struct executor *executor, const struct command *command,
+                        struct fault *fault)
+{
+    struct host_race race;
+
+    if (command->payload_bytes != sizeof race)
+        return fail_malformed(fault);
+    if (!channel_read(&executor->channel, &race, sizeof race, fault))
+        return false;
+    if (race.kind == HOST_RACE_NONE || race.kind >= HOST_RACE_KIND_COUNT)
+        return fail_malformed(fault);
+
+    executor->race = host_race_note(&race, &command->site);
+    executor->has_race = true;
+    return true;
+}
+
 static const struct {
     bool (*serve)(struct executor *, const struct command *, struct fault *);
     bool has_payload;
@@ -424,7 +451,16 @@ static const struct {
     [COMMAND_LARGEST_CLUSTER] = {cluster_occupancy},
     [COMMAND_ENCODE_TENSOR_MAP] = {encode_tensor_map, true},
     [COMMAND_NAME_MISSING_CALL] = {name_missing_call, true},
+    [COMMAND_STOP] = {stop},
+    [COMMAND_REPORT_RACE] = {report_race, true},
 };
+
+/* Not for running out of time, nor for a failure of the recorded work that it only set going. */
+static bool is_to_blame(const struct executor *executor, const struct fault *fault)
+{
+    return fault->kind != FAULT_TIME &&
+           (executor->backend->runs_at_once || !executor->recording.replay_failed);
+}
 
 bool commands_serve(struct executor *executor, struct fault *fault)
 {
@@ -439,7 +475,11 @@ bool commands_serve(struct executor *executor, struct fault *fault)
 
         if (command.kind == COMMAND_READY)
             return recording_replay(&executor->recording, true, fault);
-        if (!handlers[command.kind].serve(executor, &command, fault))
-            return false;
+        if (handlers[command.kind].serve(executor, &command, fault))
+            continue;
+
+        if (is_to_blame(executor, fault))
+            fault->site = command.site;
+        return false;
     }
 }

@@ -15,9 +15,15 @@
 #ifdef __x86_64__
 #define SECOND_ARGUMENT(context) ((context)->uc_mcontext.gregs[REG_RSI])
 #define RESULT(context) ((context)->uc_mcontext.gregs[REG_RAX])
+#define INSTRUCTION(context) ((context)->uc_mcontext.gregs[REG_RIP])
+#define FLAGS(context) ((context)->uc_mcontext.gregs[REG_EFL])
+#define STEP_FLAG 0x100 /* traps after one instruction */
 #else
 #define SECOND_ARGUMENT(context) ((context)->uc_mcontext.regs[1])
 #define RESULT(context) ((context)->uc_mcontext.regs[0])
+#define INSTRUCTION(context) ((context)->uc_mcontext.pc)
+#define FLAGS(context) ((context)->uc_mcontext.pstate)
+#define STEP_FLAG 0 /* a program cannot step itself */
 #endif
 
 /* libc looks for these by itself, in assert, strerror or localtime, and does without them. */
@@ -29,9 +35,24 @@ static const char *const optional_files[] = {
 static uintptr_t stack_top;
 static char handler_stack[64 * 1024];
 
+/* Unwinding may itself crash or run out of memory, and so come back here. The first status stands,
+ * with the frames that had been found. */
+static _Noreturn void end_with(int status)
+{
+    static struct host_site site;
+    static volatile int first_status = -1;
+
+    if (first_status < 0) {
+        first_status = status;
+        judge_unwind(&site);
+    }
+    judge_send_last(&site);
+    _exit(first_status);
+}
+
 void judge_stop(enum guest_exit reason)
 {
-    _exit((int)reason);
+    end_with((int)reason);
 }
 
 static enum guest_exit explain_access(const siginfo_t *info)
@@ -87,9 +108,35 @@ static bool opens_optional_file(int number, const ucontext_t *context)
     return false;
 }
 
+/* A fault on a guard of pinned memory is no failure: the instruction is let through. */
+static bool passes_guard(int number, const void *address, ucontext_t *context)
+{
+    static bool is_stepping;
+
+    if (number == SIGTRAP && is_stepping) {
+        FLAGS(context) &= ~STEP_FLAG;
+        is_stepping = false;
+        judge_resume_guards();
+        return true;
+    }
+    if (number != SIGSEGV ||
+        (!judge_is_guarded(address, GUARD_WRITES) && !judge_is_guarded(address, GUARD_ALL_ACCESS)))
+        return false;
+
+    is_stepping = judge_touch_guard(address, (uintptr_t)INSTRUCTION(context), STEP_FLAG != 0);
+    if (is_stepping) {
+        judge_pause_guards();
+        FLAGS(context) |= STEP_FLAG;
+    }
+    return true;
+}
+
 static void on_signal(int number, siginfo_t *info, void *interrupted)
 {
     ucontext_t *context = interrupted;
+
+    if (passes_guard(number, info->si_addr, context))
+        return;
 
     switch (number) {
     case SIGSYS:
@@ -113,14 +160,15 @@ static void on_exit_call(int status, void *unused)
 {
     (void)unused;
     fflush(stdout);
-    _exit(status >= 0 && status < GUEST_EXIT_FIRST ? status : EXIT_FAILURE);
+    end_with(status >= 0 && status < GUEST_EXIT_FIRST ? status : EXIT_FAILURE);
 }
 
 /* 101 runs before the submission's constructors. */
 __attribute__((constructor(101))) static void watch_for_failure(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
 
     stack_top = (uintptr_t)__builtin_frame_address(0);
