@@ -108,6 +108,8 @@ runner_sources = files(
   'referee/layout.c',
   'referee/map.c',
   'referee/mismatch.c',
+  'referee/pattern.c',
+  'referee/pattern_words.c',
   'referee/process.c',
   'referee/referee.c',
   'source.c',

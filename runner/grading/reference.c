@@ -75,8 +75,11 @@ bool reference_judge(const struct reference *reference, const struct problem_cas
 {
     struct referee *referee = reference->crew->referee;
 
-    if (!referee_check(referee, mismatch, throttled, fault))
+    if (!referee_check(referee, mismatch, throttled, fault)) {
+        if (mismatch->advice[0])
+            fault_set(fault, fault->kind, fault->line, "%s %s", fault->message, mismatch->advice);
         return false;
+    }
     return !reference->problem->routines.names[ROUTINE_CHECKER] ||
            (call(reference, round, ROUTINE_CHECKER, fault) && referee_hear_checker(referee, fault));
 }

@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* One wrong byte in 256 equals the poison by chance; more than one in this many do not. */
+#define CHANCE_POISON_RARITY 32
+
 /* One buffer, on the side that is being checked and on the other. */
 struct subject {
     const struct engine *engine;
@@ -165,6 +168,45 @@ static bool add_sample(const struct subject *subject, uint64_t index, struct mis
     return true;
 }
 
+/* An output that has a fill holds the poison only if it was copied there from unset memory, and a
+ * narrow integer now and then equals it by chance. */
+static void discount_false_poison(const struct subject *subject, const struct argument *buffer,
+                                  struct mismatch *mismatch)
+{
+    enum element_type type = subject->parameter->type;
+    bool is_by_chance = element_size(type) < sizeof(uint32_t) && !element_is_float(type) &&
+                        mismatch->unwritten * CHANCE_POISON_RARITY < mismatch->wrong;
+
+    if (buffer->fill.kind == FILL_POISON && !is_by_chance)
+        return;
+
+    mismatch->not_a_number += element_is_float(type) ? mismatch->unwritten : 0;
+    mismatch->unwritten = 0;
+    for (size_t i = 0; i < mismatch->sample_count; i++)
+        mismatch->samples[i].unwritten = false;
+}
+
+static bool study_output(const struct subject *subject, const struct argument *buffer,
+                         const struct compare_task *task, struct mismatch *mismatch,
+                         struct error *err)
+{
+    const uint64_t addresses[SIDE_COUNT] = {subject->address, subject->other_address};
+    struct wrong_output output = {
+        .engine = subject->engine,
+        .actual = subject->address,
+        .expected = subject->other_address,
+        .buffer = buffer,
+        .type = subject->parameter->type,
+        .atol = task->atol,
+        .rtol = task->rtol,
+        .wrong = mismatch->wrong,
+    };
+
+    discount_false_poison(subject, buffer, mismatch);
+    return table_draw_map(subject->engine, addresses, buffer, task, mismatch, err) &&
+           pattern_find(&output, &mismatch->pattern, err);
+}
+
 static bool check_output(const struct subject *subject, const struct problem_case *round,
                          struct mismatch *mismatch, struct error *err)
 {
@@ -191,10 +233,8 @@ static bool check_output(const struct subject *subject, const struct problem_cas
             return false;
     }
 
-    const uint64_t addresses[SIDE_COUNT] = {subject->address, subject->other_address};
     return mismatch->wrong == 0 ||
-           table_draw_map(subject->engine, addresses, &round->arguments[subject->index], &task,
-                          &mismatch->map, err);
+           study_output(subject, &round->arguments[subject->index], &task, mismatch, err);
 }
 
 static bool hand_to_checker(const struct table *table, const struct problem_case *round,

@@ -11,11 +11,11 @@ struct tally {
     struct compare_totals totals;
 };
 
-static char mark_of(const struct tally *tally)
+static char mark_of(const struct tally *tally, bool has_unwritten)
 {
     if (tally->totals.wrong == 0)
         return '.';
-    if (tally->totals.unwritten == tally->totals.wrong)
+    if (has_unwritten && tally->totals.unwritten == tally->totals.wrong)
         return tally->totals.wrong == tally->elements ? 'U' : 'u';
     return tally->totals.wrong == tally->elements ? 'X' : 'x';
 }
@@ -50,8 +50,10 @@ static bool count_cells(const struct engine *engine, const uint64_t addresses[SI
 
 bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],
                     const struct argument *buffer, const struct compare_task *task,
-                    struct mismatch_map *map, struct error *err)
+                    struct mismatch *mismatch, struct error *err)
 {
+    struct mismatch_map *map = &mismatch->map;
+
     if (buffer->dimensions < 2 || buffer->elements > MOST_ELEMENTS)
         return true;
 
@@ -66,7 +68,7 @@ bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_C
 
     for (size_t i = 0; i < (size_t)MAP_SIDE * MAP_SIDE; i++) {
         if (tallies[i].elements > 0)
-            map->rows[i / MAP_SIDE][i % MAP_SIDE] = mark_of(&tallies[i]);
+            map->rows[i / MAP_SIDE][i % MAP_SIDE] = mark_of(&tallies[i], mismatch->unwritten > 0);
     }
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "runner/fault.h"
 #include "runner/problem/spec.h"
+#include "runner/referee/pattern.h"
 
 #define MISMATCH_SAMPLES 5
 
@@ -30,11 +31,16 @@ struct mismatch {
     size_t sample_count;
     struct mismatch_sample samples[MISMATCH_SAMPLES];
     struct mismatch_map map;
+    struct pattern pattern;
+
+    /* A guess at the cause, in whole sentences, for when no better one is found. It may be empty.
+     */
+    char advice[300];
 };
 
-/* Words it as a FAULT_MISMATCH. */
+/* Words the facts as a FAULT_MISMATCH, and fills in the advice. */
 void mismatch_explain(const struct problem *problem, const struct problem_case *round,
-                      const struct mismatch *mismatch, struct fault *fault);
+                      struct mismatch *mismatch, struct fault *fault);
 
 /* As docs/results.md describes it. */
 cJSON *mismatch_json(const struct problem *problem, const struct problem_case *round,

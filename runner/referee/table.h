@@ -35,4 +35,4 @@ bool table_read_complaint(const struct table *table, const struct problem_case *
 /* Fills in the map of a wrong output, if it has two or more dimensions and is not vast. */
 bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],
                     const struct argument *buffer, const struct compare_task *task,
-                    struct mismatch_map *map, struct error *err);
+                    struct mismatch *mismatch, struct error *err);

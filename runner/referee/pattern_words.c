@@ -1,0 +1,105 @@
+#include "runner/referee/pattern_words.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* How nearly a factor must equal a size: about the precision of a half. */
+#define SAME_FACTOR 1e-3
+
+/* Four digits, or as many as tell a large size from the next, and a factor near 1 from 1. */
+static struct label factor_label(double factor)
+{
+    bool needs_more = fabs(factor) >= 1000 || fabs(factor - 1) < 0.01;
+    struct label label;
+
+    snprintf(label.text, sizeof label.text, "%.*g", needs_more ? 7 : 4, factor);
+    return label;
+}
+
+static bool equals_size(double factor, double size)
+{
+    return fabs(size) != 1 && fabs(factor - size) < fmin(SAME_FACTOR * fabs(size), 0.25);
+}
+
+static void describe_factor(struct text *text, double factor, const struct signature *signature,
+                            const struct problem_case *round)
+{
+    const char *joint = ", which equals";
+
+    text_format(text, " The output is off by a constant factor of %s", factor_label(factor).text);
+    if (fabs(factor + 1) < SAME_FACTOR)
+        text_add(text, ": every sign is reversed");
+
+    for (size_t i = 0; i < signature->count; i++) {
+        double size = round->arguments[i].scalar;
+        bool is_reciprocal = equals_size(1 / factor, size);
+
+        if (signature->parameters[i].is_pointer || (!is_reciprocal && !equals_size(factor, size)))
+            continue;
+
+        text_format(text, "%s %s%s", joint, is_reciprocal ? "1 / " : "",
+                    signature->parameters[i].name);
+        joint = " and";
+    }
+    text_add_char(text, '.');
+}
+
+static void describe_right_part(struct text *text, const struct pattern *pattern)
+{
+    bool is_first = pattern->kind == PATTERN_FIRST_ONLY;
+    const char *end = is_first ? "first" : "last";
+
+    if (pattern->has_whole_rows && pattern->extent[0] == 1)
+        text_format(text, " Only the %s row is right.", end);
+    else if (pattern->has_whole_rows)
+        text_format(text, " Only the %s %s rows are right.", end,
+                    count_label(pattern->extent[0]).text);
+    else if (pattern->extent[0] > 0)
+        text_format(text, " Only the %s tile is right: %s rows by %s columns, at the %s.", end,
+                    count_label(pattern->extent[0]).text, count_label(pattern->extent[1]).text,
+                    is_first ? "top left" : "bottom right");
+    else
+        text_format(text, " Only the %s block of the output is right: its %s %s elements.", end,
+                    end, count_label(pattern->extent[1]).text);
+}
+
+void pattern_describe(struct text *text, const struct pattern *pattern,
+                      const struct signature *signature, const struct problem_case *round)
+{
+    const char *place = pattern->shifts_rows ? "row" : "element";
+
+    if (pattern->kind == PATTERN_TRANSPOSED)
+        text_add(text, " The output is transposed: the values are right, but rows and columns have "
+                       "changed places.");
+    else if (pattern->kind == PATTERN_SHIFTED)
+        text_format(text, " The output is shifted by one %s: %s i holds what belongs in %s i %c 1.",
+                    place, place, place, pattern->shift > 0 ? '-' : '+');
+    else if (pattern->kind == PATTERN_FACTOR)
+        describe_factor(text, pattern->factor, signature, round);
+    else
+        describe_right_part(text, pattern);
+}
+
+cJSON *pattern_json(const struct pattern *pattern)
+{
+    static const char *const names[] = {
+        [PATTERN_TRANSPOSED] = "transposed", [PATTERN_SHIFTED] = "shifted",
+        [PATTERN_FACTOR] = "factor",         [PATTERN_FIRST_ONLY] = "first_only",
+        [PATTERN_LAST_ONLY] = "last_only",
+    };
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "kind", names[pattern->kind]);
+    if (pattern->kind == PATTERN_SHIFTED) {
+        json_add_number(json, "by", pattern->shift);
+        json_add_string(json, "unit", pattern->shifts_rows ? "row" : "element");
+    } else if (pattern->kind == PATTERN_FACTOR) {
+        json_add_number(json, "factor", strtod(factor_label(pattern->factor).text, NULL));
+    } else if (pattern->kind != PATTERN_TRANSPOSED) {
+        cJSON *extent = cJSON_AddArrayToObject(json, "extent");
+
+        for (int axis = pattern->extent[0] > 0 ? 0 : 1; axis < 2; axis++)
+            cJSON_AddItemToArray(extent, json_create_number((double)pattern->extent[axis]));
+    }
+    return json;
+}
