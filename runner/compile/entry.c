@@ -3,11 +3,26 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+/* The words of the call that a user's macro might otherwise change. A macro for solve stays. */
+static const char *const protected_words[] = {
+    ENTRY_FUNCTION,
+    "judge_arguments",
+    "judge_routine",
+    "judge_end",
+    "namespace",
+    "extern",
+    "if",
+    "void",
+    "int",
+    "float",
+    "double",
+};
+
 /* The call sees the user's own declaration, so a missing extern "C" or const, or another integer
  * type, just works. Pointers are passed without const, which suits either. */
 static void add_argument(struct text *text, const struct parameter *parameter, size_t slot)
 {
-    const char *comma = slot ? ", " : "";
+    const char *comma = slot ? ",\n" : "\n";
 
     if (parameter->is_pointer)
         text_format(text, "%s(%s *)judge_arguments[%zu]", comma, parameter->type_name, slot);
@@ -59,7 +74,7 @@ static void add_routines(struct text *text, const struct signature *signature,
         if (!name)
             continue;
 
-        text_format(text, "#line 1 \"judge-call-of-%s\"\n    if (judge_routine == %d) {\n",
+        text_format(text, "#line 1 \"" WRAPPER_PREFIX "of-%s\"\n    if (judge_routine == %d) {\n",
                     routine == ROUTINE_CHECKER ? "checker" : "generator", routine);
         (routine == ROUTINE_CHECKER ? add_checker : add_generator)(text, name, signature);
         text_add(text, "    }\n");
@@ -72,11 +87,17 @@ char *entry_generate(const struct signature *signature, const struct routines *r
     AUTO_FREE char *includes = signature_includes(signature);
     struct text text = {0};
 
+    text_add(&text, "#include \"" SUBMISSION_FILE "\"\n");
+    for (size_t i = 0; i < COUNT_OF(protected_words); i++)
+        text_format(&text, "#undef %s\n", protected_words[i]);
+
     text_format(&text,
-                "#include \"" SUBMISSION_FILE "\"\n"
+                "#line 1 \"" END_FILE "\"\n"
+                "namespace judge_end {}\n"
                 "%s%s"
                 "#line 1 \"" CALL_FILE "\"\n"
-                "extern \"C\" void judge_call_solve(void **judge_arguments, int judge_routine) {\n"
+                "extern \"C\" void " ENTRY_FUNCTION
+                "(void **judge_arguments, int judge_routine) {\n"
                 "    if (judge_routine == %d) ",
                 includes, has_checker ? "#include <stdio.h>\n" : "", ROUTINE_SOLVE);
     open_call(&text, "solve", signature);

@@ -7,8 +7,16 @@
 /* What tools call the user's file, whatever its own name. */
 #define SUBMISSION_FILE "submission.cu"
 
-/* What they call the generated lines that call solve. */
-#define CALL_FILE "judge-call-of-solve"
+/* What they call the generated lines. The first name is for a declaration that follows the user's
+ * last line, and is refused only if the file ends in the middle of something. */
+#define WRAPPER_PREFIX "judge-call-"
+#define END_FILE WRAPPER_PREFIX "after-the-file"
+#define CALL_FILE WRAPPER_PREFIX "of-solve"
+
+/* In CALL_FILE each argument has a line to itself, so that a message tells which one it means. */
+#define FIRST_ARGUMENT_LINE 3
+
+#define ENTRY_FUNCTION "judge_call_solve"
 
 /* `routines` is NULL for a submission. The text is the caller's to free.
  *

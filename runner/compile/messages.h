@@ -11,13 +11,15 @@
 
 struct compiler_message {
     bool is_error;
-    bool in_call;      /* in the generated call of solve */
-    uint32_t line;     /* of the user's file; 0 if it is elsewhere */
-    uint32_t ptx_line; /* for a message of the PTX assembler's; otherwise 0 */
+    bool at_end;        /* the file ended too soon */
+    uint32_t call_line; /* of the generated call of solve; 0 if it is elsewhere */
+    uint32_t line;      /* of the user's file; 0 if it is elsewhere */
+    uint32_t ptx_line;  /* for a message of the PTX assembler's; otherwise 0 */
     char text[400];
 };
 
-/* Reads the next error or warning, and moves `*output` past it. False at the end. */
+/* Reads the next error or warning, and moves `*output` past it. False at the end. Names stay
+ * mangled only in a message that has no line. */
 bool messages_next(const char **output, struct compiler_message *out);
 
 /* What a message of the PTX assembler's has in single quotes, the caller's to free; or NULL. */
@@ -26,7 +28,8 @@ char *messages_quoted_name(const char *text);
 /* About `limit` bytes of the output, from its first error if that lies further on. */
 char *messages_shorten(const char *output, size_t limit);
 
-/* The output with the user's own file name, the caller's to free. */
+/* The output with the user's own file name, and without generated code, generated files or mangled
+ * names. It is the caller's to free. */
 char *messages_for_user(const char *output, const char *file_name);
 
 /* Each words why its tool failed. Code for another architecture is FAULT_UNSUPPORTED. */
