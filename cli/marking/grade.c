@@ -68,7 +68,7 @@ static void add_table_row(cJSON *rows, const cJSON *entry)
 
     json_add_string(row, "file", json_string(entry, "file", ""));
     json_add_string(row, "problem", json_string(entry, "problem", ""));
-    json_add_string(row, "verdict", verdict ? verdict_title(verdict) : "Not graded");
+    display_add(row, "verdict", verdict ? display_headline(result) : xstrdup("Not graded"));
     display_add(row, "detail",
                 score ? display_score(score) : xstrndup(message, strcspn(message, "\n")));
 }

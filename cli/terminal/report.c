@@ -16,16 +16,25 @@ enum exit_status report_exit_status(const cJSON *result)
     return EXIT_REJECTED;
 }
 
+static enum style headline_style(const cJSON *result, const cJSON *view)
+{
+    if (report_exit_status(result) != EXIT_DONE)
+        return STYLE_BAD;
+    return json_is_true(view, "warned") ? STYLE_NOTICE : STYLE_GOOD;
+}
+
 static void print_headline(const cJSON *result, const cJSON *view)
 {
     const char *fallback = json_string(view, "fallback", NULL);
+    const char *left_out = json_string(view, "left_out", NULL);
 
-    print(report_exit_status(result) == EXIT_DONE ? STYLE_GOOD : STYLE_BAD, "%s",
-          json_string(view, "title", ""));
+    print(headline_style(result, view), "%s", json_string(view, "title", ""));
     print(STYLE_PLAIN, ": %s on %s\n", json_string(result, "problem", ""),
           json_string(view, "device", ""));
 
     print(STYLE_PLAIN, "%s\n", json_string(view, "message", ""));
+    if (left_out)
+        print(STYLE_FAINT, "%s\n", left_out);
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
 }
@@ -59,6 +68,11 @@ static void print_diagnostics(const cJSON *diagnostics)
         print(STYLE_BOLD, "%s: ", json_string(diagnostic, "place", ""));
         print(string_equal(severity, "error") ? STYLE_BAD : STYLE_NOTICE, "%s: ", severity);
         print(STYLE_PLAIN, "%s\n", json_string(diagnostic, "message", ""));
+
+        if (json_member(diagnostic, "other_place")) {
+            print(STYLE_BOLD, "%s: ", json_string(diagnostic, "other_place", ""));
+            print(STYLE_PLAIN, "note: The other access of that race is here.\n");
+        }
     }
 }
 

@@ -169,6 +169,30 @@ char *display_time(const char *time)
     return clock ? xformat("%.10s %.5s UTC", time, clock + 1) : xstrdup(time);
 }
 
+/* Beside another verdict, warnings are not the news. */
+static int warnings_despite_acceptance(const cJSON *result)
+{
+    const cJSON *diagnostic;
+    int count = 0;
+
+    if (!json_string_is(result, "verdict", verdict_name(VERDICT_ACCEPTED)))
+        return 0;
+
+    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics"))
+        count += json_string_is(diagnostic, "severity", "warning");
+    return count;
+}
+
+char *display_headline(const cJSON *result)
+{
+    const char *title = verdict_title(json_string(result, "verdict", ""));
+    int warnings = warnings_despite_acceptance(result);
+
+    if (warnings == 0)
+        return xstrdup(title);
+    return xformat("%s, with %d warning%s", title, warnings, warnings == 1 ? "" : "s");
+}
+
 cJSON *display_problems(const struct library *library)
 {
     cJSON *problems = cJSON_CreateArray();
@@ -195,7 +219,7 @@ static void copy_string(cJSON *view, const cJSON *source, const char *key)
 static void add_verdict(cJSON *view, const cJSON *source)
 {
     copy_string(view, source, "verdict");
-    json_add_string(view, "title", verdict_title(json_string(source, "verdict", "")));
+    display_add(view, "title", display_headline(source));
 }
 
 static void add_sizes(cJSON *view, const cJSON *source)
@@ -280,22 +304,49 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
 
     cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
         double line = json_number(diagnostic, "line", 0);
+        double other_line = json_number(diagnostic, "other_line", 0);
         const char *message = json_string(diagnostic, "message", "");
 
         /* What the result's message has said is repeated only to point at its line, and briefly. */
         bool repeats = strstr(headline, message) != NULL;
         const char *stop = repeats ? strstr(message, ". ") : NULL;
-        if (repeats && line <= 0)
+        if (repeats && line <= 0 && other_line <= 0)
             continue;
 
         cJSON *row = json_append_object(rows);
         display_add(row, "place",
                     line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
         json_add_number(row, "line", line);
+        if (other_line > 0 && other_line != line) {
+            display_add(row, "other_place", xformat("%s:%.0f", file_name, other_line));
+            json_add_number(row, "other_line", other_line);
+        }
         copy_string(row, diagnostic, "severity");
         display_add(row, "message",
                     xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
     }
+}
+
+static void add_left_out(cJSON *view, const cJSON *result)
+{
+    const cJSON *cases = json_member(result, "left_out");
+    AUTO_TEXT struct text list = {0};
+    const cJSON *one;
+
+    cJSON_ArrayForEach (one, cases) {
+        AUTO_FREE char *sizes = display_sizes(json_member(one, "sizes"));
+
+        if (list.length > 0)
+            text_add(&list, one->next ? ", " : " and ");
+        if (json_is_true(one, "ranked"))
+            text_add(&list, "the GPU's ranked size");
+        else
+            text_format(&list, "\"%s\"", json_string(one, "name", ""));
+        if (sizes[0])
+            text_format(&list, " (%s)", sizes);
+    }
+    if (list.length > 0)
+        display_add(view, "left_out", xformat("Left out as too large to emulate: %s.", list.data));
 }
 
 static char *describe_rates(const cJSON *timing)
@@ -356,7 +407,10 @@ cJSON *display_result(const cJSON *result, const char *file_name)
     bool emulated = json_string_is(device, "kind", "cpu");
 
     add_verdict(view, result);
+    if (warnings_despite_acceptance(result) > 0)
+        cJSON_AddTrueToObject(view, "warned");
     copy_string(view, result, "message");
+    add_left_out(view, result);
     json_add_string(view, "device",
                     emulated ? "the CPU emulator" : json_string(device, "name", ""));
     copy_string(view, device, "fallback");

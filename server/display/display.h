@@ -30,15 +30,19 @@ char *display_rank(const cJSON *submission);
 /* "2026-01-31 09:30 UTC", from a time as the API gives it. */
 char *display_time(const char *time);
 
+/* "Wrong answer", or "Accepted, with 2 warnings". */
+char *display_headline(const cJSON *result);
+
 /* The summary of each problem, in an array. */
 cJSON *display_problems(const struct library *library);
 
 /* A result (docs/results.md) with each figure as text. What it lacks is left out:
- *   "verdict", "title", "message", "device", "fallback", "score", "compiler_output", "stdout",
+ *   "verdict", "title", "warned", "message", "left_out", "device", "fallback", "score",
+ *   "compiler_output", "stdout",
  *   "cases": [{"name", "sizes", "verdict", "title", "run"}],
  *   "failure": {"name", "sizes", "summary",
  *               "elements": [{"element", "expected", "actual", "note"}]},
- *   "diagnostics": [{"place", "line", "severity", "message"}],
+ *   "diagnostics": [{"place", "line", "other_place", "other_line", "severity", "message"}],
  *   "timings": [{"sizes", "median", "spread", "rounds", "rates", "share"}] */
 cJSON *display_result(const cJSON *result, const char *file_name);
 

@@ -1,6 +1,5 @@
 /* A submission: its progress or its result, and its source. */
 #include "base/memory.h"
-#include "runner/verdict.h"
 #include "server/display/code.h"
 #include "server/display/display.h"
 #include "server/display/pictures.h"
@@ -21,7 +20,8 @@ static bool has_diagnostic(const cJSON *report, int64_t line)
     const cJSON *diagnostic;
 
     cJSON_ArrayForEach (diagnostic, json_member(report, "diagnostics")) {
-        if (row_integer(diagnostic, "line") == line)
+        if (row_integer(diagnostic, "line") == line ||
+            row_integer(diagnostic, "other_line") == line)
             return true;
     }
     return false;
@@ -91,7 +91,7 @@ static bool add_earlier(cJSON *view, struct request *request, cJSON *submission,
     cJSON_ArrayForEach (entry, earlier) {
         const cJSON *result = json_member(entry, "result");
 
-        json_add_string(entry, "title", verdict_title(json_string(result, "verdict", "")));
+        display_add(entry, "title", display_headline(result));
         display_add(entry, "when", display_time(json_string(entry, "replaced_at", "")));
         if (row_integer(entry, "rejudge") != wanted)
             continue;

@@ -1,6 +1,5 @@
 /* Two submissions side by side, and the lines in which they differ. */
 #include "base/memory.h"
-#include "runner/verdict.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
@@ -33,8 +32,8 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
 
     const cJSON *result = json_member(side, "result");
     const cJSON *score = json_member(result, "score");
-    json_add_string(side, "outcome",
-                    verdict_title(json_string(result, "verdict", "Not graded yet")));
+    display_add(side, "outcome",
+                cJSON_IsObject(result) ? display_headline(result) : xstrdup("Not graded yet"));
     if (cJSON_IsObject(score))
         display_add(side, "score_text", display_score(score));
     view_add_problem(side, request->library);

@@ -63,7 +63,42 @@ export function createEditor(element, value, options) {
 }
 
 /**
- * Shows each diagnostic of a report under its line, and makes its link go there.
+ * Shows the words under a line, and makes the report's link to that line go there.
+ * @param {CodeEditor} editor
+ * @param {Element} item the diagnostic, in the report
+ * @param {number} number of the line, from 1
+ * @param {string} words
+ * @returns {() => void} takes them away
+ */
+function markLine(editor, item, number, words) {
+  const link = item.querySelector(`a[href="#line-${number}"]`);
+  const level = item.getAttribute("data-level");
+  const line = number - 1;
+
+  if (!link || line >= editor.lineCount())
+    return () => {};
+
+  const note = document.createElement("div");
+  note.className = `note ${level}`;
+  note.textContent = words;
+
+  const handle = editor.addLineClass(line, "background", `marked ${level}`);
+  const widget = editor.addLineWidget(line, note);
+
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    editor.setCursor(line, 0);
+    editor.focus();
+    note.scrollIntoView({block: "center"});
+  });
+  return () => {
+    editor.removeLineClass(handle, "background");
+    widget.clear();
+  };
+}
+
+/**
+ * Shows each diagnostic of a report under its line, and marks the other line of a race.
  * @param {CodeEditor} editor
  * @param {ParentNode} report
  * @returns {() => void} takes them away
@@ -73,27 +108,12 @@ export function markDiagnostics(editor, report) {
   const undo = [];
 
   for (const item of Array.from(report.querySelectorAll("li[data-line]"))) {
-    const line = Number(item.getAttribute("data-line")) - 1;
-    const level = item.getAttribute("data-level");
-    const [link, message] = [item.querySelector("a"), item.querySelector(".message")];
+    const line = Number(item.getAttribute("data-line"));
+    const otherLine = Number(item.getAttribute("data-other-line"));
+    const message = /** @type {Element} */ (item.querySelector(".message")).textContent || "";
+    const pointer = line ? `This is the other access of the race on line ${line}.` : message;
 
-    if (!link || !message || line >= editor.lineCount())
-      continue;
-
-    const note = document.createElement("div");
-    note.className = `note ${level}`;
-    note.textContent = message.textContent;
-
-    const handle = editor.addLineClass(line, "background", `marked ${level}`);
-    const widget = editor.addLineWidget(line, note);
-    undo.push(() => editor.removeLineClass(handle, "background"), () => widget.clear());
-
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      editor.setCursor(line, 0);
-      editor.focus();
-      note.scrollIntoView({block: "center"});
-    });
+    undo.push(markLine(editor, item, line, message), markLine(editor, item, otherLine, pointer));
   }
   return () => undo.forEach((step) => step());
 }
