@@ -76,7 +76,7 @@ bool reference_judge(const struct reference *reference, const struct problem_cas
     struct referee *referee = reference->crew->referee;
 
     if (!referee_check(referee, mismatch, throttled, fault)) {
-        if (mismatch->advice[0])
+        if (fault->kind == FAULT_MISMATCH && mismatch->advice[0])
             fault_set(fault, fault->kind, fault->line, "%s %s", fault->message, mismatch->advice);
         return false;
     }

@@ -168,23 +168,27 @@ static bool is_shifted(struct reader *reader, const struct pattern *shifted)
     uint64_t places = shifted->shifts_rows ? reader->rows : reader->columns;
     uint64_t edge = shifted->shift > 0 ? 0 : places - 1;
     struct evidence evidence = {0};
-    double first_error = NAN;
-    bool errors_differ = false;
 
     for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
 
-        if (index / stride % places == edge)
-            continue;
-
-        double error = actual_at(reader, index) - expected_at(reader, index);
-        first_error = isnan(first_error) ? error : first_error;
-        errors_differ |= !are_close(reader, error, first_error);
-        weigh_move(reader, index, shifted->shift > 0 ? index - stride : index + stride, &evidence);
+        if (index / stride % places != edge)
+            weigh_move(reader, index, shifted->shift > 0 ? index - stride : index + stride,
+                       &evidence);
     }
+    return is_convincing(&evidence, ENOUGH_VALUES);
+}
 
-    /* Where the values rise in equal steps, adding a constant looks the same. */
-    return errors_differ && is_convincing(&evidence, ENOUGH_VALUES);
+static bool is_reversed(struct reader *reader)
+{
+    struct evidence evidence = {0};
+
+    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+        uint64_t index = probe_index(i, reader->count);
+
+        weigh_move(reader, index, reader->count - 1 - index, &evidence);
+    }
+    return is_convincing(&evidence, ENOUGH_VALUES);
 }
 
 /* From the largest value, which rounding and the absolute tolerance disturb least. */
@@ -205,20 +209,39 @@ static double estimate_factor(struct reader *reader)
     return largest == 0 ? NAN : actual_at(reader, largest_index) / largest;
 }
 
-static bool is_scaled(struct reader *reader, double factor)
+/* From the smallest value, for the same reason. */
+static double estimate_offset(struct reader *reader)
+{
+    double smallest = INFINITY;
+    uint64_t smallest_index = 0;
+
+    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT); i++) {
+        uint64_t index = probe_index(i, reader->count);
+        double expected = expected_at(reader, index);
+
+        if (fabs(expected) < fabs(smallest)) {
+            smallest = expected;
+            smallest_index = index;
+        }
+    }
+    return actual_at(reader, smallest_index) - smallest;
+}
+
+/* Whether each element is `factor` times the right value, plus `offset`. */
+static bool is_on_line(struct reader *reader, double factor, double offset)
 {
     struct evidence evidence = {0};
 
-    if (!isfinite(factor) || factor == 0)
+    if (!isfinite(factor) || factor == 0 || !isfinite(offset))
         return false;
 
     for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
         double actual = actual_at(reader, index);
         double expected = expected_at(reader, index);
-        double residue = fabs(actual - factor * expected);
+        double residue = fabs(actual - (factor * expected + offset));
         bool fits = element_is_float(reader->output->type)
-                        ? are_close(reader, actual / factor, expected)
+                        ? are_close(reader, (actual - offset) / factor, expected)
                         : residue <= 1e-12 * fabs(actual);
 
         /* Noise of about the tolerance fits any factor near 1, but is not explained by it. */
@@ -231,11 +254,13 @@ static bool is_scaled(struct reader *reader, double factor)
     return is_convincing(&evidence, ENOUGH_VALUES);
 }
 
-/* The shapes in which every value is there, but moved or scaled. Regular data can fit several, and
- * then none is claimed. */
+/* The shapes in which every value is there, but moved or changed alike. Regular data can fit
+ * several, and then none is claimed. */
 static struct pattern find_distortion(struct reader *reader)
 {
     struct pattern found = {PATTERN_NONE};
+    double factor = estimate_factor(reader);
+    double offset = estimate_offset(reader);
     int count = 0;
 
     if (reader->rows > 1 && reader->columns > 1 &&
@@ -253,9 +278,16 @@ static struct pattern find_distortion(struct reader *reader)
         }
     }
 
-    double factor = estimate_factor(reader);
-    if (is_scaled(reader, factor)) {
+    if (is_reversed(reader)) {
+        found = (struct pattern){PATTERN_REVERSED};
+        count++;
+    }
+    if (is_on_line(reader, factor, 0)) {
         found = (struct pattern){PATTERN_FACTOR, .factor = factor};
+        count++;
+    }
+    if (is_on_line(reader, 1, offset)) {
+        found = (struct pattern){PATTERN_OFFSET, .offset = offset};
         count++;
     }
     return count == 1 ? found : (struct pattern){PATTERN_NONE};

@@ -7,7 +7,9 @@ enum pattern_kind {
     PATTERN_NONE,
     PATTERN_TRANSPOSED,
     PATTERN_SHIFTED,
+    PATTERN_REVERSED,
     PATTERN_FACTOR,
+    PATTERN_OFFSET,
     PATTERN_FIRST_ONLY,
     PATTERN_LAST_ONLY,
 };
@@ -19,6 +21,7 @@ struct pattern {
     bool shifts_rows; /* the place is a row, not an element */
 
     double factor; /* actual over expected */
+    double offset; /* actual minus expected */
 
     /* The part that is right: rows and columns of a corner, or 0 and the length of a run. */
     uint64_t extent[2];

@@ -6,14 +6,20 @@
 /* How nearly a factor must equal a size: about the precision of a half. */
 #define SAME_FACTOR 1e-3
 
-/* Four digits, or as many as tell a large size from the next, and a factor near 1 from 1. */
-static struct label factor_label(double factor)
+/* Four digits, or as many as tell a large size from the next. */
+static struct label figure_label(double figure, bool needs_more)
 {
-    bool needs_more = fabs(factor) >= 1000 || fabs(factor - 1) < 0.01;
     struct label label;
 
-    snprintf(label.text, sizeof label.text, "%.*g", needs_more ? 7 : 4, factor);
+    snprintf(label.text, sizeof label.text, "%.*g", needs_more || fabs(figure) >= 1000 ? 7 : 4,
+             figure);
     return label;
+}
+
+/* A factor near 1 must not read as 1. */
+static struct label factor_label(double factor)
+{
+    return figure_label(factor, fabs(factor - 1) < 0.01);
 }
 
 static bool equals_size(double factor, double size)
@@ -59,8 +65,8 @@ static void describe_right_part(struct text *text, const struct pattern *pattern
                     count_label(pattern->extent[0]).text, count_label(pattern->extent[1]).text,
                     is_first ? "top left" : "bottom right");
     else
-        text_format(text, " Only the %s block of the output is right: its %s %s elements.", end,
-                    end, count_label(pattern->extent[1]).text);
+        text_format(text, " Only the %s %s elements are right.", end,
+                    count_label(pattern->extent[1]).text);
 }
 
 void pattern_describe(struct text *text, const struct pattern *pattern,
@@ -74,6 +80,13 @@ void pattern_describe(struct text *text, const struct pattern *pattern,
     else if (pattern->kind == PATTERN_SHIFTED)
         text_format(text, " The output is shifted by one %s: %s i holds what belongs in %s i %c 1.",
                     place, place, place, pattern->shift > 0 ? '-' : '+');
+    else if (pattern->kind == PATTERN_REVERSED)
+        text_add(text,
+                 " The output is reversed: the values are right, but run from last to first.");
+    else if (pattern->kind == PATTERN_OFFSET)
+        text_format(text, " The output is off by a constant: the values are too %s by %s.",
+                    pattern->offset > 0 ? "large" : "small",
+                    figure_label(fabs(pattern->offset), false).text);
     else if (pattern->kind == PATTERN_FACTOR)
         describe_factor(text, pattern->factor, signature, round);
     else
@@ -85,7 +98,8 @@ cJSON *pattern_json(const struct pattern *pattern)
     static const char *const names[] = {
         [PATTERN_TRANSPOSED] = "transposed", [PATTERN_SHIFTED] = "shifted",
         [PATTERN_FACTOR] = "factor",         [PATTERN_FIRST_ONLY] = "first_only",
-        [PATTERN_LAST_ONLY] = "last_only",
+        [PATTERN_LAST_ONLY] = "last_only",   [PATTERN_REVERSED] = "reversed",
+        [PATTERN_OFFSET] = "offset",
     };
     cJSON *json = cJSON_CreateObject();
 
@@ -95,7 +109,9 @@ cJSON *pattern_json(const struct pattern *pattern)
         json_add_string(json, "unit", pattern->shifts_rows ? "row" : "element");
     } else if (pattern->kind == PATTERN_FACTOR) {
         json_add_number(json, "factor", strtod(factor_label(pattern->factor).text, NULL));
-    } else if (pattern->kind != PATTERN_TRANSPOSED) {
+    } else if (pattern->kind == PATTERN_OFFSET) {
+        json_add_number(json, "offset", strtod(figure_label(pattern->offset, false).text, NULL));
+    } else if (pattern->kind == PATTERN_FIRST_ONLY || pattern->kind == PATTERN_LAST_ONLY) {
         cJSON *extent = cJSON_AddArrayToObject(json, "extent");
 
         for (int axis = pattern->extent[0] > 0 ? 0 : 1; axis < 2; axis++)

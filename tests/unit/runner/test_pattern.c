@@ -76,6 +76,16 @@ static float halved(struct place at)
     return at.right[at.index] / 2;
 }
 
+static float plus_one(struct place at)
+{
+    return at.right[at.index] + 1;
+}
+
+static float reversed(struct place at)
+{
+    return at.right[at.rows * at.columns - 1 - at.index];
+}
+
 static float first_256(struct place at)
 {
     return at.index < 256 ? at.right[at.index] : NAN;
@@ -101,6 +111,7 @@ TEST(each_shape_is_recognised_at_small_and_large_sizes)
         struct pattern late = find(1, rows * columns, one_late);
         struct pattern early = find(rows, columns, a_row_early);
         struct pattern scaled = find(rows, columns, halved);
+        struct pattern raised = find(rows, columns, plus_one);
         struct pattern first = find(1, rows * columns, first_256);
         struct pattern last = find(rows, columns, last_tile);
 
@@ -108,6 +119,8 @@ TEST(each_shape_is_recognised_at_small_and_large_sizes)
         assert_true(late.kind == PATTERN_SHIFTED && late.shift == 1 && !late.shifts_rows);
         assert_true(early.kind == PATTERN_SHIFTED && early.shift == -1 && early.shifts_rows);
         assert_true(scaled.kind == PATTERN_FACTOR && scaled.factor == 0.5);
+        assert_true(raised.kind == PATTERN_OFFSET && fabs(raised.offset - 1) < TOLERANCE);
+        assert_int_equal(find(rows, columns, reversed).kind, PATTERN_REVERSED);
         assert_true(first.kind == PATTERN_FIRST_ONLY && first.extent[1] == 256);
         assert_true(find(rows, columns, first_row).has_whole_rows);
         assert_true(last.kind == PATTERN_LAST_ONLY && last.extent[0] == 16 && last.extent[1] == 32);
@@ -124,14 +137,20 @@ static float zero(struct place at __attribute__((unused)))
     return 0;
 }
 
-static float plus_one(struct place at)
+static float squared(struct place at)
 {
-    return at.right[at.index] + 1;
+    return at.right[at.index] * at.right[at.index];
 }
 
-static float reversed(struct place at)
+/* Errors of about the tolerance, in both directions. */
+static float noisy(struct place at)
 {
-    return at.right[at.rows * at.columns - 1 - at.index];
+    return at.right[at.index] * (1 + (float)((int)(at.index % 7) - 2) * (float)TOLERANCE);
+}
+
+static float two_late(struct place at)
+{
+    return at.index > 1 ? at.right[at.index - 2] : 0;
 }
 
 static float halved_in_part(struct place at)
@@ -151,7 +170,7 @@ static float both_ends(struct place at)
 
 TEST(other_mistakes_have_no_shape)
 {
-    solution *const solutions[] = {zero,           plus_one,         reversed,
+    solution *const solutions[] = {zero,           squared,          noisy,    two_late,
                                    halved_in_part, all_but_the_tail, both_ends};
 
     for (size_t i = 0; i < COUNT_OF(solutions); i++) {
@@ -162,6 +181,7 @@ TEST(other_mistakes_have_no_shape)
 
 TEST(few_or_regular_values_prove_nothing)
 {
+    assert_int_equal(find(1, 1, plus_one).kind, PATTERN_NONE);
     assert_int_equal(find(1, 2, halved).kind, PATTERN_NONE);
     assert_int_equal(find(3, 4, first_row).kind, PATTERN_NONE);
     assert_int_equal(find_in((float[]){3, 3, 3, 3, 3}, 1, 5, halved).kind, PATTERN_NONE);
