@@ -11,7 +11,7 @@
 
 static void print_for_people(const cJSON *result, const struct job *job)
 {
-    report_print(result, job->file_name);
+    report_print(result, job->file_name, job->source);
     if (job->wants_profile)
         annotate_profile(result, job->source);
     if (job->wants_ptx)
@@ -47,7 +47,7 @@ static bool grade_source(struct invocation *invocation, const struct library *li
         print_for_people(result, &job);
 
     invocation->status = report_exit_status(result);
-    if (!gradescope_write(gradescope, result, file_name, err)) {
+    if (!gradescope_write(gradescope, result, file_name, source, err)) {
         print_warning("%s", err->message);
         invocation->status = EXIT_JUDGE_FAILED;
     }

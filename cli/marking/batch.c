@@ -5,8 +5,8 @@
 #include "cli/marking/handed_in.h"
 #include "cli/terminal/terminal.h"
 #include "runner/source.h"
-#include "runner/verdict.h"
 #include "runner/worker.h"
+#include "server/display/display.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -122,9 +122,10 @@ static cJSON *take_entry(struct batch *batch)
 
 static void count_entry(struct batch *batch, const cJSON *entry)
 {
-    const char *verdict = json_string(json_member(entry, "result"), "verdict", NULL);
-    AUTO_FREE char *line = xformat("%s: %s", json_string(entry, "file", ""),
-                                   verdict ? verdict_title(verdict) : "Not graded");
+    const cJSON *result = json_member(entry, "result");
+    AUTO_FREE char *headline =
+        cJSON_IsObject(result) ? display_headline(result) : xstrdup("Not graded");
+    AUTO_FREE char *line = xformat("%s: %s", json_string(entry, "file", ""), headline);
 
     pthread_mutex_lock(&batch->lock);
     status_show_progress(++batch->done, batch->count, line);

@@ -7,7 +7,6 @@
 #include "cli/marking/batch.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "runner/verdict.h"
 #include "server/display/display.h"
 
 #include <errno.h>

@@ -138,7 +138,7 @@ bool gradescope_begin(const struct invocation *invocation, struct gradescope *ou
 }
 
 bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
-                      const char *file_name, struct error *err)
+                      const char *file_name, const char *source, struct error *err)
 {
     AUTO_TEXT struct text report = {0};
     const cJSON *score = json_member(result, "score");
@@ -147,7 +147,7 @@ bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
         return true;
 
     terminal_divert(&report);
-    report_print(result, file_name);
+    report_print(result, file_name, source);
     terminal_divert(NULL);
 
     AUTO_JSON cJSON *results =

@@ -17,7 +17,7 @@ bool gradescope_begin(const struct invocation *invocation, struct gradescope *ou
                       struct error *err);
 
 bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
-                      const char *file_name, struct error *err);
+                      const char *file_name, const char *source, struct error *err);
 
 enum blame {
     BLAME_SUBMISSION,

@@ -100,7 +100,7 @@ bool follow_until_done(struct client *client, const struct invocation *invocatio
     return following || fail_within(err, "the submission is stored (%s)", advice);
 }
 
-static void print_for_people(const cJSON *submission)
+static void print_for_people(const cJSON *submission, const char *source)
 {
     if (!is_done(submission)) {
         AUTO_FREE char *progress = display_progress(submission);
@@ -111,7 +111,8 @@ static void print_for_people(const cJSON *submission)
 
     AUTO_FREE char *rank = display_rank(submission);
 
-    report_print(json_member(submission, "result"), json_string(submission, "file_name", ""));
+    report_print(json_member(submission, "result"), json_string(submission, "file_name", ""),
+                 source);
     if (cJSON_IsObject(json_member(submission, "run"))) {
         AUTO_FREE char *sizes = display_sizes(json_member(submission, "run"));
 
@@ -122,12 +123,12 @@ static void print_for_people(const cJSON *submission)
         print(STYLE_BOLD, "Rank: %s\n", rank);
 }
 
-void follow_report(struct invocation *invocation, const cJSON *submission)
+void follow_report(struct invocation *invocation, const cJSON *submission, const char *source)
 {
     if (option_given(invocation, OPTION_JSON))
         print_json(submission);
     else
-        print_for_people(submission);
+        print_for_people(submission, source);
 
     if (is_done(submission))
         invocation->status = report_exit_status(json_member(submission, "result"));

@@ -25,5 +25,6 @@ void follow_explain_interrupt(const struct client *client, const struct invocati
 bool follow_until_done(struct client *client, const struct invocation *invocation,
                        cJSON **submission, struct error *err);
 
-/* Prints the submission as it stands; if it is done, its verdict sets the exit status. */
-void follow_report(struct invocation *invocation, const cJSON *submission);
+/* Prints the submission as it stands; if it is done, its verdict sets the exit status. `source`
+ * is NULL if it is not at hand. */
+void follow_report(struct invocation *invocation, const cJSON *submission, const char *source);

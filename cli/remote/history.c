@@ -42,7 +42,7 @@ bool command_status(struct invocation *invocation, struct error *err)
               json_string(submission, "problem", ""), json_string(submission, "user", ""), time,
               url);
     }
-    follow_report(invocation, submission);
+    follow_report(invocation, submission, NULL);
     return true;
 }
 

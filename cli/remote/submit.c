@@ -70,21 +70,21 @@ static void add_request_key(cJSON *body)
     json_add_string(body, "request_key", sodium_bin2hex(key, sizeof key, bytes, sizeof bytes));
 }
 
-static bool send_file(struct client *client, const struct invocation *invocation,
+/* `*source` is the caller's to free, also after a failure. */
+static bool send_file(struct client *client, const struct invocation *invocation, char **source,
                       cJSON **submission, struct error *err)
 {
     bool as_json = option_given(invocation, OPTION_JSON);
-    AUTO_FREE char *source = NULL;
     AUTO_FREE char *problem = NULL;
 
     interrupt_explain("Stopped. Nothing was submitted.", as_json);
-    if (!source_read(invocation->operand, &source, err) ||
+    if (!source_read(invocation->operand, source, err) ||
         !choose_problem(client, invocation, &problem, err))
         return false;
 
     AUTO_JSON cJSON *body = cJSON_CreateObject();
     json_add_string(body, "problem", problem);
-    json_add_string(body, "source", source);
+    json_add_string(body, "source", *source);
     display_add(body, "file_name", source_display_name(invocation->operand));
     json_add_string(body, "device", option_value(invocation, OPTION_OFFERED_DEVICE, NULL));
     add_request_key(body);
@@ -104,11 +104,12 @@ bool command_submit(struct invocation *invocation, struct error *err)
 {
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *submission = NULL;
+    AUTO_FREE char *source = NULL;
 
     if (sodium_init() < 0)
         return fail_system(err, "cannot start libsodium");
     if (!client_open(&client, invocation, NULL, err) ||
-        !send_file(&client, invocation, &submission, err)) {
+        !send_file(&client, invocation, &source, &submission, err)) {
         interrupt_forget();
         return false;
     }
@@ -130,6 +131,6 @@ bool command_submit(struct invocation *invocation, struct error *err)
     if (!follow_until_done(&client, invocation, &submission, err))
         return false;
 
-    follow_report(invocation, submission);
+    follow_report(invocation, submission, source);
     return true;
 }

@@ -34,7 +34,7 @@ void check_report_print(const cJSON *result, const char *file_name)
 
     /* The reference itself failed, so there is nothing else to tell. */
     if (report_exit_status(result) != EXIT_DONE && cJSON_GetArraySize(findings) <= 1) {
-        report_print(result, file_name);
+        report_print(result, file_name, NULL);
         print(STYLE_BAD, "\n%s fails its check: its reference does not pass.\n", problem);
         return;
     }

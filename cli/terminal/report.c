@@ -1,9 +1,13 @@
 #include "cli/terminal/report.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/terminal/terminal.h"
 #include "runner/verdict.h"
+#include "server/display/code.h"
 #include "server/display/display.h"
+
+#define QUOTE_BYTES 100
 
 enum exit_status report_exit_status(const cJSON *result)
 {
@@ -55,25 +59,46 @@ static void print_failure(const cJSON *failure)
     }
 }
 
-static void print_diagnostics(const cJSON *diagnostics)
+static void quote_line(const char *source, double line)
+{
+    AUTO_FREE char *code =
+        source && line > 0 ? display_source_line(source, line, QUOTE_BYTES) : NULL;
+
+    if (!code || !code[0])
+        return;
+
+    print(STYLE_FAINT, "%5.0f | ", line);
+    print(STYLE_PLAIN, "%s\n", code);
+}
+
+static void print_diagnostic(const cJSON *diagnostic, const char *source)
+{
+    const char *severity = json_string(diagnostic, "severity", "");
+
+    print(STYLE_BOLD, "%s: ", json_string(diagnostic, "place", ""));
+    print(string_equal(severity, "error") ? STYLE_BAD : STYLE_NOTICE, "%s: ", severity);
+    print(STYLE_PLAIN, "%s\n", json_string(diagnostic, "message", ""));
+
+    /* The compiler's output quotes its own lines. */
+    if (!json_string_is(diagnostic, "kind", "compile"))
+        quote_line(source, json_number(diagnostic, "line", 0));
+
+    if (json_member(diagnostic, "other_line")) {
+        print(STYLE_BOLD, "%s: ", json_string(diagnostic, "other_place", ""));
+        print(STYLE_PLAIN, "note: %s\n", json_string(diagnostic, "other_message", ""));
+        quote_line(source, json_number(diagnostic, "other_line", 0));
+    }
+}
+
+static void print_diagnostics(const cJSON *diagnostics, const char *source)
 {
     const cJSON *diagnostic;
 
     if (cJSON_GetArraySize(diagnostics) > 0)
         print(STYLE_PLAIN, "\n");
 
-    cJSON_ArrayForEach (diagnostic, diagnostics) {
-        const char *severity = json_string(diagnostic, "severity", "");
-
-        print(STYLE_BOLD, "%s: ", json_string(diagnostic, "place", ""));
-        print(string_equal(severity, "error") ? STYLE_BAD : STYLE_NOTICE, "%s: ", severity);
-        print(STYLE_PLAIN, "%s\n", json_string(diagnostic, "message", ""));
-
-        if (json_member(diagnostic, "other_place")) {
-            print(STYLE_BOLD, "%s: ", json_string(diagnostic, "other_place", ""));
-            print(STYLE_PLAIN, "note: The other access of that race is here.\n");
-        }
-    }
+    cJSON_ArrayForEach (diagnostic, diagnostics)
+        print_diagnostic(diagnostic, source);
 }
 
 static void print_output(const char *heading, const char *output)
@@ -104,7 +129,7 @@ static void print_timings(const cJSON *timings)
     print_table("  ", columns, timings);
 }
 
-void report_print(const cJSON *result, const char *file_name)
+void report_print(const cJSON *result, const char *file_name, const char *source)
 {
     AUTO_JSON cJSON *view = display_result(result, file_name);
     const cJSON *failure = json_member(view, "failure");
@@ -114,7 +139,7 @@ void report_print(const cJSON *result, const char *file_name)
     if (failure)
         print_failure(failure);
 
-    print_diagnostics(json_member(view, "diagnostics"));
+    print_diagnostics(json_member(view, "diagnostics"), source);
     print_output("Compiler output", json_string(view, "compiler_output", NULL));
     print_output("Printed output", json_string(view, "stdout", NULL));
     print_timings(json_member(view, "timings"));

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "cli/invocation.h"
 
-void report_print(const cJSON *result, const char *file_name);
+/* Diagnostics quote their lines from `source`, unless it is NULL. */
+void report_print(const cJSON *result, const char *file_name, const char *source);
 
 enum exit_status report_exit_status(const cJSON *result);

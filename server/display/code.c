@@ -7,8 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Without its indentation, and cut to about `limit` bytes. */
-static char *source_line(const char *source, double line, size_t limit)
+char *display_source_line(const char *source, double line, size_t limit)
 {
     for (long skipped = 1; skipped < (long)line && strchr(source, '\n'); skipped++)
         source = strchr(source, '\n') + 1;
@@ -32,7 +31,7 @@ static cJSON *add_row(cJSON *rows, const cJSON *entry, const char *source, size_
 
     display_add(row, "line", line > 0 ? xformat("%.0f", line) : xstrdup(""));
     display_add(row, "source",
-                line > 0 ? source_line(source, line, limit) : xstrdup("(in headers)"));
+                line > 0 ? display_source_line(source, line, limit) : xstrdup("(in headers)"));
     return row;
 }
 

@@ -3,6 +3,9 @@
 
 #include "base/json.h"
 
+/* Without its indentation, and cut to about `limit` bytes. It is the caller's to free. */
+char *display_source_line(const char *source, double line, size_t limit);
+
 /* [{"line", "source", "instructions", "sectors_requested", "sectors_needed", "bank_conflicts"}] as
  * text, with counts of zero left out. "heat" is its percentage of the busiest line's instructions.
  * A line of source is cut to about `width` bytes. */

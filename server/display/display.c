@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define EXACT_INTEGER_LIMIT 1e15
+#define LEFT_OUT_SHOWN 3
 
 static bool is_whole(double number)
 {
@@ -296,6 +297,24 @@ static void add_cases(cJSON *view, const cJSON *result)
     }
 }
 
+static void add_other_line(cJSON *row, const cJSON *diagnostic, const char *file_name)
+{
+    double line = json_number(diagnostic, "line", 0);
+    double other_line = json_number(diagnostic, "other_line", 0);
+    const char *subject = json_string_is(diagnostic, "kind", "race")
+                              ? "race"
+                              : json_string(diagnostic, "severity", "");
+
+    if (other_line <= 0 || other_line == line)
+        return;
+
+    json_add_number(row, "other_line", other_line);
+    display_add(row, "other_place", xformat("%s:%.0f", file_name, other_line));
+    display_add(row, "other_message",
+                line > 0 ? xformat("The %s on line %.0f involves this line too.", subject, line)
+                         : xformat("The %s involves this line.", subject));
+}
+
 static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_name)
 {
     cJSON *rows = cJSON_AddArrayToObject(view, "diagnostics");
@@ -304,23 +323,20 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
 
     cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
         double line = json_number(diagnostic, "line", 0);
-        double other_line = json_number(diagnostic, "other_line", 0);
         const char *message = json_string(diagnostic, "message", "");
 
         /* What the result's message has said is repeated only to point at its line, and briefly. */
         bool repeats = strstr(headline, message) != NULL;
         const char *stop = repeats ? strstr(message, ". ") : NULL;
-        if (repeats && line <= 0 && other_line <= 0)
+        if (repeats && line <= 0)
             continue;
 
         cJSON *row = json_append_object(rows);
         display_add(row, "place",
                     line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
         json_add_number(row, "line", line);
-        if (other_line > 0 && other_line != line) {
-            display_add(row, "other_place", xformat("%s:%.0f", file_name, other_line));
-            json_add_number(row, "other_line", other_line);
-        }
+        add_other_line(row, diagnostic, file_name);
+        copy_string(row, diagnostic, "kind");
         copy_string(row, diagnostic, "severity");
         display_add(row, "message",
                     xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
@@ -330,23 +346,24 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
 static void add_left_out(cJSON *view, const cJSON *result)
 {
     const cJSON *cases = json_member(result, "left_out");
-    AUTO_TEXT struct text list = {0};
-    const cJSON *one;
+    int count = cJSON_GetArraySize(cases);
+    AUTO_TEXT struct text sentence = {0};
 
-    cJSON_ArrayForEach (one, cases) {
-        AUTO_FREE char *sizes = display_sizes(json_member(one, "sizes"));
+    if (count == 0)
+        return;
 
-        if (list.length > 0)
-            text_add(&list, one->next ? ", " : " and ");
-        if (json_is_true(one, "ranked"))
-            text_add(&list, "the GPU's ranked size");
-        else
-            text_format(&list, "\"%s\"", json_string(one, "name", ""));
-        if (sizes[0])
-            text_format(&list, " (%s)", sizes);
+    text_format(&sentence, "The emulator left out %d larger case%s that a GPU would run", count,
+                count == 1 ? "" : "s");
+    for (int i = 0; i < count && i < LEFT_OUT_SHOWN; i++) {
+        AUTO_FREE char *sizes = display_sizes(cJSON_GetArrayItem(cases, i));
+
+        text_format(&sentence, "%s %s", i == 0 ? ":" : ";", sizes);
     }
-    if (list.length > 0)
-        display_add(view, "left_out", xformat("Left out as too large to emulate: %s.", list.data));
+    if (count > LEFT_OUT_SHOWN)
+        text_format(&sentence, "; and %d more", count - LEFT_OUT_SHOWN);
+
+    text_add_char(&sentence, '.');
+    json_add_string(view, "left_out", sentence.data);
 }
 
 static char *describe_rates(const cJSON *timing)

@@ -42,7 +42,8 @@ cJSON *display_problems(const struct library *library);
  *   "cases": [{"name", "sizes", "verdict", "title", "run"}],
  *   "failure": {"name", "sizes", "summary",
  *               "elements": [{"element", "expected", "actual", "note"}]},
- *   "diagnostics": [{"place", "line", "other_place", "other_line", "severity", "message"}],
+ *   "diagnostics": [{"place", "line", "kind", "severity", "message",
+ *                    "other_place", "other_line", "other_message"}],
  *   "timings": [{"sizes", "median", "spread", "rounds", "rates", "share"}] */
 cJSON *display_result(const cJSON *result, const char *file_name);
 

@@ -111,7 +111,7 @@ export function markDiagnostics(editor, report) {
     const line = Number(item.getAttribute("data-line"));
     const otherLine = Number(item.getAttribute("data-other-line"));
     const message = /** @type {Element} */ (item.querySelector(".message")).textContent || "";
-    const pointer = line ? `This is the other access of the race on line ${line}.` : message;
+    const pointer = item.getAttribute("data-other-message") || "";
 
     undo.push(markLine(editor, item, line, message), markLine(editor, item, otherLine, pointer));
   }

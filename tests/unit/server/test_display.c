@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "server/display/display.h"
 #include "tests/unit/server/testing.h"
 
@@ -57,6 +58,58 @@ static void a_mismatch_becomes_a_table(void **state)
     assert_true(cJSON_Compare(json_member(view, "failure"), expected, true));
 }
 
+static void only_an_accepted_headline_counts_warnings(void **state)
+{
+    (void)state;
+    assert_displays(display_headline,
+                    "{'verdict': 'accepted', 'diagnostics': [{'severity': 'hint'}]}", "Accepted");
+    assert_displays(display_headline,
+                    "{'verdict': 'accepted', 'diagnostics': [{'severity': 'warning'}]}",
+                    "Accepted, with 1 warning");
+    assert_displays(display_headline,
+                    "{'verdict': 'accepted', 'diagnostics':"
+                    " [{'severity': 'warning'}, {'severity': 'hint'}, {'severity': 'warning'}]}",
+                    "Accepted, with 2 warnings");
+    assert_displays(display_headline,
+                    "{'verdict': 'wrong_answer', 'diagnostics': [{'severity': 'warning'}]}",
+                    "Wrong answer");
+}
+
+static char *left_out_of(const cJSON *result)
+{
+    AUTO_JSON cJSON *view = display_result(result, "relu.cu");
+
+    return xstrdup(json_string(view, "left_out", "nothing"));
+}
+
+static void cases_that_were_left_out_take_one_sentence(void **state)
+{
+    (void)state;
+    assert_displays(left_out_of, "{}", "nothing");
+    assert_displays(left_out_of, "{'left_out': []}", "nothing");
+    assert_displays(
+        left_out_of, "{'left_out': [{'M': 2, 'N': 500000}]}",
+        "The emulator left out 1 larger case that a GPU would run: M = 2, N = 500,000.");
+    assert_displays(left_out_of, "{'left_out': [{'N': 1}, {'N': 2}, {'N': 3}, {'N': 4}, {'N': 5}]}",
+                    "The emulator left out 5 larger cases that a GPU would run: N = 1; N = 2; "
+                    "N = 3; and 2 more.");
+}
+
+static void a_second_line_is_given_only_if_it_differs(void **state)
+{
+    AUTO_JSON cJSON *result = json_literal(
+        "{'diagnostics': [{'kind': 'race', 'line': 4, 'other_line': 9, 'message': 'A race.'},"
+        " {'kind': 'race', 'line': 5, 'other_line': 5, 'message': 'Another.'}]}");
+    AUTO_JSON cJSON *view = display_result(result, "sum.cu");
+    const cJSON *first = cJSON_GetArrayItem(json_member(view, "diagnostics"), 0);
+
+    (void)state;
+    assert_string_equal(json_string(first, "other_place", ""), "sum.cu:9");
+    assert_string_equal(json_string(first, "other_message", ""),
+                        "The race on line 4 involves this line too.");
+    assert_null(json_member(first->next, "other_line"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -64,6 +117,9 @@ int main(void)
         cmocka_unit_test(values_keep_the_digits_that_differ),
         cmocka_unit_test(progress_names_the_place_or_the_case),
         cmocka_unit_test(a_mismatch_becomes_a_table),
+        cmocka_unit_test(only_an_accepted_headline_counts_warnings),
+        cmocka_unit_test(cases_that_were_left_out_take_one_sentence),
+        cmocka_unit_test(a_second_line_is_given_only_if_it_differs),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
