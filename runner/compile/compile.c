@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "runner/compile/causes.h"
 #include "runner/compile/messages.h"
 #include "runner/compile/passes.h"
 
@@ -62,8 +63,9 @@ static void explain_compile(const struct build *build, struct fault *fault)
 
     /* There is PTX only if the failure was its assembler's. */
     file_read_untrusted(path, PRODUCT_LIMIT, &ptx, &ignored);
-    messages_explain_compile(text_string(&build->output.text), text_string(&ptx), build->signature,
-                             fault);
+    causes_explain_compile(
+        &(struct failed_build){build->source, build->signature, text_string(&build->output.text)},
+        text_string(&ptx), fault);
     if (fault->kind == FAULT_UNSUPPORTED && !string_ends_with(fault->message, OWN_KERNELS))
         fault_set(fault, fault->kind, fault->line,
                   "%s. That needs another kind of GPU than %s (%s).", fault->message,
@@ -79,7 +81,8 @@ static void explain_link(const struct build *build, struct fault *fault)
     struct error ignored;
 
     file_read_untrusted(path, OUTPUT_ALLOWED, &output, &ignored);
-    messages_explain_link(text_string(&output), build->signature, fault);
+    causes_explain_link(
+        &(struct failed_build){build->source, build->signature, text_string(&output)}, fault);
 }
 
 /* The time limit starts here: until now the compiler may have stalled on output that no one read,

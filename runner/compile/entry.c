@@ -5,17 +5,8 @@
 
 /* The words of the call that a user's macro might otherwise change. A macro for solve stays. */
 static const char *const protected_words[] = {
-    ENTRY_FUNCTION,
-    "judge_arguments",
-    "judge_routine",
-    "judge_end",
-    "namespace",
-    "extern",
-    "if",
-    "void",
-    "int",
-    "float",
-    "double",
+    ENTRY_FUNCTION, "judge_arguments", "judge_routine", "extern", "if",    "void",   "unsigned",
+    "char",         "short",           "int",           "long",   "float", "double",
 };
 
 /* The call sees the user's own declaration, so a missing extern "C" or const, or another integer
@@ -74,7 +65,7 @@ static void add_routines(struct text *text, const struct signature *signature,
         if (!name)
             continue;
 
-        text_format(text, "#line 1 \"" WRAPPER_PREFIX "of-%s\"\n    if (judge_routine == %d) {\n",
+        text_format(text, "#line 1 \"" CALL_PREFIX "%s\"\n    if (judge_routine == %d) {\n",
                     routine == ROUTINE_CHECKER ? "checker" : "generator", routine);
         (routine == ROUTINE_CHECKER ? add_checker : add_generator)(text, name, signature);
         text_add(text, "    }\n");
@@ -93,7 +84,7 @@ char *entry_generate(const struct signature *signature, const struct routines *r
 
     text_format(&text,
                 "#line 1 \"" END_FILE "\"\n"
-                "namespace judge_end {}\n"
+                "extern \"C\" {}\n"
                 "%s%s"
                 "#line 1 \"" CALL_FILE "\"\n"
                 "extern \"C\" void " ENTRY_FUNCTION

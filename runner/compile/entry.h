@@ -11,7 +11,8 @@
  * last line, and is refused only if the file ends in the middle of something. */
 #define WRAPPER_PREFIX "judge-call-"
 #define END_FILE WRAPPER_PREFIX "after-the-file"
-#define CALL_FILE WRAPPER_PREFIX "of-solve"
+#define CALL_PREFIX WRAPPER_PREFIX "of-"
+#define CALL_FILE CALL_PREFIX "solve"
 
 /* In CALL_FILE each argument has a line to itself, so that a message tells which one it means. */
 #define FIRST_ARGUMENT_LINE 3
