@@ -204,7 +204,7 @@ static bool leads_to_generated(const char *line)
 
 static void end_chain(struct text *kept)
 {
-    if (string_ends_with(text_string(kept), ",\n"))
+    if (kept->data && string_ends_with(kept->data, ",\n"))
         kept->data[kept->length - strlen(",\n")] = ':';
 }
 
