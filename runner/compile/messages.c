@@ -1,14 +1,17 @@
 #include "runner/compile/messages.h"
 
 #include "base/memory.h"
-#include "runner/compile/compile.h"
-#include "runner/compile/listing.h"
+#include "base/text.h"
+#include "runner/compile/entry.h"
+#include "runner/emulator/ptx/demangle.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#define NAMES_SHOWN 4
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
+
+#define AT_END "At end of source"
 
 /* nvcc:  submission.cu(7): error: identifier "x" is undefined
  *        submission.cu(3): warning #177-D: variable "y" was declared but never referenced
@@ -26,13 +29,66 @@ static const struct {
     {": warning", false},  {"ptxas warning", false},
 };
 
-static const struct {
-    const char *prefix;
-    const char *name;
-} libraries[] = {
-    {"cublas", "cuBLAS"},     {"cudnn", "cuDNN"},       {"cufft", "cuFFT"}, {"curand", "cuRAND"},
-    {"cusparse", "cuSPARSE"}, {"cusolver", "cuSOLVER"}, {"nvrtc", "NVRTC"}, {"nccl", "NCCL"},
-};
+static void add_plain_name(struct text *text, const char *name)
+{
+    static const char stub[] = "__device_stub_";
+
+    if (string_starts_with(name, stub))
+        name += strlen(stub);
+
+    /* The K marks a const member function. */
+    AUTO_FREE char *unqualified = string_replace(name, "_ZNK", "_ZN");
+
+    if (string_starts_with(name, "_GLOBAL__N_") || string_starts_with(name, "_INTERNAL_"))
+        text_add(text, "{anonymous}");
+    else if (!string_starts_with(name, "_Z") || !strpbrk(name, "123456789"))
+        text_add(text, name);
+    else if (islower((unsigned char)name[strlen("_Z")]))
+        text_add(text, "operator");
+    else
+        text_add(text, demangle_string(unqualified).text);
+}
+
+/* The words with names as the user wrote them, the caller's to free. */
+static char *plain_words(const char *words)
+{
+    AUTO_TEXT struct text plain = {0};
+
+    while (*words) {
+        size_t length = strspn(words, NAME_CHARACTERS);
+        AUTO_FREE char *word = xstrndup(words, length ? length : 1);
+
+        add_plain_name(&plain, word);
+        words += strlen(word);
+    }
+    return string_replace(text_string(&plain), "(\"" ENTRY_FUNCTION "\")", "");
+}
+
+void messages_make_plain(struct compiler_message *message)
+{
+    AUTO_FREE char *plain = plain_words(message->text);
+
+    /* Apart from the output, a line can only be the user's. */
+    AUTO_FREE char *unnamed = string_replace(plain, " of " SUBMISSION_FILE, "");
+
+    snprintf(message->text, sizeof message->text, "%s", unnamed);
+}
+
+/* N, if the line starts with "FILE(N)" or "FILE:N"; otherwise 0. */
+static uint32_t line_in(const char *line, const char *file)
+{
+    if (!string_starts_with(line, file) || line[strlen(file)] == '\0')
+        return 0;
+    return (uint32_t)strtoul(line + strlen(file) + 1, NULL, 10);
+}
+
+/* From "/PATH/NAME(N)" or "/PATH/NAME:N". */
+static void name_header(const char *line, struct compiler_message *message)
+{
+    AUTO_FREE char *path = xstrndup(line, strcspn(line, "(:"));
+
+    snprintf(message->header, sizeof message->header, "%s", strrchr(path, '/') + 1);
+}
 
 static bool parse_line(const char *line, struct compiler_message *out)
 {
@@ -55,13 +111,18 @@ static bool parse_line(const char *line, struct compiler_message *out)
 
     *out = (struct compiler_message){
         .is_error = severities[severity].is_error,
-        .in_call = string_starts_with(line, CALL_FILE),
+        .at_end = string_starts_with(line, END_FILE) || string_starts_with(line, AT_END),
+        .from_ptxas = string_starts_with(line, "ptxas"),
+        .call_line = line_in(line, CALL_FILE),
+        .line = line_in(line, SUBMISSION_FILE),
     };
-    if (string_starts_with(line, SUBMISSION_FILE))
-        out->line = (uint32_t)strtoul(line + strlen(SUBMISSION_FILE) + 1, NULL, 10);
-    if (string_starts_with(line, "ptxas ") && strstr(line, ", line "))
+    if (out->from_ptxas && strstr(line, ", line "))
         out->ptx_line = (uint32_t)strtoul(strstr(line, ", line ") + strlen(", line "), NULL, 10);
+    if (line[0] == '/')
+        name_header(line, out);
     snprintf(out->text, sizeof out->text, "%s", text + strlen(": "));
+    if (out->line > 0)
+        messages_make_plain(out);
     return true;
 }
 
@@ -121,201 +182,149 @@ char *messages_shorten(const char *output, size_t limit)
                    strlen(start) > limit ? "\n[later messages are left out]\n" : "");
 }
 
-char *messages_for_user(const char *output, const char *file_name)
+/* The output as it is rewritten for the user, a line at a time. */
+struct rewriting {
+    struct text kept;
+    bool in_generated; /* the message being read is about generated code, which it quotes */
+    bool in_dropped;   /* it is left out, and so are its notes */
+    bool has_ended;    /* the file ended too soon, so the wrapper's errors mean nothing */
+};
+
+static bool is_generated(const char *place)
 {
-    AUTO_TEXT struct text kept = {0};
-
-    for (char *line; (line = take_line(&output)); free(line)) {
-        if (!strstr(line, " from entry.cu:"))
-            text_format(&kept, "%s\n", line);
-    }
-
-    AUTO_FREE char *one_name =
-        string_replace(text_string(&kept), "\"entry.cu\"", "\"" SUBMISSION_FILE "\"");
-    return string_replace(one_name, SUBMISSION_FILE, file_name);
+    return string_starts_with(place, WRAPPER_PREFIX) || string_starts_with(place, GENERATED_PREFIX);
 }
 
-#define NO_SOLVE "The file defines no function solve, which the judge calls in place of main()."
-
-static const char *objection_to_call(const struct compiler_message *error)
+/* The last link of "In file included from ..." or "inlined from ..." is often generated code. */
+static bool leads_to_generated(const char *line)
 {
-    if (strstr(error->text, "\"solve\" is undefined"))
-        return NO_SOLVE;
-    if (strstr(error->text, "__global__") || strstr(error->text, "__device__"))
-        return "solve must be a host function that launches your kernels, not device code itself.";
-    return "The judge cannot call solve as the file declares it.";
+    return strstr(line, " from " GENERATED_PREFIX) || strstr(line, " " CALL_PREFIX) ||
+           strstr(line, " " END_FILE) || strstr(line, "In function 'void " ENTRY_FUNCTION);
 }
 
-static void explain_signature(const struct signature *signature, const char *objection,
-                              struct fault *fault)
+static void end_chain(struct text *kept)
 {
-    AUTO_FREE char *declaration = signature_format(signature);
-
-    fault_set(fault, FAULT_COMPILE, 0, "%s It needs this one: %s", objection, declaration);
+    if (kept->data && string_ends_with(kept->data, ",\n"))
+        kept->data[kept->length - strlen(",\n")] = ':';
 }
 
-static const char *library_of(const char *name)
+/* "solve", "the checker" or "the generator", from a place in its generated call. */
+static struct label routine_called(const char *place)
 {
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        if (string_starts_with(name, libraries[i].prefix) && !strchr(name, '('))
-            return libraries[i].name;
-    }
-    return NULL;
+    const char *name = place + strlen(CALL_PREFIX);
+    struct label label;
+
+    snprintf(label.text, sizeof label.text, "%s%.*s",
+             string_starts_with(place, CALL_FILE) ? "" : "the ", (int)strcspn(name, "(:"), name);
+    return label;
 }
 
-/* gcc words it "NAME: No such file or directory"; under Landlock, "NAME: Permission denied". */
-static bool explain_header(const struct compiler_message *error, struct fault *fault)
+/* Only an error is kept, without its place. */
+static void rewrite_generated(struct rewriting *rewriting, const char *line)
 {
-    const char *end = strstr(error->text, ": No such file or directory");
+    struct compiler_message message;
+    bool is_message = parse_line(line, &message);
 
-    if (!end)
-        end = strstr(error->text, ": Permission denied");
-    if (!end)
-        return false;
-
-    const char *library = library_of(error->text);
-    if (library)
-        fault_set(fault, FAULT_UNSUPPORTED, error->line,
-                  "The solution includes %.*s, of %s, which this judge lacks. " OWN_KERNELS,
-                  (int)(end - error->text), error->text, library);
-    else
-        fault_set(
-            fault, FAULT_COMPILE, error->line,
-            "The header %.*s is not available. One file is graded, with only the CUDA toolkit's "
-            "and the C++ library's headers: copy into it what you need from your own.",
-            (int)(end - error->text), error->text);
-    return true;
-}
-
-/* The assembler names a line of the PTX, or a function. */
-static uint32_t line_from_ptx(const struct compiler_message *error, const char *ptx)
-{
-    AUTO_FREE char *function = messages_quoted_name(error->text);
-
-    if (error->ptx_line > 0)
-        return listing_line_of_statement(ptx, error->ptx_line);
-    return function ? listing_line_of_function(ptx, function) : 0;
-}
-
-static bool needs_another_architecture(const struct compiler_message *error)
-{
-    static const char *const phrases[] = {
-        "not supported on .target",
-        "requires .target",
-        "_is_not_supported_before_SM_",
-        "not supported for this GPU architecture",
-
-        /* The toolkit's headers declare these only from sm_90 on. */
-        "has no member \"cp_async_bulk",
-        "has no member \"fence_proxy_async",
-        "has no member \"this_cluster",
-        "has no member \"cluster_group",
-    };
-
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        if (strstr(error->text, phrases[i]))
-            return true;
-    }
-    return false;
-}
-
-void messages_explain_compile(const char *output, const char *ptx,
-                              const struct signature *signature, struct fault *fault)
-{
-    struct compiler_message first;
-    bool found = find_first_error(output, &first) != NULL;
-
-    if (found && first.line == 0)
-        first.line = line_from_ptx(&first, ptx);
-
-    if (!found && (strstr(output, "out of memory") || strstr(output, "memory exhausted")))
-        fault_set(fault, FAULT_COMPILE, 0, "The compiler ran out of memory.");
-    else if (!found)
-        fault_set(fault, FAULT_COMPILE, 0, "The compiler failed; its output says more.");
-    else if (first.in_call && !strstr(output, CALL_FILE "(1)"))
-        explain_signature(signature, objection_to_call(&first), fault);
-    else if (first.in_call || string_starts_with(first.text, "expected a \"}\""))
-        fault_set(fault, FAULT_COMPILE, first.line,
-                  "The file ends before its code does. Look for a missing } or ; near the end.");
-    else if (needs_another_architecture(&first))
-        fault_set(fault, FAULT_UNSUPPORTED, first.line, "%s", first.text);
-    else if (!explain_header(&first, fault))
-        fault_set(fault, FAULT_COMPILE, first.line, "%s", first.text);
-}
-
-/* The name in the next "undefined reference to `NAME'", the caller's to free. */
-static char *next_undefined(const char **output)
-{
-    static const char marker[] = "undefined reference to `";
-    const char *start = strstr(*output, marker);
-
-    if (!start)
-        return NULL;
-
-    start += strlen(marker);
-    *output = start + strcspn(start, "'\n");
-    return xstrndup(start, (size_t)(*output - start));
-}
-
-/* A C++ name has its parameters, so it is the user's own. */
-static bool is_cuda_call(const char *name)
-{
-    name += strspn(name, "_");
-    return !strchr(name, '(') &&
-           (string_starts_with(name, "cuda") ||
-            (string_starts_with(name, "cu") && isupper((unsigned char)name[2])));
-}
-
-static bool explain_missing_calls(const char *output, struct fault *fault)
-{
-    AUTO_TEXT struct text names = {0};
-    const char *library = NULL;
-    size_t count = 0;
-
-    for (char *name; count < NAMES_SHOWN && (name = next_undefined(&output)); free(name)) {
-        if (string_ends_with(name, "_v2"))
-            name[strlen(name) - strlen("_v2")] = '\0';
-        if ((!library_of(name) && !is_cuda_call(name)) || strstr(text_string(&names), name))
-            continue;
-
-        library = library ? library : library_of(name);
-        text_format(&names, "%s%s", count++ ? ", " : "", name);
-    }
-
-    if (library)
-        fault_set(fault, FAULT_UNSUPPORTED, 0, "The solution calls %s (%s). " OWN_KERNELS, library,
-                  names.data);
-    else if (strstr(text_string(&names), "Managed"))
-        fault_set(fault, FAULT_UNSUPPORTED, 0,
-                  "Managed memory (%s) is not supported. Use cudaMalloc and cudaMemcpy.",
-                  names.data);
-    else if (count > 0)
-        fault_set(fault, FAULT_UNSUPPORTED, 0, "The judge's CUDA runtime does not have %s.",
-                  names.data);
-    return count > 0;
-}
-
-void messages_explain_link(const char *output, const struct signature *signature,
-                           struct fault *fault)
-{
-    if (explain_missing_calls(output, fault))
+    rewriting->in_generated = true;
+    rewriting->in_dropped = is_message && (!message.is_error || rewriting->has_ended);
+    if (!is_message || rewriting->in_dropped)
         return;
 
-    const char *rest = output;
-    AUTO_FREE char *name = next_undefined(&rest);
-
-    if (name && (string_equal(name, "solve") || string_starts_with(name, "solve(")))
-        explain_signature(signature, NO_SOLVE, fault);
-    else if (name)
-        fault_set(fault, FAULT_COMPILE, 0,
-                  "%.200s is declared and used, but never defined. One file is graded, so it must "
-                  "hold the definition.",
-                  name);
-    else if (strstr(output, "relocation truncated"))
-        fault_set(fault, FAULT_MEMORY, 0, "The host code's static arrays are too large.");
-    else if (strstr(output, "cannot find -l"))
-        fault_set(fault, FAULT_JUDGE, 0, "The host compiler lacks its static libraries: %.300s",
-                  output);
+    messages_make_plain(&message);
+    rewriting->has_ended = message.at_end;
+    if (message.at_end)
+        text_add(&rewriting->kept, AT_END ": error: the file ends before its code does\n");
+    else if (string_starts_with(line, CALL_PREFIX))
+        text_format(&rewriting->kept, SUBMISSION_FILE ": error: cannot call %s: %s\n",
+                    routine_called(line).text, message.text);
     else
-        fault_set(fault, FAULT_COMPILE, 0, "The host code does not link: %.600s", output);
+        text_format(&rewriting->kept, SUBMISSION_FILE ": error: %s\n", message.text);
+}
+
+/* nvcc's count includes errors that are left out, and its remark offers a flag that no one can
+ * give. */
+static bool is_summary(const char *line)
+{
+    return strstr(line, " detected in the compilation of ") || string_starts_with(line, "Remark: ");
+}
+
+/* ptxas entry.ptx, line 30; error   : Unknown symbol 'x' */
+static void rewrite_heading(struct rewriting *rewriting, const char *line)
+{
+    bool names_ptx = string_starts_with(line, "ptxas " GENERATED_PREFIX) && strchr(line, ';');
+    AUTO_FREE char *plain = plain_words(names_ptx ? strchr(line, ';') + 1 : line);
+
+    rewriting->in_generated = false;
+    rewriting->in_dropped = (rewriting->in_dropped && strstr(line, ": note")) || is_summary(line);
+    if (!rewriting->in_dropped)
+        text_format(&rewriting->kept, "%s%s\n", names_ptx ? "ptxas" : "", plain);
+}
+
+/* An indented line quotes source, or goes on with a message. */
+static void rewrite_detail(struct rewriting *rewriting, const char *line)
+{
+    bool quotes_generated = rewriting->in_generated && line[0] && !strstr(line, SUBMISSION_FILE) &&
+                            !strstr(line, "argument types are");
+
+    if (!rewriting->in_dropped && !quotes_generated)
+        text_format(&rewriting->kept, "%s\n", line);
+}
+
+char *messages_for_user(const char *output, const char *file_name)
+{
+    struct rewriting rewriting = {0};
+
+    for (char *line; (line = take_line(&output)); free(line)) {
+        if (is_generated(line))
+            rewrite_generated(&rewriting, line);
+        else if (leads_to_generated(line))
+            end_chain(&rewriting.kept);
+        else if (line[0] && !isspace((unsigned char)line[0]))
+            rewrite_heading(&rewriting, line);
+        else
+            rewrite_detail(&rewriting, line);
+    }
+
+    AUTO_FREE char *kept = text_take(&rewriting.kept);
+    return string_replace(kept, SUBMISSION_FILE, file_name);
+}
+
+/* N from "at line N of submission.cu", or from a note on that line; otherwise 0. */
+static uint32_t line_mentioned(const char *line)
+{
+    const char *end = strstr(line, " of " SUBMISSION_FILE);
+    const char *start = end;
+
+    if (!end)
+        return strstr(line, ": note") ? line_in(line, SUBMISSION_FILE) : 0;
+
+    while (start > line && isdigit((unsigned char)start[-1]))
+        start--;
+    return (uint32_t)strtoul(start, NULL, 10);
+}
+
+/* The first line of the user's that an error elsewhere refers to, in itself or in its notes. */
+static uint32_t line_referred_to(const char *error)
+{
+    struct compiler_message next;
+
+    for (const char *rest = error; *rest;) {
+        bool is_first = rest == error;
+        AUTO_FREE char *line = take_line(&rest);
+
+        if (!is_first && parse_line(line, &next))
+            break;
+        if (line_mentioned(line) > 0)
+            return line_mentioned(line);
+    }
+    return 0;
+}
+
+bool messages_first_error(const char *output, struct compiler_message *out)
+{
+    const char *found = find_first_error(output, out);
+
+    if (found && out->line == 0 && !out->from_ptxas)
+        out->line = line_referred_to(found);
+    return found != NULL;
 }

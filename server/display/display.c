@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define EXACT_INTEGER_LIMIT 1e15
+#define LEFT_OUT_SHOWN 3
 
 static bool is_whole(double number)
 {
@@ -169,6 +170,30 @@ char *display_time(const char *time)
     return clock ? xformat("%.10s %.5s UTC", time, clock + 1) : xstrdup(time);
 }
 
+/* Beside another verdict, warnings are not the news. */
+static int warnings_despite_acceptance(const cJSON *result)
+{
+    const cJSON *diagnostic;
+    int count = 0;
+
+    if (!json_string_is(result, "verdict", verdict_name(VERDICT_ACCEPTED)))
+        return 0;
+
+    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics"))
+        count += json_string_is(diagnostic, "severity", "warning");
+    return count;
+}
+
+char *display_headline(const cJSON *result)
+{
+    const char *title = verdict_title(json_string(result, "verdict", ""));
+    int warnings = warnings_despite_acceptance(result);
+
+    if (warnings == 0)
+        return xstrdup(title);
+    return xformat("%s, with %d warning%s", title, warnings, warnings == 1 ? "" : "s");
+}
+
 cJSON *display_problems(const struct library *library)
 {
     cJSON *problems = cJSON_CreateArray();
@@ -195,7 +220,7 @@ static void copy_string(cJSON *view, const cJSON *source, const char *key)
 static void add_verdict(cJSON *view, const cJSON *source)
 {
     copy_string(view, source, "verdict");
-    json_add_string(view, "title", verdict_title(json_string(source, "verdict", "")));
+    display_add(view, "title", display_headline(source));
 }
 
 static void add_sizes(cJSON *view, const cJSON *source)
@@ -272,6 +297,24 @@ static void add_cases(cJSON *view, const cJSON *result)
     }
 }
 
+static void add_other_line(cJSON *row, const cJSON *diagnostic, const char *file_name)
+{
+    double line = json_number(diagnostic, "line", 0);
+    double other_line = json_number(diagnostic, "other_line", 0);
+    const char *subject = json_string_is(diagnostic, "kind", "race")
+                              ? "race"
+                              : json_string(diagnostic, "severity", "");
+
+    if (other_line <= 0 || other_line == line)
+        return;
+
+    json_add_number(row, "other_line", other_line);
+    display_add(row, "other_place", xformat("%s:%.0f", file_name, other_line));
+    display_add(row, "other_message",
+                line > 0 ? xformat("The %s on line %.0f involves this line too.", subject, line)
+                         : xformat("The %s involves this line.", subject));
+}
+
 static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_name)
 {
     cJSON *rows = cJSON_AddArrayToObject(view, "diagnostics");
@@ -292,10 +335,35 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
         display_add(row, "place",
                     line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
         json_add_number(row, "line", line);
+        add_other_line(row, diagnostic, file_name);
+        copy_string(row, diagnostic, "kind");
         copy_string(row, diagnostic, "severity");
         display_add(row, "message",
                     xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
     }
+}
+
+static void add_left_out(cJSON *view, const cJSON *result)
+{
+    const cJSON *cases = json_member(result, "left_out");
+    int count = cJSON_GetArraySize(cases);
+    AUTO_TEXT struct text sentence = {0};
+
+    if (count == 0)
+        return;
+
+    text_format(&sentence, "The emulator left out %d larger case%s that a GPU would run", count,
+                count == 1 ? "" : "s");
+    for (int i = 0; i < count && i < LEFT_OUT_SHOWN; i++) {
+        AUTO_FREE char *sizes = display_sizes(cJSON_GetArrayItem(cases, i));
+
+        text_format(&sentence, "%s %s", i == 0 ? ":" : ";", sizes);
+    }
+    if (count > LEFT_OUT_SHOWN)
+        text_format(&sentence, "; and %d more", count - LEFT_OUT_SHOWN);
+
+    text_add_char(&sentence, '.');
+    json_add_string(view, "left_out", sentence.data);
 }
 
 static char *describe_rates(const cJSON *timing)
@@ -356,7 +424,10 @@ cJSON *display_result(const cJSON *result, const char *file_name)
     bool emulated = json_string_is(device, "kind", "cpu");
 
     add_verdict(view, result);
+    if (warnings_despite_acceptance(result) > 0)
+        cJSON_AddTrueToObject(view, "warned");
     copy_string(view, result, "message");
+    add_left_out(view, result);
     json_add_string(view, "device",
                     emulated ? "the CPU emulator" : json_string(device, "name", ""));
     copy_string(view, device, "fallback");
