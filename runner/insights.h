@@ -11,13 +11,20 @@ enum note_kind {
     /* Warnings: the code is wrong, though its output may be right. */
     NOTE_RACE,
     NOTE_UNINITIALIZED,
-    NOTE_STRANDED_LANES,
+    NOTE_BARRIER, /* or the mask of a warp-wide instruction */
+    NOTE_ABSENT_LANE,
+
+    /* Where the wrong element of a call that failed came from. */
+    NOTE_WRONG_VALUE,
+    NOTE_UNWRITTEN,
 
     /* Suspicions: right code does these too, so they are worth giving only for a call that fails.
      */
-    NOTE_UNINITIALIZED_INTO_SCRATCH,
-    NOTE_ABSENT_LANE,
-    NOTE_SPLIT_BARRIER,
+    NOTE_POSSIBLE_RACE,
+    NOTE_POSSIBLY_UNINITIALIZED,
+    NOTE_POSSIBLE_BARRIER,
+    NOTE_POSSIBLY_ABSENT_LANE,
+    NOTE_OVERFLOW,
     NOTE_POLLED_COPY,
 
     /* Hints: the code is slower than it need be. They are worth giving only at a ranked size. */
@@ -26,6 +33,7 @@ enum note_kind {
     NOTE_BANK_CONFLICT,
     NOTE_DIVERGENCE,
     NOTE_FEW_THREADS,
+    NOTE_UNCHECKED, /* no hint on speed, but it is as little a fault */
     NOTE_KIND_COUNT,
 };
 
@@ -49,7 +57,7 @@ struct line_profile {
     uint64_t bank_conflicts;    /* extra passes through shared memory */
 };
 
-#define NOTE_LIMIT 24
+#define NOTE_LIMIT 32
 #define PROFILE_LIMIT 1024
 
 struct insights {
@@ -66,5 +74,5 @@ static inline bool note_is_hint(enum note_kind kind)
 
 static inline bool note_is_suspicion(enum note_kind kind)
 {
-    return kind >= NOTE_UNINITIALIZED_INTO_SCRATCH && !note_is_hint(kind);
+    return kind >= NOTE_POSSIBLE_RACE && !note_is_hint(kind);
 }

@@ -2,8 +2,11 @@
 
 #include "base/memory.h"
 #include "runner/emulator/explain/hints.h"
+#include "runner/emulator/explain/trace.h"
 #include "runner/emulator/grid/grid.h"
+#include "runner/emulator/ptx/cubin.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/emulator/races/transfers.h"
 
 #define STEPS_PER_LAUNCH 3000
 #define STEPS_PER_SITE 2
@@ -11,6 +14,7 @@
 struct emulator_kernel {
     struct program program;
     bool has_dependent_blocks;
+    bool has_missed_reads; /* so its launches watch every region */
 };
 
 struct emulator {
@@ -21,6 +25,10 @@ struct emulator {
     struct launch launch;
     struct block *block;
     struct crew crew;
+    struct timeline timeline; /* these three since the call began */
+    struct history *history;
+    bool has_forgotten;
+    bool is_trusted;
     struct profile profile; /* these three since insights were last taken */
     struct occupancy occupancy;
     struct warnings warnings;
@@ -61,6 +69,10 @@ bool emulator_create(const char *ptx, const struct emulator_options *options, st
     emulator->block = block_create();
     emulator->crew.cores = options->threads < CORE_LIMIT ? options->threads : CORE_LIMIT;
     emulator->kernels = xcalloc(emulator->module.function_count, sizeof *emulator->kernels);
+    emulator->history = history_create();
+    emulator->launch.memory = options->memory;
+    emulator->launch.timeline = &emulator->timeline;
+    emulator_begin_call(emulator, VARIATION_NONE, false);
     add_symbol_regions(&emulator->module, options->memory);
     *out = emulator;
     return true;
@@ -79,6 +91,8 @@ void emulator_destroy(struct emulator *emulator)
 
     block_destroy(emulator->block);
     crew_free(&emulator->crew);
+    timeline_free(&emulator->timeline);
+    history_destroy(emulator->history);
     profile_clear(&emulator->profile);
     free(emulator->kernels);
     module_free(&emulator->module);
@@ -107,6 +121,9 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
             return false;
         }
         sites_number(&decoded->program);
+        model_set_registers(&decoded->program.info,
+                            emulator->options.cubin ? cubin_registers(emulator->options.cubin, name)
+                                                    : 0);
         *known = decoded;
     }
 
@@ -126,6 +143,43 @@ bool emulator_find_symbol(const struct emulator *emulator, const char *name, uin
     *address = variable->address;
     *size = variable->declaration.size;
     return true;
+}
+
+void emulator_begin_call(struct emulator *emulator, enum variation variation, bool is_trusted)
+{
+    timeline_clear(&emulator->timeline);
+    history_clear(emulator->history);
+    emulator->timeline.position = (struct stream_position){0};
+    emulator->has_forgotten = false;
+    emulator->is_trusted = is_trusted;
+    emulator->launch.variation = variation;
+    emulator->launch.garbage = variation_garbage(variation).on_chip;
+}
+
+void emulator_enter(struct emulator *emulator, const struct stream_position *position)
+{
+    emulator->timeline.position = *position;
+}
+
+static const struct task *add_task(struct emulator *emulator, struct task task)
+{
+    if (timeline_is_full(&emulator->timeline)) {
+        timeline_clear(&emulator->timeline);
+        history_clear(emulator->history);
+        emulator->has_forgotten = true;
+    }
+    return timeline_add(&emulator->timeline, task);
+}
+
+void emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer)
+{
+    add_task(emulator, (struct task){.transfer = transfer->kind,
+                                     .destination = transfer->destination,
+                                     .bytes = transfer->destination ? transfer->bytes : 0});
+
+    /* In one stream, a transfer races with nothing. */
+    if (emulator->timeline.uses_streams && !emulator->is_trusted)
+        transfers_check(&emulator->launch, emulator->history, transfer, &emulator->warnings);
 }
 
 /* Moves to the next index in x, then y, then z. */
@@ -165,7 +219,9 @@ static bool prepare_launch(struct launch *launch, const struct program *program,
 
     launch->program = program;
     launch->shape = *shape;
-    launch->block_count = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2];
+    launch->block_count = index_count(shape->grid);
+    launch->overflow_turn =
+        launch->variation == VARIATION_OVERFLOWS ? launch->block_count - 1 : UINT64_MAX;
     launch->thread_count = (uint32_t)threads;
     launch->warp_count = (launch->thread_count + WARP_SIZE - 1) / WARP_SIZE;
     launch->shared_bytes = shape->dynamic_shared_bytes
@@ -194,40 +250,102 @@ static void learn_from_launch(struct emulator *emulator, uint64_t cycles)
         warnings_add(&emulator->warnings, &block->warnings.list[i]);
 }
 
-bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
-                     const struct launch_shape *shape, const void *parameters,
-                     struct emulator_meter *meter, struct fault *fault)
+/* Runs the block that went out of bounds again, and rewords its fault if an overflow was the cause.
+ * The call has failed, so what that does to memory is of no account. */
+static void look_for_overflow(struct emulator *emulator, uint64_t step_limit, struct fault *fault)
 {
     struct launch *launch = &emulator->launch;
     struct block *block = emulator->block;
+    struct fault again = {0};
+
+    launch->overflow_turn = block->turn;
+    launch->global = NULL;
+    launch->output = NULL;
+
+    block_begin_launch(block, launch, step_limit, &again);
+    block_run(block, launch->overflow_turn);
+    if (block->has_found_overflow)
+        *fault = again;
+    block_end_launch(block);
+}
+
+static bool run_launch(struct emulator *emulator, struct emulator_kernel *kernel,
+                       struct emulator_meter *meter, struct fault *fault)
+{
+    const struct launch *launch = &emulator->launch;
+    struct block *block = emulator->block;
     struct model model = {0};
-
-    if (!prepare_launch(launch, &kernel->program, shape, fault))
-        return false;
-
-    launch->parameters = parameters;
-    launch->memory = emulator->options.memory;
-    launch->output = emulator->options.output;
 
     block_begin_launch(block, launch, meter->steps_left, fault);
     block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
                    emulator->module.function_count + STEPS_PER_SITE * kernel->program.site_count;
     bool succeeded = grid_run(block, &emulator->crew, &model, &kernel->has_dependent_blocks);
-    uint64_t cycles =
-        succeeded ? model_launch_cycles(&model, &block->traffic, &kernel->program.info, shape) : 0;
+    uint64_t cycles = succeeded ? model_launch_cycles(&model, &block->traffic,
+                                                      &kernel->program.info, &launch->shape)
+                                : 0;
 
     learn_from_launch(emulator, cycles);
     block->steps += frames_allocation_steps(block);
     meter->steps_left -= block_is_out_of_steps(block) ? meter->steps_left : block->steps;
     meter->cycles += cycles;
     block_end_launch(block);
+
+    if (!succeeded && fault->kind == FAULT_OUT_OF_BOUNDS)
+        look_for_overflow(emulator, 2 * block->steps, fault);
     return succeeded;
+}
+
+bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
+                     const struct launch_shape *shape, const void *parameters,
+                     struct emulator_meter *meter, struct fault *fault)
+{
+    struct launch *launch = &emulator->launch;
+    const struct program *program = &kernel->program;
+
+    if (!prepare_launch(launch, program, shape, fault))
+        return false;
+
+    /* Cards start blocks in rising order, and a block that waits on a flag may count on that. */
+    bool is_reversed = launch->variation == VARIATION_REVERSED && !program->polls_global;
+    launch->task = add_task(
+        emulator, (struct task){.program = program, .shape = *shape, .is_reversed = is_reversed});
+
+    AUTO_FREE bool *watched = xcalloc(launch->memory->count, sizeof *watched);
+    struct global_shadow shadow = {emulator->history, .watched_regions = watched};
+
+    shadow.watches_all = kernel->has_missed_reads || emulator->timeline.uses_streams;
+    launch->global = emulator->is_trusted ? NULL : &shadow;
+    launch->parameters = parameters;
+    launch->output = emulator->options.output;
+
+    bool succeeded = run_launch(emulator, kernel, meter, fault);
+    kernel->has_missed_reads |= shadow.has_missed_reads;
+    launch->global = NULL;
+    free(shadow.publications.rows);
+    return succeeded;
+}
+
+static bool has_whole_history(const struct emulator *emulator)
+{
+    return !emulator->has_forgotten && !history_is_full(emulator->history);
+}
+
+void emulator_trace(struct emulator *emulator, uint64_t address, struct insights *out)
+{
+    memset(out, 0, sizeof *out);
+    if (!emulator->is_trusted && has_whole_history(emulator))
+        trace_element(&emulator->launch, emulator->history, address, out);
 }
 
 void emulator_take_insights(struct emulator *emulator, struct insights *out)
 {
     memset(out, 0, sizeof *out);
     warnings_list(&emulator->warnings, out);
+    if (history_is_full(emulator->history))
+        out->notes[out->note_count++] = (struct note){
+            NOTE_UNCHECKED, .message = "The solution used more global memory than the emulator can "
+                                       "watch, so some of it was not checked for races."};
+
     hints_list(&emulator->profile, &emulator->occupancy, out);
     profile_list_lines(&emulator->profile, out);
 

@@ -3,10 +3,12 @@
  * any number of cores. */
 #pragma once
 
+#include "base/text.h"
 #include "runner/executor/kernel.h"
 #include "runner/executor/region.h"
 #include "runner/fault.h"
 #include "runner/insights.h"
+#include "runner/variation.h"
 
 #include <stdio.h>
 
@@ -41,7 +43,8 @@ struct emulator_options {
     struct region_table *memory; /* borrowed; the caller changes it between launches */
     FILE *output;                /* for device printf */
     enum emulator_dispatch dispatch;
-    unsigned threads; /* cores to spread blocks over; 0 means 1 */
+    unsigned threads;         /* cores to spread blocks over; 0 means 1 */
+    const struct text *cubin; /* borrowed; what ptxas made of the module, or NULL */
 };
 
 /* Reads the module, which is hostile input, and adds its variables to options->memory as
@@ -60,6 +63,26 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
 /* Finds a __device__ or __constant__ variable by its mangled name. */
 bool emulator_find_symbol(const struct emulator *emulator, const char *name, uint64_t *address,
                           uint64_t *size);
+
+/* How many blocks of that size a multiprocessor holds at once. */
+uint32_t emulator_occupancy(const struct kernel_info *info, uint32_t threads,
+                            uint64_t dynamic_shared_bytes);
+
+/* Forgets what global memory has been through. Trusted code is not checked for races there. */
+void emulator_begin_call(struct emulator *emulator, enum variation variation, bool is_trusted);
+
+#define EMULATOR_STREAMS 33
+
+/* Where a launch or a transfer stands among the others of its call. */
+struct stream_position {
+    uint32_t stream;
+    uint32_t clock[EMULATOR_STREAMS]; /* how many of each stream's it follows, with itself */
+    struct host_site site;
+};
+
+/* Sets the position of the launches and transfers to come. Those of one position follow each
+ * other. */
+void emulator_enter(struct emulator *emulator, const struct stream_position *position);
 
 /* The running totals of one call of solve. */
 struct emulator_meter {
@@ -82,6 +105,22 @@ enum emulator_transfer {
     EMULATOR_COPY_ON_DEVICE,
     EMULATOR_COPY_WITH_HOST, /* either way, over PCIe */
 };
+
+/* The device's side of it has been checked, and the address of the other side is 0. */
+struct transfer {
+    enum emulator_transfer kind;
+    uint64_t destination;
+    uint64_t source;
+    uint64_t bytes;
+    const unsigned char *data; /* what the destination gets; NULL if it is `value` repeated */
+    unsigned char value;
+};
+
+/* Comes before the caller carries the transfer out. */
+void emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer);
+
+/* After a call, gives notes on what last wrote the element at the address, or failed to. */
+void emulator_trace(struct emulator *emulator, uint64_t address, struct insights *out);
 
 /* The modelled cost of moving bytes without a kernel. */
 uint64_t emulator_transfer_cycles(enum emulator_transfer transfer, uint64_t bytes);

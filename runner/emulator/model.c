@@ -7,6 +7,9 @@
 #define LAUNCH_CYCLES 3000
 #define SCHEDULERS 4
 #define REGISTER_FILE_WORDS 65536
+#define REGISTER_LIMIT 255
+#define REGISTER_GRANULE 8
+#define SHARED_GRANULE 128
 #define BLOCK_START_CYCLES 200
 #define BLOCKS_STARTED_PER_CYCLE 1
 #define SECTORS_PER_CYCLE 2         /* between one multiprocessor and L2 */
@@ -175,18 +178,32 @@ void model_add_block(struct model *model, uint64_t number, const struct usage *u
     multiprocessor->blocks++;
 }
 
-/* How many blocks a multiprocessor holds at once. */
-static uint64_t resident_blocks(const struct kernel_info *info, const struct launch_shape *shape)
+/* Each scheduler has a part of the register file, and gives it out to whole warps. */
+static uint32_t warps_by_registers(uint32_t registers)
 {
-    uint64_t threads = round_up(shape->block[0] * shape->block[1] * shape->block[2], WARP_SIZE);
-    uint64_t shared =
-        info->static_shared_bytes + shape->dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
+    uint32_t warp_words = round_up(registers, REGISTER_GRANULE) * WARP_SIZE;
+
+    return REGISTER_FILE_WORDS / SCHEDULERS / warp_words * SCHEDULERS;
+}
+
+void model_set_registers(struct kernel_info *info, uint32_t registers)
+{
+    info->registers = registers > 0 && registers <= REGISTER_LIMIT
+                          ? registers
+                          : REGISTER_FILE_WORDS / EMULATOR_THREADS_PER_MULTIPROCESSOR;
+    info->max_threads = smaller(info->max_threads, warps_by_registers(info->registers) * WARP_SIZE);
+}
+
+uint32_t emulator_occupancy(const struct kernel_info *info, uint32_t threads,
+                            uint64_t dynamic_shared_bytes)
+{
+    uint64_t warps = round_up(threads, WARP_SIZE) / WARP_SIZE;
+    uint64_t shared = info->static_shared_bytes + dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
     uint64_t blocks = EMULATOR_BLOCKS_PER_MULTIPROCESSOR;
 
-    blocks = smaller(blocks, EMULATOR_THREADS_PER_MULTIPROCESSOR / threads);
-    blocks = smaller(blocks, REGISTER_FILE_WORDS / (threads * round_up(info->registers, 8)));
-    blocks = smaller(blocks, EMULATOR_SHARED_PER_MULTIPROCESSOR / shared);
-    return larger(blocks, 1);
+    blocks = smaller(blocks, EMULATOR_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / warps);
+    blocks = smaller(blocks, warps_by_registers(info->registers) / warps);
+    return smaller(blocks, EMULATOR_SHARED_PER_MULTIPROCESSOR / round_up(shared, SHARED_GRANULE));
 }
 
 static uint64_t overlap(const uint64_t *limits, size_t count)
@@ -204,7 +221,8 @@ static uint64_t overlap(const uint64_t *limits, size_t count)
 uint64_t model_launch_cycles(const struct model *model, const struct traffic *traffic,
                              const struct kernel_info *info, const struct launch_shape *shape)
 {
-    uint64_t resident = resident_blocks(info, shape);
+    uint32_t threads = shape->block[0] * shape->block[1] * shape->block[2];
+    uint64_t resident = larger(emulator_occupancy(info, threads, shape->dynamic_shared_bytes), 1);
     uint64_t slowest = 0;
     uint64_t sectors = 0;
     uint64_t blocks = 0;

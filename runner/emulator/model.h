@@ -47,6 +47,10 @@ struct model {
 /* Sets the running cost of each of a function's instructions, given the steps that each takes. */
 void model_cost_function(struct function *function, const uint32_t *steps);
 
+/* Sets a kernel's registers, as ptxas counted them, and the largest block that they allow. If the
+ * count is 0, it is taken to be one that limits nothing. */
+void model_set_registers(struct kernel_info *info, uint32_t registers);
+
 /* Blocks may be added in any order. The model starts as {0}. */
 void model_add_block(struct model *model, uint64_t number, const struct usage *usage);
 

@@ -68,6 +68,11 @@ enum operation {
     OP_LOAD,
     OP_STORE,
     OP_COPY_ASYNC,
+    OP_COPY_COMMIT,
+    OP_COPY_WAIT,
+    OP_COPY_WAIT_ALL,
+    OP_COPY_ARRIVE,
+    OP_COPY_ARRIVE_COUNTED,
     OP_MBARRIER_INIT,
     OP_MBARRIER_ARRIVE,
     OP_MBARRIER_DROP,
@@ -79,6 +84,7 @@ enum operation {
     OP_ACTIVE_MASK,
     OP_SLEEP,
     OP_ALLOCATE,
+    OP_FENCE,
     OP_NOTHING,
 
     /* Arithmetic. Atomics and redux name their operation with these too. */
@@ -188,6 +194,25 @@ enum flag {
     FLAG_TRANSPOSE = 1 << 8,
     FLAG_POLLS = 1 << 9,           /* may signal another thread, or wait for one */
     FLAG_FRAME_RELATIVE = 1 << 10, /* the offset counts from the frame's local memory */
+    FLAG_TAKEN_LEAVES = 1 << 11,   /* lanes that take this branch exit with no further choice */
+    FLAG_UNTAKEN_LEAVES = 1 << 12, /* likewise those that do not take it */
+};
+
+/* What an access, a fence or a barrier means to other threads. */
+enum semantics {
+    SEMANTICS_VOLATILE = 1 << 0, /* or it goes past the L1 cache in another way */
+    SEMANTICS_ATOMIC = 1 << 1,   /* a load or store that is relaxed, or more */
+    SEMANTICS_ACQUIRE = 1 << 2,
+    SEMANTICS_RELEASE = 1 << 3,
+    SEMANTICS_BLOCK_SCOPE = 1 << 4,
+    SEMANTICS_ALIGNED = 1 << 5, /* a barrier that all threads must reach at one instruction */
+};
+
+/* What becomes of the value that a load or an atomic gives. */
+enum fate {
+    FATE_USED = 1 << 0,
+    FATE_COMPARED = 1 << 1, /* it decides a branch, or whether a swap succeeds */
+    FATE_TESTED = 1 << 2,   /* it does so as a flag would: as an integer, or against a constant */
 };
 
 enum rounding {
@@ -292,6 +317,8 @@ struct instruction {
     uint8_t mode; /* which kind of prmt, mma or video instruction: see operations.h */
     uint8_t destination_count;
     uint8_t source_count;
+    uint8_t semantics;
+    uint8_t fate;
     uint8_t view_slot; /* where a block remembers the region that it last used */
     const char *text;  /* where the statement starts in the module */
     union {
@@ -309,8 +336,7 @@ struct function {
     struct signature signature;
     uint32_t local_bytes;
     uint32_t row_count;
-    uint32_t zeroed_rows; /* the first rows may be read before they are written */
-    uint32_t live_words;  /* the most 32-bit values that are live at once */
+    uint32_t unset_rows; /* the first rows may be read before they are written */
 };
 
 struct shared_variable {
@@ -330,6 +356,8 @@ struct program {
     struct slot group_scratch; /* of cooperative groups, which count on it to start as zero */
     uint32_t dynamic_shared_offset;
     bool uses_dynamic_shared;
+    bool polls_global;    /* so a block may be waiting for an earlier one */
+    uint32_t folded_line; /* has the NaN that nvcc makes of a variable that was never set; or 0 */
     struct kernel_info info;
 };
 

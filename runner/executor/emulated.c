@@ -188,6 +188,7 @@ static bool begin_call(struct backend *backend, const struct call_settings *sett
     emulated->budget = (uint64_t)(settings->time_limit * EMULATOR_STEPS_PER_SECOND);
     emulated->meter = (struct emulator_meter){.steps_left = emulated->budget};
     emulated->launches = 0;
+    emulator_begin_call(emulated->emulator, VARIATION_NONE, false);
     return true;
 }
 

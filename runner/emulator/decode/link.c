@@ -3,14 +3,16 @@
 
 #include "base/memory.h"
 #include "runner/emulator/explain/arrays.h"
+#include "runner/emulator/explain/exits.h"
+#include "runner/emulator/explain/trace.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/emulator/races/fates.h"
 
 #define ROOM_PER_PROGRAM 32
 #define ROOM_PER_CONSTANT 3
 #define REGISTERS_PER_ROOM 8
 #define CHARACTERS_PER_ROOM 256
 #define BLOCK_THREAD_LIMIT 1024
-#define REGISTER_FILE_WORDS 65536
 
 void linker_use_room(struct linker *linker, size_t amount)
 {
@@ -78,6 +80,9 @@ static void decode_function(struct linker *linker, struct function *function,
     if (!linker->exceeded) {
         flow_order(function);
         arrays_trace(function, decoder.register_count, linker->program, linker->constants);
+        fates_trace(function, decoder.register_count, linker->program);
+        exits_trace(function);
+        trace_find_folded(function, linker->program, linker->constants);
         registers_allocate(function, decoder.register_types, decoder.register_count);
         bind_function(function, dispatch);
     }
@@ -122,24 +127,6 @@ static void spread_constants(struct linker *linker)
     linker->program->constants = rows;
 }
 
-/* An estimate, since PTX comes before register allocation. It never limits a launch. */
-static uint32_t estimate_registers(const struct function *kernel)
-{
-    const struct module_function *source = kernel->source;
-    uint32_t registers = kernel->live_words < 16 ? 16 : kernel->live_words;
-    uint64_t threads =
-        (uint64_t)source->max_threads * (source->min_blocks ? source->min_blocks : 1);
-
-    if (registers > 255)
-        registers = 255;
-    if (source->max_registers && registers > source->max_registers)
-        registers = source->max_registers;
-    if (threads && threads <= EMULATOR_THREADS_PER_MULTIPROCESSOR &&
-        registers > REGISTER_FILE_WORDS / threads)
-        registers = REGISTER_FILE_WORDS / threads;
-    return registers;
-}
-
 static void finish(struct linker *linker)
 {
     struct program *program = linker->program;
@@ -152,7 +139,6 @@ static void finish(struct linker *linker)
 
     program->info.max_threads =
         max_threads && max_threads < BLOCK_THREAD_LIMIT ? max_threads : BLOCK_THREAD_LIMIT;
-    program->info.registers = estimate_registers(program->kernel);
     program->info.static_shared_bytes = linker->shared_bytes;
     program->info.local_bytes = program->kernel->local_bytes;
 }

@@ -210,8 +210,8 @@ static const struct opcode opcodes[] = {
     {"red.xor", "=at?h", OP_XOR, FAMILY_ATOMIC, BITS_32_64, ACCESS},
 
     {"nanosleep", "=t", OP_SLEEP, FAMILY_STATE, ONLY(U32)},
-    {"membar", "=", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
-    {"fence", "=", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
+    {"membar", "=", OP_FENCE, FAMILY_STATE, 0, ACCESS},
+    {"fence", "=", OP_FENCE, FAMILY_STATE, 0, ACCESS},
     {"prefetch", "=a", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
     {"prefetchu", "=a", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
     {"applypriority", "=au", OP_NOTHING, FAMILY_STATE, 0, ACCESS},
@@ -224,13 +224,13 @@ static const struct opcode opcodes[] = {
     {"createpolicy.range", "t=auu", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
     {"createpolicy.cvt", "t=t", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
 
-    /* A copy is done at once, so there is never anything to wait for. */
     {"cp.async", NULL, OP_COPY_ASYNC, FAMILY_MEMORY, 0, ACCESS},
-    {"cp.async.commit_group", "=", OP_NOTHING, FAMILY_STATE},
-    {"cp.async.wait_group", "=u", OP_NOTHING, FAMILY_STATE},
-    {"cp.async.wait_all", "=", OP_NOTHING, FAMILY_STATE},
-    {"cp.async.mbarrier.arrive", "=a", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
-    {"cp.async.mbarrier.arrive.noinc", "=a", OP_MBARRIER_ARRIVE, FAMILY_MEMORY, ONLY(B64), ACCESS},
+    {"cp.async.commit_group", "=", OP_COPY_COMMIT, FAMILY_STATE},
+    {"cp.async.wait_group", "=u", OP_COPY_WAIT, FAMILY_STATE},
+    {"cp.async.wait_all", "=", OP_COPY_WAIT_ALL, FAMILY_STATE},
+    {"cp.async.mbarrier.arrive", "=a", OP_COPY_ARRIVE, FAMILY_STATE, ONLY(B64), ACCESS},
+    {"cp.async.mbarrier.arrive.noinc", "=a", OP_COPY_ARRIVE_COUNTED, FAMILY_MEMORY, ONLY(B64),
+     ACCESS},
     {"mbarrier.init", "=au", OP_MBARRIER_INIT, FAMILY_MEMORY, ONLY(B64), ACCESS},
     {"mbarrier.inval", "=a", OP_NOTHING, FAMILY_STATE, ONLY(B64), ACCESS},
     {"mbarrier.arrive", "t=a?u", OP_MBARRIER_ARRIVE, FAMILY_MEMORY, ONLY(B64), ACCESS},
@@ -264,6 +264,7 @@ static const struct modifier {
     const char *name;
     uint32_t kind;  /* enum flag and enum accepts */
     unsigned value; /* a rounding or a vector's width */
+    uint8_t semantics;
 } modifiers[] = {
     {"rn", ACCEPTS_ROUNDING, ROUND_NEAREST},
     {"rz", ACCEPTS_ROUNDING, ROUND_ZERO},
@@ -289,23 +290,23 @@ static const struct modifier {
     {"wrap", 0},
     {"trans", FLAG_TRANSPOSE},
     {"sync", ACCEPTS_SYNC},
-    {"aligned", ACCEPTS_SYNC},
-    {"volatile", FLAG_POLLS},
-    {"relaxed", FLAG_POLLS},
-    {"acquire", FLAG_POLLS},
-    {"cv", FLAG_POLLS},
-    {"release", FLAG_POLLS},
-    {"acq_rel", ACCEPTS_HINTS},
+    {"aligned", ACCEPTS_SYNC, .semantics = SEMANTICS_ALIGNED},
+    {"volatile", FLAG_POLLS, .semantics = SEMANTICS_VOLATILE},
+    {"relaxed", FLAG_POLLS, .semantics = SEMANTICS_ATOMIC},
+    {"acquire", FLAG_POLLS, .semantics = SEMANTICS_ATOMIC | SEMANTICS_ACQUIRE},
+    {"cv", FLAG_POLLS, .semantics = SEMANTICS_VOLATILE},
+    {"release", FLAG_POLLS, .semantics = SEMANTICS_ATOMIC | SEMANTICS_RELEASE},
+    {"acq_rel", ACCEPTS_HINTS, .semantics = SEMANTICS_ACQUIRE | SEMANTICS_RELEASE},
     {"sc", ACCEPTS_HINTS},
     {"weak", ACCEPTS_HINTS},
     {"mmio", ACCEPTS_HINTS},
-    {"cta", ACCEPTS_HINTS},
+    {"cta", ACCEPTS_HINTS, .semantics = SEMANTICS_BLOCK_SCOPE},
     {"gl", ACCEPTS_HINTS},
     {"gpu", ACCEPTS_HINTS},
     {"sys", ACCEPTS_HINTS},
     {"nc", ACCEPTS_HINTS},
     {"ca", ACCEPTS_HINTS},
-    {"cg", ACCEPTS_HINTS},
+    {"cg", ACCEPTS_HINTS, .semantics = SEMANTICS_VOLATILE},
     {"cs", ACCEPTS_HINTS},
     {"lu", ACCEPTS_HINTS},
     {"wb", ACCEPTS_HINTS},
@@ -405,6 +406,7 @@ static bool read_modifier(struct token word, struct spelling *spelling,
             continue;
 
         spelling->modifiers |= known->kind;
+        instruction->semantics |= known->semantics;
         if (known->kind & ACCEPTS_ROUNDING)
             instruction->rounding = known->value;
         if (known->kind & ACCEPTS_VECTOR)
@@ -455,6 +457,7 @@ bool opcode_read(struct lexer *lexer, struct spelling *spelling, struct instruct
     int stem_length = token_is(word, "barrier") ? 3 : (int)word.length;
     size_t length = snprintf(name, sizeof name, "%.*s", stem_length, word.text);
 
+    instruction->semantics = token_is(word, "bar") ? SEMANTICS_ALIGNED : 0;
     while (lexer->token.kind == TOKEN_DIRECTIVE && length < sizeof name) {
         word = lexer_take(lexer);
         if (needs_comparison && read_comparison(word, instruction))
@@ -476,5 +479,9 @@ bool opcode_read(struct lexer *lexer, struct spelling *spelling, struct instruct
     instruction->type = spelling->types[0];
     instruction->source_type = spelling->types[1];
     instruction->flags = (uint16_t)spelling->modifiers;
+
+    /* Its .cg says only which cache the data passes through. */
+    if (instruction->operation == OP_COPY_ASYNC)
+        instruction->semantics = 0;
     return true;
 }

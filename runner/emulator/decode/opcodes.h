@@ -29,7 +29,7 @@ enum accepts {
     ACCEPTS_ROUNDING = 1 << 16,
     ACCEPTS_SPACE = 1 << 17,
     ACCEPTS_VECTOR = 1 << 18,
-    ACCEPTS_HINTS = 1 << 19, /* on caching and ordering, which one core has no need of */
+    ACCEPTS_HINTS = 1 << 19, /* on caching and ordering */
     ACCEPTS_SHAPE = 1 << 20,
     ACCEPTS_SYNC = 1 << 21,
 };

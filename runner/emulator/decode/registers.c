@@ -172,7 +172,6 @@ enum row_kind {
 struct free_rows {
     uint32_t *rows[ROW_KINDS];
     uint32_t counts[ROW_KINDS];
-    uint32_t live_words;
 };
 
 static enum row_kind row_kind_of(enum type type)
@@ -193,11 +192,6 @@ static void take_row(struct allocation *allocation, struct free_rows *spare, uin
         allocation->intervals[number].row = function->row_count;
         function->row_count += kind == ROW_PAIR ? 2 : 1;
     }
-
-    if (kind != ROW_PREDICATE)
-        spare->live_words += kind == ROW_PAIR ? 2 : 1;
-    if (function->live_words < spare->live_words)
-        function->live_words = spare->live_words;
 }
 
 static void release_row(struct allocation *allocation, struct free_rows *spare, uint32_t number)
@@ -205,8 +199,6 @@ static void release_row(struct allocation *allocation, struct free_rows *spare, 
     enum row_kind kind = row_kind_of(allocation->types[number]);
 
     spare->rows[kind][spare->counts[kind]++] = allocation->intervals[number].row;
-    if (kind != ROW_PREDICATE)
-        spare->live_words -= kind == ROW_PAIR ? 2 : 1;
 }
 
 static void assign_rows(struct allocation *allocation)
@@ -242,7 +234,7 @@ static void assign_rows(struct allocation *allocation)
             release_row(allocation, &spare, next);
 
         if (at == 0)
-            allocation->function->zeroed_rows = allocation->function->row_count;
+            allocation->function->unset_rows = allocation->function->row_count;
     }
 }
 

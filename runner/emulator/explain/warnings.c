@@ -2,14 +2,16 @@
 
 bool warnings_have_room(const struct warnings *warnings, enum note_kind kind, uint32_t line)
 {
-    if (warnings->count == WARNING_LIMIT)
-        return false;
+    uint32_t alike = 0;
 
     for (uint32_t i = 0; i < warnings->count; i++) {
-        if (warnings->list[i].note.kind == kind && warnings->list[i].note.line == line)
+        const struct note *note = &warnings->list[i].note;
+
+        if (note->kind == kind && note->line == line)
             return false;
+        alike += note_is_suspicion(note->kind) == note_is_suspicion(kind);
     }
-    return true;
+    return alike < (note_is_suspicion(kind) ? SUSPICION_LIMIT : WARNING_LIMIT);
 }
 
 void warnings_add(struct warnings *warnings, const struct warning *warning)
@@ -45,10 +47,26 @@ static bool is_mirrored(const struct insights *insights, const struct note *note
     return false;
 }
 
+/* A read that came too early finds memory unwritten, but setting it first is not the cure. */
+static bool is_due_to_race(const struct warnings *warnings, const struct note *note)
+{
+    bool is_unset = note->kind == NOTE_UNINITIALIZED || note->kind == NOTE_POSSIBLY_UNINITIALIZED;
+
+    for (uint32_t i = 0; is_unset && note->line != 0 && i < warnings->count; i++) {
+        const struct note *race = &warnings->list[i].note;
+
+        if (race->kind == NOTE_RACE && (race->line == note->line || race->other_line == note->line))
+            return true;
+    }
+    return false;
+}
+
 void warnings_list(const struct warnings *warnings, struct insights *out)
 {
     for (uint32_t i = 0; i < warnings->count && out->note_count < NOTE_LIMIT; i++) {
-        if (!is_mirrored(out, &warnings->list[i].note))
-            out->notes[out->note_count++] = warnings->list[i].note;
+        const struct note *note = &warnings->list[i].note;
+
+        if (!is_mirrored(out, note) && !is_due_to_race(warnings, note))
+            out->notes[out->note_count++] = *note;
     }
 }

@@ -4,16 +4,17 @@
 #include "runner/insights.h"
 
 #define WARNING_LIMIT 12
+#define SUSPICION_LIMIT 6
 
 struct warning {
-    uint64_t block; /* the number of the block that gave it */
+    uint64_t block; /* the turn of the block that gave it */
     struct note note;
 };
 
 /* Starts as {0}. */
 struct warnings {
     uint32_t count;
-    struct warning list[WARNING_LIMIT];
+    struct warning list[WARNING_LIMIT + SUSPICION_LIMIT];
 };
 
 /* False if such a warning would be dropped, so that it need not be worded. */

@@ -129,6 +129,9 @@ enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, s
         prepare_core(crew, i, total->launch, &cores[i]);
     }
 
+    struct global_shadow *shadow = total->launch->global;
+    if (shadow)
+        history_begin_round(shadow->history);
     run_cores(cores, plan->cores);
 
     enum round_outcome outcome = judge_round(crew, cores, plan->cores, total);
@@ -143,6 +146,8 @@ enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, s
     if (outcome != ROUND_DONE)
         journal_undo(crew->journal);
     journal_clear(crew->journal);
+    if (shadow)
+        history_end_round(shadow->history, outcome != ROUND_DONE);
     return outcome;
 }
 

@@ -2,6 +2,8 @@
  * either reached the barrier or exited. */
 #include "runner/emulator/machine/machine.h"
 
+#include "base/memory.h"
+
 #define STEPS_PER_ARRIVAL 15
 
 static bool is_reduction(const struct instruction *instruction)
@@ -73,13 +75,18 @@ static void release_if_complete(struct block *block, uint32_t number)
 
     bool is_whole_block = count_lanes(barrier->waiting) == block->live_warps;
     if (is_whole_block)
-        shadow_sync_block(&block->shadow);
+        shadow_sync_block(block);
+    if (barrier->expected == 0 && barrier->waiting) {
+        struct warp *first = &block->warps[__builtin_ctz(barrier->waiting)];
+
+        exits_check(first, first->paths);
+    }
 
     for (uint32_t rest = barrier->waiting; rest; rest &= rest - 1) {
         struct warp *warp = &block->warps[__builtin_ctz(rest)];
 
         if (!is_whole_block)
-            ordering_acquire(&block->shadow.ordering, warp->index, CHANNEL_BARRIER + number);
+            ordering_acquire(&block->ordering, warp->index, CHANNEL_BARRIER + number);
         let_through(warp, barrier);
         warp->latency = barrier->latency + LATENCY_BARRIER;
     }
@@ -103,21 +110,32 @@ static bool is_all_at_one_barrier(struct warp *warp)
     return true;
 }
 
-static void check_not_split(struct warp *warp)
+/* PTX lets threads meet from different instructions, unless the barrier is an aligned one, as
+ * __syncthreads() is. The compiler may copy an instruction, so only its line counts. */
+static void check_not_split(struct warp *warp, struct barrier *barrier)
 {
-    const struct path *first = warp->paths;
+    for (const struct path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+        warp_enter(warp, path->frame);
+        uint32_t line = warp_line(warp, path->next);
+        uint32_t thread = warp->index * WARP_SIZE + first_lane(path->lanes);
 
-    for (const struct path *other = first + 1; other < first + warp->path_count; other++) {
-        warp_enter(warp, other->frame);
-        uint32_t other_line = warp_line(warp, other->next);
+        if (barrier->line == 0) {
+            barrier->line = line;
+            barrier->first_thread = thread;
+        }
 
-        warp_enter(warp, first->frame);
-        if (other_line != warp_line(warp, first->next))
-            report_note(warp, first->next, first_lane(first->lanes), NOTE_SPLIT_BARRIER,
-                        "waits at this barrier while lane %u of its warp waits at the one on line "
-                        "%u. Every thread of a block must reach the same __syncthreads(): move it "
-                        "out of the condition.",
-                        first_lane(other->lanes), other_line);
+        struct note note = {path->next->semantics & SEMANTICS_ALIGNED ? NOTE_BARRIER
+                                                                      : NOTE_POSSIBLE_BARRIER,
+                            barrier->line, line};
+        if (line == 0 || line == barrier->line ||
+            !warnings_have_room(&warp->block->warnings, note.kind, note.line))
+            continue;
+
+        AUTO_FREE char *what = xformat(
+            "waits at this barrier while thread %s waits at the one on line %u. Every thread "
+            "of a block must reach the same __syncthreads(): move it out of the condition.",
+            thread_label(warp->block->launch, thread).text, line);
+        report_warning(warp->block, barrier->first_thread, note, what);
     }
 }
 
@@ -128,7 +146,6 @@ bool barrier_check_arrival(struct warp *warp)
 
     if (!is_all_at_one_barrier(warp))
         return true;
-    check_not_split(warp);
 
     uint32_t number = barrier_number(warp, first);
     uint32_t threads = thread_count(warp, first);
@@ -141,6 +158,8 @@ bool barrier_check_arrival(struct warp *warp)
     struct barrier *barrier = &block->barriers[number];
     block->steps += STEPS_PER_ARRIVAL;
     block->used_barriers |= 1U << number;
+    if (threads == 0)
+        check_not_split(warp, barrier);
     barrier->arrived++;
     barrier->expected = threads / WARP_SIZE;
     if (barrier->latency < warp->latency)
@@ -152,7 +171,7 @@ bool barrier_check_arrival(struct warp *warp)
     }
 
     if (threads != 0) {
-        ordering_release(&block->shadow.ordering, warp->index, CHANNEL_BARRIER + number);
+        ordering_release(&block->ordering, warp->index, CHANNEL_BARRIER + number);
         block->steps += block->launch->warp_count;
     }
 

@@ -33,6 +33,8 @@ void block_destroy(struct block *block)
     if (!block)
         return;
 
+    for (int i = 0; i < WARPS_PER_BLOCK; i++)
+        free(block->warps[i].copies.list);
     shadow_free(&block->shadow);
     free(block->origins.list);
     free(block);
@@ -47,6 +49,8 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
     block->step_limit = step_limit;
     block->journal = NULL;
     block->needs_order = false;
+    block->has_found_overflow = false;
+    block->stale.lanes = 0;
     block->memory_limit = MEMORY_LIMIT;
     block->most_frame_bytes = 0;
     block->most_local_bytes = 0;
@@ -77,7 +81,9 @@ void block_end_launch(struct block *block)
             call_exit(warp, warp_unpark(warp, 0));
 
         free(warp->local);
+        free(warp->local_origins);
         warp->local = NULL;
+        warp->local_origins = NULL;
         warp->local_stride = 0;
     }
 
@@ -114,10 +120,12 @@ static void reset(struct block *block)
     block->live_warps = launch->warp_count;
     block->used_views = 0;
     block->origins.count = 0;
+    block->exits = (struct exits){0};
     shadow_begin_block(block);
     block->traffic.first_block_request = ++block->traffic.request;
     block->steps += STEPS_PER_BLOCK + launch->shared_bytes / BYTES_FILLED_PER_STEP;
-    memset(block->shared, UNINITIALIZED_BYTE, round_up(launch->shared_bytes, VECTOR_BYTES));
+    memset(block->shared, (unsigned char)launch->garbage,
+           round_up(launch->shared_bytes, VECTOR_BYTES));
     memset(block->shared + launch->program->group_scratch.offset, 0,
            launch->program->group_scratch.size);
 
@@ -131,6 +139,7 @@ static void reset(struct block *block)
 
         warp->live = threads >= WARP_SIZE ? ALL_LANES : (1U << threads) - 1;
         warp->has_started = false;
+        warp->copies.count = 0;
         warp->misses = 0;
         warp->latency = 0;
     }
@@ -168,23 +177,26 @@ static bool run_warp(struct block *block, struct warp *warp)
     return true;
 }
 
-bool block_run(struct block *block, uint64_t number)
+bool block_run(struct block *block, uint64_t turn)
 {
-    const uint32_t *grid = block->launch->shape.grid;
+    const struct launch *launch = block->launch;
+    bool is_reversed = launch->variation == VARIATION_REVERSED;
 
-    block->number = number;
-    block->index[0] = number % grid[0];
-    block->index[1] = number / grid[0] % grid[1];
-    block->index[2] = number / grid[0] / grid[1];
+    block->turn = turn;
+    block->serial = task_serial(launch->task, turn);
+    block->follows_overflows = turn == launch->overflow_turn;
+    index_split(task_block(launch->task, turn), launch->shape.grid, block->index);
     reset(block);
 
     while (block->live_warps > 0) {
         bool has_run = false;
 
-        for (uint32_t i = 0; i < block->launch->warp_count; i++) {
-            if (!can_run(&block->warps[i]))
+        for (uint32_t i = 0; i < launch->warp_count; i++) {
+            struct warp *warp = &block->warps[is_reversed ? launch->warp_count - 1 - i : i];
+
+            if (!can_run(warp))
                 continue;
-            if (!run_warp(block, &block->warps[i]))
+            if (!run_warp(block, warp))
                 return false;
             has_run = true;
         }

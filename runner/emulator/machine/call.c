@@ -119,6 +119,12 @@ static bool reserve_local(struct warp *warp, uint32_t bytes)
     if (stride < bytes)
         stride = bytes;
 
+    uint16_t *origins =
+        realloc(warp->local_origins, (stride / 4 + 1) * sizeof *origins * WARP_SIZE);
+    if (!origins)
+        return false;
+    warp->local_origins = origins;
+
     unsigned char *local = malloc((size_t)stride * WARP_SIZE + 1);
     if (!local)
         return false;
@@ -130,6 +136,24 @@ static bool reserve_local(struct warp *warp, uint32_t bytes)
     warp->local = local;
     warp->local_stride = stride;
     return true;
+}
+
+static void unset_local(struct warp *warp, uint32_t lanes, uint32_t start, uint32_t size)
+{
+    for (uint32_t rest = size ? lanes : 0; rest; rest &= rest - 1) {
+        unsigned lane = first_lane(rest);
+
+        memset(warp->local + (size_t)lane * warp->local_stride + start,
+               (unsigned char)warp->block->launch->garbage, size);
+        warp->block->steps += STEPS_PER_LANE_COPY + size / BYTES_COPIED_PER_STEP;
+    }
+
+    for (uint32_t offset = round_up(start, 4); offset < start + size; offset += 4) {
+        uint16_t *origins = local_origin(warp, offset, 0);
+
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            origins[lane] = lanes >> lane & 1 ? LOCAL_UNSET : origins[lane];
+    }
 }
 
 /* Gives the lanes a fresh frame, and parks them at its start. NULL if memory has run out. */
@@ -148,13 +172,8 @@ static struct frame *enter_function(struct warp *warp, const struct function *fu
     *frame = (struct frame){function, .rows = frame->rows, .lanes = lanes, .local_base = local_base,
                             .marks = frame->marks};
     frame->local_end = local_base + function->local_bytes;
-    memset(frame->rows, 0, function->zeroed_rows * sizeof *frame->rows);
-    block->steps += function->zeroed_rows * 4;
-
-    for (uint32_t rest = function->local_bytes ? lanes : 0; rest; rest &= rest - 1) {
-        memset(local_of(warp, frame, first_lane(rest)), UNINITIALIZED_BYTE, function->local_bytes);
-        block->steps += STEPS_PER_LANE_COPY + function->local_bytes / BYTES_COPIED_PER_STEP;
-    }
+    marks_begin_frame(block, frame);
+    unset_local(warp, lanes, local_base, function->local_bytes);
 
     warp_park(warp, (struct path){function->instructions, frame, lanes});
     return frame;
@@ -200,12 +219,9 @@ bool call_allocate(struct warp *warp, const struct instruction *instruction, uin
         return report_memory(warp, instruction, lanes);
 
     warp->frame->local_end = start + size;
-    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        memset(warp->local + (size_t)first_lane(rest) * warp->local_stride + start,
-               UNINITIALIZED_BYTE, size);
+    unset_local(warp, lanes, start, size);
+    for (uint32_t rest = lanes; rest; rest &= rest - 1)
         lane_write(warp, instruction->operands, first_lane(rest), start);
-        warp->block->steps += STEPS_PER_LANE_COPY + size / BYTES_COPIED_PER_STEP;
-    }
     return true;
 }
 
@@ -219,6 +235,14 @@ static void copy_slot(struct warp *warp, uint32_t lanes, const struct frame *to_
 
         memcpy(local_of(warp, to_frame, lane) + to.offset,
                local_of(warp, from_frame, lane) + from.offset, size);
+        for (uint32_t skip = 0; skip < size; skip += 4) {
+            uint16_t origin =
+                *local_origin(warp, from_frame->local_base + from.offset + skip, lane);
+
+            /* A slot of less than a word may share it with another. */
+            *local_origin(warp, to_frame->local_base + to.offset + skip, lane) =
+                size - skip < 4 ? 0 : origin;
+        }
         warp->block->steps += STEPS_PER_LANE_COPY + size / BYTES_COPIED_PER_STEP;
     }
 }
@@ -246,8 +270,10 @@ static bool call_builtin_for_lane(struct warp *warp, const struct instruction *c
 
     if (!builtin_printf(warp, call, lane, arguments, &result))
         return false;
-    if (call->call.result.size >= sizeof result)
+    if (call->call.result.size >= sizeof result) {
         memcpy(local + call->call.result.offset, &result, sizeof result);
+        *local_origin(warp, warp->frame->local_base + call->call.result.offset, lane) = 0;
+    }
     return true;
 }
 

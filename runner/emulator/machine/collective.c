@@ -94,8 +94,19 @@ static void offer_marks(struct warp *warp, const struct path *path, struct meeti
 
     for (uint32_t rest = path->lanes; rest; rest &= rest - 1)
         meeting->origins[first_lane(rest)] =
-            unset_origin(warp, instruction_sources(path->next), first_lane(rest));
+            marks_origin(warp, instruction_sources(path->next), first_lane(rest));
     warp->block->steps += STEPS_PER_LANE * count_lanes(path->lanes);
+}
+
+/* The value is undefined. Cards mostly give 0, and so does the emulator unless it is varied. */
+static void take_from_absent_lane(struct warp *warp, const struct instruction *instruction,
+                                  unsigned lane)
+{
+    struct origin origin = {.line = warp_line(warp, instruction), .kind = ORIGIN_ABSENT_LANE};
+
+    operand_rows(warp, instruction->operands)->lanes[lane] =
+        variation_garbage(warp->block->launch->variation).absent_lane;
+    marks_set(warp, instruction->operands, lane, origins_share(&warp->block->origins, origin));
 }
 
 static void shuffle(struct warp *warp, const struct path *path, const struct meeting *meeting)
@@ -114,16 +125,12 @@ static void shuffle(struct warp *warp, const struct path *path, const struct mee
         in_range |= (uint32_t)(source >= 0) << lane;
         results[lane] = meeting->offers[0][source >= 0 ? source : lane];
         if (source >= 0 && !(meeting->lanes >> source & 1))
-            report_note(warp, instruction, lane, NOTE_ABSENT_LANE,
-                        "shuffles from lane %d of its warp, which has exited or takes no part, so "
-                        "the value is undefined. If it is used, keep all 32 lanes in the shuffle, "
-                        "and give those without data a neutral value.",
-                        source);
-        if (meeting->has_marks)
-            unset_mark(warp, instruction->operands, lane,
-                       meeting->origins[source >= 0 ? source : lane]);
+            take_from_absent_lane(warp, instruction, lane);
+        else if (meeting->has_marks)
+            marks_set(warp, instruction->operands, lane,
+                      meeting->origins[source >= 0 ? source : lane]);
         if (meeting->has_marks && instruction->destination_count == 2)
-            unset_mark(warp, &instruction->operands[1], lane, 0);
+            marks_set(warp, &instruction->operands[1], lane, 0);
     }
 
     if (instruction->destination_count == 2)
@@ -237,7 +244,7 @@ static bool run_matrix(struct warp *warp, const struct path *path)
 
     /* Which lane moves which element is the emulator's own choice, so it must not matter. */
     bool succeeded = matrix_run(warp, path->next);
-    ordering_sync_warp(&warp->block->shadow.ordering, warp->index);
+    ordering_sync_warp(&warp->block->ordering, warp->index);
     return succeeded;
 }
 
@@ -262,7 +269,7 @@ static bool meet(struct warp *warp, struct path path, uint32_t needed)
             meeting.paths[meeting.path_count++] = other;
     }
 
-    ordering_sync_warp(&warp->block->shadow.ordering, warp->index);
+    ordering_sync_warp(&warp->block->ordering, warp->index);
     if (path.next->family == FAMILY_MATRIX)
         succeeded = run_matrix(warp, &meeting.paths[0]);
     else if (path.next->operation != OP_WARP_SYNC)
@@ -273,10 +280,30 @@ static bool meet(struct warp *warp, struct path path, uint32_t needed)
     return succeeded;
 }
 
+static void check_masks(struct warp *warp, const struct path *path)
+{
+    const uint32_t *masks = source_lanes(warp, path->next, path->next->source_count - 1);
+    uint32_t omitted = 0;
+
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        omitted |= ~masks[lane] & 1U << lane;
+
+    omitted &= path->lanes;
+    if (omitted)
+        report_note(warp, path->next, first_lane(omitted), NOTE_BARRIER,
+                    "is lane %u of its warp, and calls a warp-wide instruction with the mask "
+                    "0x%08x, which leaves that lane out. What a GPU then does is undefined. Name "
+                    "every lane that makes the call, as with 0xffffffff for a whole warp.",
+                    first_lane(omitted), masks[first_lane(omitted)]);
+}
+
 bool collective_arrive(struct warp *warp, struct path path)
 {
     uint32_t needed = lanes_needed(warp, &path);
     uint32_t present = path.lanes;
+
+    if (path.next->family != FAMILY_MATRIX)
+        check_masks(warp, &path);
 
     /* Those that wait may need yet other lanes. */
     for (uint32_t i = 0; i < warp->path_count; i++) {
@@ -306,7 +333,7 @@ bool collective_release(struct warp *warp, uint32_t index)
 
     warp_enter(warp, path.frame);
     if (held_up && path.next->family != FAMILY_MATRIX)
-        report_note(warp, path.next, first_lane(path.lanes), NOTE_STRANDED_LANES,
+        report_note(warp, path.next, first_lane(path.lanes), NOTE_BARRIER,
                     "waits at a warp-wide instruction for lane %u, which its mask names but which "
                     "waits somewhere else. On a GPU that can hang. Move the instruction out of the "
                     "condition, or name only the lanes that reach it.",

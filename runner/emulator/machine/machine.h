@@ -2,21 +2,20 @@
  * one `struct block` is all that a core needs to run blocks, one after another. */
 #pragma once
 
+#include "runner/emulator/explain/exits.h"
+#include "runner/emulator/explain/marks.h"
 #include "runner/emulator/explain/profile.h"
-#include "runner/emulator/explain/shadow.h"
 #include "runner/emulator/explain/unset.h"
 #include "runner/emulator/explain/warnings.h"
 #include "runner/emulator/grid/journal.h"
 #include "runner/emulator/model.h"
+#include "runner/emulator/operations/copy.h"
+#include "runner/emulator/races/global.h"
+#include "runner/emulator/races/shadow.h"
+#include "runner/emulator/races/timeline.h"
 
 #define VIEW_CACHE_SIZE 64
 #define VECTOR_BYTES 16
-#define ACCESS_BYTES_LIMIT 128
-
-/* Shared and local memory start as this byte. It reads as a finite number of every type, as stale
- * memory on a GPU usually does, and as too large a one to pass for zero. */
-#define UNINITIALIZED_BYTE 0x4b
-#define UNINITIALIZED_WORD (UNINITIALIZED_BYTE * 0x01010101U)
 
 /* Polling uses up a turn quickly, so that whoever is being waited for gets to run. */
 #define TURN_LENGTH (1 << 16)
@@ -32,6 +31,12 @@ struct launch {
     uint32_t thread_count; /* in a block */
     uint32_t warp_count;
     uint32_t shared_bytes;
+    enum variation variation;
+    uint64_t overflow_turn; /* of the block that follows overflows, if there is one */
+    uint32_t garbage; /* what registers, and shared and local memory, hold until they are set */
+    const struct timeline *timeline;
+    const struct task *task;
+    struct global_shadow *global; /* NULL if global memory is not checked */
     struct row thread_indexes[WARPS_PER_BLOCK][3];
 };
 
@@ -45,7 +50,9 @@ struct frame {
     uint32_t depth;
     uint32_t local_base; /* where its part of each thread's local memory starts */
     uint32_t local_end;  /* and where it ends, after any alloca */
-    bool has_marks;
+    bool has_marks;      /* so its instructions must be followed */
+    bool has_had_marks;
+    uint32_t marked_rows;
     struct marks *marks; /* by row; allocated when first needed */
 };
 
@@ -72,18 +79,22 @@ struct warp {
     uint32_t live; /* lanes that exist and have not exited */
     uint32_t turn_used;
     bool has_started;
-    uint32_t misses;      /* not 0 if a load has missed the cache since the last branch */
-    uint64_t latency;     /* modelled cycles since the block began */
-    unsigned char *local; /* each lane's local memory in turn */
+    uint32_t misses;         /* not 0 if a load has missed the cache since the last branch */
+    uint64_t latency;        /* modelled cycles since the block began */
+    unsigned char *local;    /* each lane's local memory in turn */
+    uint16_t *local_origins; /* for each of its words, those of all lanes */
     uint32_t local_stride;
+    struct pending_copies copies;
     uint32_t path_count;
     struct path paths[WARP_SIZE]; /* all but the one that is running */
 };
 
 struct barrier {
-    uint32_t arrived;    /* warps */
-    uint32_t waiting;    /* a mask of warps */
-    uint32_t expected;   /* warps; 0 for all that have not exited */
+    uint32_t arrived;  /* warps */
+    uint32_t waiting;  /* a mask of warps */
+    uint32_t expected; /* warps; 0 for all that have not exited */
+    uint32_t line;     /* at which the first warp waits */
+    uint32_t first_thread;
     uint32_t true_count; /* threads, for a reduction */
     uint32_t false_count;
     uint64_t latency;
@@ -106,7 +117,8 @@ struct block {
     struct fault *fault;
     uint64_t steps; /* since the launch began */
     uint64_t step_limit;
-    uint64_t number;
+    uint64_t turn; /* how many blocks of the launch come before it */
+    uint32_t serial;
     uint32_t index[3];
     uint32_t live_warps;
     struct usage usage;
@@ -124,7 +136,12 @@ struct block {
     size_t spare_bytes;
     size_t most_frame_bytes; /* these two over the launch */
     uint32_t most_local_bytes;
+    bool follows_overflows;
+    bool has_found_overflow; /* as the cause of its fault */
+    struct ordering ordering;
     struct shadow shadow;
+    struct stale_values stale;
+    struct exits exits;
     struct origins origins;
     struct warnings warnings;
     struct warp warps[WARPS_PER_BLOCK];
@@ -139,7 +156,7 @@ struct block *block_create(void);
 void block_destroy(struct block *block);
 void block_begin_launch(struct block *block, const struct launch *launch, uint64_t step_limit,
                         struct fault *fault);
-bool block_run(struct block *block, uint64_t number);
+bool block_run(struct block *block, uint64_t turn);
 void block_end_launch(struct block *block);
 
 /* Zeroed memory for what a block keeps writing, in cache lines of the host that hold nothing else.
@@ -191,11 +208,11 @@ bool report_time(const struct warp *warp, const struct instruction *instruction,
 /* Adds a warning, of the note's kind and lines. `what` goes on as a fault's message does. */
 void report_warning(struct block *block, uint32_t thread, struct note note, const char *what);
 
-/* "(1, 0, 0)", from a thread's number in its block. */
-struct thread_label {
-    char text[40];
-};
-struct thread_label thread_label(const struct launch *launch, uint32_t thread);
+/* From a thread's number in its block. */
+static inline struct index_label thread_label(const struct launch *launch, uint32_t thread)
+{
+    return index_label(thread, launch->shape.block);
+}
 
 /* As report_warning, about what a lane does at an instruction. */
 void report_note(struct warp *warp, const struct instruction *instruction, unsigned lane,
@@ -234,6 +251,12 @@ static inline uint32_t warp_line(const struct warp *warp, const struct instructi
          frame = frame->caller)
         line = frame->call->line;
     return line;
+}
+
+/* `offset` is in the lane's own local memory. The next word's origin is WARP_SIZE further on. */
+static inline uint16_t *local_origin(const struct warp *warp, uint32_t offset, unsigned lane)
+{
+    return &warp->local_origins[(size_t)offset / 4 * WARP_SIZE + lane];
 }
 
 static inline void warp_enter(struct warp *warp, struct frame *frame)

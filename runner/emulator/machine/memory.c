@@ -1,14 +1,6 @@
 #include "runner/emulator/machine/memory.h"
 
-#include "base/text.h"
-#include "runner/emulator/ptx/demangle.h"
-
-#include <inttypes.h>
-
 #define STEPS_PER_REGION_SEARCH 30
-
-/* Small offsets from a null pointer are its members and elements. */
-#define NULL_PAGE_BYTES (1 << 20)
 
 void memory_touch_region(struct block *block, size_t index)
 {
@@ -42,6 +34,58 @@ void memory_view_region(struct block *block, uint64_t address, unsigned slot)
         .region = region - table->regions,
     };
     memory_touch_region(block, region - table->regions);
+}
+
+const unsigned char *memory_load_lane(struct warp *warp, const struct instruction *instruction,
+                                      const struct lane_access *access)
+{
+    const struct view *view = access->view;
+    struct stale_values *stale = &warp->block->stale;
+
+    memory_note(warp->block, view, access->offset, access->size, false);
+    if (view->space == SPACE_SHARED)
+        shadow_load_lane(warp, instruction, access);
+    else if (view->space == SPACE_GLOBAL)
+        global_load_lane(warp, instruction, access);
+
+    if (!stale->lanes)
+        return view->host + access->offset + (size_t)access->lane * view->lane_stride;
+    stale->lanes = 0;
+    return stale->bytes[access->lane];
+}
+
+const unsigned char *memory_load(struct warp *warp, const struct instruction *instruction,
+                                 unsigned lane, uint64_t address, struct access access)
+{
+    struct view view = memory_view(warp, instruction, access.space, address);
+
+    if (!view_allows(&view, address, access)) {
+        memory_report(warp, instruction, lane, address, access);
+        return NULL;
+    }
+    return memory_load_lane(warp, instruction,
+                            &(struct lane_access){&view, address - view.base, access.size, lane});
+}
+
+bool memory_store(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                  uint64_t address, struct access access, uint64_t value)
+{
+    struct view view = memory_view(warp, instruction, access.space, address);
+    struct lane_access store = {&view, address - view.base, access.size, lane};
+
+    if (!view_allows(&view, address, access))
+        return memory_report(warp, instruction, lane, address, access);
+
+    memory_note(warp->block, &view, store.offset, store.size, true);
+    if (view.space == SPACE_SHARED)
+        shadow_store_lane(warp, instruction, &store, value);
+    else if (view.space == SPACE_LOCAL)
+        *local_origin(warp, store.offset, lane) = 0;
+    else if (!global_store_lane(warp, instruction, &store, value))
+        return false;
+
+    bytes_store(view.host + store.offset + (size_t)lane * view.lane_stride, store.size, value);
+    return true;
 }
 
 void traffic_profile_lanes(struct warp *warp, const struct instruction *instruction,
@@ -105,213 +149,4 @@ void traffic_count_banks(struct warp *warp, const struct instruction *instructio
     warp->latency += 2 * (passes - 1);
     warp->block->sites[instruction->site].bank_conflicts +=
         passes - (distinct + bank_mask) / (bank_mask + 1);
-}
-
-/* An array as the user thinks of it. */
-struct array {
-    const char *name;
-    uint64_t size;
-    uint32_t element_size; /* 0 if unknown */
-};
-
-static const char *verb(struct access access)
-{
-    return access.writes ? "writes" : "reads";
-}
-
-static int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return value / divisor - (value % divisor < 0);
-}
-
-/* "output[1025]", "output[1024] to output[1027]" or "4 bytes at offset 64 of tile". */
-static void describe_place(struct text *text, struct array array, int64_t offset, uint32_t size)
-{
-    if (array.element_size == 0 || offset % array.element_size != 0) {
-        text_format(text, "%u byte%s at offset %" PRId64 " of %s", size, size == 1 ? "" : "s",
-                    offset, array.name);
-        return;
-    }
-
-    int64_t first = floor_divide(offset, array.element_size);
-    int64_t last = floor_divide(offset + size - 1, array.element_size);
-    text_format(text, "%s[%" PRId64 "]", array.name, first);
-    if (last > first)
-        text_format(text, " to %s[%" PRId64 "]", array.name, last);
-}
-
-static void describe_overrun(struct text *text, struct array array, int64_t offset, uint32_t size)
-{
-    uint64_t count = array.element_size ? array.size / array.element_size : array.size;
-
-    describe_place(text, array, offset, size);
-    text_format(text, "; %s has %" PRIu64 " %s%s.", array.name, count,
-                array.element_size ? "element" : "byte", count == 1 ? "" : "s");
-}
-
-static enum fault_kind explain_misaligned(struct text *text, struct array array, int64_t offset,
-                                          uint32_t size)
-{
-    describe_place(text, array, offset, size);
-    text_format(text,
-                " as one %u-byte value, but the address is not a multiple of %u. Cast a pointer to "
-                "a wider type, such as float4, only where it is aligned for that type.",
-                size, size);
-    return FAULT_MISALIGNED;
-}
-
-static enum fault_kind explain_wild(struct text *text, uint64_t address)
-{
-    if (address < NULL_PAGE_BYTES)
-        text_add(text, "through a null pointer. Check that the pointer was set, and that its "
-                       "cudaMalloc succeeded.");
-    else
-        text_format(text,
-                    "address 0x%" PRIx64 ", which is not device memory. A kernel cannot use a "
-                    "pointer to host memory: allocate with cudaMalloc and copy. If the pointer is "
-                    "to device memory, check the index.",
-                    address);
-    return FAULT_OUT_OF_BOUNDS;
-}
-
-static enum fault_kind explain_global(struct text *text, const struct region_table *table,
-                                      uint64_t address, struct access access)
-{
-    const struct region *region = region_nearest(table, address);
-
-    if (!region)
-        return explain_wild(text, address);
-
-    struct array array = {region->name, region->size, region->element_size};
-    int64_t offset = (int64_t)(address - region->address);
-    if (region->kind == REGION_FREED) {
-        describe_place(text, array, offset, access.size);
-        text_add(text, ", which cudaFree has already freed. Free memory only after the last kernel "
-                       "that uses it.");
-        return FAULT_OUT_OF_BOUNDS;
-    }
-
-    if (offset < 0 || (uint64_t)offset + access.size > region->size) {
-        describe_overrun(text, array, offset, access.size);
-        text_add(text, offset < 0 ? " Check the index for a subtraction that goes below zero."
-                                  : " Check the index against the size before using it: the last "
-                                    "block usually has more threads than there is work.");
-        return FAULT_OUT_OF_BOUNDS;
-    }
-    if (address % access.size != 0)
-        return explain_misaligned(text, array, offset, access.size);
-
-    describe_place(text, array, offset, access.size);
-    text_format(text,
-                ", but %s is a const input and must not change. Write to an output, or to memory "
-                "from cudaMalloc.",
-                array.name);
-    return FAULT_CONST_CHANGED;
-}
-
-/* The shared array that an offset lies in, or was most likely meant for. */
-struct shared_place {
-    struct plain_name name;
-    uint64_t size;
-    int64_t offset; /* from its start */
-    bool is_dynamic;
-};
-
-static struct shared_place find_shared(const struct launch *launch, int64_t offset, uint16_t array)
-{
-    const struct program *program = launch->program;
-    bool is_dynamic = program->shared_variable_count == 0 ||
-                      (program->uses_dynamic_shared && offset >= program->dynamic_shared_offset);
-
-    if (array == 0 && is_dynamic)
-        return (struct shared_place){{"the dynamic shared memory"},
-                                     launch->shape.dynamic_shared_bytes,
-                                     offset - program->dynamic_shared_offset,
-                                     true};
-
-    const struct shared_variable *variable = program->shared_variables;
-    const struct shared_variable *last = variable + program->shared_variable_count - 1;
-    while (variable < last && variable[1].offset <= offset)
-        variable++;
-    if (array != 0)
-        variable = &program->shared_variables[array - 1];
-    return (struct shared_place){demangle(variable->name), variable->size,
-                                 offset - variable->offset, false};
-}
-
-void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
-                     uint32_t size, uint16_t array)
-{
-    if (space_of_address(address) == SPACE_SHARED) {
-        struct shared_place place = find_shared(launch, (uint32_t)address, array);
-
-        describe_place(text, (struct array){place.name.text, place.size}, place.offset, size);
-        return;
-    }
-
-    const struct region *region = region_find(launch->memory, address, 1);
-    describe_place(text, (struct array){region->name, region->size, region->element_size},
-                   (int64_t)(address - region->address), size);
-}
-
-static enum fault_kind explain_shared(struct text *text, const struct launch *launch,
-                                      int64_t offset, uint32_t size, uint16_t indexed)
-{
-    struct shared_place place = find_shared(launch, offset, indexed);
-    struct array array = {place.name.text, place.size};
-    bool is_inside = place.offset >= 0 && (uint64_t)place.offset + size <= place.size;
-
-    if (is_inside)
-        return explain_misaligned(text, array, place.offset, size);
-
-    describe_overrun(text, array, place.offset, size);
-    text_add(text, place.is_dynamic
-                       ? " The launch's third argument, as in <<<grid, block, bytes>>>, "
-                         "gives its size in bytes, not in elements."
-                       : " Check the index against the size of this __shared__ array, and "
-                         "the array against the size of the block.");
-    return FAULT_OUT_OF_BOUNDS;
-}
-
-static enum fault_kind explain_private(struct text *text, const struct view *view, int64_t offset,
-                                       struct access access)
-{
-    struct array array = {view->space == SPACE_LOCAL ? "its local memory" : "the parameter space",
-                          view->size};
-
-    if (offset < 0 || offset + access.size > view->size) {
-        describe_overrun(text, array, offset, access.size);
-        text_add(text, view->space == SPACE_LOCAL
-                           ? " Check the index into the array that the function declares."
-                           : " Check the index into the array that the kernel takes by value.");
-        return FAULT_OUT_OF_BOUNDS;
-    }
-    if (offset % access.size != 0)
-        return explain_misaligned(text, array, offset, access.size);
-
-    text_add(text, "to a kernel parameter, which is read-only. Change a copy of it.");
-    return FAULT_OUT_OF_BOUNDS;
-}
-
-bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
-                   uint64_t address, struct access access)
-{
-    const struct launch *launch = warp->block->launch;
-    enum space space = access.space;
-    AUTO_TEXT struct text text = {0};
-    enum fault_kind kind;
-
-    /* A negative index takes a generic address to just below its window. */
-    if (space == SPACE_GENERIC)
-        space = space_of_address(address + WINDOW_SIZE / 2);
-
-    struct view view = memory_view(warp, instruction, space, address);
-    if (space == SPACE_SHARED)
-        kind = explain_shared(&text, launch, (int32_t)address, access.size, instruction->array);
-    else if (space_is_narrow(space))
-        kind = explain_private(&text, &view, (int32_t)address, access);
-    else
-        kind = explain_global(&text, launch->memory, address, access);
-
-    return report(warp, instruction, lane, kind, "%s %s", verb(access), text_string(&text));
 }

@@ -65,7 +65,7 @@ static inline void memory_find_view(struct warp *warp, const struct instruction 
 
     if (space == SPACE_SHARED) {
         *view = (struct view){base,  block->shared, launch->shared_bytes, 0,
-                              space, true,          UNINITIALIZED_WORD};
+                              space, true,          launch->garbage};
     } else if (space == SPACE_LOCAL) {
         *view = (struct view){base,  warp->local, warp->frame->local_end, warp->local_stride,
                               space, true};
@@ -98,7 +98,7 @@ static inline bool view_allows(const struct view *view, uint64_t address, struct
            (address & (access.size - 1)) == 0 && (view->is_writable || !access.writes);
 }
 
-/* Explains why an access is not allowed, and gives false. */
+/* faults.c: explains why an access is not allowed, and gives false. */
 bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
                    uint64_t address, struct access access);
 
@@ -110,8 +110,7 @@ static inline void memory_note(struct block *block, const struct view *view, uin
         journal_note(block->journal, view->region, offset, size, writes);
 }
 
-/* The bytes for one lane's access, or NULL after a fault. A tensor-core instruction's access is
- * also checked for races. */
+/* The bytes for one lane's access, or NULL after a fault. It is not checked for races. */
 static inline unsigned char *memory_resolve(struct warp *warp,
                                             const struct instruction *instruction, unsigned lane,
                                             uint64_t address, struct access access)
@@ -125,14 +124,19 @@ static inline unsigned char *memory_resolve(struct warp *warp,
 
     uint32_t offset = address - view.base;
     memory_note(warp->block, &view, offset, access.size, access.writes);
-    if (view.space == SPACE_SHARED && instruction->family == FAMILY_MATRIX) {
-        if (access.writes)
-            shadow_write_lane(warp, instruction, lane, offset, access.size, NULL);
-        else
-            shadow_read_lane(warp, instruction, lane, offset, access.size);
-    }
     return view.host + offset + (size_t)lane * view.lane_stride;
 }
+
+/* The same with that check. The bytes of a load last until the lane's next one. A store gives false
+ * after a fault, or if the block must stop because others are running too. */
+const unsigned char *memory_load(struct warp *warp, const struct instruction *instruction,
+                                 unsigned lane, uint64_t address, struct access access);
+bool memory_store(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                  uint64_t address, struct access access, uint64_t value);
+
+/* As memory_load, for an access that is known to be allowed. */
+const unsigned char *memory_load_lane(struct warp *warp, const struct instruction *instruction,
+                                      const struct lane_access *access);
 
 /* For the model: the touches of one warp-wide access follow one traffic_begin_request. */
 static inline void traffic_begin_request(struct warp *warp)

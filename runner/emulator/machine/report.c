@@ -5,17 +5,6 @@
 #include "base/text.h"
 #include "runner/emulator/ptx/demangle.h"
 
-struct thread_label thread_label(const struct launch *launch, uint32_t thread)
-{
-    const struct row *index = launch->thread_indexes[thread / WARP_SIZE];
-    unsigned lane = thread % WARP_SIZE;
-    struct thread_label label;
-
-    snprintf(label.text, sizeof label.text, "(%u, %u, %u)", index[0].lanes[lane],
-             index[1].lanes[lane], index[2].lanes[lane]);
-    return label;
-}
-
 /* The caller's to free. */
 static char *word_message(const struct block *block, uint32_t thread, const char *what)
 {
@@ -28,7 +17,7 @@ static char *word_message(const struct block *block, uint32_t thread, const char
 void report_warning(struct block *block, uint32_t thread, struct note note, const char *what)
 {
     AUTO_FREE char *message = word_message(block, thread, what);
-    struct warning warning = {block->number, note};
+    struct warning warning = {block->turn, note};
 
     snprintf(warning.note.message, sizeof warning.note.message, "%s", message);
     warnings_add(&block->warnings, &warning);

@@ -155,7 +155,7 @@ static bool run_path(struct warp *warp, struct path path)
             uint32_t lanes = guarded_lanes(warp, at, path.lanes);
 
             if (path.frame->has_marks)
-                unset_follow(warp, at, path.lanes);
+                marks_follow(warp, at, path.lanes);
             if (lanes && !at->run(warp, at, lanes)) {
                 warp_park(warp, path);
                 return false;
@@ -168,9 +168,12 @@ static bool run_path(struct warp *warp, struct path path)
             break;
 
         if (path.frame->has_marks)
-            unset_follow(warp, at, path.lanes);
+            marks_follow(warp, at, path.lanes);
 
         uint32_t taken = guarded_lanes(warp, at, path.lanes);
+        if (at->flags & (FLAG_TAKEN_LEAVES | FLAG_UNTAKEN_LEAVES))
+            exits_note(warp, at, path.lanes, taken);
+
         if (taken == 0) {
             path.next = at + 1;
         } else if (taken == path.lanes && at->operation == OP_BRANCH &&

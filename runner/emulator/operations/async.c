@@ -1,4 +1,4 @@
-/* cp.async, which copies at once, and mbarrier objects. */
+/* mbarrier objects, and the way in to cp.async. */
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/operations/operations.h"
 
@@ -10,65 +10,6 @@ struct mbarrier {
     uint16_t expected;
     uint16_t pending;
 };
-
-static uint32_t bytes_to_read(const struct warp *warp, const struct instruction *instruction,
-                              unsigned lane, uint32_t size)
-{
-    if (instruction->source_count < 4)
-        return size;
-
-    const struct operand *limit = &instruction_sources(instruction)[3];
-    uint64_t value = lane_read(warp, limit, lane);
-    if (limit->type == TYPE_PRED)
-        return value ? 0 : size;
-    return value < size ? value : size;
-}
-
-/* `sources` gains the lane's global address, if it reads any. */
-static bool copy_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
-                      uint32_t size, struct lane_addresses *sources)
-{
-    uint32_t count = bytes_to_read(warp, instruction, lane, size);
-    uint32_t offset = memory_address(warp, instruction, lane);
-    uint64_t address =
-        lane_read(warp, &instruction_sources(instruction)[1], lane) + instruction->source_offset;
-    unsigned char values[VECTOR_BYTES] = {0};
-
-    if (!memory_resolve(warp, instruction, lane, offset,
-                        (struct access){SPACE_SHARED, size, .writes = true}))
-        return false;
-
-    if (count > 0) {
-        /* A short copy is aligned like a whole one, but only what it reads must be there. */
-        struct view view = memory_view(warp, instruction, SPACE_GLOBAL, address);
-
-        if (address % size != 0 || count > view.size || address - view.base > view.size - count)
-            return memory_report(warp, instruction, lane, address,
-                                 (struct access){SPACE_GLOBAL, size});
-
-        memory_note(warp->block, &view, address - view.base, count, false);
-        memcpy(values, view.host + (address - view.base), count);
-        traffic_touch(warp, address, count, false);
-        sources->list[sources->count++] = address;
-    }
-
-    shadow_write_lane(warp, instruction, lane, offset, size, values);
-    memcpy(warp->block->shared + offset, values, size);
-    return true;
-}
-
-static bool copy(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
-{
-    uint32_t size = lane_read(warp, &instruction_sources(instruction)[2], first_lane(lanes));
-    struct lane_addresses sources = {0};
-
-    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        if (!copy_lane(warp, instruction, first_lane(rest), size, &sources))
-            return false;
-    }
-    traffic_profile_lanes(warp, instruction, &sources, size);
-    return true;
-}
 
 static void arrive(struct mbarrier *barrier, uint16_t count)
 {
@@ -120,13 +61,15 @@ bool async_run(struct warp *warp, const struct instruction *instruction, uint32_
     traffic_begin_request(warp);
     warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
     if (instruction->operation == OP_COPY_ASYNC)
-        return copy(warp, instruction, lanes);
+        return copy_begin(warp, instruction, lanes);
+    if (instruction->operation == OP_COPY_ARRIVE_COUNTED)
+        copy_end_all(warp, lanes);
 
     warp->turn_used += TURN_PER_POLL;
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
         if (!use_mbarrier(warp, instruction, first_lane(rest)))
             return false;
     }
-    shadow_synchronize(warp, SPACE_SHARED, is_test, !is_test);
+    shadow_synchronize(warp, is_test, !is_test);
     return true;
 }

@@ -88,12 +88,18 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
     if (is_global && !block_require_order(warp->block))
         return false;
 
-    unset_check_atomic(warp, instruction, lane, view, offset);
-    if (view->space == SPACE_SHARED)
-        shadow_update(warp, instruction, lane, offset, size);
-
+    struct lane_access access = {view, offset, size, lane};
     uint64_t old = type_extend(instruction->type, bytes_load(bytes, size));
-    bytes_store(bytes, size, new_value(warp, instruction, lane, old, is_global));
+    uint64_t value =
+        type_extend(instruction->type, new_value(warp, instruction, lane, old, is_global));
+
+    unset_check_atomic(warp, instruction, &access);
+    if (view->space == SPACE_SHARED)
+        shadow_update(warp, instruction, &access, value != old);
+    else if (is_global)
+        global_update(warp, instruction, &access, old, value);
+
+    bytes_store(bytes, size, value);
     if (instruction->destination_count > 0)
         lane_write(warp, instruction->operands, lane, old);
     return true;
@@ -130,7 +136,7 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
     }
 
     traffic_profile_lanes(warp, instruction, &globals, access.size);
-    shadow_synchronize(warp, globals.count > 0 ? SPACE_GLOBAL : SPACE_SHARED,
-                       instruction->destination_count > 0, true);
+    if (globals.count < count_lanes(lanes))
+        shadow_synchronize(warp, instruction_acquires(instruction), true);
     return true;
 }

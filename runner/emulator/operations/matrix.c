@@ -55,14 +55,19 @@ static bool transfer_element(struct warp *warp, const struct instruction *instru
         struct place place = place_in_lane(fragment, first, lane);
         uint64_t address = storage->address + place.line * storage->line_step +
                            place.position * storage->position_step;
-        unsigned char *bytes = memory_resolve(warp, instruction, lane, address, storage->access);
 
-        if (!bytes)
-            return false;
-        if (storage->access.writes)
-            bytes_store(bytes, storage->access.size, fragment_read(warp, fragment, element, lane));
-        else
+        if (storage->access.writes) {
+            if (!memory_store(warp, instruction, lane, address, storage->access,
+                              fragment_read(warp, fragment, element, lane)))
+                return false;
+        } else {
+            const unsigned char *bytes =
+                memory_load(warp, instruction, lane, address, storage->access);
+
+            if (!bytes)
+                return false;
             fragment_write(warp, fragment, element, lane, bytes_load(bytes, storage->access.size));
+        }
 
         offsets[lane] = (uint32_t)address;
         if (is_counted && lane % 4 == 0 && !is_shared(instruction, address))
@@ -138,7 +143,7 @@ static bool load_tiles(struct warp *warp, const struct instruction *instruction)
 
     for (unsigned lane = 0; lane < 8U * instruction->destination_count; lane++) {
         uint64_t address = memory_address(warp, instruction, lane);
-        const unsigned char *bytes = memory_resolve(warp, instruction, lane, address, access);
+        const unsigned char *bytes = memory_load(warp, instruction, lane, address, access);
 
         if (!bytes)
             return false;

@@ -47,7 +47,7 @@ uint64_t special_of_warp(const struct warp *warp, enum special special)
     case SPECIAL_WARP_COUNT:
         return EMULATOR_THREADS_PER_MULTIPROCESSOR / WARP_SIZE;
     case SPECIAL_MULTIPROCESSOR:
-        return block->number % EMULATOR_MULTIPROCESSORS;
+        return block->turn % EMULATOR_MULTIPROCESSORS;
     case SPECIAL_MULTIPROCESSOR_COUNT:
         return EMULATOR_MULTIPROCESSORS;
     case SPECIAL_CLOCK:
@@ -80,8 +80,36 @@ static uint64_t read_state(const struct warp *warp, const struct instruction *in
     }
 }
 
+/* Fences, and the instructions that wait for asynchronous copies. */
+static void put_in_order(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    switch (instruction->operation) {
+    case OP_FENCE:
+        ordering_fence(&warp->block->ordering, warp->index, scope_of(instruction));
+        warp->block->steps += warp->block->launch->warp_count;
+        break;
+    case OP_COPY_COMMIT:
+        copy_commit(warp, lanes);
+        break;
+    case OP_COPY_WAIT:
+        copy_wait(warp, lanes, lane_read(warp, instruction_sources(instruction), 0));
+        break;
+    case OP_COPY_WAIT_ALL:
+        copy_commit(warp, lanes);
+        copy_end_all(warp, lanes);
+        break;
+    case OP_COPY_ARRIVE:
+        copy_end_all(warp, lanes);
+        shadow_synchronize(warp, false, true);
+        break;
+    default:
+        break;
+    }
+}
+
 bool state_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
+    put_in_order(warp, instruction, lanes);
     if (instruction->operation == OP_ALLOCATE)
         return call_allocate(warp, instruction, lanes);
     if (instruction->operation == OP_SLEEP) {

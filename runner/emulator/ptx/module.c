@@ -203,10 +203,6 @@ static void read_tuning(struct lexer *lexer, struct module_function *function)
 
         if (token_is(word, "maxntid") || token_is(word, "reqntid"))
             function->max_threads = value;
-        else if (token_is(word, "minnctapersm"))
-            function->min_blocks = value;
-        else if (token_is(word, "maxnreg"))
-            function->max_registers = value;
         else if (token_is(word, "pragma"))
             lexer_skip_statement(lexer);
     }

@@ -26,9 +26,7 @@ struct module_function {
     struct lexer results; /* each list is at its "(", if it has one */
     struct lexer parameters;
     struct lexer body;
-    uint32_t max_threads; /* these three are 0 unless __launch_bounds__ or the like sets them */
-    uint32_t min_blocks;
-    uint32_t max_registers;
+    uint32_t max_threads; /* 0 unless __launch_bounds__ or the like sets it */
 };
 
 struct module {

@@ -205,12 +205,12 @@ INLINE bool watch_shared(struct warp *warp, const struct instruction *instructio
                                  access);
     }
 
-    struct shared_access shared = {request->offsets, request->lanes & ~request->strays, access.size,
-                                   shadow_granules(&block->shadow, lowest, highest)};
+    struct accesses shared = {&request->view, request->offsets, request->lanes & ~request->strays,
+                              access.size, shadow_granules(&block->shadow, lowest, highest)};
     if (access.writes)
         shadow_store(warp, instruction, &shared);
     else
-        shadow_read(warp, instruction, &shared);
+        shadow_load(warp, instruction, &shared);
     return true;
 }
 
@@ -225,11 +225,27 @@ static void note_runs(struct block *block, const struct request *request, struct
     }
 }
 
+static bool watch_global(struct warp *warp, const struct instruction *instruction,
+                         const struct request *request, struct access access)
+{
+    struct accesses accesses = {&request->view, request->offsets, request->lanes, access.size};
+
+    if (warp->block->journal)
+        note_runs(warp->block, request, access);
+    if (access.writes)
+        return global_store(warp, instruction, &accesses);
+
+    global_load(warp, instruction, &accesses);
+    return true;
+}
+
 /* A volatile, acquiring or releasing access, once it has been checked for races. */
-static bool signal_or_poll(struct warp *warp, enum space space, bool writes)
+static bool signal_or_poll(struct warp *warp, const struct instruction *instruction,
+                           enum space space, bool writes)
 {
     warp->turn_used += writes ? 0 : TURN_PER_POLL;
-    shadow_synchronize(warp, space, !writes, writes);
+    if (space == SPACE_SHARED)
+        shadow_synchronize(warp, !writes && instruction_acquires(instruction), writes);
     return writes || space != SPACE_GLOBAL || block_require_order(warp->block);
 }
 
@@ -261,9 +277,11 @@ INLINE bool watch(struct warp *warp, const struct instruction *instruction, stru
         block->usage.issue += count_lanes(~request->repeating);
     }
 
-    if (block->journal && view->is_writable && view->space == SPACE_GLOBAL)
-        note_runs(block, request, access);
-    return !(instruction->flags & FLAG_POLLS) || signal_or_poll(warp, view->space, access.writes);
+    if (view->is_writable && view->space == SPACE_GLOBAL &&
+        !watch_global(warp, instruction, request, access))
+        return false;
+    return !(instruction->flags & FLAG_POLLS) ||
+           signal_or_poll(warp, instruction, view->space, access.writes);
 }
 
 /* Makes a request of the first of the lanes, and of all the others that lie with it. */
@@ -377,11 +395,17 @@ INLINE void move_element(struct warp *warp, const struct instruction *instructio
     bool may_be_unset = !access.writes && request->view.unset_word != 0;
     uint32_t suspects = 0;
 
+    if (request->view.space == SPACE_LOCAL)
+        unset_follow_local(warp, instruction, operand,
+                           &(struct accesses){&request->view, request->offsets, request->lanes},
+                           skip);
+
     if (size < 4 || (!access.writes && operand->is_wide && size == 4)) {
         move_lanes(warp, request, skip, operand, access.writes);
         if (may_be_unset)
-            unset_check_load(warp, instruction, operand, &request->view, request->offsets, skip,
-                             request->lanes);
+            unset_check_load(warp, instruction, operand,
+                             &(struct accesses){&request->view, request->offsets, request->lanes},
+                             skip);
         return;
     }
 
@@ -399,8 +423,34 @@ INLINE void move_element(struct warp *warp, const struct instruction *instructio
     }
 
     if (suspects)
-        unset_check_load(warp, instruction, operand, &request->view, request->offsets, skip,
-                         suspects);
+        unset_check_load(warp, instruction, operand,
+                         &(struct accesses){&request->view, request->offsets, suspects}, skip);
+}
+
+/* Moves the request's elements once more, as the launch's variation has it: a load may get stale
+ * values, and of lanes that store to one place, the one from the other end may win. */
+static void vary(struct warp *warp, const struct instruction *instruction,
+                 const struct request *request, struct access access)
+{
+    struct block *block = warp->block;
+    uint32_t size = type_bytes(instruction->type);
+    bool is_reversed = access.writes && block->launch->variation == VARIATION_REVERSED;
+    uint32_t lanes = is_reversed ? request->lanes : block->stale.lanes;
+
+    for (unsigned i = 0; lanes && i < WARP_SIZE; i++) {
+        unsigned lane = is_uniform(request) ? i : WARP_SIZE - 1 - i;
+
+        for (uint32_t skip = 0; lanes >> lane & 1 && skip < access.size; skip += size) {
+            const struct operand *element = &instruction->operands[access.writes + skip / size];
+
+            if (access.writes)
+                bytes_store(request->view.host + request->offsets[lane] + skip, size,
+                            lane_read(warp, element, lane));
+            else
+                lane_write(warp, element, lane, bytes_load(block->stale.bytes[lane] + skip, size));
+        }
+    }
+    block->stale.lanes = 0;
 }
 
 /* Moves `count` elements of `size` bytes for each lane. */
@@ -417,6 +467,8 @@ INLINE bool transfer(struct warp *warp, const struct instruction *instruction, u
 
         for (uint32_t i = 0; i < count; i++)
             move_element(warp, instruction, &request, access, i * size, size, &elements[i]);
+        if (warp->block->launch->variation != VARIATION_NONE)
+            vary(warp, instruction, &request, access);
         lanes &= ~request.lanes;
     } while (lanes);
     return true;

@@ -1,0 +1,31 @@
+/* Finds barriers that only a part of a block reaches.
+ *
+ * A barrier does not wait for threads that have exited, so an early return is sound. What is not is
+ * to go past the barrier to code that follows it. A thread did so if the last choice that it made
+ * before it exited lies after the barrier. */
+#pragma once
+
+#include "runner/emulator/program.h"
+
+#define EXIT_LIMIT 4
+
+/* The branches of the kernel at which threads have left since the block's last barrier. Starts as
+ * {0} in each block. */
+struct exits {
+    const struct instruction *last_barrier; /* these are instructions of the kernel itself */
+    const struct instruction *branches[EXIT_LIMIT];
+    uint16_t threads[EXIT_LIMIT];
+    uint32_t count;
+};
+
+struct path;
+
+/* Sets FLAG_TAKEN_LEAVES and FLAG_UNTAKEN_LEAVES, where a barrier may come before the branch. */
+void exits_trace(struct function *function);
+
+/* For an instruction with either flag, of which `taken` pass the guard. */
+void exits_note(struct warp *warp, const struct instruction *branch, uint32_t lanes,
+                uint32_t taken);
+
+/* Comes when a barrier of the whole block completes. The path is one of those that wait there. */
+void exits_check(struct warp *warp, const struct path *path);

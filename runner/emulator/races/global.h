@@ -1,0 +1,34 @@
+/* Finds races in global memory, by holding each access against the history of its words.
+ *
+ * Reads are only worth keeping where the launch also writes. Its first block shows which regions
+ * those are, and they are watched from then on. The checks cost no steps. */
+#pragma once
+
+#include "runner/emulator/races/accesses.h"
+#include "runner/emulator/races/history.h"
+
+/* Of one launch. It only changes while blocks run in order. */
+struct global_shadow {
+    struct history *history;
+    struct publications publications;
+    bool *watched_regions;
+    bool watches_all;
+    bool has_missed_reads; /* a later block wrote to a region that was not watched */
+};
+
+/* Each of these warns of the races that the accesses are part of, and remembers them. They give
+ * false, with no fault, if the block must stop because others are running too. */
+void global_load(struct warp *warp, const struct instruction *instruction,
+                 const struct accesses *accesses);
+void global_load_lane(struct warp *warp, const struct instruction *instruction,
+                      const struct lane_access *access);
+
+/* These two come before the store, and may already carry it out. */
+bool global_store(struct warp *warp, const struct instruction *instruction,
+                  const struct accesses *accesses);
+bool global_store_lane(struct warp *warp, const struct instruction *instruction,
+                       const struct lane_access *access, uint64_t value);
+
+/* Comes before an atomic changes `old` to `value`. Blocks are running in order. */
+void global_update(struct warp *warp, const struct instruction *instruction,
+                   const struct lane_access *access, uint64_t old, uint64_t value);

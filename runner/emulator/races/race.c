@@ -1,0 +1,163 @@
+#include "runner/emulator/races/race.h"
+
+#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/ptx/demangle.h"
+
+static const char *verb_of(const struct touch *touch)
+{
+    if (touch->traits & TRAIT_UPDATES)
+        return "atomically updates";
+    return touch->traits & TRAIT_WRITES ? "writes" : "reads";
+}
+
+static const char *cure_for_atomics(const struct touch *plain, enum relation relation)
+{
+    if (relation <= RELATION_SAME_BLOCK)
+        return "An atomic protects a value only from other atomics. Make this access atomic too, "
+               "or put __syncthreads() between the two, where every thread of the block reaches "
+               "it.";
+    if (plain->traits & TRAIT_WRITES)
+        return "Blocks run in any order, and __syncthreads() does not reach beyond one. Set a "
+               "starting value before the launch, with cudaMemset or an earlier kernel, and make "
+               "every change within the launch an atomic.";
+    return "Blocks run in any order, so the value is complete only when the launch ends. Use it in "
+           "a second kernel, or change it with an atomic here too.";
+}
+
+static const char *cure_between_blocks(const struct race *race)
+{
+    if (race->earlier.line == race->now.line)
+        return "If threads add into one variable, use atomicAdd. Otherwise write to another buffer "
+               "than the one that is read, or use a launch for each step: blocks run in any order.";
+    return "Blocks run in any order, and __syncthreads() does not reach beyond one. Do the later "
+           "step in a second launch, or give each block elements of its own.";
+}
+
+static const char *cure_within_block(const struct race *race)
+{
+    if (race->earlier.line == race->now.line)
+        return "If threads add into one variable, use atomicAdd. If each step reads what the last "
+               "one wrote, put __syncthreads() between the steps.";
+    if (race->relation == RELATION_SAME_WARP)
+        return "The threads of a warp need not run in step. Put __syncthreads() between the two "
+               "accesses, or __syncwarp() if only one warp takes part.";
+    return "Put __syncthreads() between the two accesses, where every thread of the block reaches "
+           "it.";
+}
+
+static const char *cure_of(const struct race *race)
+{
+    uint16_t both = race->now.traits & race->earlier.traits;
+    uint16_t either = race->now.traits | race->earlier.traits;
+
+    if (race->relation == RELATION_OTHER_STREAM)
+        return "They are in different streams. Put both in one stream, or record an event after "
+               "the first and make the other stream wait for it with cudaStreamWaitEvent.";
+    if (both & TRAIT_ATOMIC)
+        return "An atomic of block scope, such as atomicAdd_block, is atomic only among the "
+               "threads of one block. Use the plain form, such as atomicAdd.";
+    if (both & TRAIT_LOCKED)
+        return "Both must hold the same lock, and a lock orders nothing by itself: put "
+               "__threadfence() after taking it and before giving it back.";
+    if (race->has_polled && race->relation != RELATION_SAME_WARP &&
+        race->earlier.line != race->now.line)
+        return "If a flag or a counter is meant to order them, put __threadfence() between the "
+               "first access and the change of the flag, and test the flag before the second.";
+    if (either & TRAIT_UPDATES)
+        return cure_for_atomics(&race->now, race->relation);
+    if (both & TRAIT_WRITES && race->earlier.line == race->now.line)
+        return "Give each thread an element of its own, let only one of them write, or use an "
+               "atomic such as atomicAdd.";
+    return race->relation == RELATION_OTHER_BLOCK ? cure_between_blocks(race)
+                                                  : cure_within_block(race);
+}
+
+/* `beside` is the touch that has been named already, if there is one. */
+static void name_actor(struct text *text, const struct timeline *timeline,
+                       const struct touch *touch, const struct touch *beside)
+{
+    const struct task *task = timeline_find(timeline, touch->serial);
+
+    if (!task->program) {
+        text_format(text, "%s %s", beside ? "a" : "A",
+                    task->transfer == EMULATOR_MEMSET ? "cudaMemset" : "copy");
+        return;
+    }
+
+    text_format(text, "%s %s", beside ? "thread" : "Thread",
+                index_label(touch->thread, task->shape.block).text);
+    if (!beside || beside->serial != touch->serial)
+        text_format(
+            text, " of block %s",
+            index_label(task_block(task, touch->serial - task->first_serial), task->shape.grid)
+                .text);
+    if (beside && timeline_find(timeline, beside->serial) != task)
+        text_format(text, " of %s", demangle(task->program->kernel->source->name).text);
+}
+
+static void describe(struct text *text, const struct launch *launch, const struct race *race)
+{
+    const struct timeline *timeline = launch->timeline;
+    const struct task *task = timeline_find(timeline, race->now.serial);
+    uint8_t bytes = race->now.bytes & race->earlier.bytes;
+    bool is_in_flight = race->earlier.traits & TRAIT_IN_FLIGHT;
+
+    name_actor(text, timeline, &race->now, NULL);
+    text_format(text, " %s ", verb_of(&race->now));
+    memory_describe(text, launch, race->address / 4 * 4 + first_lane(bytes | 16),
+                    count_lanes(bytes), 0);
+    text_add(text, ", which ");
+    name_actor(text, timeline, &race->earlier, &race->now);
+    text_format(text, " %s",
+                is_in_flight ? "fills with an asynchronous copy" : verb_of(&race->earlier));
+
+    if (race->earlier.line != 0 && race->earlier.line == race->now.line)
+        text_add(text, " on the same line");
+    else if (race->earlier.line != 0)
+        text_format(text, " on line %u", (unsigned)race->earlier.line);
+
+    if (is_in_flight)
+        text_add(text, ", and that copy has not been waited for. Commit the copies first and then "
+                       "wait: a wait covers only the groups committed before it, less as many of "
+                       "the newest as it names. Other threads need a __syncthreads() after that.");
+    else
+        text_format(text, ", and nothing orders the two: on a GPU either may come first. %s",
+                    cure_of(race));
+
+    if (task->program)
+        text_format(text, " The kernel is %s.", demangle(task->program->kernel->source->name).text);
+}
+
+static struct host_site site_of(const struct timeline *timeline, const struct touch *touch)
+{
+    const struct task *task = timeline_find(timeline, touch->serial);
+
+    return task->program ? (struct host_site){0} : task->site;
+}
+
+void race_warn(const struct launch *launch, const struct race *found, uint64_t turn,
+               struct warnings *warnings)
+{
+    struct race race = *found;
+    bool is_certain = !(race.earlier.traits & TRAIT_IN_FLIGHT) &&
+                      touches_race(&race.now, &race.earlier, race.relation);
+
+    /* Of a plain access and an atomic, the plain one is the mistake. */
+    if (is_certain && race.now.traits & TRAIT_ATOMIC && !(race.earlier.traits & TRAIT_ATOMIC)) {
+        race.now = found->earlier;
+        race.earlier = found->now;
+    }
+
+    enum note_kind kind = is_certain ? NOTE_RACE : NOTE_POSSIBLE_RACE;
+    if (!warnings_have_room(warnings, kind, race.now.line))
+        return;
+
+    struct warning warning = {turn, {kind, race.now.line, race.earlier.line}};
+    AUTO_TEXT struct text text = {0};
+
+    describe(&text, launch, &race);
+    snprintf(warning.note.message, sizeof warning.note.message, "%s", text_string(&text));
+    warning.note.site = site_of(launch->timeline, &race.now);
+    warning.note.other_site = site_of(launch->timeline, &race.earlier);
+    warnings_add(warnings, &warning);
+}

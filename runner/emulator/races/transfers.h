@@ -1,0 +1,12 @@
+/* Finds races between a copy or a cudaMemset and the work of other streams. */
+#pragma once
+
+#include "runner/emulator/explain/warnings.h"
+#include "runner/emulator/races/history.h"
+
+struct launch;
+
+/* Comes before the transfer, which is the timeline's running task. Of the launch, only the memory
+ * and the timeline are used. */
+void transfers_check(const struct launch *launch, struct history *history,
+                     const struct transfer *transfer, struct warnings *warnings);

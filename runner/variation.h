@@ -1,0 +1,42 @@
+/* The ways in which the emulator can run a call. CUDA allows each of them, so right code gives the
+ * same answer in all. */
+#pragma once
+
+#include <stdint.h>
+
+enum variation {
+    VARIATION_NONE,
+    VARIATION_STALE_READS, /* a read that races with a write gets the value from before it */
+    VARIATION_REVERSED,    /* streams, blocks, warps and lanes go in the opposite order */
+
+    /* What was never set holds other values. */
+    VARIATION_OTHER_GARBAGE,
+    VARIATION_NEGATIVE_GARBAGE,
+
+    /* Runs as usual, and follows 32-bit overflows in the last block of each launch. */
+    VARIATION_OVERFLOWS,
+    VARIATION_COUNT,
+};
+
+/* What values hold until they are set. Each word is one byte repeated. */
+struct garbage {
+    uint32_t on_chip; /* registers, and shared and local memory */
+    uint32_t global;  /* in place of the referee's poison; 0 to keep that */
+    uint32_t absent_lane;
+};
+
+/* The first reads as a finite number of every type, as stale memory on a GPU usually does, and as
+ * too large a one to pass for zero. Between them, the three show a wrong sum, maximum or minimum.
+ */
+#define GARBAGE_LARGE 0x4b4b4b4bU
+#define GARBAGE_NEGATIVE 0xcbcbcbcbU
+#define GARBAGE_NAN 0xffffffffU
+
+static inline struct garbage variation_garbage(enum variation variation)
+{
+    if (variation == VARIATION_OTHER_GARBAGE)
+        return (struct garbage){GARBAGE_NAN, GARBAGE_LARGE, GARBAGE_LARGE};
+    if (variation == VARIATION_NEGATIVE_GARBAGE)
+        return (struct garbage){GARBAGE_NEGATIVE, GARBAGE_NEGATIVE, GARBAGE_NEGATIVE};
+    return (struct garbage){GARBAGE_LARGE};
+}
