@@ -22,6 +22,9 @@ struct job {
     /* For a source that is the problem's reference: also tests the problem's tests, and adds
      * `check` to the result. */
     bool wants_check;
+
+    /* For the emulator's follow-up of a GPU, which has run its larger cases itself. Not packed. */
+    bool skips_larger;
 };
 
 /* A job as self-contained JSON, for another process or machine. */

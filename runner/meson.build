@@ -84,6 +84,7 @@ runner_sources = files(
   'grading/guest_exit.c',
   'grading/host_lines.c',
   'grading/instance.c',
+  'grading/larger.c',
   'grading/match.c',
   'grading/reference.c',
   'grading/result.c',

@@ -55,14 +55,16 @@ struct operation {
 };
 
 struct call_settings {
-    double time_limit; /* seconds */
-    bool timed;        /* start from a cold cache */
+    double time_limit;   /* seconds */
+    bool timed;          /* start from a cold cache */
+    uint64_t step_limit; /* on the emulator, a tighter limit than the time gives; or 0 */
 };
 
 /* Of one call. */
 struct measurement {
     double value;     /* microseconds, or modelled cycles */
     double events_us; /* less than `value` if the host's clock overruled a GPU's events */
+    uint64_t steps;   /* of the emulator's budget */
 };
 
 struct backend;

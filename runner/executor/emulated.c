@@ -186,6 +186,8 @@ static bool begin_call(struct backend *backend, const struct call_settings *sett
 
     (void)fault;
     emulated->budget = (uint64_t)(settings->time_limit * EMULATOR_STEPS_PER_SECOND);
+    if (settings->step_limit > 0 && settings->step_limit < emulated->budget)
+        emulated->budget = settings->step_limit;
     emulated->meter = (struct emulator_meter){.steps_left = emulated->budget};
     emulated->launches = 0;
     return true;
@@ -283,8 +285,10 @@ static bool replay(struct backend *backend, const struct operation *operations, 
         if (!run(emulated, &operations[i], fault))
             return false;
     }
-    if (last)
+    if (last) {
         backend->measured.value = (double)emulated->meter.cycles;
+        backend->measured.steps = emulated->budget - emulated->meter.steps_left;
+    }
     return true;
 }
 

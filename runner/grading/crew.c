@@ -111,10 +111,12 @@ static bool share(struct crew *crew, enum side side, struct fault *fault)
            instance_map(crew->instances[side], buffers, crew->buffer_bytes, fault);
 }
 
-bool crew_seat(struct crew *crew, const struct problem *problem, struct fault *fault)
+bool crew_seat(struct crew *crew, const struct problem *problem, uint64_t least_bytes,
+               struct fault *fault)
 {
     const struct device *device = &crew->compiler->device;
-    uint64_t bytes = layout_largest(problem, device->kind);
+    uint64_t usual_bytes = layout_largest(problem, device->kind);
+    uint64_t bytes = least_bytes > usual_bytes ? least_bytes : usual_bytes;
     uint64_t room = SIDE_COUNT * bytes + stopwatch_eviction_bytes(device->cache_bytes);
 
     if (room > device->memory_bytes)
@@ -132,6 +134,14 @@ bool crew_seat(struct crew *crew, const struct problem *problem, struct fault *f
     crew->buffer_bytes = bytes;
     snprintf(crew->reference_version, sizeof crew->reference_version, "%s", problem->version);
     return share(crew, SIDE_REFERENCE, fault) && share(crew, SIDE_SUBMISSION, fault);
+}
+
+bool crew_replace(struct crew *crew, enum side side, struct fault *fault)
+{
+    dismiss(crew, side);
+    return instance_start(crew->compiler, &crew->instances[side], fault) &&
+           instance_open(crew->instances[side], side == SIDE_REFERENCE, fault) &&
+           share(crew, side, fault);
 }
 
 void crew_clear(struct crew *crew)

@@ -35,8 +35,13 @@ bool crew_warm_up(struct crew *crew, const struct problem *problem);
 /* Waits for the turn, which it keeps until crew_clear. */
 bool crew_take_turn(struct crew *crew, struct fault *fault);
 
-/* In the turn: gets ready, and gives each side its buffers. Loading is the caller's. */
-bool crew_seat(struct crew *crew, const struct problem *problem, struct fault *fault);
+/* In the turn: gets ready, and gives each side its buffers. Loading is the caller's. The
+ * buffers suit the device's cases, and have at least `least_bytes`. */
+bool crew_seat(struct crew *crew, const struct problem *problem, uint64_t least_bytes,
+               struct fault *fault);
+
+/* In a grading: replaces one side's processes with new ones that have the same buffers. */
+bool crew_replace(struct crew *crew, enum side side, struct fault *fault);
 
 /* Ends the grading, if there is one, and gives up the turn. */
 void crew_clear(struct crew *crew);

@@ -30,6 +30,8 @@ struct instance {
     char *program; /* the path of the guest, once it is loaded */
     struct host_lines lines;
     struct insights insights;
+    uint64_t step_limit;
+    uint64_t steps;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
     bool is_open;
@@ -105,6 +107,17 @@ bool instance_is_loaded(const struct instance *instance)
 const struct capture *instance_printed(const struct instance *instance)
 {
     return &instance->printed;
+}
+
+void instance_count_steps(struct instance *instance, uint64_t limit)
+{
+    instance->step_limit = limit;
+    instance->steps = 0;
+}
+
+uint64_t instance_steps(const struct instance *instance)
+{
+    return instance->steps;
 }
 
 uint32_t instance_line_of(struct instance *instance, const struct host_site *site)
@@ -332,6 +345,18 @@ bool instance_load(struct instance *instance, const struct executable *program, 
     return exchange(instance, &request, -1, &outcome, fault);
 }
 
+static bool call(struct instance *instance, struct executor_request *request,
+                 struct call_outcome *outcome, struct fault *fault)
+{
+    request->settings.step_limit = instance->step_limit;
+    capture_clear(&instance->printed);
+    if (!exchange(instance, request, -1, outcome, fault))
+        return false;
+
+    instance->steps += outcome->measured.steps;
+    return true;
+}
+
 bool instance_call_routine(struct instance *instance, const struct problem *problem,
                            const struct problem_case *round, enum routine routine,
                            double time_limit, struct fault *fault)
@@ -340,8 +365,7 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
     struct call_outcome outcome;
 
     arguments_describe(problem, round, routine, &request);
-    capture_clear(&instance->printed);
-    return exchange(instance, &request, -1, &outcome, fault);
+    return call(instance, &request, &outcome, fault);
 }
 
 bool instance_call(struct instance *instance, const struct problem *problem,
@@ -356,13 +380,12 @@ bool instance_call(struct instance *instance, const struct problem *problem,
     struct error err;
 
     arguments_describe(problem, round, ROUTINE_SOLVE, &request);
-    capture_clear(&instance->printed);
     if (!is_modelled)
-        return exchange(instance, &request, -1, outcome, fault);
+        return call(instance, &request, outcome, fault);
 
     /* A guest that has died is the exchange's to explain. */
     sandbox_processor_seconds(instance->guest, &before, &err);
-    if (!exchange(instance, &request, -1, outcome, fault))
+    if (!call(instance, &request, outcome, fault))
         return false;
     if (!sandbox_processor_seconds(instance->guest, &after, &err))
         return fail_fault(fault, FAULT_CRASH, "The host code ended after solve had returned.");

@@ -58,6 +58,11 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
                            const struct problem_case *round, enum routine routine,
                            double time_limit, struct fault *fault);
 
+/* On the emulator: counts the steps of later calls from zero. Unless `limit` is 0, a call that
+ * takes more ends with FAULT_TIME. */
+void instance_count_steps(struct instance *instance, uint64_t limit);
+uint64_t instance_steps(const struct instance *instance);
+
 /* The line of the user's file at a place in the loaded program's host code, or 0. It also works
  * after a fault. The faults and warnings of the calls above have their lines already. */
 uint32_t instance_line_of(struct instance *instance, const struct host_site *site);

@@ -1,11 +1,11 @@
 #include "runner/grading/match.h"
 
-#include "runner/grading/rounds.h"
+#include "runner/grading/larger.h"
 
 /* The crew opens the device while nvcc runs. */
-static bool compile_both(struct match *match, const struct job *job,
-                         struct executable programs[SIDE_COUNT], struct fault *fault)
+static bool compile_both(struct match *match, const struct job *job, struct fault *fault)
 {
+    struct executable *programs = match->programs;
     const struct problem *problem = job->problem;
     struct compiler *compiler = match->crew->compiler;
     struct error err;
@@ -28,9 +28,9 @@ static bool compile_both(struct match *match, const struct job *job,
            fail_reference(&match->reference, NULL, ROUTINE_SOLVE, fault);
 }
 
-static bool load_both(struct match *match, const struct executable programs[SIDE_COUNT],
-                      struct fault *fault)
+static bool load_both(struct match *match, struct fault *fault)
 {
+    const struct executable *programs = match->programs;
     const struct problem *problem = match->problem;
     struct instance *reference = match->crew->instances[SIDE_REFERENCE];
     struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
@@ -46,12 +46,26 @@ static bool load_both(struct match *match, const struct executable programs[SIDE
     return loaded;
 }
 
-static bool play(struct match *match, const struct job *job, struct executable programs[SIDE_COUNT],
-                 struct fault *fault)
+bool match_restart(struct match *match, struct fault *fault)
 {
+    struct crew *crew = match->crew;
+
+    *fault = (struct fault){0};
+    if (crew->suspect && !crew_replace(crew, SIDE_REFERENCE, fault))
+        return false;
+
+    crew->suspect = false;
+    return crew_replace(crew, SIDE_SUBMISSION, fault) && load_both(match, fault);
+}
+
+static bool play(struct match *match, const struct job *job, struct fault *fault)
+{
+    bool tries_larger =
+        match->device->kind == DEVICE_CPU && !job->wants_check && !job->skips_larger;
+
     result_enter_stage(&match->result, "compile_ms");
     match_report(match, "compiling", "", 0, 0);
-    if (!compile_both(match, job, programs, fault))
+    if (!compile_both(match, job, fault))
         return false;
 
     result_enter_stage(&match->result, "wait_ms");
@@ -61,7 +75,9 @@ static bool play(struct match *match, const struct job *job, struct executable p
         return false;
 
     result_enter_stage(&match->result, "load_ms");
-    if (!crew_seat(match->crew, job->problem, fault) || !load_both(match, programs, fault))
+    if (!crew_seat(match->crew, job->problem, tries_larger ? larger_buffer_bytes(job->problem) : 0,
+                   fault) ||
+        !load_both(match, fault))
         return false;
 
     result_enter_stage(&match->result, "test_ms");
@@ -71,6 +87,12 @@ static bool play(struct match *match, const struct job *job, struct executable p
     result_enter_stage(&match->result, "time_ms");
     if (!match_time(match, fault))
         return false;
+
+    if (tries_larger) {
+        result_enter_stage(&match->result, "larger_ms");
+        if (!match_test_larger(match, fault))
+            return false;
+    }
 
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
     result_enter_stage(&match->result, NULL);
@@ -85,17 +107,18 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
                           listener,
                           crew,
                           {crew, job->problem, job->wants_check}};
-    struct executable programs[SIDE_COUNT] = {0};
     struct fault fault = {0};
 
+    match.steps = xcalloc(job->problem->case_count, sizeof *match.steps);
     result_begin(&match.result);
     match.result.problem_version = job->problem->version;
     match.result.toolkit = crew->compiler->toolkit->version;
-    if (!play(&match, job, programs, &fault))
+    if (!play(&match, job, &fault))
         crew->suspect |= crew->has_turn && fault.kind == FAULT_JUDGE;
 
     for (int side = 0; side < SIDE_COUNT; side++)
-        executable_free(&programs[side]);
+        executable_free(&match.programs[side]);
+    free(match.steps);
 
     AUTO_FREE char *context = match.context;
     cJSON *result = result_finish(&match.result, job->problem->id, match.device, &fault, context);

@@ -22,6 +22,7 @@ void result_begin(struct result *result)
         .diagnostics = cJSON_CreateArray(),
         .timings = cJSON_CreateArray(),
         .modelled = cJSON_CreateArray(),
+        .left_out = cJSON_CreateArray(),
         .stages = cJSON_CreateObject(),
     };
 }
@@ -53,6 +54,10 @@ void result_add_insights(struct result *result, const struct problem *problem,
     diagnostics_add_notes(result->diagnostics, insights, &problem->signature, round->ranked,
                           failed);
 
+    if (result->has_ranked_profile && !round->ranked && !failed)
+        return;
+
+    result->has_ranked_profile = round->ranked;
     cJSON_Delete(result->profile);
     result->profile = cJSON_CreateObject();
     cJSON_AddItemToObject(result->profile, "sizes", case_sizes_json(problem, round));
@@ -108,6 +113,16 @@ void result_add_case(struct result *result, const struct problem *problem,
         cJSON_AddTrueToObject(entry, "ranked");
     if (mismatch->wrong > 0)
         cJSON_AddItemToObject(entry, "mismatch", mismatch_json(problem, round, mismatch));
+}
+
+void result_add_left_out(struct result *result, const struct problem *problem,
+                         const struct problem_case *one)
+{
+    AUTO_FREE char *sizes = case_sizes_text(problem, one);
+
+    cJSON_AddItemToArray(result->left_out, case_sizes_json(problem, one));
+    text_format(&result->left_out_text, "%s%s", result->left_out_text.length ? "; " : "",
+                *sizes ? sizes : one->name);
 }
 
 void result_add_hidden_case(struct result *result, const struct fault *fault)
@@ -206,14 +221,37 @@ void result_add_cycles(struct result *result, const struct problem *problem,
     add_score(result, cycles);
 }
 
+static char *compose_acceptance(const struct result *result)
+{
+    struct text message = {0};
+    int cases = cJSON_GetArraySize(result->cases);
+    int warnings = 0;
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, result->diagnostics)
+        warnings += string_equal(json_string(diagnostic, "severity", ""), "warning");
+
+    if (cases == 1)
+        text_add(&message, "The case passed");
+    else
+        text_format(&message, "All %d cases passed", cases);
+    if (warnings > 0)
+        text_format(&message, ", with %d warning%s", warnings, warnings == 1 ? "" : "s");
+    text_add(&message, ".");
+
+    if (result->left_out_text.length > 0)
+        text_format(&message, " The emulator left out what a GPU also runs: %s.",
+                    text_string(&result->left_out_text));
+    return text_take(&message);
+}
+
 static char *compose_message(const struct result *result, const struct fault *fault,
                              const char *context)
 {
     struct text message = {0};
-    int cases = cJSON_GetArraySize(result->cases);
 
     if (fault->kind == FAULT_NONE)
-        return cases == 1 ? xstrdup("The case passed.") : xformat("All %d cases passed.", cases);
+        return compose_acceptance(result);
 
     if (context)
         text_add(&message, context);
@@ -269,6 +307,7 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     json_add_string(json, "toolkit", result->toolkit);
     json_add_string(json, "problem_version", result->problem_version);
     cJSON_AddItemToObject(json, "cases", result->cases);
+    cJSON_AddItemToObject(json, "left_out", result->left_out);
     cJSON_AddItemToObject(json, "diagnostics", result->diagnostics);
     json_add_string(json, "compiler_output",
                     result->compiler_output ? result->compiler_output : "");
@@ -292,6 +331,7 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     }
 
     free(result->compiler_output);
+    text_free(&result->left_out_text);
     text_free(&result->printed);
     return json;
 }

@@ -12,6 +12,9 @@ struct result {
     cJSON *diagnostics;
     cJSON *timings;
     cJSON *modelled;
+    cJSON *left_out;
+    struct text left_out_text;
+    bool has_ranked_profile;
     cJSON *profile; /* these two may be NULL */
     cJSON *ptx;
     char *compiler_output;
@@ -38,7 +41,8 @@ void result_enter_stage(struct result *result, const char *key);
 void result_add_compiled(struct result *result, const struct executable *executable,
                          const struct job *job);
 
-/* The warnings of any call, the hints of a ranked one, and the profile of the last. */
+/* The warnings of any call, the hints of a ranked one, and the profile of the last that was ranked
+ * or failed, or else of the last. */
 void result_add_insights(struct result *result, const struct problem *problem,
                          const struct problem_case *round, const struct insights *insights,
                          bool failed);
@@ -53,6 +57,10 @@ void result_add_warning(struct result *result, const struct fault *warning);
 void result_add_case(struct result *result, const struct problem *problem,
                      const struct problem_case *round, double run_seconds,
                      const struct fault *fault, const struct mismatch *mismatch);
+
+/* One of a GPU's cases that the emulator did not run. */
+void result_add_left_out(struct result *result, const struct problem *problem,
+                         const struct problem_case *one);
 
 /* Only its number and its verdict. */
 void result_add_hidden_case(struct result *result, const struct fault *fault);

@@ -14,11 +14,6 @@ enum stage {
     STAGE_HIDDEN,
 };
 
-enum round_kind {
-    ROUND_FIRST, /* of its case: the reference is checked, and printed output is kept */
-    ROUND_REPEAT,
-};
-
 void match_report(const struct match *match, const char *stage, const char *case_name, int done,
                   int total)
 {
@@ -72,36 +67,62 @@ static void record_hidden(struct match *match, struct fault *fault)
     result_add_hidden_case(&match->result, fault);
 }
 
-/* One call of solve on fresh inputs, checked in full. A failure is added to the result. */
-static bool play_round(struct match *match, size_t index, enum round_kind kind,
-                       struct call_outcome *outcome, struct fault *fault)
+bool round_play(struct match *match, struct round *round, struct fault *fault)
 {
     const struct problem *problem = match->problem;
-    const struct problem_case *round = &problem->cases[index];
+    struct instance **instances = match->crew->instances;
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        instance_count_steps(instances[side], round->step_limit);
+
+    round->was_called = reference_answer(&match->reference, round->of, round->is_first, fault);
+    bool passed =
+        round->was_called &&
+        instance_call(instances[SIDE_SUBMISSION], problem, round->of, problem->time_limit,
+                      &round->outcome, fault) &&
+        reference_judge(&match->reference, round->of, &round->mismatch, &match->throttled, fault);
+
+    round->steps = 1;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        round->steps += (double)instance_steps(instances[side]);
+        instance_count_steps(instances[side], 0);
+    }
+    return passed;
+}
+
+void round_record(struct match *match, const struct round *round, struct fault *fault)
+{
+    const struct problem *problem = match->problem;
+    const struct call_outcome *outcome = &round->outcome;
     struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
-    struct mismatch mismatch = {0};
+    bool failed = fault->kind != FAULT_NONE;
 
-    if (!reference_answer(&match->reference, round, kind == ROUND_FIRST, fault))
-        return false;
-
-    bool passed = instance_call(submission, problem, round, problem->time_limit, outcome, fault) &&
-                  reference_judge(&match->reference, round, &mismatch, &match->throttled, fault);
-    if (round->hidden && !match->reference.for_author) {
+    if (!round->was_called)
+        return;
+    if (round->of->hidden && !match->reference.for_author) {
         record_hidden(match, fault);
-        return passed;
+        return;
     }
 
     result_add_warning(&match->result, &outcome->warning);
     if (outcome->insights) {
-        instance_find_note_lines(submission, !passed);
-        result_add_insights(&match->result, problem, round, outcome->insights, !passed);
+        instance_find_note_lines(submission, failed);
+        result_add_insights(&match->result, problem, round->of, outcome->insights, failed);
     }
-    if (kind == ROUND_FIRST || !passed)
-        result_add_printed(&match->result, instance_printed(submission), !passed);
-    if (!passed)
-        describe_failure(match, round, fault);
-    if (!passed || !round->ranked)
-        result_add_case(&match->result, problem, round, outcome->wall_seconds, fault, &mismatch);
+    if (round->is_first || failed)
+        result_add_printed(&match->result, instance_printed(submission), failed);
+    if (failed)
+        describe_failure(match, round->of, fault);
+    if (failed || !round->of->ranked)
+        result_add_case(&match->result, problem, round->of, outcome->wall_seconds, fault,
+                        &round->mismatch);
+}
+
+static bool play_and_record(struct match *match, struct round *round, struct fault *fault)
+{
+    bool passed = round_play(match, round, fault);
+
+    round_record(match, round, fault);
     return passed;
 }
 
@@ -115,10 +136,12 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
 
     for (size_t count = 0;;) {
         double started = clock_seconds();
-        struct call_outcome outcome;
+        struct round round = {.of = size};
 
-        if (!play_round(match, index, ROUND_REPEAT, &outcome, fault))
+        if (!play_and_record(match, &round, fault))
             return false;
+
+        struct call_outcome outcome = round.outcome;
         rounds[count++] = (struct timed_round){
             .device_us = outcome.measured.value,
             .events_us = outcome.measured.events_us,
@@ -158,17 +181,19 @@ static double modelled_cycles(const struct call_outcome *outcome)
 /* On a GPU a ranked size's first round is the warm-up. The emulator's model needs no other. */
 static bool play_case(struct match *match, size_t index, struct fault *fault)
 {
-    struct call_outcome outcome;
+    struct round round = {.of = &match->problem->cases[index], .is_first = true};
 
-    if (!play_round(match, index, ROUND_FIRST, &outcome, fault))
+    if (!play_and_record(match, &round, fault))
         return false;
+
+    match->steps[index] = round.steps;
     if (!match->problem->cases[index].ranked)
         return true;
     if (match->device->kind == DEVICE_GPU)
         return time_on_gpu(match, index, fault);
 
     result_add_cycles(&match->result, match->problem, &match->problem->cases[index],
-                      modelled_cycles(&outcome));
+                      modelled_cycles(&round.outcome));
     return true;
 }
 

@@ -12,10 +12,35 @@ struct match {
     struct crew *crew;
     struct reference reference;
     struct result result;
+    struct executable programs[SIDE_COUNT];
+    double *steps;  /* by case: those of its round, once it has passed; otherwise 0 */
     bool throttled; /* the card, at the end of the last round */
     const struct problem_case *failed_case;
     char *context; /* where a fault happened, for result_finish */
 };
+
+/* One call of solve on fresh inputs, checked in full. */
+struct round {
+    const struct problem_case *of;
+    bool is_first;       /* of its case: the reference is checked, and printed output is kept */
+    uint64_t step_limit; /* for each call on the emulator, the reference's too; 0 for the usual */
+
+    /* round_play sets these. */
+    bool was_called; /* or else the judge or the reference failed first */
+    struct call_outcome outcome;
+    struct mismatch mismatch;
+    double steps; /* that both sides took on the emulator; at least 1 */
+};
+
+/* Adds nothing to the result, so that the caller may still abandon the round. */
+bool round_play(struct match *match, struct round *round, struct fault *fault);
+
+/* Adds the round that was played last to the result. `fault` is as round_play left it. */
+void round_record(struct match *match, const struct round *round, struct fault *fault);
+
+/* Forgets the fault of a round that is abandoned, and starts the submission afresh so that others
+ * can follow; the reference too, if it was that which failed. The buffers keep their contents. */
+bool match_restart(struct match *match, struct fault *fault);
 
 void match_report(const struct match *match, const char *stage, const char *case_name, int done,
                   int total);

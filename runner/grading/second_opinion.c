@@ -99,7 +99,8 @@ void second_opinion_add(struct crew *emulator, const struct job *job,
                         struct progress_listener listener, const struct match_outcome *on_gpu)
 {
     struct problem small = small_cases_of(job->problem, on_gpu->failed_case);
-    struct job rerun = {needs_cause(on_gpu) ? &small : job->problem, job->source, job->file_name};
+    struct job rerun = {needs_cause(on_gpu) ? &small : job->problem, job->source, job->file_name,
+                        .skips_larger = true};
 
     /* A run at a large size has no case that the emulator can take. */
     if (layout_largest(rerun.problem, DEVICE_CPU) > 0) {

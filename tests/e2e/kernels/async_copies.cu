@@ -54,7 +54,7 @@ __global__ void relu(float *values, int N)
         values[i] = fmaxf(values[i], 0.0f);
 }
 
-static void rectify(float *values, int count)
+static void rectify(volatile float *values, int count)
 {
     for (int i = 0; i < count; i++)
         values[i] = values[i] > 0 ? values[i] : 0; // rectify

@@ -1,0 +1,12 @@
+/* On the emulator: runs those of a GPU's larger cases that promise to be quick and to show
+ * something new. The choice rests on counted work, never on a clock. */
+#pragma once
+
+#include "runner/grading/rounds.h"
+
+/* The room for each side's buffers that the cases which may be chosen need. */
+uint64_t larger_buffer_bytes(const struct problem *problem);
+
+/* Follows the open cases and the ranked sizes. Those that it does not run go into the result as
+ * left out; so does one that proves too much for the emulator. */
+bool match_test_larger(struct match *match, struct fault *fault);
