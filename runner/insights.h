@@ -67,6 +67,18 @@ struct insights {
     struct line_profile lines[PROFILE_LIMIT]; /* in order of line; the busiest, if there are more */
 };
 
+/* Drops the note if there is no room. */
+static inline void insights_add(struct insights *insights, const struct note *note)
+{
+    if (insights->note_count < NOTE_LIMIT)
+        insights->notes[insights->note_count++] = *note;
+}
+
+static inline bool note_is_error(enum note_kind kind)
+{
+    return kind == NOTE_WRONG_VALUE || kind == NOTE_UNWRITTEN;
+}
+
 static inline bool note_is_hint(enum note_kind kind)
 {
     return kind >= NOTE_DOUBLE_PRECISION;

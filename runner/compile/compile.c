@@ -120,9 +120,8 @@ static bool await_compiler(struct build *build, struct fault *fault)
 
 static bool store(const struct build *build, struct fault *fault)
 {
-    const char *module = build->compiler->device.kind == DEVICE_GPU ? "entry.cubin" : "entry.ptx";
-    const char *names[] = {"guest", "guest",  module,   "module", "entry.ptx",
-                           "ptx",   "output", "output", NULL};
+    const char *names[] = {"guest", "guest",  "entry.cubin", "cubin", "entry.ptx",
+                           "ptx",   "output", "output",      NULL};
     AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
     struct error err;
 
@@ -140,13 +139,13 @@ static bool store(const struct build *build, struct fault *fault)
 
 static bool load(const char *entry, struct executable *out, struct fault *fault)
 {
-    AUTO_FREE char *module = xformat("%s/module", entry);
+    AUTO_FREE char *cubin = xformat("%s/cubin", entry);
     AUTO_FREE char *ptx = xformat("%s/ptx", entry);
     AUTO_FREE char *output = xformat("%s/output", entry);
     struct error err;
 
     out->guest = xformat("%s/guest", entry);
-    if (file_read(module, PRODUCT_LIMIT, &out->module, &err) &&
+    if (file_read(cubin, PRODUCT_LIMIT, &out->cubin, &err) &&
         file_read(ptx, PRODUCT_LIMIT, &out->ptx, &err) &&
         file_read(output, 2 * OUTPUT_SHOWN, &out->output, &err))
         return true;
@@ -268,7 +267,7 @@ void compile_abandon(struct build **build)
 void executable_free(struct executable *program)
 {
     free(program->guest);
-    text_free(&program->module);
+    text_free(&program->cubin);
     text_free(&program->ptx);
     text_free(&program->output);
     program->guest = NULL;

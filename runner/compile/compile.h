@@ -18,8 +18,8 @@ bool compiler_prepare(struct compiler *compiler, struct error *err);
 
 /* Starts as {0}. */
 struct executable {
-    char *guest;        /* the path of a static binary */
-    struct text module; /* a cubin for a GPU, PTX for the emulator */
+    char *guest; /* the path of a static binary */
+    struct text cubin;
     struct text ptx;
     struct text output; /* the compiler's, also after a failure */
 };

@@ -7,6 +7,7 @@
 #include "runner/fault.h"
 #include "runner/guest/protocol.h"
 #include "runner/insights.h"
+#include "runner/variation.h"
 
 /* The numbers of cudaDeviceAttr, which the driver shares, that the judge itself uses. */
 enum device_attribute {
@@ -55,9 +56,13 @@ struct operation {
 };
 
 struct call_settings {
-    double time_limit;   /* seconds */
-    bool timed;          /* start from a cold cache */
-    uint64_t step_limit; /* on the emulator, a tighter limit than the time gives; or 0 */
+    double time_limit; /* seconds */
+    bool timed;        /* start from a cold cache */
+
+    /* For the emulator. */
+    uint64_t step_limit; /* a tighter limit than the time gives; or 0 */
+    enum variation variation;
+    bool is_trusted; /* so it need not be checked for races */
 };
 
 /* Of one call. */
@@ -84,8 +89,9 @@ struct backend_calls {
     /* Memory that copies to the device can be made from without waiting. It is never given back. */
     void *(*allocate_staging)(struct backend *, uint64_t bytes);
 
-    /* `tools` holds the judge's own kernels, where the device needs some. */
-    bool (*load)(struct backend *, const struct text *module, const struct text *tools,
+    /* A GPU gets a cubin, and the judge's own kernels as the extra. The emulator gets PTX, and the
+     * cubin that ptxas made of it. */
+    bool (*load)(struct backend *, const struct text *module, const struct text *extra,
                  struct fault *);
     bool (*find_kernel)(struct backend *, const char *name, struct kernel *, struct fault *);
     bool (*find_symbol)(struct backend *, const char *name, struct symbol_answer *, struct fault *);
@@ -109,13 +115,14 @@ struct backend_calls {
                    struct fault *);
 
     /* These two follow a replay. */
-    bool (*read)(struct backend *, void *destination, uint64_t address, uint64_t bytes,
-                 struct fault *);
+    bool (*read)(struct backend *, const struct command *copy, void *destination, struct fault *);
     bool (*elapsed)(struct backend *, uint32_t first_event, uint32_t second_event,
                     float *milliseconds, struct fault *);
 
-    /* What a call has shown, also after a fault. NULL on a device that cannot tell. */
+    /* What a call has shown, also after a fault, and where it got the element at an address from.
+     * Both are NULL on a device that cannot tell. */
     void (*take_insights)(struct backend *, struct insights *out);
+    void (*trace)(struct backend *, uint64_t address, struct insights *out);
 };
 
 #define HEAP_STEP ((uint64_t)32 << 20)

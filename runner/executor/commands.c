@@ -262,6 +262,9 @@ static bool allocate(struct executor *executor, const struct command *command, s
 
 static bool release(struct executor *executor, const struct command *command, struct fault *fault)
 {
+    /* The emulator may be holding back work that uses the memory. */
+    if (executor->backend->runs_at_once && !record(executor, command, fault))
+        return false;
     return heap_free(&executor->heap, command->memory.destination, fault);
 }
 
@@ -331,10 +334,12 @@ static bool copy_to_host(struct executor *executor, const struct command *comman
 
     for (uint64_t done = 0; done < command->memory.bytes; done += sizeof piece) {
         uint64_t left = command->memory.bytes - done;
-        uint64_t bytes = left < sizeof piece ? left : sizeof piece;
+        struct command part = *command;
 
-        if (!backend->calls->read(backend, piece, command->memory.source + done, bytes, fault) ||
-            !answer(executor, piece, bytes, fault))
+        part.memory.source += done;
+        part.memory.bytes = left < sizeof piece ? left : sizeof piece;
+        if (!backend->calls->read(backend, &part, piece, fault) ||
+            !answer(executor, piece, part.memory.bytes, fault))
             return false;
     }
     return true;

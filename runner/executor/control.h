@@ -14,15 +14,17 @@ enum request_kind {
     REQUEST_OPEN, /* the device, which until then it does not touch */
     REQUEST_MAP,  /* with the argument buffers' descriptor */
     REQUEST_UNMAP,
-    REQUEST_LOAD,  /* with a file that holds the module, then the judge's own kernels */
+    REQUEST_LOAD,  /* with a file that holds the module, then its extra */
     REQUEST_START, /* serve the guest's static constructors */
     REQUEST_CALL,  /* call solve */
+    REQUEST_TRACE, /* an element of an output, after a call */
 };
 
 struct executor_request {
     enum request_kind kind;
     uint64_t bytes; /* of the argument buffers, or of the module */
-    uint64_t tools_bytes;
+    uint64_t extra_bytes;
+    uint64_t address; /* for REQUEST_TRACE */
     bool never_timed; /* for REQUEST_OPEN */
     struct call_settings settings;
     struct call call;

@@ -6,6 +6,7 @@
 #include "runner/compile/compile.h"
 #include "runner/device.h"
 #include "runner/emulator/emulator.h"
+#include "runner/executor/backlog.h"
 #include "runner/referee/fill_kind.h"
 
 #include <errno.h>
@@ -28,7 +29,10 @@ struct emulated {
     struct emulator_meter meter;
     uint64_t budget;   /* of steps, for this call */
     uint64_t launches; /* in this call */
+    enum variation variation;
     uint64_t event_cycles[EVENT_LIMIT];
+    struct stream_order order;
+    struct backlog backlog; /* with VARIATION_REVERSED */
 };
 
 static const struct device_facts facts = {
@@ -109,10 +113,11 @@ static unsigned char *host_address(struct backend *backend, uint64_t address)
 static bool poison(struct backend *backend, uint64_t address, uint64_t bytes, struct fault *fault)
 {
     uint32_t *words = (uint32_t *)host_address(backend, address);
+    uint32_t garbage = variation_garbage(emulated_of(backend)->variation).global;
 
     (void)fault;
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
-        words[i] = POISON_WORD;
+        words[i] = garbage ? garbage : POISON_WORD;
     return true;
 }
 
@@ -122,15 +127,14 @@ static void *allocate_staging(struct backend *backend, uint64_t bytes)
     return malloc(bytes);
 }
 
-static bool load(struct backend *backend, const struct text *module, const struct text *tools,
+static bool load(struct backend *backend, const struct text *module, const struct text *cubin,
                  struct fault *fault)
 {
     int cores = cores_usable();
-    struct emulator_options options = {SUBMISSION_FILE, &backend->memory, stdout,
-                                       .threads =
-                                           cores < MOST_THREADS ? (unsigned)cores : MOST_THREADS};
+    struct emulator_options options = {
+        SUBMISSION_FILE, &backend->memory, stdout,
+        .threads = cores < MOST_THREADS ? (unsigned)cores : MOST_THREADS, .cubin = cubin};
 
-    (void)tools;
     return emulator_create(text_string(module), &options, &emulated_of(backend)->emulator, fault);
 }
 
@@ -168,15 +172,19 @@ static bool set_kernel_attribute(struct backend *backend, const struct kernel *k
 static int32_t occupancy(struct backend *backend, const struct kernel *kernel, uint32_t threads,
                          uint64_t dynamic_shared_bytes)
 {
-    uint64_t shared =
-        kernel->info.static_shared_bytes + dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
-    uint64_t by_shared = EMULATOR_SHARED_PER_MULTIPROCESSOR / shared;
-    uint64_t by_threads = EMULATOR_THREADS_PER_MULTIPROCESSOR / round_up(threads, WARP_SIZE);
-    uint64_t blocks = by_shared < by_threads ? by_shared : by_threads;
-
     (void)backend;
-    return blocks < EMULATOR_BLOCKS_PER_MULTIPROCESSOR ? (int32_t)blocks
-                                                       : EMULATOR_BLOCKS_PER_MULTIPROCESSOR;
+    return (int32_t)emulator_occupancy(&kernel->info, threads, dynamic_shared_bytes);
+}
+
+/* Of the outputs, which the referee has filled. */
+static void replace_poison(struct backend *backend)
+{
+    for (size_t i = 0; i < backend->memory.count; i++) {
+        const struct region *region = &backend->memory.regions[i];
+
+        if (region->kind == REGION_OUTPUT && !region->is_filled)
+            poison(backend, region->address, region->size, NULL);
+    }
 }
 
 static bool begin_call(struct backend *backend, const struct call_settings *settings,
@@ -190,7 +198,11 @@ static bool begin_call(struct backend *backend, const struct call_settings *sett
         emulated->budget = settings->step_limit;
     emulated->meter = (struct emulator_meter){.steps_left = emulated->budget};
     emulated->launches = 0;
-    emulator_begin_call(emulated->emulator, VARIATION_NONE, false);
+    emulated->variation = settings->variation;
+    stream_order_begin_call(&emulated->order);
+    emulator_begin_call(emulated->emulator, settings->variation, settings->is_trusted);
+    if (variation_garbage(settings->variation).global)
+        replace_poison(backend);
     return true;
 }
 
@@ -210,13 +222,6 @@ static bool spend_steps(struct emulated *emulated, uint64_t bytes, struct fault 
         return fail_out_of_steps(emulated, fault);
     emulated->meter.steps_left -= steps;
     return true;
-}
-
-static bool pay_for_transfer(struct emulated *emulated, enum emulator_transfer transfer,
-                             uint64_t bytes, struct fault *fault)
-{
-    emulated->meter.cycles += emulator_transfer_cycles(transfer, bytes);
-    return spend_steps(emulated, bytes, fault);
 }
 
 /* For a range that the executor has checked. */
@@ -249,32 +254,90 @@ static bool launch(struct emulated *emulated, const struct operation *operation,
     return fault->kind == FAULT_TIME && little_left ? fail_out_of_steps(emulated, fault) : false;
 }
 
-/* Streams need no more than this: the order of the calls is one that they allow. */
-static bool run(struct emulated *emulated, const struct operation *operation, struct fault *fault)
+/* `host` is where a copy to the host goes. */
+static bool move(struct emulated *emulated, const struct operation *operation, void *host,
+                 struct fault *fault)
 {
     const struct command *command = &operation->command;
-    uint64_t destination = command->memory.destination;
-    uint64_t bytes = command->memory.bytes;
+    struct transfer transfer = {EMULATOR_COPY_WITH_HOST, command->memory.destination, 0,
+                                command->memory.bytes, operation->payload};
 
-    switch (command->kind) {
-    case COMMAND_LAUNCH:
-        return launch(emulated, operation, fault);
-    case COMMAND_SET:
-        memset(locate(emulated, destination, bytes), (unsigned char)command->memory.source, bytes);
-        return pay_for_transfer(emulated, EMULATOR_MEMSET, bytes, fault);
-    case COMMAND_COPY_ON_DEVICE:
-        memmove(locate(emulated, destination, bytes),
-                locate(emulated, command->memory.source, bytes), bytes);
-        return pay_for_transfer(emulated, EMULATOR_COPY_ON_DEVICE, bytes, fault);
-    case COMMAND_COPY_TO_DEVICE:
-        memcpy(locate(emulated, destination, bytes), operation->payload, bytes);
-        return pay_for_transfer(emulated, EMULATOR_COPY_WITH_HOST, bytes, fault);
-    case COMMAND_RECORD_EVENT:
-        emulated->event_cycles[command->events.first] = emulated->meter.cycles;
-        return spend_steps(emulated, 0, fault);
-    default:
-        return spend_steps(emulated, 0, fault);
+    if (command->kind == COMMAND_SET) {
+        transfer.kind = EMULATOR_MEMSET;
+        transfer.value = (unsigned char)command->memory.source;
+    } else if (command->kind != COMMAND_COPY_TO_DEVICE) {
+        transfer.kind = host ? EMULATOR_COPY_WITH_HOST : EMULATOR_COPY_ON_DEVICE;
+        transfer.destination = host ? 0 : transfer.destination;
+        transfer.source = command->memory.source;
+        transfer.data = locate(emulated, transfer.source, transfer.bytes);
     }
+    emulator_note_transfer(emulated->emulator, &transfer);
+
+    void *destination = host ? host : locate(emulated, transfer.destination, transfer.bytes);
+    if (transfer.data)
+        memmove(destination, transfer.data, transfer.bytes);
+    else
+        memset(destination, transfer.value, transfer.bytes);
+
+    emulated->meter.cycles += emulator_transfer_cycles(transfer.kind, transfer.bytes);
+    return spend_steps(emulated, transfer.bytes, fault);
+}
+
+static bool run(struct emulated *emulated, const struct operation *operation,
+                const struct stream_position *position, struct fault *fault)
+{
+    emulator_enter(emulated->emulator, position);
+    return operation->command.kind == COMMAND_LAUNCH ? launch(emulated, operation, fault)
+                                                     : move(emulated, operation, NULL, fault);
+}
+
+/* Runs those of the operations held back that the clock covers. */
+static bool catch_up(struct emulated *emulated, const uint32_t *clock, struct fault *fault)
+{
+    struct held_operation held;
+
+    while (backlog_take(&emulated->backlog, clock, &held)) {
+        AUTO_FREE void *payload = (void *)held.operation.payload;
+
+        if (!run(emulated, &held.operation, &held.position, fault))
+            return false;
+    }
+    return true;
+}
+
+static bool run_backlog(struct emulated *emulated, struct fault *fault)
+{
+    return catch_up(emulated, emulated->order.issued.streams, fault);
+}
+
+/* The order of the calls is one that streams allow, and the backlog gives another. */
+static bool issue(struct emulated *emulated, const struct operation *operation, struct fault *fault)
+{
+    struct stream_position position = stream_order_add(&emulated->order, &operation->command);
+
+    if (emulated->variation != VARIATION_REVERSED)
+        return run(emulated, operation, &position, fault);
+
+    backlog_add(&emulated->backlog, operation, &position);
+    return !backlog_is_full(&emulated->backlog) || run_backlog(emulated, fault);
+}
+
+static bool accept_operation(struct emulated *emulated, const struct operation *operation,
+                             struct fault *fault)
+{
+    const struct command *command = &operation->command;
+
+    if (command->kind == COMMAND_LAUNCH || command->kind == COMMAND_SET ||
+        command->kind == COMMAND_COPY_ON_DEVICE || command->kind == COMMAND_COPY_TO_DEVICE)
+        return issue(emulated, operation, fault);
+    if (command->kind == COMMAND_FREE)
+        return run_backlog(emulated, fault);
+
+    if (command->kind == COMMAND_RECORD_EVENT)
+        emulated->event_cycles[command->events.first] = emulated->meter.cycles;
+    stream_order_follow(&emulated->order, command);
+    return catch_up(emulated, emulated->order.host.streams, fault) &&
+           spend_steps(emulated, 0, fault);
 }
 
 static bool replay(struct backend *backend, const struct operation *operations, size_t count,
@@ -283,9 +346,12 @@ static bool replay(struct backend *backend, const struct operation *operations, 
     struct emulated *emulated = emulated_of(backend);
 
     for (size_t i = 0; i < count; i++) {
-        if (!run(emulated, &operations[i], fault))
+        if (!accept_operation(emulated, &operations[i], fault))
             return false;
     }
+    if (last && !run_backlog(emulated, fault))
+        return false;
+
     if (last) {
         backend->measured.value = (double)emulated->meter.cycles;
         backend->measured.steps = emulated->budget - emulated->meter.steps_left;
@@ -293,11 +359,17 @@ static bool replay(struct backend *backend, const struct operation *operations, 
     return true;
 }
 
-static bool read_back(struct backend *backend, void *destination, uint64_t address, uint64_t bytes,
+static bool read_back(struct backend *backend, const struct command *copy, void *destination,
                       struct fault *fault)
 {
-    memcpy(destination, locate(emulated_of(backend), address, bytes), bytes);
-    return pay_for_transfer(emulated_of(backend), EMULATOR_COPY_WITH_HOST, bytes, fault);
+    struct emulated *emulated = emulated_of(backend);
+    struct stream_position position = stream_order_add(&emulated->order, copy);
+
+    if (!catch_up(emulated, position.clock, fault))
+        return false;
+
+    emulator_enter(emulated->emulator, &position);
+    return move(emulated, &(struct operation){*copy}, destination, fault);
 }
 
 static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t second_event,
@@ -313,6 +385,11 @@ static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t seco
 static void take_insights(struct backend *backend, struct insights *out)
 {
     emulator_take_insights(emulated_of(backend)->emulator, out);
+}
+
+static void trace(struct backend *backend, uint64_t address, struct insights *out)
+{
+    emulator_trace(emulated_of(backend)->emulator, address, out);
 }
 
 static const struct backend_calls calls = {
@@ -332,6 +409,7 @@ static const struct backend_calls calls = {
     .read = read_back,
     .elapsed = elapsed,
     .take_insights = take_insights,
+    .trace = trace,
 };
 
 bool emulated_backend_create(struct backend **out, struct fault *fault)

@@ -41,12 +41,12 @@ static bool load(struct backend *backend, const struct executor_request *request
 {
     /* Static, because a back end may keep pointers into them. */
     static struct text module;
-    static struct text tools;
+    static struct text extra;
 
     if (!read_image(descriptor, request->bytes, &module) ||
-        !read_image(descriptor, request->tools_bytes, &tools))
+        !read_image(descriptor, request->extra_bytes, &extra))
         return fail_fault(fault, FAULT_JUDGE, "The executor cannot read the compiled kernels.");
-    return backend->calls->load(backend, &module, &tools, fault);
+    return backend->calls->load(backend, &module, &extra, fault);
 }
 
 static void place_buffers(struct backend *backend, const struct executor_request *request)
@@ -82,8 +82,15 @@ static bool run_guest(struct executor *executor, const struct executor_request *
     return commands_serve(executor, fault);
 }
 
+static void take_insights(const struct executor *executor, struct insights *insights)
+{
+    executor->backend->calls->take_insights(executor->backend, insights);
+    if (executor->has_race)
+        insights_add(insights, &executor->race);
+}
+
 static void carry_out(struct executor *executor, const struct executor_request *request,
-                      int descriptor, struct executor_report *report)
+                      int descriptor, struct executor_report *report, struct insights *insights)
 {
     struct backend *backend = executor->backend;
 
@@ -93,6 +100,10 @@ static void carry_out(struct executor *executor, const struct executor_request *
         backend->calls->unmap_arguments(backend, request->bytes, &report->fault);
     } else if (request->kind == REQUEST_LOAD) {
         load(backend, request, descriptor, &report->fault);
+    } else if (request->kind == REQUEST_TRACE) {
+        report->has_insights = backend->calls->trace != NULL;
+        if (report->has_insights)
+            backend->calls->trace(backend, request->address, insights);
     } else {
         uint64_t held_before = executor->heap.in_use;
 
@@ -105,29 +116,23 @@ static void carry_out(struct executor *executor, const struct executor_request *
         report->reveals = executor->reveals;
         report->warning = executor->warning;
         report->has_insights = request->kind == REQUEST_CALL && backend->calls->take_insights;
+        if (report->has_insights)
+            take_insights(executor, insights);
     }
 }
 
-static bool send_report(const struct executor *executor, const struct executor_report *report)
+static bool send_report(const struct executor_report *report, const struct insights *insights)
 {
-    static struct insights insights;
-    struct backend *backend = executor->backend;
-
     fflush(stdout);
-    if (!message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1))
-        return false;
-    if (!backend || !report->has_insights)
-        return true;
-
-    backend->calls->take_insights(backend, &insights);
-    if (executor->has_race && insights.note_count < NOTE_LIMIT)
-        insights.notes[insights.note_count++] = executor->race;
-    return message_send_record(EXECUTOR_CONTROL, &insights, sizeof insights, -1);
+    return message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1) &&
+           (!report->has_insights ||
+            message_send_record(EXECUTOR_CONTROL, insights, sizeof *insights, -1));
 }
 
 int executor_main(bool on_gpu)
 {
     static struct executor executor = {.channel.socket = EXECUTOR_GUEST};
+    static struct insights insights;
     struct executor_report report = {.done = true};
     struct executor_request request;
 
@@ -143,9 +148,9 @@ int executor_main(bool on_gpu)
         else if (!executor.backend)
             return EXIT_FAILURE;
         else if (report.fault.kind == FAULT_NONE)
-            carry_out(&executor, &request, descriptor, &report);
+            carry_out(&executor, &request, descriptor, &report, &insights);
 
-        if (!send_report(&executor, &report))
+        if (!send_report(&report, &insights))
             return EXIT_FAILURE;
     }
 }

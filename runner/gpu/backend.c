@@ -227,11 +227,12 @@ static bool replay(struct backend *backend, const struct operation *operations, 
     return replayer_run(&gpu_of(backend)->replayer, backend, operations, count, last, fault);
 }
 
-static bool read_back(struct backend *backend, void *destination, uint64_t address, uint64_t bytes,
+static bool read_back(struct backend *backend, const struct command *copy, void *destination,
                       struct fault *fault)
 {
     (void)backend;
-    return gpu_check(driver.copy_to_host(destination, address, bytes), "copy to the host", fault);
+    return gpu_check(driver.copy_to_host(destination, copy->memory.source, copy->memory.bytes),
+                     "copy to the host", fault);
 }
 
 static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t second_event,

@@ -105,12 +105,14 @@ void diagnostics_add_notes(cJSON *list, const struct insights *insights,
         const struct note *note = &insights->notes[i];
         bool is_hint = note_is_hint(note->kind);
 
-        if ((is_hint && !with_hints) || (note_is_suspicion(note->kind) && !call_failed) ||
+        if ((is_hint && !with_hints && note->kind != NOTE_UNCHECKED) ||
+            (note_is_suspicion(note->kind) && !call_failed) ||
             (note->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature)))
             continue;
 
-        cJSON *added = diagnostics_add(list, note_names[note->kind], is_hint ? "hint" : "warning",
-                                       note->line, note->message);
+        const char *severity = note_is_error(note->kind) ? "error" : is_hint ? "hint" : "warning";
+        cJSON *added =
+            diagnostics_add(list, note_names[note->kind], severity, note->line, note->message);
         if (added && note->other_line > 0)
             json_add_number(added, "other_line", note->other_line);
     }

@@ -8,6 +8,7 @@
 #include "runner/grading/confinement.h"
 #include "runner/grading/guest_exit.h"
 #include "runner/grading/host_lines.h"
+#include "runner/referee/layout.h"
 
 #include <string.h>
 #include <sys/socket.h>
@@ -31,6 +32,7 @@ struct instance {
     struct host_lines lines;
     struct insights insights;
     uint64_t step_limit;
+    enum variation variation;
     uint64_t steps;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
@@ -115,6 +117,11 @@ void instance_count_steps(struct instance *instance, uint64_t limit)
     instance->steps = 0;
 }
 
+void instance_vary(struct instance *instance, enum variation variation)
+{
+    instance->variation = variation;
+}
+
 uint64_t instance_steps(const struct instance *instance)
 {
     return instance->steps;
@@ -127,10 +134,11 @@ uint32_t instance_line_of(struct instance *instance, const struct host_site *sit
     return host_lines_find(&instance->lines, instance->compiler->toolkit, instance->program, site);
 }
 
-void instance_find_note_lines(struct instance *instance, bool call_failed)
+void instance_find_note_lines(struct instance *instance, struct insights *insights,
+                              bool call_failed)
 {
-    for (uint32_t i = 0; i < instance->insights.note_count; i++) {
-        struct note *note = &instance->insights.notes[i];
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        struct note *note = &insights->notes[i];
 
         if (note_is_suspicion(note->kind) && !call_failed)
             continue;
@@ -311,17 +319,21 @@ bool instance_map(struct instance *instance, int buffers, uint64_t bytes, struct
 }
 
 /* The executor gets a copy, so that it holds nothing that leads back to the cache. */
-static bool load_module(struct instance *instance, const struct text *module, struct fault *fault)
+static bool load_module(struct instance *instance, const struct executable *program,
+                        struct fault *fault)
 {
-    const struct text *tools = &instance->compiler->support.timing_kernels;
-    struct executor_request request = {REQUEST_LOAD, module->length, tools->length};
+    bool on_gpu = instance->compiler->device.kind == DEVICE_GPU;
+    const struct text *module = on_gpu ? &program->cubin : &program->ptx;
+    const struct text *extra =
+        on_gpu ? &instance->compiler->support.timing_kernels : &program->cubin;
+    struct executor_request request = {REQUEST_LOAD, module->length, extra->length};
     AUTO_TEXT struct text both = {0};
     AUTO_CLOSE int images = -1;
     struct call_outcome outcome;
     struct error err;
 
     text_add_bytes(&both, text_string(module), module->length);
-    text_add_bytes(&both, text_string(tools), tools->length);
+    text_add_bytes(&both, text_string(extra), extra->length);
     if (!descriptor_holding(&both, &images, &err))
         return fail_judge(&err, fault);
     return exchange(instance, &request, images, &outcome, fault);
@@ -334,7 +346,7 @@ bool instance_load(struct instance *instance, const struct executable *program, 
     struct call_outcome outcome;
     struct error err;
 
-    if (!guest_check_size(program->guest, fault) || !load_module(instance, &program->module, fault))
+    if (!guest_check_size(program->guest, fault) || !load_module(instance, program, fault))
         return false;
     if (!confine_guest(instance->compiler->toolkit->sandbox, program->guest, instance->guest_end,
                        instance->printed.writer, &instance->guest, &err))
@@ -349,6 +361,7 @@ static bool call(struct instance *instance, struct executor_request *request,
                  struct call_outcome *outcome, struct fault *fault)
 {
     request->settings.step_limit = instance->step_limit;
+    request->settings.variation = instance->variation;
     capture_clear(&instance->printed);
     if (!exchange(instance, request, -1, outcome, fault))
         return false;
@@ -361,7 +374,8 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
                            const struct problem_case *round, enum routine routine,
                            double time_limit, struct fault *fault)
 {
-    struct executor_request request = {.kind = REQUEST_CALL, .settings.time_limit = time_limit};
+    struct executor_request request = {.kind = REQUEST_CALL,
+                                       .settings = {time_limit, .is_trusted = true}};
     struct call_outcome outcome;
 
     arguments_describe(problem, round, routine, &request);
@@ -392,4 +406,22 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 
     outcome->host_seconds = after - before;
     return true;
+}
+
+void instance_trace(struct instance *instance, const struct problem *problem,
+                    const struct problem_case *round, size_t parameter, uint64_t element,
+                    struct insights *insights)
+{
+    struct executor_request request = {
+        .kind = REQUEST_TRACE,
+        .address = DEVICE_MEMORY_BASE + layout_of_case(problem, round).offsets[parameter] +
+                   element * element_size(problem->signature.parameters[parameter].type),
+    };
+    struct call_outcome outcome;
+    struct fault ignored;
+
+    if (!exchange(instance, &request, -1, &outcome, &ignored) || !outcome.insights)
+        return;
+    for (uint32_t i = 0; i < outcome.insights->note_count; i++)
+        insights_add(insights, &outcome.insights->notes[i]);
 }

@@ -63,13 +63,22 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
 void instance_count_steps(struct instance *instance, uint64_t limit);
 uint64_t instance_steps(const struct instance *instance);
 
+/* On the emulator: sets how later calls are run. */
+void instance_vary(struct instance *instance, enum variation variation);
+
+/* On the emulator: adds notes on what wrote an element of an output in the last call, or failed to.
+ */
+void instance_trace(struct instance *instance, const struct problem *problem,
+                    const struct problem_case *round, size_t parameter, uint64_t element,
+                    struct insights *insights);
+
 /* The line of the user's file at a place in the loaded program's host code, or 0. It also works
  * after a fault. The faults and warnings of the calls above have their lines already. */
 uint32_t instance_line_of(struct instance *instance, const struct host_site *site);
 
-/* Turns the sites of the last call's notes into lines, but for suspicions that will not be shown.
- */
-void instance_find_note_lines(struct instance *instance, bool call_failed);
+/* Turns the notes' sites into lines, but for suspicions that will not be shown. */
+void instance_find_note_lines(struct instance *instance, struct insights *insights,
+                              bool call_failed);
 
 /* What the last load or call printed. */
 const struct capture *instance_printed(const struct instance *instance);

@@ -124,7 +124,7 @@ static bool try_case(struct match *match, size_t index, struct fault *fault)
     if (!passed && (match->crew->suspect || is_beyond_the_emulator(fault)))
         return match_restart(match, fault);
 
-    round_record(match, &round, fault);
+    passed = round_finish(match, &round, fault);
     if (passed)
         match->steps[index] = round.steps;
     else

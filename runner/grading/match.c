@@ -122,7 +122,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
 
     AUTO_FREE char *context = match.context;
     cJSON *result = result_finish(&match.result, job->problem->id, match.device, &fault, context);
-    return (struct match_outcome){result, fault.kind, match.failed_case};
+    return (struct match_outcome){result, fault.kind, match.failed_case, match.words};
 }
 
 /* A reference that has served other gradings may have worn out, by leaking events for one. */

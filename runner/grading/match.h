@@ -4,10 +4,18 @@
 #include "runner/grading/crew.h"
 #include "runner/job.h"
 
+/* How a failure's message ends: with the cause, or else with advice. Both may be empty. */
+struct failure_words {
+    bool is_traced; /* to a line, so that a guess from the values would only mislead */
+    char cause[120];
+    char advice[300];
+};
+
 struct match_outcome {
     cJSON *result;
     enum fault_kind fault;
     const struct problem_case *failed_case; /* or NULL */
+    struct failure_words words;
 };
 
 /* The caller follows it with crew_clear, which the result need not wait for. */

@@ -75,11 +75,8 @@ bool reference_judge(const struct reference *reference, const struct problem_cas
 {
     struct referee *referee = reference->crew->referee;
 
-    if (!referee_check(referee, mismatch, throttled, fault)) {
-        if (fault->kind == FAULT_MISMATCH && mismatch->advice[0])
-            fault_set(fault, fault->kind, fault->line, "%s %s", fault->message, mismatch->advice);
+    if (!referee_check(referee, mismatch, throttled, fault))
         return false;
-    }
     return !reference->problem->routines.names[ROUTINE_CHECKER] ||
            (call(reference, round, ROUTINE_CHECKER, fault) && referee_hear_checker(referee, fault));
 }

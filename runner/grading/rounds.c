@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "runner/emulator/emulator.h"
+#include "runner/grading/blame.h"
+#include "runner/grading/variations.h"
 
 #include <stdio.h>
 
@@ -74,6 +76,7 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
 
     for (int side = 0; side < SIDE_COUNT; side++)
         instance_count_steps(instances[side], round->step_limit);
+    instance_vary(instances[SIDE_SUBMISSION], round->variation);
 
     round->was_called = reference_answer(&match->reference, round->of, round->is_first, fault);
     bool passed =
@@ -81,6 +84,10 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
         instance_call(instances[SIDE_SUBMISSION], problem, round->of, problem->time_limit,
                       &round->outcome, fault) &&
         reference_judge(&match->reference, round->of, &round->mismatch, &match->throttled, fault);
+
+    round->has_insights = round->outcome.insights != NULL;
+    if (round->has_insights)
+        round->insights = *round->outcome.insights;
 
     round->steps = 1;
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -90,40 +97,52 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
     return passed;
 }
 
-void round_record(struct match *match, const struct round *round, struct fault *fault)
+static void record(struct match *match, struct round *round, struct fault *fault)
 {
     const struct problem *problem = match->problem;
-    const struct call_outcome *outcome = &round->outcome;
-    struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
     bool failed = fault->kind != FAULT_NONE;
 
-    if (!round->was_called)
-        return;
-    if (round->of->hidden && !match->reference.for_author) {
-        record_hidden(match, fault);
-        return;
-    }
+    result_add_warning(&match->result, &round->outcome.warning);
+    if (failed)
+        blame_round(match, round, fault);
+    else
+        instance_find_note_lines(match->crew->instances[SIDE_SUBMISSION], &round->insights, false);
 
-    result_add_warning(&match->result, &outcome->warning);
-    if (outcome->insights) {
-        instance_find_note_lines(submission, failed);
-        result_add_insights(&match->result, problem, round->of, outcome->insights, failed);
-    }
-    if (round->is_first || failed)
-        result_add_printed(&match->result, instance_printed(submission), failed);
+    if (round->has_insights)
+        result_add_insights(&match->result, problem, round->of, &round->insights, failed);
     if (failed)
         describe_failure(match, round->of, fault);
     if (failed || !round->of->ranked)
-        result_add_case(&match->result, problem, round->of, outcome->wall_seconds, fault,
+        result_add_case(&match->result, problem, round->of, round->outcome.wall_seconds, fault,
                         &round->mismatch);
+}
+
+bool round_finish(struct match *match, struct round *round, struct fault *fault)
+{
+    bool is_hidden = round->of->hidden && !match->reference.for_author;
+    bool passed = fault->kind == FAULT_NONE;
+
+    if (!round->was_called)
+        return false;
+    if (!is_hidden && (round->is_first || !passed))
+        result_add_printed(&match->result,
+                           instance_printed(match->crew->instances[SIDE_SUBMISSION]), !passed);
+
+    /* If the judge fails here, the submission may be gone. */
+    if (passed && !variations_try(match, round, fault) && !round->situation)
+        return false;
+
+    if (is_hidden)
+        record_hidden(match, fault);
+    else
+        record(match, round, fault);
+    return fault->kind == FAULT_NONE;
 }
 
 static bool play_and_record(struct match *match, struct round *round, struct fault *fault)
 {
-    bool passed = round_play(match, round, fault);
-
-    round_record(match, round, fault);
-    return passed;
+    round_play(match, round, fault);
+    return round_finish(match, round, fault);
 }
 
 static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)

@@ -1,6 +1,7 @@
 /* Takes a running submission through a problem's cases, and then times it. */
 #pragma once
 
+#include "runner/grading/match.h"
 #include "runner/grading/reference.h"
 #include "runner/grading/result.h"
 #include "runner/job.h"
@@ -16,6 +17,8 @@ struct match {
     double *steps;  /* by case: those of its round, once it has passed; otherwise 0 */
     bool throttled; /* the card, at the end of the last round */
     const struct problem_case *failed_case;
+    double varied_steps; /* that variations have taken */
+    struct failure_words words;
     char *context; /* where a fault happened, for result_finish */
 };
 
@@ -24,19 +27,25 @@ struct round {
     const struct problem_case *of;
     bool is_first;       /* of its case: the reference is checked, and printed output is kept */
     uint64_t step_limit; /* for each call on the emulator, the reference's too; 0 for the usual */
+    enum variation variation;
 
     /* round_play sets these. */
     bool was_called; /* or else the judge or the reference failed first */
     struct call_outcome outcome;
     struct mismatch mismatch;
     double steps; /* that both sides took on the emulator; at least 1 */
+    bool has_insights;
+    struct insights insights;
+
+    const char *situation; /* in which it failed, if that took a variation */
 };
 
 /* Adds nothing to the result, so that the caller may still abandon the round. */
 bool round_play(struct match *match, struct round *round, struct fault *fault);
 
-/* Adds the round that was played last to the result. `fault` is as round_play left it. */
-void round_record(struct match *match, const struct round *round, struct fault *fault);
+/* Tries the variations of the round that was played last, and adds it to the result. `fault` is as
+ * round_play left it. Gives whether the round has passed. */
+bool round_finish(struct match *match, struct round *round, struct fault *fault);
 
 /* Forgets the fault of a round that is abandoned, and starts the submission afresh so that others
  * can follow; the reference too, if it was that which failed. The buffers keep their contents. */

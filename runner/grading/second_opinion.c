@@ -57,6 +57,35 @@ static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_
            (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
 }
 
+static bool is_too_slow_to_rank(const struct match_outcome *on_gpu)
+{
+    return on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
+}
+
+static bool needs_cause(const struct match_outcome *on_gpu)
+{
+    return on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !is_too_slow_to_rank(on_gpu);
+}
+
+/* The GPU's values stand. What the emulator found takes the place of a guess from them. */
+static char *compose_message(const struct match_outcome *on_gpu,
+                             const struct match_outcome *emulated, bool has_cause)
+{
+    const char *message = json_string(on_gpu->result, "message", "");
+
+    if (has_cause)
+        return xformat("%s The emulator shows more. %s", message,
+                       json_string(emulated->result, "message", ""));
+    if (on_gpu->fault != FAULT_MISMATCH || !emulated->words.is_traced)
+        return xstrdup(message);
+
+    AUTO_FREE char *advice = xformat(" %s", on_gpu->words.advice);
+    AUTO_FREE char *facts =
+        on_gpu->words.advice[0] ? string_replace(message, advice, "") : xstrdup(message);
+    return xformat("%s The emulator fails it too.%s%s", facts, emulated->words.cause[0] ? " " : "",
+                   emulated->words.cause);
+}
+
 static void merge(const struct match_outcome *on_gpu, struct match_outcome *emulated, bool profile)
 {
     cJSON *result = on_gpu->result;
@@ -66,27 +95,14 @@ static void merge(const struct match_outcome *on_gpu, struct match_outcome *emul
     cJSON *rerun = cJSON_AddObjectToObject(result, "emulator");
     json_add_string(rerun, "verdict", json_string(emulated->result, "verdict", ""));
     json_add_string(rerun, "message", said);
-    copy_diagnostics(result, emulated->result, has_cause);
+    copy_diagnostics(result, emulated->result,
+                     has_cause || (needs_cause(on_gpu) && emulated->fault == FAULT_MISMATCH));
 
-    if (has_cause) {
-        AUTO_FREE char *message =
-            xformat("%s The emulator shows more. %s", json_string(result, "message", ""), said);
-
-        cJSON_ReplaceItemInObjectCaseSensitive(result, "message", cJSON_CreateString(message));
-    }
+    AUTO_FREE char *message = compose_message(on_gpu, emulated, has_cause);
+    cJSON_ReplaceItemInObjectCaseSensitive(result, "message", cJSON_CreateString(message));
     if (profile && json_member(emulated->result, "profile"))
         cJSON_AddItemToObject(result, "profile",
                               cJSON_DetachItemFromObjectCaseSensitive(emulated->result, "profile"));
-}
-
-static bool is_too_slow_to_rank(const struct match_outcome *on_gpu)
-{
-    return on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
-}
-
-static bool needs_cause(const struct match_outcome *on_gpu)
-{
-    return on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !is_too_slow_to_rank(on_gpu);
 }
 
 bool second_opinion_is_wanted(const struct job *job, const struct match_outcome *on_gpu)

@@ -144,6 +144,7 @@ static void copy(void *dst, const void *src, size_t count, enum cudaMemcpyKind k
         judge_copy_to_device(&command, src, blocks);
     } else if (from_device) {
         command.kind = COMMAND_COPY_TO_HOST;
+        command.memory.is_asynchronous = !blocks && judge_is_pinned(dst, count);
         judge_copy_to_host(&command, dst, blocks);
     } else if (kind == cudaMemcpyHostToHost || kind == cudaMemcpyDefault) {
         judge_finish_copies(judge_copies_before(command.stream));

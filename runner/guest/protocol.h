@@ -68,6 +68,7 @@ struct command {
             uint64_t destination; /* also what COMMAND_FREE frees */
             uint64_t source;      /* or the byte for COMMAND_SET */
             uint64_t bytes;
+            uint32_t is_asynchronous; /* for COMMAND_COPY_TO_HOST: the host does not wait for it */
         } memory;
         struct {
             uint32_t kernel;

@@ -1,0 +1,88 @@
+#include "runner/grading/blame.h"
+
+#include "runner/grading/variations.h"
+
+#include <stdio.h>
+
+/* Each goes on from "The likely cause is ". */
+static const char *const causes[NOTE_KIND_COUNT] = {
+    [NOTE_RACE] = "the race",
+    [NOTE_POSSIBLE_RACE] = "the race",
+    [NOTE_POLLED_COPY] = "the race",
+    [NOTE_UNINITIALIZED] = "the value that was never set",
+    [NOTE_POSSIBLY_UNINITIALIZED] = "the value that was never set",
+    [NOTE_BARRIER] = "the barrier or mask",
+    [NOTE_POSSIBLE_BARRIER] = "the barrier or mask",
+    [NOTE_ABSENT_LANE] = "the shuffle from an absent lane",
+    [NOTE_POSSIBLY_ABSENT_LANE] = "the shuffle from an absent lane",
+    [NOTE_OVERFLOW] = "the 32-bit overflow",
+};
+
+/* The first warning, or else the first suspicion. After a variation, the first of either. */
+static const struct note *find_cause(const struct round *round)
+{
+    const struct note *suspicion = NULL;
+
+    for (uint32_t i = 0; i < round->insights.note_count; i++) {
+        const struct note *note = &round->insights.notes[i];
+
+        if (!causes[note->kind])
+            continue;
+        if (!note_is_suspicion(note->kind) || round->situation)
+            return note;
+        suspicion = suspicion ? suspicion : note;
+    }
+    return suspicion;
+}
+
+static bool has_note(const struct round *round, enum note_kind kind)
+{
+    for (uint32_t i = 0; i < round->insights.note_count; i++) {
+        if (round->insights.notes[i].kind == kind)
+            return true;
+    }
+    return false;
+}
+
+static void word_cause(const struct round *round, struct failure_words *words)
+{
+    const struct note *cause = find_cause(round);
+
+    if (!cause)
+        return;
+
+    AUTO_FREE char *place = cause->line ? xformat(", on line %u", cause->line) : xstrdup("");
+    snprintf(words->cause, sizeof words->cause, "%s cause is %s%s.",
+             note_is_suspicion(cause->kind) && !round->situation ? "A possible" : "The likely",
+             causes[cause->kind], place);
+}
+
+void blame_round(struct match *match, struct round *round, struct fault *fault)
+{
+    struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
+    const struct mismatch *mismatch = &round->mismatch;
+    struct failure_words *words = &match->words;
+    bool is_mismatch = fault->kind == FAULT_MISMATCH;
+
+    if (is_mismatch && round->has_insights && mismatch->wrong > 0)
+        instance_trace(submission, match->problem, round->of, mismatch->parameter,
+                       mismatch->samples[0].index, &round->insights);
+    if (is_mismatch && round->has_insights && !find_cause(round))
+        variations_find_overflows(match, round);
+    instance_find_note_lines(submission, &round->insights, true);
+
+    if (round->situation)
+        fault_set(fault, fault->kind, fault->line,
+                  "It passes in one run, but not when %s, as may happen on a GPU. %s",
+                  round->situation, fault->message);
+    if (is_mismatch || round->situation)
+        word_cause(round, words);
+
+    words->is_traced = words->cause[0] || has_note(round, NOTE_UNWRITTEN);
+    if (is_mismatch && !words->is_traced)
+        snprintf(words->advice, sizeof words->advice, "%s", mismatch->advice);
+
+    const char *ending = words->is_traced ? words->cause : words->advice;
+    if (*ending)
+        fault_set(fault, fault->kind, fault->line, "%s %s", fault->message, ending);
+}

@@ -1,0 +1,121 @@
+#include "runner/grading/variations.h"
+
+#include "runner/emulator/emulator.h"
+
+#include <string.h>
+
+/* For all the variations of a grading. */
+#define ALLOWED_STEPS (2.0 * EMULATOR_STEPS_PER_SECOND)
+
+/* A variation that takes this many times as long as its round is abandoned. */
+#define PATIENCE 4
+#define LEAST_PATIENCE_STEPS 1e6
+
+#define KIND(kind) (1U << (kind))
+#define RACES (KIND(NOTE_RACE) | KIND(NOTE_POSSIBLE_RACE))
+#define UNSET_VALUES                                                                         \
+    (KIND(NOTE_UNINITIALIZED) | KIND(NOTE_POSSIBLY_UNINITIALIZED) | KIND(NOTE_ABSENT_LANE) | \
+     KIND(NOTE_POSSIBLY_ABSENT_LANE))
+
+static const struct {
+    enum variation variation;
+    uint32_t hazards;      /* the kinds of note that it may expose */
+    const char *situation; /* goes on from "when " */
+} trials[] = {
+    {VARIATION_STALE_READS, RACES, "a read that races with a write gets the older value"},
+    {VARIATION_REVERSED, RACES, "streams, blocks and threads run in another order"},
+    {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "undefined values are different"},
+    {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "undefined values are different"},
+};
+
+static bool has_hazard(const struct insights *insights, uint32_t hazards)
+{
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        if (hazards & KIND(insights->notes[i].kind))
+            return true;
+    }
+    return false;
+}
+
+static bool can_afford(const struct match *match, const struct round *round)
+{
+    return match->varied_steps + round->steps <= ALLOWED_STEPS;
+}
+
+static bool play(struct match *match, const struct round *first, enum variation variation,
+                 struct round *again, struct fault *fault)
+{
+    *again = (struct round){
+        .of = first->of,
+        .step_limit = (uint64_t)(PATIENCE * first->steps + LEAST_PATIENCE_STEPS),
+        .variation = variation,
+    };
+
+    bool passed = round_play(match, again, fault);
+    match->varied_steps += passed ? again->steps : (double)again->step_limit;
+    return passed;
+}
+
+/* A kernel that waits for an earlier block never ends if that one comes later, as on no card. */
+static bool proves_nothing(const struct fault *fault)
+{
+    return fault->kind == FAULT_TIME || fault->kind == FAULT_MEMORY ||
+           fault->kind == FAULT_OUTPUT || fault->kind == FAULT_UNSUPPORTED;
+}
+
+/* Moves the hazards to the front, where the cause of a failure is looked for. */
+static void put_first(struct insights *insights, uint32_t hazards)
+{
+    uint32_t placed = 0;
+
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        struct note note = insights->notes[i];
+
+        if (!(hazards & KIND(note.kind)))
+            continue;
+        memmove(&insights->notes[placed + 1], &insights->notes[placed], (i - placed) * sizeof note);
+        insights->notes[placed++] = note;
+    }
+}
+
+bool variations_try(struct match *match, struct round *round, struct fault *fault)
+{
+    AUTO_FREE struct round *again = NULL;
+
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        if (!has_hazard(&round->insights, trials[i].hazards) || !can_afford(match, round))
+            continue;
+
+        again = again ? again : xcalloc(1, sizeof *again);
+        if (play(match, round, trials[i].variation, again, fault))
+            continue;
+        if (match->crew->suspect || fault->kind == FAULT_JUDGE)
+            return false;
+        if (proves_nothing(fault)) {
+            if (!match_restart(match, fault))
+                return false;
+            continue;
+        }
+
+        round->mismatch = again->mismatch;
+        round->situation = trials[i].situation;
+        put_first(&round->insights, trials[i].hazards);
+        return false;
+    }
+    return true;
+}
+
+void variations_find_overflows(struct match *match, struct round *round)
+{
+    AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
+    struct fault ignored = {0};
+
+    if (!can_afford(match, round))
+        return;
+
+    play(match, round, VARIATION_OVERFLOWS, again, &ignored);
+    for (uint32_t i = 0; i < again->insights.note_count; i++) {
+        if (again->insights.notes[i].kind == NOTE_OVERFLOW)
+            insights_add(&round->insights, &again->insights.notes[i]);
+    }
+}
