@@ -40,6 +40,7 @@ cases:
   - {name: one class past a block, N: 5, C: 257}
   - {name: the most classes, N: 3, C: 1000}
   - {name: one past the largest block, N: 1025, C: 3}
+  - {name: many samples, N: 9001, C: 3}
   - {name: always the last class, N: 9, C: 70, true_labels: {constant: C - 1}}
   - {name: all near 55, N: 7, C: 50, logits: {uniform: [50, 60]}}
   - {name: all near -55, N: 7, C: 50, logits: {uniform: [-60, -50]}}

@@ -6,8 +6,11 @@
 
 enum variation {
     VARIATION_NONE,
-    VARIATION_STALE_READS, /* a read that races with a write gets the value from before it */
-    VARIATION_REVERSED,    /* streams, blocks, warps and lanes go in the opposite order */
+
+    /* An access that races with an earlier write acts as if it had come first: a read gets the
+     * older value, and a store is lost. */
+    VARIATION_STALE_READS,
+    VARIATION_REVERSED, /* streams, blocks, warps and lanes go in the opposite order */
 
     /* What was never set holds other values. */
     VARIATION_OTHER_GARBAGE,

@@ -22,7 +22,7 @@ static const struct {
     uint32_t hazards;      /* the kinds of note that it may expose */
     const char *situation; /* goes on from "when " */
 } trials[] = {
-    {VARIATION_STALE_READS, RACES, "a read that races with a write gets the older value"},
+    {VARIATION_STALE_READS, RACES, "threads that race miss each other's writes"},
     {VARIATION_REVERSED, RACES, "streams, blocks and threads run in another order"},
     {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "undefined values are different"},
     {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "undefined values are different"},

@@ -84,7 +84,8 @@ bool memory_store(struct warp *warp, const struct instruction *instruction, unsi
     else if (!global_store_lane(warp, instruction, &store, value))
         return false;
 
-    bytes_store(view.host + store.offset + (size_t)lane * view.lane_stride, store.size, value);
+    if (!view_is_shadowed(warp->block, &view))
+        bytes_store(view.host + store.offset + (size_t)lane * view.lane_stride, store.size, value);
     return true;
 }
 

@@ -102,6 +102,12 @@ static inline bool view_allows(const struct view *view, uint64_t address, struct
 bool memory_report(struct warp *warp, const struct instruction *instruction, unsigned lane,
                    uint64_t address, struct access access);
 
+/* Whether a store to the view is carried out by its check for races. */
+static inline bool view_is_shadowed(const struct block *block, const struct view *view)
+{
+    return view->space == SPACE_SHARED || (view->space == SPACE_GLOBAL && block->launch->global);
+}
+
 /* Comes before every access to global memory. */
 static inline void memory_note(struct block *block, const struct view *view, uint32_t offset,
                                uint32_t size, bool writes)

@@ -174,6 +174,19 @@ static void acquire(const struct cursor *cursor, const struct touch *now)
         ordering_acquire_serial(ordering, warp, change->serial);
 }
 
+/* Whether the variation lets an access act as if it had come before an earlier one that it races
+ * with. A card keeps a lock's holders in order even with no fence after taking it, and a transfer
+ * keeps no earlier values. */
+static bool may_overtake(const struct cursor *cursor, struct touch now, const struct touch *earlier)
+{
+    const struct launch *launch = cursor->block->launch;
+
+    now.traits &= ~TRAIT_LOCKED;
+    return launch->variation == VARIATION_STALE_READS &&
+           relate(cursor, &now, earlier) != RELATION_ORDERED &&
+           timeline_find(launch->timeline, earlier->serial)->program;
+}
+
 static void read_word(const struct cursor *cursor, const struct touch *now,
                       const struct lane_access *access, uint32_t skip)
 {
@@ -186,10 +199,7 @@ static void read_word(const struct cursor *cursor, const struct touch *now,
     }
     remember(cursor, now, PLANE_READ);
 
-    /* A transfer keeps no earlier values. */
-    const struct launch *launch = cursor->block->launch;
-    if (!is_stale || launch->variation != VARIATION_STALE_READS ||
-        !timeline_find(launch->timeline, find(cursor, last)->serial)->program)
+    if (!is_stale || !may_overtake(cursor, *now, find(cursor, last)))
         return;
 
     const unsigned char *previous = history_change(cursor->history, cursor->page, PLANE_PREVIOUS);
@@ -310,18 +320,19 @@ static void keep_previous(const struct cursor *cursor, const void *bytes, uint32
         memcpy(previous + cursor->address % HISTORY_PAGE_BYTES, bytes, size);
 }
 
-static void check_write(const struct cursor *cursor, const struct touch *now)
+/* Gives whether it races with the last store. */
+static bool check_write(const struct cursor *cursor, const struct touch *now)
 {
     struct lock *lock = &cursor->block->ordering.locks[now->thread / WARP_SIZE];
 
     if (lock->address == cursor->address)
         *lock = (struct lock){0};
     if (now->traits & TRAIT_REDUNDANT)
-        return;
+        return false;
 
     for (enum plane plane = PLANE_READ; plane <= PLANE_OTHER_UPDATE; plane++)
         check(cursor, now, plane);
-    check(cursor, now, PLANE_WRITE);
+    return check(cursor, now, PLANE_WRITE);
 }
 
 static void forget_updates(const struct cursor *cursor)
@@ -358,6 +369,7 @@ static inline void write_word(struct writer *writer, struct touch touch,
     unsigned char *bytes = access->view->host + access->offset;
     uint32_t old = bytes_load(bytes, access->size);
 
+    bytes_store(bytes, access->size, value);
     if (seek(&writer->cursor, address))
         turn_page(writer);
     if (!writer->writes)
@@ -365,7 +377,6 @@ static inline void write_word(struct writer *writer, struct touch touch,
 
     struct touch *last = &writer->writes[history_word(address)];
     touch = touch_by(touch, access->lane, address, access->size);
-    bytes_store(bytes, access->size, value);
     if (old == bytes_load(bytes, access->size))
         touch.traits |= TRAIT_REDUNDANT;
 
@@ -376,7 +387,12 @@ static inline void write_word(struct writer *writer, struct touch touch,
 
     struct touch now = touch;
 
-    check_write(cursor, &now);
+    if (check_write(cursor, &now) && !(now.bytes & ~last->bytes) &&
+        may_overtake(cursor, now, last)) {
+        bytes_store(bytes, access->size, old);
+        return;
+    }
+
     forget_updates(cursor);
     if (cursor->block->launch->variation == VARIATION_STALE_READS)
         keep_previous(cursor, &old, access->size);

@@ -23,7 +23,7 @@ void global_load(struct warp *warp, const struct instruction *instruction,
 void global_load_lane(struct warp *warp, const struct instruction *instruction,
                       const struct lane_access *access);
 
-/* These two come before the store, and may already carry it out. */
+/* These two carry the store out, if the launch has a shadow. */
 bool global_store(struct warp *warp, const struct instruction *instruction,
                   const struct accesses *accesses);
 bool global_store_lane(struct warp *warp, const struct instruction *instruction,

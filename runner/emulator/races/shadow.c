@@ -238,17 +238,18 @@ static bool begin_writing_lane(struct block *block, const struct lane_access *ac
     return begin_writing(block, shadow_granules(&block->shadow, access->offset, access->offset));
 }
 
-static inline void check_write(struct block *block, uint32_t offset, struct touch touch,
+/* Gives whether it races with the last store. */
+static inline bool check_write(struct block *block, uint32_t offset, struct touch touch,
                                bool was_used)
 {
     const struct word_uses *uses = &block->shadow.uses[offset / 4];
 
-    check(block, offset, touch, &block->shadow.writes[offset / 4].last);
     if (was_used) {
         check(block, offset, touch, &uses->reads[1]);
         check(block, offset, touch, &uses->reads[0]);
         check(block, offset, touch, &uses->update);
     }
+    return check(block, offset, touch, &block->shadow.writes[offset / 4].last);
 }
 
 /* Stores up to a word, and gives the touch with what that has shown. */
@@ -277,10 +278,17 @@ static inline void remember_write(struct shadow *shadow, uint32_t offset, struct
 static inline void write_word(struct block *block, uint32_t offset, uint32_t size, uint32_t value,
                               struct touch touch, bool was_used)
 {
+    struct shadow *shadow = &block->shadow;
+
     touch = store(block, offset, size, value, touch);
-    if (!(touch.traits & TRAIT_REDUNDANT))
-        check_write(block, offset, touch, was_used);
-    remember_write(&block->shadow, offset, touch);
+    bool is_race = !(touch.traits & TRAIT_REDUNDANT) && check_write(block, offset, touch, was_used);
+
+    /* It may as well have come first, and been overwritten. */
+    if (is_race && block->launch->variation == VARIATION_STALE_READS &&
+        !(touch.bytes & ~shadow->writes[offset / 4].last.bytes))
+        memcpy(block->shared + offset, shadow->previous + offset, size);
+    else
+        remember_write(shadow, offset, touch);
 }
 
 static void keep_origins(struct warp *warp, const struct operand *element,

@@ -65,7 +65,7 @@ void shadow_load(struct warp *warp, const struct instruction *instruction,
 void shadow_load_lane(struct warp *warp, const struct instruction *instruction,
                       const struct lane_access *access);
 
-/* These three come before the change, and may already carry it out. */
+/* The first two carry the store out. The third comes before the atomic. */
 void shadow_store(struct warp *warp, const struct instruction *instruction,
                   const struct accesses *accesses);
 void shadow_store_lane(struct warp *warp, const struct instruction *instruction,

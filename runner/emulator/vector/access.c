@@ -465,7 +465,10 @@ INLINE bool transfer(struct warp *warp, const struct instruction *instruction, u
         if (!prepare(warp, instruction, access, lanes, &request))
             return false;
 
-        for (uint32_t i = 0; i < count; i++)
+        /* With stale reads, the check may have let a store be lost. */
+        bool is_done = writes && warp->block->launch->variation == VARIATION_STALE_READS &&
+                       view_is_shadowed(warp->block, &request.view);
+        for (uint32_t i = 0; i < count && !is_done; i++)
             move_element(warp, instruction, &request, access, i * size, size, &elements[i]);
         if (warp->block->launch->variation != VARIATION_NONE)
             vary(warp, instruction, &request, access);

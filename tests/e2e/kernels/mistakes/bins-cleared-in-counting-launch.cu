@@ -1,6 +1,6 @@
 // The first block clears the bins in the same launch in which all the blocks count.
 // problem: histogram
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 __global__ void count(const int *input, int *histogram, int n, int bins)
 {

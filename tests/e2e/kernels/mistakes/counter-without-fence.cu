@@ -1,6 +1,6 @@
 // A block counts itself as finished with no fence after storing its partial sum.
 // problem: reduction
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 
 // Every thread of a block of 256 gets the sum.

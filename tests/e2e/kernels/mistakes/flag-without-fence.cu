@@ -1,6 +1,6 @@
 // A block of a chained scan raises its flag with no fence after storing its running total.
 // problem: prefix-sum
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 
 // Replaces 256 shared values with their inclusive prefix sums.

@@ -1,6 +1,6 @@
 // Blocks add to the result under a spin lock that has no fence on either side.
 // problem: dot-product
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 
 // Every thread of a block of 256 gets the sum.

@@ -1,6 +1,6 @@
 // The output is cleared on the default stream, for which a non-blocking stream does not wait.
 // problem: relu
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 __global__ void copy_positive(const float *input, float *output, int n)
 {

@@ -1,6 +1,6 @@
 // Lanes with no column to read return early, and the warp's shuffles then read from them.
 // problem: spmv
-// expect: warned
+// expect: wrong_answer
 // diagnostic: barrier
 __global__ void multiply(const float *a, const float *x, float *y, int n)
 {

@@ -1,6 +1,6 @@
 // The lowest bin that a thread has seen, where the block's flush begins, has no starting value.
 // problem: histogram
-// expect: warned
+// expect: runtime_error
 // diagnostic: uninitialized
 __global__ void count(const int *input, int *histogram, int n, int bins)
 {
