@@ -58,5 +58,5 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *stat
 void judge_unwind(struct host_site *site)
 {
     *site = (struct host_site){0};
-    _Unwind_Backtrace(add_frame, &(struct unwinding){site});
+    _Unwind_Backtrace(add_frame, &(struct unwinding){.site = site});
 }
