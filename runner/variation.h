@@ -8,7 +8,7 @@ enum variation {
     VARIATION_NONE,
 
     /* An access that races with an earlier write acts as if it had come first: a read gets the
-     * older value, and a store is lost. */
+     * older value, and a store or an atomic is lost. */
     VARIATION_STALE_READS,
     VARIATION_REVERSED, /* streams, blocks, warps and lanes go in the opposite order */
 

@@ -30,15 +30,12 @@ static enum style headline_style(const cJSON *result, const cJSON *view)
 static void print_headline(const cJSON *result, const cJSON *view)
 {
     const char *fallback = json_string(view, "fallback", NULL);
-    const char *left_out = json_string(view, "left_out", NULL);
 
     print(headline_style(result, view), "%s", json_string(view, "title", ""));
     print(STYLE_PLAIN, ": %s on %s\n", json_string(result, "problem", ""),
           json_string(view, "device", ""));
 
     print(STYLE_PLAIN, "%s\n", json_string(view, "message", ""));
-    if (left_out)
-        print(STYLE_FAINT, "%s\n", left_out);
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
 }

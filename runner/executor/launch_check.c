@@ -1,10 +1,36 @@
 #include "runner/executor/launch_check.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
+
+#define REGISTER_BATCH 8
+#define THREAD_BATCH 128
 
 #define fail_launch(fault, kernel, format, ...)                                              \
     fail_fault(fault, FAULT_LAUNCH, "The launch of %s was refused: " format, (kernel)->name, \
                __VA_ARGS__)
+
+/* Registers are given out in batches, so a few that are left over allow no further warp. */
+static bool fail_over_limit(const struct device_facts *device, const struct kernel *kernel,
+                            double threads, struct fault *fault)
+{
+    const struct kernel_info *info = &kernel->info;
+    int32_t most = device->attributes[ATTRIBUTE_REGISTERS_PER_BLOCK];
+
+    if (round_up(info->registers, REGISTER_BATCH) * round_up((uint64_t)threads, THREAD_BATCH) <=
+        (uint64_t)most)
+        return fail_launch(fault, kernel,
+                           "a block of %.0f threads is over this kernel's limit of %u, which comes "
+                           "from its __launch_bounds__. Use smaller blocks.",
+                           threads, info->max_threads);
+    return fail_launch(
+        fault, kernel,
+        "a block of %.0f threads is over this kernel's limit of %u: each thread needs "
+        "%u registers, and a block has %s. Use smaller blocks, keep fewer values in "
+        "each thread, or state the block's size with __launch_bounds__.",
+        threads, info->max_threads, info->registers, count_label(most).text);
+}
 
 static bool check_block(const struct device_facts *device, const struct kernel *kernel,
                         const uint32_t block[3], struct fault *fault)
@@ -25,13 +51,7 @@ static bool check_block(const struct device_facts *device, const struct kernel *
                                "xyz"[axis], block[axis], most);
     }
 
-    if (threads > kernel->info.max_threads)
-        return fail_launch(fault, kernel,
-                           "a block of %.0f threads is over this kernel's limit of %u, which comes "
-                           "from its __launch_bounds__ or the registers that it uses. Use smaller "
-                           "blocks.",
-                           threads, kernel->info.max_threads);
-    return true;
+    return threads <= kernel->info.max_threads || fail_over_limit(device, kernel, threads, fault);
 }
 
 static bool check_shared(const struct device_facts *device, const struct kernel *kernel,

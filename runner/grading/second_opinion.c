@@ -14,13 +14,9 @@ static bool is_a_kernels_fault(enum fault_kind kind)
            kind == FAULT_CONST_CHANGED || kind == FAULT_MISMATCH || kind == FAULT_TIME;
 }
 
-static struct problem small_cases_of(const struct problem *whole, const struct problem_case *failed)
+static bool is_small(const struct problem *problem, const struct problem_case *one)
 {
-    bool is_small = failed && layout_of_case(whole, failed).bytes <= RERUN_BYTES;
-    struct problem small = spec_small_cases(whole, is_small ? failed : NULL);
-
-    small.time_limit = fmin(whole->time_limit, RERUN_SECONDS);
-    return small;
+    return one && layout_of_case(problem, one).bytes <= RERUN_BYTES;
 }
 
 /* Leaves out what concerns only the build for the emulator. */
@@ -52,7 +48,8 @@ static void copy_diagnostics(cJSON *result, const cJSON *emulated, bool with_err
 static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_outcome *emulated)
 {
     if (emulated->fault == FAULT_TIME)
-        return on_gpu->fault == FAULT_TIME && !on_gpu->failed_case->ranked;
+        return on_gpu->fault == FAULT_TIME && !on_gpu->failed_case->ranked &&
+               !(emulated->failed_case && emulated->failed_case->ranked);
     return emulated->fault == FAULT_BARRIER ||
            (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
 }
@@ -114,9 +111,16 @@ bool second_opinion_is_wanted(const struct job *job, const struct match_outcome 
 void second_opinion_add(struct crew *emulator, const struct job *job,
                         struct progress_listener listener, const struct match_outcome *on_gpu)
 {
-    struct problem small = small_cases_of(job->problem, on_gpu->failed_case);
-    struct job rerun = {needs_cause(on_gpu) ? &small : job->problem, job->source, job->file_name,
-                        .skips_larger = true};
+    const struct problem *whole = job->problem;
+    bool can_repeat = is_small(whole, on_gpu->failed_case);
+    struct problem small = spec_small_cases(whole, can_repeat ? on_gpu->failed_case : NULL);
+
+    /* A failure that needs size may still show at the emulator's ranked size. */
+    struct problem chosen = needs_cause(on_gpu) && can_repeat ? small : *whole;
+    struct job rerun = {&chosen, job->source, job->file_name, .skips_larger = true};
+
+    if (needs_cause(on_gpu))
+        chosen.time_limit = fmin(whole->time_limit, RERUN_SECONDS);
 
     /* A run at a large size has no case that the emulator can take. */
     if (layout_largest(rerun.problem, DEVICE_CPU) > 0) {

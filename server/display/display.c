@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define EXACT_INTEGER_LIMIT 1e15
-#define LEFT_OUT_SHOWN 3
 
 static bool is_whole(double number)
 {
@@ -343,29 +342,6 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
     }
 }
 
-static void add_left_out(cJSON *view, const cJSON *result)
-{
-    const cJSON *cases = json_member(result, "left_out");
-    int count = cJSON_GetArraySize(cases);
-    AUTO_TEXT struct text sentence = {0};
-
-    if (count == 0)
-        return;
-
-    text_format(&sentence, "The emulator left out %d larger case%s that a GPU would run", count,
-                count == 1 ? "" : "s");
-    for (int i = 0; i < count && i < LEFT_OUT_SHOWN; i++) {
-        AUTO_FREE char *sizes = display_sizes(cJSON_GetArrayItem(cases, i));
-
-        text_format(&sentence, "%s %s", i == 0 ? ":" : ";", sizes);
-    }
-    if (count > LEFT_OUT_SHOWN)
-        text_format(&sentence, "; and %d more", count - LEFT_OUT_SHOWN);
-
-    text_add_char(&sentence, '.');
-    json_add_string(view, "left_out", sentence.data);
-}
-
 static char *describe_rates(const cJSON *timing)
 {
     static const struct {
@@ -427,7 +403,6 @@ cJSON *display_result(const cJSON *result, const char *file_name)
     if (warnings_despite_acceptance(result) > 0)
         cJSON_AddTrueToObject(view, "warned");
     copy_string(view, result, "message");
-    add_left_out(view, result);
     json_add_string(view, "device",
                     emulated ? "the CPU emulator" : json_string(device, "name", ""));
     copy_string(view, device, "fallback");

@@ -37,7 +37,7 @@ char *display_headline(const cJSON *result);
 cJSON *display_problems(const struct library *library);
 
 /* A result (docs/results.md) with each figure as text. What it lacks is left out:
- *   "verdict", "title", "warned", "message", "left_out", "device", "fallback", "score",
+ *   "verdict", "title", "warned", "message", "device", "fallback", "score",
  *   "compiler_output", "stdout",
  *   "cases": [{"name", "sizes", "verdict", "title", "run"}],
  *   "failure": {"name", "sizes", "summary",

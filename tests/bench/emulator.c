@@ -8,7 +8,7 @@
 #include <math.h>
 
 #define REPEATS 9
-#define MOST_RATIO 10.0
+#define MOST_RATIO 5.0
 #define LEAST_SPEED_UP 1.7
 
 /* Kept apart from its caller, so that it is compiled for any size, as the kernels are. */
@@ -116,6 +116,7 @@ static bool time_launch(struct contestant *contestant, const struct workload *wo
         ((uint32_t *)contestant->out.host)[i] = POISON_WORD;
 
     double start = clock_seconds();
+    emulator_begin_call(rig->emulator, VARIATION_NONE, false);
     rig->meter = (struct emulator_meter){.steps_left = UINT64_MAX};
     bool succeeded = rig_launch(rig, workload->kernel, workload->shape, is_matmul ? binary : unary);
     contestant->seconds = fmin(contestant->seconds, clock_seconds() - start);

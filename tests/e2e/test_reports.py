@@ -1,4 +1,4 @@
-"""Warnings, the two lines of a race and left-out cases, in the terminal and on the pages."""
+"""Warnings and the two lines of a race, in the terminal and on the pages."""
 
 import json
 
@@ -16,7 +16,6 @@ __global__ void negate(const float* x, float* y, int N) {
 }
 extern "C" void solve(const float* x, float* y, int N) { negate<<<1, 64>>>(x, y, N); }
 """
-LEFT_OUT = "The emulator left out 1 larger case that a GPU would run: N = 500,000."
 
 
 @pytest.fixture
@@ -53,14 +52,6 @@ def test_the_terminal_quotes_both_lines_of_a_race(judge, server):
         assert "    4 | if (threadIdx.x < N) y[" in done.stdout
         assert "involves this line too" in done.stdout
         assert "\x1b" not in done.stdout
-
-
-def test_left_out_cases_are_named(server):
-    student = server.user()
-    number = stored_with(server, student, left_out=[{"N": 500000}])
-
-    assert LEFT_OUT in server.run_as(student, "status", number).stdout
-    assert LEFT_OUT in server.browser(student).get(f"/submissions/{number}").text
 
 
 def test_diagnostics_of_any_kind_are_shown_as_text(server):

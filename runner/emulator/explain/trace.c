@@ -47,6 +47,10 @@ static const struct touch *find_write(const struct tracer *tracer, uint64_t inde
 
     if (!touch->serial)
         touch = history_find(page, PLANE_WRITE, address);
+
+    /* An atomic that changed nothing is kept as a read. */
+    if (!touch->serial && history_find(page, PLANE_READ, address)->traits & TRAIT_ATOMIC)
+        touch = history_find(page, PLANE_READ, address);
     if (!touch->serial || !timeline_find(tracer->timeline, touch->serial)->program)
         return NULL;
     if (touch->bytes & touch_bytes(address, tracer->size))
@@ -101,7 +105,7 @@ static void blame_store(const struct tracer *tracer, const struct touch *write,
                 "The kernel is %s.",
                 index_label(write->thread, task->shape.block).text,
                 index_label(block, task->shape.grid).text,
-                write->traits & TRAIT_UPDATES ? "update" : "write", text_string(&tracer->name),
+                write->traits & TRAIT_ATOMIC ? "update" : "write", text_string(&tracer->name),
                 demangle(task->program->kernel->source->name).text);
     add_note(out, (struct note){NOTE_WRONG_VALUE, write->line}, &message);
 

@@ -94,12 +94,12 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
         type_extend(instruction->type, new_value(warp, instruction, lane, old, is_global));
 
     unset_check_atomic(warp, instruction, &access);
-    if (view->space == SPACE_SHARED)
-        shadow_update(warp, instruction, &access, value != old);
-    else if (is_global)
-        global_update(warp, instruction, &access, old, value);
+    bool is_kept = view->space == SPACE_SHARED
+                       ? shadow_update(warp, instruction, &access, value != old)
+                       : !is_global || global_update(warp, instruction, &access, old, value);
 
-    bytes_store(bytes, size, value);
+    if (is_kept)
+        bytes_store(bytes, size, value);
     if (instruction->destination_count > 0)
         lane_write(warp, instruction->operands, lane, old);
     return true;

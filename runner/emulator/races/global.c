@@ -458,12 +458,14 @@ static bool takes_lock(const struct instruction *instruction, uint64_t old, uint
            old == 0 && value == 1;
 }
 
-static void update_word(const struct cursor *cursor, struct touch now, const unsigned char *bytes,
+/* False if it is lost. */
+static bool update_word(const struct cursor *cursor, struct touch now, const unsigned char *bytes,
                         uint32_t size)
 {
     const struct touch *change = find(cursor, plane_of_last_change(cursor));
 
-    check_write(cursor, &now);
+    if (check_write(cursor, &now) && may_overtake(cursor, now, find(cursor, PLANE_WRITE)))
+        return false;
     if (cursor->block->launch->variation == VARIATION_STALE_READS)
         keep_previous(cursor, bytes, size);
 
@@ -471,16 +473,17 @@ static void update_word(const struct cursor *cursor, struct touch now, const uns
     if (change->serial >= cursor->block->launch->task->first_serial)
         now.traits |= change->traits & (TRAIT_SIGNALS | TRAIT_PUBLISHES);
     remember(cursor, &now, PLANE_UPDATE);
+    return true;
 }
 
-void global_update(struct warp *warp, const struct instruction *instruction,
+bool global_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, uint64_t old, uint64_t value)
 {
     struct block *block = warp->block;
     uint64_t address = access->view->base + access->offset;
 
     if (!block->launch->global)
-        return;
+        return true;
 
     struct cursor cursor = cursor_create(block);
     struct touch touch =
@@ -496,15 +499,16 @@ void global_update(struct warp *warp, const struct instruction *instruction,
     if (!is_change || !begin_write(warp, instruction, access->view, &touch)) {
         read_lane(&cursor, touch_now(warp, instruction), access, false);
         block->stale.lanes = 0;
-        return;
+        return true;
     }
 
     touch.traits |= traits_of_update(instruction) | (old == value ? TRAIT_REDUNDANT : 0);
     for (uint32_t skip = 0; skip < access->size; skip += 4) {
         seek(&cursor, address + skip);
-        update_word(&cursor, touch_by(touch, access->lane, address, access->size),
-                    access->view->host + access->offset + skip,
-                    access->size < 4 ? access->size : 4);
+        if (!update_word(&cursor, touch_by(touch, access->lane, address, access->size),
+                         access->view->host + access->offset + skip,
+                         access->size < 4 ? access->size : 4))
+            return false;
     }
 
     if (takes_lock(instruction, old, value)) {
@@ -512,4 +516,5 @@ void global_update(struct warp *warp, const struct instruction *instruction,
             address, TRAIT_LOCKED | TRAIT_UNFENCED_IN_BLOCK | TRAIT_UNFENCED_ON_DEVICE};
         block->ordering.is_used = true;
     }
+    return true;
 }

@@ -16,19 +16,20 @@ struct global_shadow {
     bool has_missed_reads; /* a later block wrote to a region that was not watched */
 };
 
-/* Each of these warns of the races that the accesses are part of, and remembers them. They give
- * false, with no fault, if the block must stop because others are running too. */
+/* Each of these warns of the races that the accesses are part of, and remembers them. */
 void global_load(struct warp *warp, const struct instruction *instruction,
                  const struct accesses *accesses);
 void global_load_lane(struct warp *warp, const struct instruction *instruction,
                       const struct lane_access *access);
 
-/* These two carry the store out, if the launch has a shadow. */
+/* These two carry the store out, if the launch has a shadow. They give false, with no fault, if the
+ * block must stop because others are running too. */
 bool global_store(struct warp *warp, const struct instruction *instruction,
                   const struct accesses *accesses);
 bool global_store_lane(struct warp *warp, const struct instruction *instruction,
                        const struct lane_access *access, uint64_t value);
 
-/* Comes before an atomic changes `old` to `value`. Blocks are running in order. */
-void global_update(struct warp *warp, const struct instruction *instruction,
+/* Comes before an atomic changes `old` to `value`. Blocks are running in order. False if the
+ * launch's variation lets the change be lost. */
+bool global_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, uint64_t old, uint64_t value);

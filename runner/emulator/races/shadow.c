@@ -351,7 +351,7 @@ void shadow_store_lane(struct warp *warp, const struct instruction *instruction,
     }
 }
 
-void shadow_update(struct warp *warp, const struct instruction *instruction,
+bool shadow_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, bool is_change)
 {
     struct block *block = warp->block;
@@ -368,15 +368,18 @@ void shadow_update(struct warp *warp, const struct instruction *instruction,
     /* One that changes nothing is a read. */
     if (!is_change)
         touch.traits &= ~traits_of_update(instruction);
-    check(block, offset, touch, &shadow->writes[offset / 4].last);
+    if (check(block, offset, touch, &shadow->writes[offset / 4].last) &&
+        block->launch->variation == VARIATION_STALE_READS)
+        return false;
     if (!is_change)
-        return;
+        return true;
 
     check(block, offset, touch, &uses->reads[1]);
     check(block, offset, touch, &uses->reads[0]);
     memcpy(shadow->previous + offset, block->shared + offset, access->size);
     uses->update = touch;
     shadow->has_updates = true;
+    return true;
 }
 
 void shadow_begin_copy(struct warp *warp, uint32_t line, const struct lane_access *access,

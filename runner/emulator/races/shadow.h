@@ -65,12 +65,14 @@ void shadow_load(struct warp *warp, const struct instruction *instruction,
 void shadow_load_lane(struct warp *warp, const struct instruction *instruction,
                       const struct lane_access *access);
 
-/* The first two carry the store out. The third comes before the atomic. */
+/* These two carry the store out. */
 void shadow_store(struct warp *warp, const struct instruction *instruction,
                   const struct accesses *accesses);
 void shadow_store_lane(struct warp *warp, const struct instruction *instruction,
                        const struct lane_access *access, uint64_t value);
-void shadow_update(struct warp *warp, const struct instruction *instruction,
+
+/* Comes before an atomic. False if the launch's variation lets its change be lost. */
+bool shadow_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, bool is_change);
 
 /* An asynchronous copy of whole words may write at any time from its beginning to its end. Only the

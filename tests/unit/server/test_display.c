@@ -75,26 +75,6 @@ static void only_an_accepted_headline_counts_warnings(void **state)
                     "Wrong answer");
 }
 
-static char *left_out_of(const cJSON *result)
-{
-    AUTO_JSON cJSON *view = display_result(result, "relu.cu");
-
-    return xstrdup(json_string(view, "left_out", "nothing"));
-}
-
-static void cases_that_were_left_out_take_one_sentence(void **state)
-{
-    (void)state;
-    assert_displays(left_out_of, "{}", "nothing");
-    assert_displays(left_out_of, "{'left_out': []}", "nothing");
-    assert_displays(
-        left_out_of, "{'left_out': [{'M': 2, 'N': 500000}]}",
-        "The emulator left out 1 larger case that a GPU would run: M = 2, N = 500,000.");
-    assert_displays(left_out_of, "{'left_out': [{'N': 1}, {'N': 2}, {'N': 3}, {'N': 4}, {'N': 5}]}",
-                    "The emulator left out 5 larger cases that a GPU would run: N = 1; N = 2; "
-                    "N = 3; and 2 more.");
-}
-
 static void a_second_line_is_given_only_if_it_differs(void **state)
 {
     AUTO_JSON cJSON *result = json_literal(
@@ -118,7 +98,6 @@ int main(void)
         cmocka_unit_test(progress_names_the_place_or_the_case),
         cmocka_unit_test(a_mismatch_becomes_a_table),
         cmocka_unit_test(only_an_accepted_headline_counts_warnings),
-        cmocka_unit_test(cases_that_were_left_out_take_one_sentence),
         cmocka_unit_test(a_second_line_is_given_only_if_it_differs),
     };
 

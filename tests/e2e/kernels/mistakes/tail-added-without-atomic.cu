@@ -1,6 +1,6 @@
 // One thread adds the odd last element with a plain += while other blocks add atomically.
 // problem: reduction
-// expect: warned
+// expect: wrong_answer
 // diagnostic: race
 
 // Every thread of a block of 256 gets the sum.
