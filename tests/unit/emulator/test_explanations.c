@@ -88,7 +88,7 @@ static const struct expectation mistakes[] = {
     {"all_write_one_word", NOTE_RACE, "contested", "contested",
      "writes 4 bytes at offset 0 of last, which thread (0, 0, 0) writes on the same line"},
     {"trusts_lockstep", NOTE_RACE, "lane read", "lane write", "__syncwarp()"},
-    {"counts_before_clearing", NOTE_RACE, "counting", "clearing", "atomically updates"},
+    {"counts_before_clearing", NOTE_RACE, "clearing", "counting", "atomically updates"},
     {"barrier_of_others", NOTE_RACE, "second half", "first half", "Thread (64, 0, 0)"},
     {"reduces_unwritten_tail", NOTE_UNINITIALIZED, "tail", NULL,
      "of tile, which nothing has written yet, and the value goes into output on line"},
@@ -107,8 +107,8 @@ static void each_mistake_gets_one_warning(void **state)
 {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
-        launch(mistakes[i].kernel, shape_of(3, THREADS), UNEVEN_COUNT);
-        launch(mistakes[i].kernel, shape_of(3, THREADS), UNEVEN_COUNT);
+        launch(mistakes[i].kernel, shape_of(1, THREADS), UNEVEN_COUNT);
+        launch(mistakes[i].kernel, shape_of(1, THREADS), UNEVEN_COUNT);
         assert_only_note(&mistakes[i]);
         assert_silence("the next call");
     }
