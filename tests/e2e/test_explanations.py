@@ -47,7 +47,7 @@ def test_flaw_is_pointed_at_and_the_verdict_stands(judge, scenario, kind, severi
 
 
 @pytest.mark.parametrize("scenario, kind, marker", [
-    ("shuffles_from_exited_lanes", "uninitialized", "// absent lanes"),
+    ("shuffles_from_exited_lanes", "barrier", "// absent lanes"),
     ("splits_barrier", "barrier", "// split barrier"),
 ])
 def test_wrong_answer_gets_a_suspect(judge, scenario, kind, marker):
