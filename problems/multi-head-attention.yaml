@@ -52,6 +52,7 @@ cases:
   - {name: the widest heads, N: 6, d_model: 256, h: 2}
   - {name: wide and ragged heads, N: 7, d_model: 150, h: 2}
   - {name: several tiles, N: 131, d_model: 8, h: 2}
+  - {name: several tiles of wide heads, N: 37, d_model: 80, h: 2}
   - {name: scores near 128, N: 19, d_model: 8, h: 2, Q: {uniform: [7, 9]}, K: {uniform: [7, 9]}}
   - name: scores near -128
     N: 19

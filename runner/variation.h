@@ -16,6 +16,9 @@ enum variation {
     VARIATION_OTHER_GARBAGE,
     VARIATION_NEGATIVE_GARBAGE,
 
+    /* A shuffle from a lane that takes no part gives garbage, and not the 0 that cards give. */
+    VARIATION_ABSENT_LANES,
+
     /* Runs as usual, and follows 32-bit overflows in the last block of each launch. */
     VARIATION_OVERFLOWS,
     VARIATION_COUNT,
@@ -25,7 +28,6 @@ enum variation {
 struct garbage {
     uint32_t on_chip; /* registers, and shared and local memory */
     uint32_t global;  /* in place of the referee's poison; 0 to keep that */
-    uint32_t absent_lane;
 };
 
 /* The first reads as a finite number of every type, as stale memory on a GPU usually does, and as
@@ -38,8 +40,8 @@ struct garbage {
 static inline struct garbage variation_garbage(enum variation variation)
 {
     if (variation == VARIATION_OTHER_GARBAGE)
-        return (struct garbage){GARBAGE_NAN, GARBAGE_LARGE, GARBAGE_LARGE};
+        return (struct garbage){GARBAGE_NAN, GARBAGE_LARGE};
     if (variation == VARIATION_NEGATIVE_GARBAGE)
-        return (struct garbage){GARBAGE_NEGATIVE, GARBAGE_NEGATIVE, GARBAGE_NEGATIVE};
+        return (struct garbage){GARBAGE_NEGATIVE, GARBAGE_NEGATIVE};
     return (struct garbage){GARBAGE_LARGE};
 }

@@ -70,15 +70,15 @@ static char *compose_message(const struct match_outcome *on_gpu,
 {
     const char *message = json_string(on_gpu->result, "message", "");
 
-    if (has_cause)
-        return xformat("%s The emulator shows more. %s", message,
-                       json_string(emulated->result, "message", ""));
-    if (on_gpu->fault != FAULT_MISMATCH || !emulated->words.is_traced)
+    if (!has_cause && (on_gpu->fault != FAULT_MISMATCH || !emulated->words.is_traced))
         return xstrdup(message);
 
     AUTO_FREE char *advice = xformat(" %s", on_gpu->words.advice);
     AUTO_FREE char *facts =
         on_gpu->words.advice[0] ? string_replace(message, advice, "") : xstrdup(message);
+    if (has_cause)
+        return xformat("%s The emulator shows more. %s", facts,
+                       json_string(emulated->result, "message", ""));
     return xformat("%s The emulator fails it too.%s%s", facts, emulated->words.cause[0] ? " " : "",
                    emulated->words.cause);
 }

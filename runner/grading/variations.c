@@ -13,9 +13,7 @@
 
 #define KIND(kind) (1U << (kind))
 #define RACES (KIND(NOTE_RACE) | KIND(NOTE_POSSIBLE_RACE))
-#define UNSET_VALUES                                                                         \
-    (KIND(NOTE_UNINITIALIZED) | KIND(NOTE_POSSIBLY_UNINITIALIZED) | KIND(NOTE_ABSENT_LANE) | \
-     KIND(NOTE_POSSIBLY_ABSENT_LANE))
+#define UNSET_VALUES (KIND(NOTE_UNINITIALIZED) | KIND(NOTE_POSSIBLY_UNINITIALIZED))
 
 static const struct {
     enum variation variation;
@@ -24,8 +22,8 @@ static const struct {
 } trials[] = {
     {VARIATION_STALE_READS, RACES, "threads that race miss each other's writes"},
     {VARIATION_REVERSED, RACES, "streams, blocks and threads run in another order"},
-    {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "undefined values are different"},
-    {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "undefined values are different"},
+    {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "what was never set holds other values"},
+    {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "what was never set holds other values"},
 };
 
 static bool has_hazard(const struct insights *insights, uint32_t hazards)
@@ -78,31 +76,58 @@ static void put_first(struct insights *insights, uint32_t hazards)
     }
 }
 
+static bool is_worth_trying(const struct match *match, const struct round *round, uint32_t hazards)
+{
+    return has_hazard(&round->insights, hazards) && can_afford(match, round);
+}
+
+static bool is_the_judges(const struct match *match, const struct fault *fault)
+{
+    return match->crew->suspect || fault->kind == FAULT_JUDGE;
+}
+
+/* Cards give 0 for an absent lane, so a solution that needs that is warned and not refused. False
+ * if the judge fails. */
+static bool try_absent_lanes(struct match *match, struct round *round, struct fault *fault)
+{
+    if (!is_worth_trying(match, round, KIND(NOTE_POSSIBLY_ABSENT_LANE)))
+        return true;
+
+    AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
+    if (play(match, round, VARIATION_ABSENT_LANES, again, fault))
+        return true;
+    if (is_the_judges(match, fault))
+        return false;
+
+    for (uint32_t i = 0; i < round->insights.note_count && !proves_nothing(fault); i++) {
+        if (round->insights.notes[i].kind == NOTE_POSSIBLY_ABSENT_LANE)
+            round->insights.notes[i].kind = NOTE_ABSENT_LANE;
+    }
+    return match_restart(match, fault);
+}
+
 bool variations_try(struct match *match, struct round *round, struct fault *fault)
 {
-    AUTO_FREE struct round *again = NULL;
-
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
-        if (!has_hazard(&round->insights, trials[i].hazards) || !can_afford(match, round))
+        if (!is_worth_trying(match, round, trials[i].hazards))
             continue;
 
-        again = again ? again : xcalloc(1, sizeof *again);
+        AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
         if (play(match, round, trials[i].variation, again, fault))
             continue;
-        if (match->crew->suspect || fault->kind == FAULT_JUDGE)
+        if (is_the_judges(match, fault))
             return false;
-        if (proves_nothing(fault)) {
-            if (!match_restart(match, fault))
-                return false;
-            continue;
-        }
 
-        round->mismatch = again->mismatch;
-        round->situation = trials[i].situation;
-        put_first(&round->insights, trials[i].hazards);
-        return false;
+        if (!proves_nothing(fault)) {
+            round->mismatch = again->mismatch;
+            round->situation = trials[i].situation;
+            put_first(&round->insights, trials[i].hazards);
+            return false;
+        }
+        if (!match_restart(match, fault))
+            return false;
     }
-    return true;
+    return try_absent_lanes(match, round, fault);
 }
 
 void variations_find_overflows(struct match *match, struct round *round)

@@ -67,14 +67,15 @@ def test_a_common_shape_is_named(judge, device, scenario):
 
 
 @pytest.mark.parametrize("scenario, advice", [
-    ("SQUARED", []), ("ADDED_TO_OUTPUT", ["zero"]), ("ROUNDED", ["precision"]),
+    ("SQUARED", []), ("ADDED_TO_OUTPUT", ["never set"]), ("ROUNDED", ["precision"]),
 ])
 def test_other_mistakes_get_no_shape_and_only_advice_that_fits(judge, device, scenario, advice):
     result = copy(judge, device, scenario)
 
     assert_verdict(result, "wrong_answer")
     assert "pattern" not in result["cases"][-1]["mismatch"]
-    assert [word for word in ("zero", "precision", "grid") if word in result["message"]] == advice
+    assert [words for words in ("never set", "NaN comes", "precision", "grid")
+            if words in result["message"]] == advice
 
 
 def test_a_hidden_case_keeps_its_shape_to_itself(judge, device):

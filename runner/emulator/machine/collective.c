@@ -98,14 +98,14 @@ static void offer_marks(struct warp *warp, const struct path *path, struct meeti
     warp->block->steps += STEPS_PER_LANE * count_lanes(path->lanes);
 }
 
-/* The value is undefined. Cards mostly give 0, and so does the emulator unless it is varied. */
+/* The value is undefined. An H100 gives 0, and so does the emulator unless it is varied. */
 static void take_from_absent_lane(struct warp *warp, const struct instruction *instruction,
                                   unsigned lane)
 {
     struct origin origin = {.line = warp_line(warp, instruction), .kind = ORIGIN_ABSENT_LANE};
 
     operand_rows(warp, instruction->operands)->lanes[lane] =
-        variation_garbage(warp->block->launch->variation).absent_lane;
+        warp->block->launch->variation == VARIATION_ABSENT_LANES ? GARBAGE_LARGE : 0;
     marks_set(warp, instruction->operands, lane, origins_share(&warp->block->origins, origin));
 }
 

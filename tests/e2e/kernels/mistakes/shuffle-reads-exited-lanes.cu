@@ -1,6 +1,6 @@
 // Lanes with no column to read return early, and the warp's shuffles then read from them.
 // problem: spmv
-// expect: wrong_answer
+// expect: warned
 // diagnostic: barrier
 __global__ void multiply(const float *a, const float *x, float *y, int n)
 {
