@@ -53,6 +53,24 @@ KERNEL(independent_races)
     output[thread_number()] = blockIdx.x >= n ? value + tile[threadIdx.x] : value;
 }
 
+// The same in global memory, where each block keeps to elements of its own.
+KERNEL(independent_global_races)
+{
+    unsigned *own = output + blockIdx.x * blockDim.x;
+    unsigned value = churn(input[thread_number()]);
+
+    own[threadIdx.x] = value;
+    if (blockIdx.x >= n + 9 && threadIdx.x == 32)
+        own[0] = ~value;
+    if (blockIdx.x >= n && threadIdx.x == 33)
+        own[1] = ~value;
+}
+
+KERNEL(independent_fill)
+{
+    output[thread_number()] = n;
+}
+
 KERNEL(independent_faults)
 {
     output[thread_number()] += churn(input[thread_number()]);

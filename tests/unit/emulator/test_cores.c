@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define BLOCKS 400
 #define THREADS 64
@@ -11,6 +12,7 @@
 #define AMPLE_STEPS (10 * EMULATOR_STEPS_PER_SECOND)
 
 static const unsigned core_counts[] = {2, 5};
+static const unsigned traced_blocks[] = {0, 201, 202, 209, 210, BLOCKS - 1};
 static char *ptx;
 
 /* The linker sends the emulator's calls here, so that the tests know that threads did run. */
@@ -43,10 +45,20 @@ struct outcome {
     struct emulator_meter meter;
     struct fault fault;
     struct insights insights;
+    struct note traces[BLOCKS]; /* of the first element of each traced block */
 };
 
 static struct outcome expected;
 static struct outcome actual;
+
+static struct note trace(const struct rig *rig, const struct buffer *buffer, size_t index)
+{
+    static struct insights insights;
+
+    emulator_trace(rig->emulator, buffer->address + index * sizeof(uint32_t), &insights);
+    assert_int_equal(insights.note_count, 1);
+    return insights.notes[0];
+}
 
 static void run(const struct trial *trial, unsigned cores, struct outcome *outcome)
 {
@@ -75,6 +87,8 @@ static void run(const struct trial *trial, unsigned cores, struct outcome *outco
     outcome->meter = rig.meter;
     outcome->fault = rig.fault;
     emulator_take_insights(rig.emulator, &outcome->insights);
+    for (size_t i = 0; i < COUNT_OF(traced_blocks); i++)
+        outcome->traces[traced_blocks[i]] = trace(&rig, &output, traced_blocks[i] * THREADS);
     rig_close(&rig);
 }
 
@@ -93,6 +107,10 @@ static void compare_shaped(struct trial trial)
         assert_int_equal(actual.meter.cycles, expected.meter.cycles);
         assert_true(memcmp(actual.output, expected.output, sizeof actual.output) == 0);
         assert_true(memcmp(&actual.insights, &expected.insights, sizeof actual.insights) == 0);
+        for (size_t j = 0; j < BLOCKS; j++) {
+            assert_string_equal(actual.traces[j].message, expected.traces[j].message);
+            assert_int_equal(actual.traces[j].line, expected.traces[j].line);
+        }
     }
 }
 
@@ -117,6 +135,37 @@ static void warnings_are_those_of_the_first_blocks(void **state)
     assert_int_equal(expected.insights.note_count, 4);
     assert_non_null(strstr(expected.insights.notes[0].message, "block (201, 0, 0)"));
     assert_non_null(strstr(expected.insights.notes[3].message, "block (210, 0, 0)"));
+}
+
+static void assert_says(const struct note *note, enum note_kind kind, const char *words)
+{
+    if (note->kind != kind || !strstr(note->message, words))
+        fail_msg("note %u, \"%s\", where %u with \"%s\" was due", note->kind, note->message, kind,
+                 words);
+}
+
+static void global_races_are_those_of_the_first_blocks(void **state)
+{
+    (void)state;
+    compare("independent_global_races", 201, AMPLE_STEPS);
+    assert_int_equal(expected.insights.note_count, 2);
+    assert_says(&expected.insights.notes[0], NOTE_RACE, "(33, 0, 0) of block (201, 0, 0) writes");
+    assert_says(&expected.insights.notes[1], NOTE_RACE, "(32, 0, 0) of block (210, 0, 0) writes");
+    assert_says(&expected.traces[209], NOTE_WRONG_VALUE, "(0, 0, 0) of block (209, 0, 0)");
+    assert_says(&expected.traces[210], NOTE_WRONG_VALUE, "(32, 0, 0) of block (210, 0, 0)");
+}
+
+/* Cores run ahead of the block that stops their round, and what they did there must not count. */
+static void a_round_that_is_undone_leaves_no_history(void **state)
+{
+    (void)state;
+    compare("independent_faults", 201, AMPLE_STEPS);
+    assert_says(&expected.traces[201], NOTE_WRONG_VALUE, "block (201, 0, 0)");
+    assert_says(&expected.traces[202], NOTE_UNWRITTEN, "never wrote output[12928]");
+
+    compare("takes_tickets", 201, AMPLE_STEPS);
+    assert_int_equal(expected.insights.note_count, 0);
+    assert_says(&expected.traces[0], NOTE_WRONG_VALUE, "block (399, 0, 0) was the last to update");
 }
 
 static void the_fault_is_that_of_the_first_block(void **state)
@@ -169,6 +218,27 @@ static void blocks_that_meet_in_memory_keep_their_order(void **state)
     }
 }
 
+static void races_between_blocks_are_found_on_any_cores(void **state)
+{
+    const struct {
+        const char *kernel;
+        const char *words;
+    } cases[] = {
+        {"chained", "(201, 0, 0) reads output[12800], which thread (0, 0, 0) of block (200, 0, 0)"},
+        {"reads_ahead", "(206, 0, 0) writes output[13184], which thread (0, 0, 0) of block (201, "},
+        {"overwrites", "(201, 0, 0) writes output[0], which thread (0, 0, 0) of block (0, 0, 0)"},
+    };
+
+    (void)state;
+#ifdef __SANITIZE_THREAD__
+    skip();
+#endif
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        compare(cases[i].kernel, 201, AMPLE_STEPS);
+        assert_says(&expected.insights.notes[0], NOTE_RACE, cases[i].words);
+    }
+}
+
 static void a_launch_does_without_threads_that_it_cannot_have(void **state)
 {
     (void)state;
@@ -208,16 +278,56 @@ static void memory_does_not_grow_with_the_grid(void **state)
     assert_in_range(peak_kilobytes(1 << 22) - small, 0, 2048);
 }
 
+static size_t resident_bytes(void)
+{
+    AUTO_FREE char *sizes = rig_read("/proc/self/statm");
+
+    return strtoul(sizes + strcspn(sizes, " "), NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+static void the_history_of_a_written_buffer_is_small_and_is_given_back(void **state)
+{
+    const size_t bytes = 32 * MIB;
+    const size_t count = bytes / sizeof(uint32_t);
+
+    (void)state;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip();
+#endif
+    for (unsigned cores = 1; cores <= 2; cores++) {
+        struct emulator_options options = {"spread.cu", .threads = cores};
+        struct rig rig;
+
+        assert_ran(&rig, rig_open_with(&rig, ptx, options));
+        struct buffer output = rig_buffer(&rig, "output", REGION_OUTPUT, count, sizeof(uint32_t));
+        memset(output.host, 0xff, bytes);
+        size_t before = resident_bytes();
+
+        assert_ran(&rig, rig_launch(&rig, "independent_fill", shape_of(count / 256, 256),
+                                    (uint64_t[]){0, output.address, 1}));
+        assert_int_equal(trace(&rig, &output, count - 1).kind, NOTE_WRONG_VALUE);
+        assert_in_range(resident_bytes(), 0, before + 5 * bytes);
+
+        emulator_begin_call(rig.emulator, VARIATION_NONE, false);
+        assert_in_range(resident_bytes(), 0, before + bytes);
+        rig_close(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_does_not_grow_with_the_grid),
+        cmocka_unit_test(the_history_of_a_written_buffer_is_small_and_is_given_back),
         cmocka_unit_test(independent_blocks_give_the_same_counts),
         cmocka_unit_test(warnings_are_those_of_the_first_blocks),
+        cmocka_unit_test(global_races_are_those_of_the_first_blocks),
+        cmocka_unit_test(a_round_that_is_undone_leaves_no_history),
         cmocka_unit_test(the_fault_is_that_of_the_first_block),
         cmocka_unit_test(the_budget_runs_out_at_the_same_step),
         cmocka_unit_test(atomics_flags_and_printing_keep_their_order),
         cmocka_unit_test(blocks_that_meet_in_memory_keep_their_order),
+        cmocka_unit_test(races_between_blocks_are_found_on_any_cores),
         cmocka_unit_test(a_launch_does_without_threads_that_it_cannot_have),
         cmocka_unit_test(a_small_launch_starts_no_thread),
     };
