@@ -3,6 +3,8 @@ emulator_rig = declare_dependency(
   dependencies: [base, emulator],
 )
 
+emulator_fixture = static_library('emulator-fixture', 'fixture.c', dependencies: [base, cmocka])
+
 emulator_nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false, disabler: true)
 emulator_to_ptx = [
   emulator_nvcc,
@@ -27,6 +29,31 @@ explained_ptx = custom_target(
   command: emulator_to_ptx,
 )
 
+hazards_ptx = custom_target(
+  input: 'hazards.cu',
+  output: 'hazards.ptx',
+  command: emulator_to_ptx,
+)
+
+litmus_ptx = custom_target(
+  input: 'litmus.cu',
+  output: 'litmus.ptx',
+  command: emulator_to_ptx,
+  depend_files: 'options.h',
+)
+
+registers_ptx = custom_target(
+  input: 'registers.cu',
+  output: 'registers.ptx',
+  command: emulator_to_ptx,
+)
+
+registers_cubin = custom_target(
+  input: registers_ptx,
+  output: 'registers.cubin',
+  command: [emulator_nvcc, '-arch=sm_80', '-cubin', '@INPUT@', '-o', '@OUTPUT@'],
+)
+
 spread_ptx = custom_target(input: 'spread.cu', output: 'spread.ptx', command: emulator_to_ptx)
 
 here = meson.current_source_dir()
@@ -35,7 +62,13 @@ emulator_inputs = {
   'EVERYDAY_PTX': meson.current_build_dir() / 'everyday.ptx',
   'EXPLAINED_PTX': meson.current_build_dir() / 'explained.ptx',
   'EXPLAINED_SOURCE': here / 'explained.cu',
+  'HAZARDS_PTX': meson.current_build_dir() / 'hazards.ptx',
+  'HAZARDS_SOURCE': here / 'hazards.cu',
+  'LITMUS_PTX': meson.current_build_dir() / 'litmus.ptx',
+  'LITMUS_SOURCE': here / 'litmus.cu',
   'ONE_INSTRUCTION_PTX': here / 'one_instruction.ptx',
+  'REGISTERS_CUBIN': meson.current_build_dir() / 'registers.cubin',
+  'REGISTERS_PTX': meson.current_build_dir() / 'registers.ptx',
   'SPREAD_PTX': meson.current_build_dir() / 'spread.ptx',
   'SUBMISSION_PTX': meson.current_build_dir() / 'submission.ptx',
   'SUBMISSION_SOURCE': here / 'submission.cu',
@@ -48,10 +81,14 @@ emulator_tests = {
   'cores': spread_ptx,
   'explanations': explained_ptx,
   'faults': submission_ptx,
+  'hazards': hazards_ptx,
   'hostile': [],
   'instructions': [],
   'model': everyday_ptx,
   'profile': everyday_ptx,
+  'races': litmus_ptx,
+  'registers': registers_cubin,
+  'trace': hazards_ptx,
 }
 
 foreach name, compiled : emulator_tests
@@ -61,6 +98,7 @@ foreach name, compiled : emulator_tests
       'test-' + name,
       'test_@0@.c'.format(name),
       dependencies: [cmocka, emulator_rig],
+      link_with: emulator_fixture,
       link_args: name == 'cores' ? '-Wl,--wrap=pthread_create' : [],
     ),
     depends: compiled,
