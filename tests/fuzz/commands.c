@@ -1,4 +1,4 @@
-/* Serves any bytes as a guest's commands, on the emulator. */
+/* Serves any bytes as a guest's commands, on the emulator. Their length picks the variation. */
 #include "runner/executor/commands.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -73,8 +73,20 @@ static void send_opening(int socket)
             descriptor_write(socket, &allocate, sizeof allocate));
 }
 
+/* An executor does no more after a fault, but this one is used again. Each try runs at least one of
+ * the operations that it has held back. */
+static void empty_backlog(void)
+{
+    struct fault fault;
+
+    while (!executor.backend->calls->replay(executor.backend, NULL, 0, true, &fault))
+        continue;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static struct insights insights;
+    struct call_settings settings = {SECONDS, .variation = size % VARIATION_COUNT};
     struct fault fault = {0};
     int ends[2];
 
@@ -90,12 +102,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     executor.channel.socket = ends[0];
     channel_begin_call(&executor.channel, SECONDS);
     require(heap_begin_call(&executor.heap, &fault) &&
-            executor.backend->calls->begin_call(executor.backend, &(struct call_settings){SECONDS},
-                                                &fault));
+            executor.backend->calls->begin_call(executor.backend, &settings, &fault));
 
     /* Whatever a guest sends, a failure is the guest's, and has a message. */
     if (!commands_serve(&executor, &fault))
         require(fault.kind != FAULT_NONE && fault.kind != FAULT_JUDGE && fault.message[0]);
+
+    empty_backlog();
+    executor.backend->calls->take_insights(executor.backend, &insights);
+    executor.backend->calls->trace(executor.backend, DEVICE_MEMORY_BASE, &insights);
 
     close(ends[0]);
     close(ends[1]);

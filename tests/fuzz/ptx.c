@@ -1,4 +1,4 @@
-/* Reads any bytes as PTX, and runs each kernel that they seem to hold. */
+/* Reads any bytes as PTX, and runs each kernel that they seem to hold in each variation. */
 #include "base/memory.h"
 #include "runner/compile/listing.h"
 #include "runner/emulator/emulator.h"
@@ -11,21 +11,43 @@
 #define STEPS 200000
 #define ENTRY ".entry "
 
+/* Work in another stream, for the kernel to race with. */
+static void clear_in_other_stream(struct emulator *emulator)
+{
+    emulator_enter(emulator, &(struct stream_position){1, {0, 1}});
+    emulator_note_transfer(emulator, &(struct transfer){EMULATOR_MEMSET, DEVICE_MEMORY_BASE + 2,
+                                                        .bytes = 63, .value = 1});
+}
+
 static void run_kernel(struct emulator *emulator, const char *name)
 {
     static const struct launch_shape shape = {{2, 1, 1}, {40, 1, 1}, 256};
     static uint64_t parameters[KERNEL_PARAMETER_BYTES / sizeof(uint64_t) + 1];
     static struct kernel_info info;
     static struct insights insights;
-    struct emulator_meter meter = {.steps_left = STEPS};
     struct emulator_kernel *kernel;
-    struct fault fault;
+    struct fault fault = {0};
 
     for (size_t i = 0; i < 16; i++)
         parameters[i] = DEVICE_MEMORY_BASE;
-    if (emulator_find_kernel(emulator, name, &kernel, &info, &fault))
-        emulator_launch(emulator, kernel, &shape, parameters, &meter, &fault);
-    emulator_take_insights(emulator, &insights);
+    if (!emulator_find_kernel(emulator, name, &kernel, &info, &fault))
+        return;
+
+    for (enum variation variation = VARIATION_NONE; variation < VARIATION_COUNT; variation++) {
+        struct emulator_meter meter = {.steps_left = STEPS};
+
+        emulator_begin_call(emulator, variation, false);
+        emulator_enter(emulator, &(struct stream_position){0, {1}});
+        if (!emulator_launch(emulator, kernel, &shape, parameters, &meter, &fault))
+            REQUIRE(fault.kind != FAULT_NONE && fault.kind != FAULT_JUDGE && fault.message[0]);
+        if (variation == VARIATION_REVERSED)
+            clear_in_other_stream(emulator);
+
+        emulator_take_insights(emulator, &insights);
+        REQUIRE(insights.note_count <= NOTE_LIMIT);
+        emulator_trace(emulator, DEVICE_MEMORY_BASE + 64 * variation, &insights);
+        REQUIRE(insights.note_count > 0 || fault.kind == FAULT_LAUNCH);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
