@@ -171,15 +171,19 @@ static const struct task *add_task(struct emulator *emulator, struct task task)
     return timeline_add(&emulator->timeline, task);
 }
 
-void emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer)
+bool emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer)
 {
-    add_task(emulator, (struct task){.transfer = transfer->kind,
-                                     .destination = transfer->destination,
-                                     .bytes = transfer->destination ? transfer->bytes : 0});
+    const struct timeline *timeline = &emulator->timeline;
+    const struct task *task =
+        add_task(emulator, (struct task){.transfer = transfer->kind,
+                                         .destination = transfer->destination,
+                                         .bytes = transfer->destination ? transfer->bytes : 0});
 
-    /* In one stream, a transfer races with nothing. */
-    if (emulator->timeline.uses_streams && !emulator->is_trusted)
-        transfers_check(&emulator->launch, emulator->history, transfer, &emulator->warnings);
+    /* In one stream, a transfer races with nothing. Nothing at all comes after a free. */
+    if (!timeline->uses_streams || emulator->is_trusted ||
+        (transfer->kind == EMULATOR_FREE && timeline->horizon == task->first_serial))
+        return true;
+    return transfers_check(&emulator->launch, emulator->history, transfer, &emulator->warnings);
 }
 
 /* Moves to the next index in x, then y, then z. */

@@ -104,6 +104,7 @@ enum emulator_transfer {
     EMULATOR_MEMSET,
     EMULATOR_COPY_ON_DEVICE,
     EMULATOR_COPY_WITH_HOST, /* either way, over PCIe */
+    EMULATOR_FREE,           /* which counts as a write, since the memory may be given out again */
 };
 
 /* The device's side of it has been checked, and the address of the other side is 0. */
@@ -116,8 +117,9 @@ struct transfer {
     unsigned char value;
 };
 
-/* Comes before the caller carries the transfer out. */
-void emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer);
+/* Comes before the caller carries the transfer out. False if it should not, because the variation
+ * has writes that race with it come later. */
+bool emulator_note_transfer(struct emulator *emulator, const struct transfer *transfer);
 
 /* After a call, gives notes on what last wrote the element at the address, or failed to. */
 void emulator_trace(struct emulator *emulator, uint64_t address, struct insights *out);

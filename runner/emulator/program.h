@@ -319,6 +319,7 @@ struct instruction {
     uint8_t source_count;
     uint8_t semantics;
     uint8_t fate;
+    bool is_on_data;   /* a source may depend on what memory held */
     uint8_t view_slot; /* where a block remembers the region that it last used */
     const char *text;  /* where the statement starts in the module */
     union {

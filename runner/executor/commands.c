@@ -262,7 +262,7 @@ static bool allocate(struct executor *executor, const struct command *command, s
 
 static bool release(struct executor *executor, const struct command *command, struct fault *fault)
 {
-    /* The emulator may be holding back work that uses the memory. */
+    /* The emulator checks it against the work of other streams. */
     if (executor->backend->runs_at_once && !record(executor, command, fault))
         return false;
     return heap_free(&executor->heap, command->memory.destination, fault);

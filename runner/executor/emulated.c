@@ -271,12 +271,12 @@ static bool move(struct emulated *emulated, const struct operation *operation, v
         transfer.source = command->memory.source;
         transfer.data = locate(emulated, transfer.source, transfer.bytes);
     }
-    emulator_note_transfer(emulated->emulator, &transfer);
 
+    bool is_kept = emulator_note_transfer(emulated->emulator, &transfer) || host;
     void *destination = host ? host : locate(emulated, transfer.destination, transfer.bytes);
-    if (transfer.data)
+    if (is_kept && transfer.data)
         memmove(destination, transfer.data, transfer.bytes);
-    else
+    else if (is_kept)
         memset(destination, transfer.value, transfer.bytes);
 
     emulated->meter.cycles += emulator_transfer_cycles(transfer.kind, transfer.bytes);
@@ -322,6 +322,23 @@ static bool issue(struct emulated *emulated, const struct operation *operation, 
     return !backlog_is_full(&emulated->backlog) || run_backlog(emulated, fault);
 }
 
+/* Work that the free does not follow stays held back, and finds the memory gone. */
+static bool release(struct emulated *emulated, const struct command *command, struct fault *fault)
+{
+    const struct region *region =
+        region_find(&emulated->base.memory, command->memory.destination, 0);
+    struct stream_position position = stream_order_add(&emulated->order, command);
+
+    if (!catch_up(emulated, position.clock, fault))
+        return false;
+
+    emulator_enter(emulated->emulator, &position);
+    if (region && region->kind == REGION_SCRATCH)
+        emulator_note_transfer(emulated->emulator,
+                               &(struct transfer){EMULATOR_FREE, region->address, 0, region->size});
+    return true;
+}
+
 static bool accept_operation(struct emulated *emulated, const struct operation *operation,
                              struct fault *fault)
 {
@@ -331,7 +348,7 @@ static bool accept_operation(struct emulated *emulated, const struct operation *
         command->kind == COMMAND_COPY_ON_DEVICE || command->kind == COMMAND_COPY_TO_DEVICE)
         return issue(emulated, operation, fault);
     if (command->kind == COMMAND_FREE)
-        return run_backlog(emulated, fault);
+        return release(emulated, command, fault);
 
     if (command->kind == COMMAND_RECORD_EVENT)
         emulated->event_cycles[command->events.first] = emulated->meter.cycles;

@@ -44,6 +44,18 @@ static bool has_note(const struct round *round, enum note_kind kind)
     return false;
 }
 
+static void remove_notes(struct round *round, enum note_kind kind)
+{
+    struct insights *insights = &round->insights;
+    uint32_t kept = 0;
+
+    for (uint32_t i = 0; i < insights->note_count; i++) {
+        if (insights->notes[i].kind != kind)
+            insights->notes[kept++] = insights->notes[i];
+    }
+    insights->note_count = kept;
+}
+
 static void word_cause(const struct round *round, struct failure_words *words)
 {
     const struct note *cause = find_cause(round);
@@ -69,6 +81,11 @@ void blame_round(struct match *match, struct round *round, struct fault *fault)
                        mismatch->samples[0].index, &round->insights);
     if (is_mismatch && round->has_insights && !find_cause(round))
         variations_find_overflows(match, round);
+
+    /* With a race to blame, a guess at why the launch left the element out would mislead. */
+    const struct note *cause = find_cause(round);
+    if (cause && (cause->kind == NOTE_RACE || round->situation))
+        remove_notes(round, NOTE_UNWRITTEN);
     instance_find_note_lines(submission, &round->insights, true);
 
     if (round->situation)

@@ -20,7 +20,7 @@ static const struct {
     uint32_t hazards;      /* the kinds of note that it may expose */
     const char *situation; /* goes on from "when " */
 } trials[] = {
-    {VARIATION_STALE_READS, RACES, "threads that race miss each other's writes"},
+    {VARIATION_STALE_READS, RACES, "accesses that race take effect in another order"},
     {VARIATION_REVERSED, RACES, "streams, blocks and threads run in another order"},
     {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "what was never set holds other values"},
     {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "what was never set holds other values"},

@@ -95,9 +95,10 @@ cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t h
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
 {
-    struct command command = {.kind = COMMAND_FREE, .memory.destination = (uintptr_t)devPtr};
+    struct command command = {.kind = COMMAND_FREE,
+                              .stream = judge_stream(hStream),
+                              .memory.destination = (uintptr_t)devPtr};
 
-    (void)hStream;
     if (devPtr)
         judge_send(&command, NULL);
     return cudaSuccess;

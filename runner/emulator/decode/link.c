@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "runner/emulator/explain/arrays.h"
 #include "runner/emulator/explain/exits.h"
+#include "runner/emulator/explain/overflow.h"
 #include "runner/emulator/explain/trace.h"
 #include "runner/emulator/ptx/demangle.h"
 #include "runner/emulator/races/fates.h"
@@ -81,6 +82,7 @@ static void decode_function(struct linker *linker, struct function *function,
         flow_order(function);
         arrays_trace(function, decoder.register_count, linker->program, linker->constants);
         fates_trace(function, decoder.register_count, linker->program);
+        overflow_trace(function, decoder.register_count);
         exits_trace(function);
         trace_find_folded(function, linker->program, linker->constants);
         registers_allocate(function, decoder.register_types, decoder.register_count);

@@ -20,7 +20,8 @@ uint16_t origins_add(struct origins *origins, struct origin origin)
 uint16_t origins_share(struct origins *origins, struct origin origin)
 {
     for (uint32_t i = origins->count; i > 0 && origins->count - i < RECENT_ORIGINS; i--) {
-        if (origins->list[i].kind == origin.kind && origins->list[i].line == origin.line)
+        if (origins->list[i].kind == origin.kind && origins->list[i].line == origin.line &&
+            origins->list[i].is_of_indices == origin.is_of_indices)
             return i;
     }
     return origins_add(origins, origin);
@@ -31,7 +32,9 @@ uint16_t origins_share(struct origins *origins, struct origin origin)
 static enum note_kind kind_of_note(const struct origin *origin, enum use_kind use)
 {
     if (origin->kind == ORIGIN_OVERFLOW)
-        return use == USE_ADDRESS || use == USE_CONDITION ? NOTE_OVERFLOW : NOTE_KIND_COUNT;
+        return origin->is_of_indices && (use == USE_ADDRESS || use == USE_CONDITION)
+                   ? NOTE_OVERFLOW
+                   : NOTE_KIND_COUNT;
 
     bool is_certain = use < USE_CONDITION || (use == USE_CONDITION && origin->kind < ORIGIN_LOCAL);
     if (origin->kind == ORIGIN_ABSENT_LANE)
@@ -47,7 +50,7 @@ static void describe(struct text *text, const struct launch *launch, const struc
         text_add(text, "reads an element of a local array that it has not set");
         break;
     case ORIGIN_REGISTER:
-        text_format(text, "uses a %s that it has not set",
+        text_format(text, "uses a %s that was never set",
                     use->kind == USE_PRODUCT ? "fragment" : "variable");
         break;
     case ORIGIN_ABSENT_LANE:

@@ -22,6 +22,7 @@ struct origin {
     uint16_t size;
     uint16_t array; /* as in an instruction */
     uint8_t kind;
+    bool is_of_indices; /* an overflow in the user's own code, and not of loaded data or a hash */
 };
 
 /* A block's later values go unmarked. */

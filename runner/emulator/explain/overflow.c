@@ -1,8 +1,60 @@
 #include "runner/emulator/explain/overflow.h"
 
+#include "base/memory.h"
 #include "runner/emulator/machine/machine.h"
 
 #include <stdlib.h>
+
+/* What has not settled by then is taken to be an index. */
+#define PASS_LIMIT 8
+
+/* A hash multiplies by a large odd constant, and no size is one. */
+#define LEAST_HASH_FACTOR (1 << 20)
+
+static bool gives_data(const struct instruction *instruction)
+{
+    return instruction->is_on_data || instruction->family == FAMILY_ATOMIC ||
+           instruction->family == FAMILY_MATRIX ||
+           (instruction->operation == OP_LOAD && instruction->space <= SPACE_SHARED &&
+            instruction->space != SPACE_CONST);
+}
+
+void overflow_trace(struct function *function, uint32_t register_count)
+{
+    AUTO_FREE bool *holds_data = xcalloc(register_count, sizeof *holds_data);
+    bool has_changed = true;
+
+    for (int pass = 0; has_changed && pass < PASS_LIMIT; pass++) {
+        has_changed = false;
+        for (uint32_t i = 0; i < function->instruction_count; i++) {
+            struct instruction *instruction = &function->instructions[i];
+            unsigned count = instruction->destination_count + instruction->source_count;
+
+            for (unsigned j = count; j-- > 0;) {
+                const struct operand *operand = &instruction->operands[j];
+
+                if (!operand->type || operand->bank != BANK_REGISTERS)
+                    continue;
+                if (j >= instruction->destination_count)
+                    instruction->is_on_data |= holds_data[operand->row];
+                else if (gives_data(instruction) && !holds_data[operand->row])
+                    has_changed = holds_data[operand->row] = true;
+            }
+        }
+    }
+}
+
+static bool is_of_indices(const struct warp *warp, const struct instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->source_count; i++) {
+        const struct operand *source = &instruction_sources(instruction)[i];
+        int64_t value = (int32_t)lane_read(warp, source, 0);
+
+        if (source->bank == BANK_CONSTANTS && value % 2 != 0 && llabs(value) > LEAST_HASH_FACTOR)
+            return false;
+    }
+    return !instruction->is_on_data && warp_line(warp, instruction) != 0;
+}
 
 static bool may_overflow(const struct instruction *instruction)
 {
@@ -44,7 +96,8 @@ void overflow_check(struct warp *warp, const struct instruction *instruction, ui
         struct origin origin = {.value = exact_result(warp, instruction, lane),
                                 .line = warp_line(warp, instruction),
                                 .thread = warp->index * WARP_SIZE + lane,
-                                .kind = ORIGIN_OVERFLOW};
+                                .kind = ORIGIN_OVERFLOW,
+                                .is_of_indices = is_of_indices(warp, instruction)};
 
         if (origin.value != (int32_t)origin.value)
             marks_set(warp, instruction->operands, lane,

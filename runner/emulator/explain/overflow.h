@@ -10,6 +10,9 @@
 #define OVERFLOW_ADVICE \
     "Work the index out in 64 bits, by casting one factor first, as in (long long)row * n."
 
+/* Sets `is_on_data` in each instruction. The function's registers are still virtual. */
+void overflow_trace(struct function *function, uint32_t register_count);
+
 /* Comes before the instruction, once the marks of its sources have been passed on. */
 void overflow_check(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
 

@@ -160,8 +160,9 @@ static struct coverage measure(const struct tracer *tracer, const struct task *t
 }
 
 /* The axis along which the element's neighbour was written by the grid's last thread, or -1. */
-static int find_edge(const struct tracer *tracer, const struct task *task)
+static int find_edge(const struct tracer *tracer, const struct coverage *coverage)
 {
+    const struct task *task = coverage->task;
     const struct touch *write = tracer->index > 0 ? find_write(tracer, tracer->index - 1) : NULL;
     const struct launch_shape *shape = &task->shape;
     uint32_t block[3];
@@ -172,12 +173,15 @@ static int find_edge(const struct tracer *tracer, const struct task *task)
 
     index_split(task_block(task, write->serial - task->first_serial), shape->grid, block);
     index_split(write->thread, shape->block, thread);
-    for (int axis = 0; axis < 3; axis++) {
+
+    /* At a corner with nothing written beyond it, the rows are whole, so it is the slower axis. */
+    int edge = -1;
+    for (int axis = 0; axis < 3 && (edge < 0 || coverage->written_after == 0); axis++) {
         if (block[axis] + 1 == shape->grid[axis] && thread[axis] + 1 == shape->block[axis] &&
             block[axis] + thread[axis] > 0)
-            return axis;
+            edge = axis;
     }
-    return -1;
+    return edge;
 }
 
 /* Whether the output stops short although the last block did a full share. */
@@ -191,7 +195,7 @@ static bool has_run_out(const struct coverage *coverage)
 static void explain_gap(struct text *text, const struct tracer *tracer, const struct task *task)
 {
     struct coverage coverage = measure(tracer, task);
-    int axis = find_edge(tracer, task);
+    int axis = find_edge(tracer, &coverage);
     bool is_flat = coverage.threads == (uint64_t)task->shape.grid[0] * task->shape.block[0];
 
     text_format(text, ": its %s thread%s wrote %s of the %s elements. ",
@@ -242,8 +246,9 @@ static void blame_launch(const struct tracer *tracer, const struct task *task, s
         explain_gap(&message, tracer, task);
     else
         text_format(&message,
-                    ", and no kernel wrote any of %s. Check which pointer the kernel is "
-                    "given, and any branch that skips its store.",
+                    ", and no kernel wrote any of %s. Check that the grid and the conditions "
+                    "around the store "
+                    "cover this size, and which pointer the kernel is given.",
                     tracer->region->name);
     add_note(out, (struct note){NOTE_UNWRITTEN}, &message)->site = launch->site;
 }
@@ -254,8 +259,7 @@ static void blame_transfer(const struct tracer *tracer, const struct task *task,
     AUTO_TEXT struct text message = {0};
 
     text_format(&message, "This %s was the last to write %s, the first wrong element.",
-                task->transfer == EMULATOR_MEMSET ? "cudaMemset" : "copy",
-                text_string(&tracer->name));
+                task_transfer_name(task), text_string(&tracer->name));
     add_note(out, (struct note){NOTE_WRONG_VALUE}, &message)->site = task->site;
 }
 

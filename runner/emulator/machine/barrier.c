@@ -133,7 +133,8 @@ static void check_not_split(struct warp *warp, struct barrier *barrier)
 
         AUTO_FREE char *what = xformat(
             "waits at this barrier while thread %s waits at the one on line %u. Every thread "
-            "of a block must reach the same __syncthreads(): move it out of the condition.",
+            "of a block must reach the same __syncthreads(): move it out of any condition or loop "
+            "that differs between threads.",
             thread_label(warp->block->launch, thread).text, line);
         report_warning(warp->block, barrier->first_thread, note, what);
     }

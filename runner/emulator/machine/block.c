@@ -120,6 +120,7 @@ static void reset(struct block *block)
     block->live_warps = launch->warp_count;
     block->used_views = 0;
     block->origins.count = 0;
+    block->idle_polls = 0;
     block->exits = (struct exits){0};
     shadow_begin_block(block);
     block->traffic.first_block_request = ++block->traffic.request;
@@ -140,6 +141,7 @@ static void reset(struct block *block)
         warp->live = threads >= WARP_SIZE ? ALL_LANES : (1U << threads) - 1;
         warp->has_started = false;
         warp->copies.count = 0;
+        warp->polled_address = 0;
         warp->misses = 0;
         warp->latency = 0;
     }

@@ -79,6 +79,7 @@ struct warp {
     uint32_t live; /* lanes that exist and have not exited */
     uint32_t turn_used;
     bool has_started;
+    uint64_t polled_address; /* in global memory, by its last test of a flag */
     uint32_t misses;         /* not 0 if a load has missed the cache since the last branch */
     uint64_t latency;        /* modelled cycles since the block began */
     unsigned char *local;    /* each lane's local memory in turn */
@@ -136,6 +137,7 @@ struct block {
     size_t spare_bytes;
     size_t most_frame_bytes; /* these two over the launch */
     uint32_t most_local_bytes;
+    uint32_t idle_polls; /* since the block last changed memory that threads share */
     bool follows_overflows;
     bool has_found_overflow; /* as the cause of its fault */
     struct ordering ordering;
@@ -170,6 +172,11 @@ void block_absorb(struct block *block, struct block *other);
 bool warp_take_turn(struct warp *warp);
 void warp_park(struct warp *warp, struct path path);
 struct path warp_unpark(struct warp *warp, uint32_t index);
+
+/* Comes before a load or an atomic of global memory. False, after a fault, if the block can only be
+ * waiting for a later one. */
+bool warp_poll(struct warp *warp, const struct instruction *instruction, unsigned lane,
+               uint64_t address);
 
 /* barrier.c */
 bool barrier_check_arrival(struct warp *warp);

@@ -93,6 +93,11 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
     uint64_t value =
         type_extend(instruction->type, new_value(warp, instruction, lane, old, is_global));
 
+    if (value != old)
+        warp->block->idle_polls = 0;
+    else if (is_global && !warp_poll(warp, instruction, lane, view->base + offset))
+        return false;
+
     unset_check_atomic(warp, instruction, &access);
     bool is_kept = view->space == SPACE_SHARED
                        ? shadow_update(warp, instruction, &access, value != old)

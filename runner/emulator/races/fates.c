@@ -21,13 +21,16 @@ static uint8_t fate_of_results(const struct instruction *instruction, const uint
     return fate;
 }
 
-/* A real can be a flag too: one that is compared with a constant, or with itself to find a NaN. */
+/* A real can be a flag too: one that is compared for equality, with a constant, or with itself to
+ * find a NaN. */
 static bool compares_data(const struct instruction *instruction)
 {
     const struct operand *sources = instruction_sources(instruction);
+    unsigned sides = instruction->comparison & (OUTCOME_LESS | OUTCOME_GREATER);
 
-    return instruction->source_count > 1 && type_is_real(sources[0].type) &&
-           is_register(&sources[0]) && is_register(&sources[1]) && sources[0].row != sources[1].row;
+    return (sides == OUTCOME_LESS || sides == OUTCOME_GREATER) && instruction->source_count > 1 &&
+           type_is_real(sources[0].type) && is_register(&sources[0]) && is_register(&sources[1]) &&
+           sources[0].row != sources[1].row;
 }
 
 /* What the instruction makes of one of its sources, beyond using it. */

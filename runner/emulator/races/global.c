@@ -57,10 +57,13 @@ static inline struct touch touch_now(const struct warp *warp, const struct instr
         warp->index * WARP_SIZE,      traits_of(instruction) | ordering->locks[warp->index].traits};
 }
 
-/* A lock that either side took with no fence after it does not order them. */
-static bool lacks_fence(const struct touch *now, const struct touch *earlier, uint16_t unfenced)
+/* A lock that either side took with no fence after it does not order them. It is known to be a
+ * lock once it has changed hands. */
+static bool lacks_fence(const struct ordering *ordering, const struct touch *now,
+                        const struct touch *earlier, uint32_t unfenced)
 {
     return now->traits & earlier->traits & TRAIT_LOCKED &&
+           ordering->locks[now->thread / WARP_SIZE].has_changed_hands &&
            (now->traits | earlier->traits) & unfenced;
 }
 
@@ -80,12 +83,12 @@ static enum relation relate(const struct cursor *cursor, const struct touch *now
 
     if (earlier->serial == now->serial)
         return warp != other && earlier->time >= ordering->settled &&
-                       lacks_fence(now, earlier, TRAIT_UNFENCED_IN_BLOCK)
+                       lacks_fence(ordering, now, earlier, TRAIT_UNFENCED_IN_BLOCK)
                    ? RELATION_SAME_BLOCK
                    : relation_in_block(ordering, now, earlier);
 
     bool is_ordered = ordering_knows_serial(ordering, warp, earlier->serial) &&
-                      !lacks_fence(now, earlier, TRAIT_UNFENCED_ON_DEVICE) &&
+                      !lacks_fence(ordering, now, earlier, TRAIT_UNFENCED_ON_DEVICE) &&
                       ordering_is_published(ordering, &launch->global->publications,
                                             earlier->serial, other, earlier->time);
     return is_ordered ? RELATION_ORDERED : RELATION_OTHER_BLOCK;
@@ -97,8 +100,10 @@ static bool has_observed(const struct cursor *cursor, const struct touch *now,
                          const struct touch *earlier)
 {
     const struct touch *looks[] = {find(cursor, PLANE_UPDATE), find(cursor, PLANE_READ)};
+    bool lacks_scope = now->traits & earlier->traits & TRAIT_ATOMIC &&
+                       (now->traits | earlier->traits) & TRAIT_BLOCK_SCOPE;
 
-    if (!(earlier->traits & TRAITS_STRONG) || now->traits & earlier->traits & TRAIT_ATOMIC)
+    if (!(earlier->traits & TRAITS_STRONG) || lacks_scope)
         return false;
 
     for (size_t i = 0; i < COUNT_OF(looks); i++) {
@@ -118,14 +123,16 @@ static bool check_closely(const struct cursor *cursor, const struct touch *now,
     if (relation == RELATION_ORDERED)
         return false;
 
-    bool is_race = touches_race(now, earlier, relation) &&
-                   (relation == RELATION_OTHER_STREAM || !has_observed(cursor, now, earlier));
-    if (is_race || touches_collide(now, earlier, relation))
-        race_warn(
-            block->launch,
-            &(struct race){cursor->address, *now, *earlier, relation, block->ordering.has_polled},
-            block->turn, &block->warnings);
-    return is_race;
+    enum conflict conflict = touches_conflict(now, earlier, relation);
+    if (conflict == CONFLICT_NONE ||
+        (relation != RELATION_OTHER_STREAM && has_observed(cursor, now, earlier)))
+        return false;
+
+    race_warn(block->launch,
+              &(struct race){cursor->address, *now, *earlier, relation, conflict,
+                             block->ordering.has_polled},
+              block->turn, &block->warnings);
+    return conflict >= CONFLICT_ORDER;
 }
 
 /* Gives whether the access races with the plane's. */
@@ -144,6 +151,10 @@ static inline void remember(const struct cursor *cursor, const struct touch *now
     if (last->serial >= cursor->horizon) {
         enum relation relation = relate(cursor, now, last);
 
+        /* A test of the word still counts for the reads that follow it. */
+        if (plane == PLANE_READ && relation == RELATION_ORDERED && last->serial == now->serial &&
+            traits_poll(last->traits))
+            return;
         if (relation != RELATION_ORDERED &&
             relation >= relate(cursor, now, find(cursor, plane + 1)))
             put(cursor, plane + 1, *last);
@@ -343,6 +354,18 @@ static void forget_updates(const struct cursor *cursor)
     }
 }
 
+static struct touch echo(const struct cursor *cursor, struct touch now, const struct touch *last)
+{
+    struct block *block = cursor->block;
+    enum relation relation = relate(cursor, &now, last);
+
+    if (store_is_lost(&now, last, find(cursor, PLANE_READ), relation))
+        race_warn(block->launch,
+                  &(struct race){cursor->address, now, *last, relation, CONFLICT_COLLISION},
+                  block->turn, &block->warnings);
+    return touch_echo(now, last, relation);
+}
+
 /* A store's way through the history. Most pages have only ever been written. */
 struct writer {
     struct cursor cursor;
@@ -394,7 +417,9 @@ static inline void write_word(struct writer *writer, struct touch touch,
     }
 
     forget_updates(cursor);
-    if (cursor->block->launch->variation == VARIATION_STALE_READS)
+    if (now.traits & TRAIT_REDUNDANT)
+        now = echo(cursor, now, last);
+    else if (cursor->block->launch->variation == VARIATION_STALE_READS)
         keep_previous(cursor, &old, access->size);
     *last = touch_merge(now, last);
 }
@@ -466,7 +491,8 @@ static bool update_word(const struct cursor *cursor, struct touch now, const uns
 
     if (check_write(cursor, &now) && may_overtake(cursor, now, find(cursor, PLANE_WRITE)))
         return false;
-    if (cursor->block->launch->variation == VARIATION_STALE_READS)
+    if (cursor->block->launch->variation == VARIATION_STALE_READS &&
+        !(now.traits & TRAIT_REDUNDANT))
         keep_previous(cursor, bytes, size);
 
     /* Whoever sees this value follows those who made the ones before it. */
@@ -490,11 +516,15 @@ bool global_update(struct warp *warp, const struct instruction *instruction,
         touch_by(touch_now(warp, instruction), access->lane, address, access->size);
 
     seek(&cursor, address);
+    bool was_changed =
+        find(&cursor, plane_of_last_change(&cursor))->serial >= block->launch->task->first_serial;
     if (instruction_acquires(instruction))
         acquire(&cursor, &touch);
 
-    /* Even an atomic that changes nothing may be the signal that a fence was for. */
-    bool is_change = old != value || block->ordering.has_fenced[SCOPE_BLOCK] ||
+    /* Even an atomic that changes nothing may be the signal that a fence was for, or would
+     * have wiped out a change that came before it. */
+    bool is_change = old != value || traits_of_update(instruction) & TRAIT_BLIND ||
+                     block->ordering.has_fenced[SCOPE_BLOCK] ||
                      instruction->semantics & SEMANTICS_RELEASE;
     if (!is_change || !begin_write(warp, instruction, access->view, &touch)) {
         read_lane(&cursor, touch_now(warp, instruction), access, false);
@@ -513,7 +543,8 @@ bool global_update(struct warp *warp, const struct instruction *instruction,
 
     if (takes_lock(instruction, old, value)) {
         block->ordering.locks[warp->index] = (struct lock){
-            address, TRAIT_LOCKED | TRAIT_UNFENCED_IN_BLOCK | TRAIT_UNFENCED_ON_DEVICE};
+            address, TRAIT_LOCKED | TRAIT_UNFENCED_IN_BLOCK | TRAIT_UNFENCED_ON_DEVICE,
+            was_changed};
         block->ordering.is_used = true;
     }
     return true;

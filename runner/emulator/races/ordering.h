@@ -31,7 +31,8 @@ struct clock {
 /* A spin lock in global memory that a warp holds. */
 struct lock {
     uint64_t address;
-    uint16_t traits; /* of the accesses that it makes meanwhile; 0 if it holds none */
+    uint32_t traits; /* of the accesses that it makes meanwhile; 0 if it holds none */
+    bool has_changed_hands;
 };
 
 /* Starts as {0}. */

@@ -3,8 +3,10 @@
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/ptx/demangle.h"
 
-static const char *verb_of(const struct touch *touch)
+static const char *verb_of(const struct timeline *timeline, const struct touch *touch)
 {
+    if (timeline_find(timeline, touch->serial)->transfer == EMULATOR_FREE)
+        return "frees";
     if (touch->traits & TRAIT_UPDATES)
         return "atomically updates";
     return touch->traits & TRAIT_WRITES ? "writes" : "reads";
@@ -13,15 +15,16 @@ static const char *verb_of(const struct touch *touch)
 static const char *cure_for_atomics(const struct touch *plain, enum relation relation)
 {
     if (relation <= RELATION_SAME_BLOCK)
-        return "An atomic protects a value only from other atomics. Make this access atomic too, "
-               "or put __syncthreads() between the two, where every thread of the block reaches "
-               "it.";
+        return "An atomic protects a value only from other atomics. Put __syncthreads() between "
+               "the "
+               "two, where every thread of the block reaches it. If this line adds to the value, "
+               "use atomicAdd for that.";
     if (plain->traits & TRAIT_WRITES)
         return "Blocks run in any order, and __syncthreads() does not reach beyond one. Set a "
                "starting value before the launch, with cudaMemset or an earlier kernel, and make "
                "every change within the launch an atomic.";
     return "Blocks run in any order, so the value is complete only when the launch ends. Use it in "
-           "a second kernel, or change it with an atomic here too.";
+           "a second kernel. If this line adds to it, use atomicAdd for that.";
 }
 
 static const char *cure_between_blocks(const struct race *race)
@@ -35,6 +38,10 @@ static const char *cure_between_blocks(const struct race *race)
 
 static const char *cure_within_block(const struct race *race)
 {
+    if (race->earlier.line == race->now.line && race->relation == RELATION_SAME_WARP)
+        return "If threads add into one variable, use atomicAdd. If each step reads what the last "
+               "one wrote, put __syncthreads() between the steps; within one warp, use shuffles, "
+               "or __syncwarp() between each read and write.";
     if (race->earlier.line == race->now.line)
         return "If threads add into one variable, use atomicAdd. If each step reads what the last "
                "one wrote, put __syncthreads() between the steps.";
@@ -47,12 +54,16 @@ static const char *cure_within_block(const struct race *race)
 
 static const char *cure_of(const struct race *race)
 {
-    uint16_t both = race->now.traits & race->earlier.traits;
-    uint16_t either = race->now.traits | race->earlier.traits;
+    uint32_t both = race->now.traits & race->earlier.traits;
+    uint32_t either = race->now.traits | race->earlier.traits;
 
     if (race->relation == RELATION_OTHER_STREAM)
         return "They are in different streams. Put both in one stream, or record an event after "
                "the first and make the other stream wait for it with cudaStreamWaitEvent.";
+    if (race->conflict == CONFLICT_ORDER)
+        return "Each atomic is whole, but they come in any order, and so do blocks. Make a change "
+               "one atomic, such as atomicAdd or atomicMax, or repeat atomicCAS until it succeeds. "
+               "Set a starting value before the launch, and use a total after it.";
     if (both & TRAIT_ATOMIC)
         return "An atomic of block scope, such as atomicAdd_block, is atomic only among the "
                "threads of one block. Use the plain form, such as atomicAdd.";
@@ -61,8 +72,9 @@ static const char *cure_of(const struct race *race)
                "__threadfence() after taking it and before giving it back.";
     if (race->has_polled && race->relation != RELATION_SAME_WARP &&
         race->earlier.line != race->now.line)
-        return "If a flag or a counter is meant to order them, put __threadfence() between the "
-               "first access and the change of the flag, and test the flag before the second.";
+        return "If a flag or a counter is meant to order them, the steps are: the first access, "
+               "__threadfence(), __syncthreads() if another thread changes the flag, the change of "
+               "the flag, its test, and the second access.";
     if (either & TRAIT_UPDATES)
         return cure_for_atomics(&race->now, race->relation);
     if (both & TRAIT_WRITES && race->earlier.line == race->now.line)
@@ -79,8 +91,13 @@ static void name_actor(struct text *text, const struct timeline *timeline,
     const struct task *task = timeline_find(timeline, touch->serial);
 
     if (!task->program) {
-        text_format(text, "%s %s", beside ? "a" : "A",
-                    task->transfer == EMULATOR_MEMSET ? "cudaMemset" : "copy");
+        bool is_second = beside && !timeline_find(timeline, beside->serial)->program;
+
+        text_format(text, "%s %s",
+                    is_second ? "another"
+                    : beside  ? "a"
+                              : "A",
+                    task_transfer_name(task));
         return;
     }
 
@@ -103,13 +120,14 @@ static void describe(struct text *text, const struct launch *launch, const struc
     bool is_in_flight = race->earlier.traits & TRAIT_IN_FLIGHT;
 
     name_actor(text, timeline, &race->now, NULL);
-    text_format(text, " %s ", verb_of(&race->now));
+    text_format(text, " %s ", verb_of(timeline, &race->now));
     memory_describe(text, launch, race->address / 4 * 4 + first_lane(bytes | 16),
                     count_lanes(bytes), 0);
     text_add(text, ", which ");
     name_actor(text, timeline, &race->earlier, &race->now);
     text_format(text, " %s",
-                is_in_flight ? "fills with an asynchronous copy" : verb_of(&race->earlier));
+                is_in_flight ? "fills with an asynchronous copy"
+                             : verb_of(timeline, &race->earlier));
 
     if (race->earlier.line != 0 && race->earlier.line == race->now.line)
         text_add(text, " on the same line");
@@ -135,15 +153,21 @@ static struct host_site site_of(const struct timeline *timeline, const struct to
     return task->program ? (struct host_site){0} : task->site;
 }
 
+/* Of a plain access and an atomic, the plain one is the mistake. Of two atomics, it is the one that
+ * replaces the value. */
+static bool is_more_careful(const struct touch *touch, const struct touch *other)
+{
+    return touch->traits & TRAIT_ATOMIC &&
+           (!(other->traits & TRAIT_ATOMIC) || other->traits & ~touch->traits & TRAIT_BLIND);
+}
+
 void race_warn(const struct launch *launch, const struct race *found, uint64_t turn,
                struct warnings *warnings)
 {
     struct race race = *found;
-    bool is_certain = !(race.earlier.traits & TRAIT_IN_FLIGHT) &&
-                      touches_race(&race.now, &race.earlier, race.relation);
+    bool is_certain = race.conflict == CONFLICT_RACE;
 
-    /* Of a plain access and an atomic, the plain one is the mistake. */
-    if (is_certain && race.now.traits & TRAIT_ATOMIC && !(race.earlier.traits & TRAIT_ATOMIC)) {
+    if (race.conflict >= CONFLICT_ORDER && is_more_careful(&race.now, &race.earlier)) {
         race.now = found->earlier;
         race.earlier = found->now;
     }

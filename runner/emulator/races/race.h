@@ -11,19 +11,20 @@ struct race {
     struct touch now; /* both have serials of the timeline */
     struct touch earlier;
     enum relation relation;
-    bool has_polled; /* the running block has tested a flag, so it may have meant to wait */
+    enum conflict conflict; /* none for an access to what a copy is still on its way to */
+    bool has_polled;        /* the running block has tested a flag, so it may have meant to wait */
 };
 
-/* Adds a warning, unless its line has one. `turn` is that of the running block. */
+/* Adds a warning or a suspicion, unless its line has one. `turn` is that of the running block. */
 void race_warn(const struct launch *launch, const struct race *race, uint64_t turn,
                struct warnings *warnings) __attribute__((cold));
 
-/* Lanes that store different values to one volatile word at once. That is how old code elects a
- * lane, so it is only a suspicion. */
-static inline bool touches_collide(const struct touch *now, const struct touch *earlier,
-                                   enum relation relation)
+/* Whether a store that changed nothing is of a lane that read the word on the same line as another
+ * lane that did change it. With volatile, that is all that shows of a lost `count += 1`. */
+static inline bool store_is_lost(const struct touch *now, const struct touch *last,
+                                 const struct touch *read, enum relation relation)
 {
-    return relation == RELATION_SAME_WARP && now->line == earlier->line &&
-           now->bytes & earlier->bytes && now->traits & earlier->traits & TRAIT_WRITES &&
-           !(now->traits & (TRAIT_REDUNDANT | TRAIT_ATOMIC));
+    return relation == RELATION_SAME_WARP && now->traits & TRAIT_VOLATILE &&
+           !(last->traits & TRAIT_REDUNDANT) && last->line == now->line &&
+           read->serial == now->serial && read->line == now->line && read->time == now->time;
 }

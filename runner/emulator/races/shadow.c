@@ -67,7 +67,7 @@ void shadow_synchronize(struct warp *warp, bool acquires, bool releases)
 }
 
 /* An access to the whole of a word by the warp's lane 0. */
-static inline struct touch touch_at(const struct warp *warp, uint32_t line, uint16_t traits)
+static inline struct touch touch_at(const struct warp *warp, uint32_t line, uint32_t traits)
 {
     const struct block *block = warp->block;
 
@@ -80,31 +80,44 @@ static inline struct touch touch_at(const struct warp *warp, uint32_t line, uint
 }
 
 static inline struct touch touch_now(const struct warp *warp, const struct instruction *instruction,
-                                     uint16_t traits)
+                                     uint32_t traits)
 {
     return touch_at(warp, warp_line(warp, instruction), traits_of(instruction) | traits);
+}
+
+static void warn(struct block *block, uint32_t offset, struct race race)
+{
+    race.address = WINDOW_SHARED + offset;
+    race.now.serial = race.earlier.serial = block->serial;
+    race_warn(block->launch, &race, block->turn, &block->warnings);
+}
+
+/* Flags in shared memory are set and cleared with no more order than they give themselves. */
+static bool is_flag(uint32_t now, uint32_t earlier)
+{
+    return now & TRAITS_STRONG && earlier & TRAITS_STRONG &&
+           ((now | earlier) & TRAIT_TESTED || (now ^ earlier) & TRAIT_ATOMIC);
 }
 
 static bool check_closely(struct block *block, uint32_t offset, struct touch now,
                           struct touch earlier)
 {
     enum relation relation = relation_in_block(&block->ordering, &now, &earlier);
-    bool is_early = earlier.traits & TRAIT_IN_FLIGHT && !(now.traits & TRAIT_IN_FLIGHT);
 
-    if (relation == RELATION_ORDERED && !is_early)
+    if (earlier.traits & ~now.traits & TRAIT_IN_FLIGHT) {
+        warn(block, offset, (struct race){0, now, earlier, relation, CONFLICT_NONE});
+        return false;
+    }
+    if (relation == RELATION_ORDERED)
         return false;
 
-    /* Volatile flags in shared memory are set and cleared with no more order than they give. */
-    bool is_flag = now.traits & TRAITS_STRONG && earlier.traits & TRAITS_STRONG &&
-                   (now.traits | earlier.traits) & (TRAIT_TESTED | TRAIT_ATOMIC);
-    bool is_race = !is_early && !is_flag && touches_race(&now, &earlier, relation);
+    enum conflict conflict = touches_conflict(&now, &earlier, relation);
+    if (conflict == CONFLICT_NONE ||
+        (conflict != CONFLICT_COLLISION && is_flag(now.traits, earlier.traits)))
+        return false;
 
-    if (is_race || is_early || touches_collide(&now, &earlier, relation)) {
-        now.serial = earlier.serial = block->serial;
-        race_warn(block->launch, &(struct race){WINDOW_SHARED + offset, now, earlier, relation},
-                  block->turn, &block->warnings);
-    }
-    return is_race;
+    warn(block, offset, (struct race){0, now, earlier, relation, conflict});
+    return conflict >= CONFLICT_ORDER;
 }
 
 /* Gives whether the two race. */
@@ -252,16 +265,33 @@ static inline bool check_write(struct block *block, uint32_t offset, struct touc
     return check(block, offset, touch, &block->shadow.writes[offset / 4].last);
 }
 
+/* For a store that changes nothing. */
+static inline struct touch echo(struct block *block, uint32_t offset, struct touch touch)
+{
+    const struct touch *last = &block->shadow.writes[offset / 4].last;
+
+    touch.traits |= TRAIT_REDUNDANT;
+    if (last->serial != touch.serial || last->time < block->ordering.settled ||
+        last->traits & TRAIT_IN_FLIGHT)
+        return touch;
+
+    enum relation relation = relation_in_block(&block->ordering, &touch, last);
+    if (store_is_lost(&touch, last, block->shadow.uses[offset / 4].reads, relation))
+        warn(block, offset, (struct race){0, touch, *last, relation, CONFLICT_COLLISION});
+    return touch_echo(touch, last, relation);
+}
+
 /* Stores up to a word, and gives the touch with what that has shown. */
 static inline struct touch store(struct block *block, uint32_t offset, uint32_t size,
                                  uint32_t value, struct touch touch)
 {
     uint32_t old = bytes_load(block->shared + offset, size);
 
-    bytes_store(block->shadow.previous + offset, size, old);
     bytes_store(block->shared + offset, size, value);
     if (old == bytes_load(block->shared + offset, size))
-        touch.traits |= TRAIT_REDUNDANT;
+        return echo(block, offset, touch);
+
+    bytes_store(block->shadow.previous + offset, size, old);
     return touch;
 }
 
@@ -281,7 +311,8 @@ static inline void write_word(struct block *block, uint32_t offset, uint32_t siz
     struct shadow *shadow = &block->shadow;
 
     touch = store(block, offset, size, value, touch);
-    bool is_race = !(touch.traits & TRAIT_REDUNDANT) && check_write(block, offset, touch, was_used);
+    bool is_race = !(touch.traits & (TRAIT_REDUNDANT | TRAIT_ECHOED_IN_WARP)) &&
+                   check_write(block, offset, touch, was_used);
 
     /* It may as well have come first, and been overwritten. */
     if (is_race && block->launch->variation == VARIATION_STALE_READS &&
@@ -376,6 +407,8 @@ bool shadow_update(struct warp *warp, const struct instruction *instruction,
 
     check(block, offset, touch, &uses->reads[1]);
     check(block, offset, touch, &uses->reads[0]);
+    if ((touch.traits | uses->update.traits) & TRAIT_BLIND)
+        check(block, offset, touch, &uses->update);
     memcpy(shadow->previous + offset, block->shared + offset, access->size);
     uses->update = touch;
     shadow->has_updates = true;

@@ -59,6 +59,13 @@ uint32_t task_serial(const struct task *task, uint64_t turn);
 /* The number in its grid of the block that is run after that many others. */
 uint64_t task_block(const struct task *task, uint64_t turn);
 
+static inline const char *task_transfer_name(const struct task *task)
+{
+    if (task->transfer == EMULATOR_FREE)
+        return "cudaFreeAsync";
+    return task->transfer == EMULATOR_MEMSET ? "cudaMemset" : "copy";
+}
+
 void index_split(uint64_t number, const uint32_t size[3], uint32_t index[3]);
 
 /* "(1, 0, 0)" */

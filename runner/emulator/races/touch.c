@@ -1,38 +1,64 @@
 #include "runner/emulator/races/touch.h"
 
-static bool read_races(uint16_t read, uint16_t write)
+static bool is_echoed(uint32_t write, enum relation relation)
 {
-    /* Waiting on a flag is what volatile is for. */
-    if (write & TRAIT_REDUNDANT || traits_poll(read) ||
-        (read & TRAIT_ATOMIC && write & TRAITS_STRONG))
-        return false;
-
-    /* A plain look beside a maximum or a compare-and-swap is a common, harmless first guess. */
-    return !(read & TRAIT_COMPARED && write & TRAIT_UPDATES && !(write & TRAIT_COUNTS));
+    return (write & TRAIT_ECHOED_IN_WARP && relation == RELATION_SAME_WARP) ||
+           (write & TRAIT_ECHOED_IN_BLOCK && relation <= RELATION_SAME_BLOCK);
 }
 
-static bool writes_race(uint16_t now, uint16_t earlier)
+static enum conflict read_conflict(uint32_t read, uint32_t write, enum relation relation)
+{
+    /* Waiting on a flag is what volatile is for. */
+    if (write & TRAIT_REDUNDANT || is_echoed(write, relation) || traits_poll(read))
+        return CONFLICT_NONE;
+    if (read & TRAIT_ATOMIC && write & TRAITS_STRONG)
+        return read & TRAIT_USED && !(read & TRAIT_COMPARED) ? CONFLICT_ORDER : CONFLICT_NONE;
+
+    /* A plain look beside a maximum or a compare-and-swap is a common, harmless first guess. */
+    if (read & TRAIT_COMPARED && write & TRAIT_UPDATES && !(write & TRAIT_COUNTS))
+        return write & TRAIT_BLIND ? CONFLICT_ORDER : CONFLICT_NONE;
+    return CONFLICT_RACE;
+}
+
+static bool replaces_blindly(uint32_t write)
+{
+    return write & TRAIT_BLIND || !(write & TRAIT_UPDATES);
+}
+
+static enum conflict write_conflict(uint32_t now, uint32_t earlier)
 {
     /* A lock may be given back by a store. */
     bool takes_lock = now & TRAIT_UPDATES && now & TRAIT_TESTED && !(now & TRAIT_COUNTS);
 
-    return !(now & TRAIT_REDUNDANT) && !(takes_lock && earlier & (TRAIT_VOLATILE | TRAIT_SIGNALS));
+    if (now & TRAIT_REDUNDANT || (takes_lock && earlier & (TRAIT_VOLATILE | TRAIT_SIGNALS)))
+        return CONFLICT_NONE;
+    if (!(now & earlier & TRAIT_ATOMIC))
+        return CONFLICT_RACE;
+
+    return (replaces_blindly(now) || replaces_blindly(earlier)) && !((now | earlier) & TRAIT_TESTED)
+               ? CONFLICT_ORDER
+               : CONFLICT_NONE;
 }
 
-bool touches_race(const struct touch *now, const struct touch *earlier, enum relation relation)
+enum conflict touches_conflict(const struct touch *now, const struct touch *earlier,
+                               enum relation relation)
 {
-    uint16_t either = now->traits | earlier->traits;
-    uint16_t both = now->traits & earlier->traits;
+    uint32_t either = now->traits | earlier->traits;
+    uint32_t both = now->traits & earlier->traits;
+
+    if (!(now->bytes & earlier->bytes))
+        return CONFLICT_NONE;
 
     /* Code that leans on volatile within a warp is old-fashioned, and works. */
-    if (!(now->bytes & earlier->bytes) ||
-        (relation == RELATION_SAME_WARP && either & TRAITS_STRONG))
-        return false;
+    if (relation == RELATION_SAME_WARP && either & TRAIT_VOLATILE)
+        return both & TRAIT_WRITES && now->line == earlier->line && !(now->traits & TRAIT_REDUNDANT)
+                   ? CONFLICT_COLLISION
+                   : CONFLICT_NONE;
 
-    if (both & TRAIT_ATOMIC)
-        return relation > RELATION_SAME_BLOCK && either & TRAIT_BLOCK_SCOPE;
+    if (both & TRAIT_ATOMIC && either & TRAIT_BLOCK_SCOPE && relation > RELATION_SAME_BLOCK)
+        return CONFLICT_RACE;
     if (both & TRAIT_WRITES)
-        return writes_race(now->traits, earlier->traits);
-    return now->traits & TRAIT_WRITES ? read_races(earlier->traits, now->traits)
-                                      : read_races(now->traits, earlier->traits);
+        return write_conflict(now->traits, earlier->traits);
+    return now->traits & TRAIT_WRITES ? read_conflict(earlier->traits, now->traits, relation)
+                                      : read_conflict(now->traits, earlier->traits, relation);
 }

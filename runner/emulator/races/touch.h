@@ -25,6 +25,14 @@ enum trait {
     TRAIT_UNFENCED_IN_BLOCK = 1 << 14,
     TRAIT_UNFENCED_ON_DEVICE = 1 << 15,
 
+    /* Other threads of the warp, or of the block, stored the same value with nothing between. */
+    TRAIT_ECHOED_IN_WARP = 1 << 16,
+    TRAIT_ECHOED_IN_BLOCK = 1 << 17,
+
+    TRAIT_USED = 1 << 18, /* as in enum fate */
+    TRAIT_BLIND =
+        1 << 19, /* an exchange or a swap whose thread does not look at what it replaced */
+
     TRAITS_STRONG = TRAIT_VOLATILE | TRAIT_ATOMIC,
 };
 
@@ -34,8 +42,8 @@ struct touch {
     uint32_t time;
     uint32_t line : 28;
     uint32_t bytes : 4; /* a mask */
-    uint16_t thread;
-    uint16_t traits;
+    uint32_t thread : 10;
+    uint32_t traits : 22;
 };
 
 /* How an earlier access stands to one that is made now. All but the first leave them unordered. */
@@ -47,7 +55,7 @@ enum relation {
     RELATION_OTHER_STREAM,
 };
 
-static inline uint16_t traits_of(const struct instruction *instruction)
+static inline uint32_t traits_of(const struct instruction *instruction)
 {
     bool is_atomic =
         instruction->family == FAMILY_ATOMIC || instruction->semantics & SEMANTICS_ATOMIC;
@@ -55,20 +63,24 @@ static inline uint16_t traits_of(const struct instruction *instruction)
     return (is_atomic ? TRAIT_ATOMIC : 0) |
            (instruction->semantics & SEMANTICS_VOLATILE ? TRAIT_VOLATILE : 0) |
            (instruction->semantics & SEMANTICS_BLOCK_SCOPE ? TRAIT_BLOCK_SCOPE : 0) |
+           (instruction->fate & FATE_USED ? TRAIT_USED : 0) |
            (instruction->fate & FATE_COMPARED ? TRAIT_COMPARED : 0) |
            (instruction->fate & FATE_TESTED ? TRAIT_TESTED : 0);
 }
 
 /* What an atomic that changes the value has, beyond those. One that does not counts as a read. */
-static inline uint16_t traits_of_update(const struct instruction *instruction)
+static inline uint32_t traits_of_update(const struct instruction *instruction)
 {
     bool counts = instruction->operation == OP_ADD || instruction->operation == OP_INCREMENT ||
                   instruction->operation == OP_DECREMENT;
+    bool replaces =
+        instruction->operation == OP_EXCHANGE || instruction->operation == OP_COMPARE_AND_SWAP;
 
-    return TRAIT_WRITES | TRAIT_UPDATES | (counts ? TRAIT_COUNTS : 0);
+    return TRAIT_WRITES | TRAIT_UPDATES | (counts ? TRAIT_COUNTS : 0) |
+           (replaces && !(instruction->fate & FATE_USED) ? TRAIT_BLIND : 0);
 }
 
-static inline bool traits_poll(uint16_t traits)
+static inline bool traits_poll(uint32_t traits)
 {
     return traits & TRAITS_STRONG && traits & TRAIT_TESTED;
 }
@@ -77,7 +89,7 @@ static inline bool traits_poll(uint16_t traits)
  * No fence is asked for after it, since the usual idioms have none. */
 static inline bool instruction_acquires(const struct instruction *instruction)
 {
-    uint16_t traits = traits_of(instruction);
+    uint32_t traits = traits_of(instruction);
 
     return instruction->semantics & SEMANTICS_ACQUIRE || traits_poll(traits) ||
            (traits & TRAIT_ATOMIC && instruction->fate & FATE_USED);
@@ -125,5 +137,32 @@ static inline enum relation relation_in_block(const struct ordering *ordering,
     return earlier->traits & TRAIT_SEVERAL ? RELATION_ORDERED : RELATION_SAME_WARP;
 }
 
-/* Whether two unordered accesses, of which at least one writes, are a race. */
-bool touches_race(const struct touch *now, const struct touch *earlier, enum relation relation);
+/* A store that repeats an unordered one stands for both. Whoever may be one of those that stored
+ * can read the value, and others still race with it. */
+static inline struct touch touch_echo(struct touch now, const struct touch *last,
+                                      enum relation relation)
+{
+    if (relation == RELATION_ORDERED || relation > RELATION_SAME_BLOCK ||
+        last->traits & TRAIT_REDUNDANT || now.bytes & ~last->bytes)
+        return now;
+
+    now.traits &= ~TRAIT_REDUNDANT;
+    now.traits |= TRAIT_ECHOED_IN_WARP | (last->traits & TRAIT_ECHOED_IN_BLOCK) |
+                  (relation == RELATION_SAME_BLOCK ? TRAIT_ECHOED_IN_BLOCK : 0);
+    return now;
+}
+
+/* What it means that two accesses, of which at least one writes, are unordered. */
+enum conflict {
+    CONFLICT_NONE,
+
+    /* Lanes that store to one volatile word at once. That is how old code elects a lane. */
+    CONFLICT_COLLISION,
+
+    /* An atomic keeps the word whole, but what comes of the two depends on their order. */
+    CONFLICT_ORDER,
+    CONFLICT_RACE,
+};
+
+enum conflict touches_conflict(const struct touch *now, const struct touch *earlier,
+                               enum relation relation);

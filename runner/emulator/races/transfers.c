@@ -8,6 +8,7 @@ struct checker {
     struct history *history;
     struct warnings *warnings;
     uint32_t serial;
+    bool has_lasting_write; /* which no racing write could come after */
 };
 
 static bool is_unordered(const struct timeline *timeline, const struct touch *earlier)
@@ -24,7 +25,7 @@ static void put(const struct checker *checker, struct history_page *page, enum p
         touches[history_word(address)] = touch;
 }
 
-static void visit_word(const struct checker *checker, uint64_t address, struct touch now)
+static void visit_word(struct checker *checker, uint64_t address, struct touch now)
 {
     const struct timeline *timeline = checker->launch->timeline;
     struct history_page *page = history_page(checker->history, address);
@@ -32,12 +33,16 @@ static void visit_word(const struct checker *checker, uint64_t address, struct t
 
     for (enum plane plane = PLANE_WRITE; plane <= PLANE_OTHER_UPDATE; plane++) {
         const struct touch *earlier = history_find(page, plane, address);
+        bool is_race = (writes || earlier->traits & TRAIT_WRITES) &&
+                       is_unordered(timeline, earlier) &&
+                       touches_conflict(&now, earlier, RELATION_OTHER_STREAM) == CONFLICT_RACE;
 
-        if ((writes || earlier->traits & TRAIT_WRITES) && is_unordered(timeline, earlier) &&
-            touches_race(&now, earlier, RELATION_OTHER_STREAM))
+        if (is_race)
             race_warn(checker->launch,
-                      &(struct race){address, now, *earlier, RELATION_OTHER_STREAM}, 0,
-                      checker->warnings);
+                      &(struct race){address, now, *earlier, RELATION_OTHER_STREAM, CONFLICT_RACE},
+                      0, checker->warnings);
+        if (writes && plane == PLANE_WRITE && !is_race && !(now.traits & TRAIT_REDUNDANT))
+            checker->has_lasting_write = true;
         if (writes && plane >= PLANE_UPDATE && earlier->serial)
             put(checker, page, plane, address, (struct touch){0});
     }
@@ -51,6 +56,9 @@ static void visit_word(const struct checker *checker, uint64_t address, struct t
 static bool is_redundant(const struct transfer *transfer, const unsigned char *old, uint64_t done,
                          uint32_t size)
 {
+    if (transfer->kind == EMULATOR_FREE)
+        return false;
+
     for (uint64_t i = done; i < done + size; i++) {
         if (old[i] != (transfer->data ? transfer->data[i] : transfer->value))
             return false;
@@ -58,11 +66,12 @@ static bool is_redundant(const struct transfer *transfer, const unsigned char *o
     return true;
 }
 
-static void visit(const struct checker *checker, const struct transfer *transfer, uint64_t start,
+static void visit(struct checker *checker, const struct transfer *transfer, uint64_t start,
                   bool writes)
 {
     const struct region *region = region_find(checker->launch->memory, start, transfer->bytes);
 
+    checker->has_lasting_write |= writes && (!region || region->kind == REGION_INPUT);
     if (!region || region->kind == REGION_INPUT)
         return;
 
@@ -80,11 +89,12 @@ static void visit(const struct checker *checker, const struct transfer *transfer
     }
 }
 
-void transfers_check(const struct launch *launch, struct history *history,
+bool transfers_check(const struct launch *launch, struct history *history,
                      const struct transfer *transfer, struct warnings *warnings)
 {
     struct checker checker = {launch, history, warnings, launch->timeline->next_serial - 1};
 
     visit(&checker, transfer, transfer->source, false);
     visit(&checker, transfer, transfer->destination, true);
+    return checker.has_lasting_write || launch->variation != VARIATION_STALE_READS;
 }

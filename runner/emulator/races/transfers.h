@@ -6,7 +6,7 @@
 
 struct launch;
 
-/* Comes before the transfer, which is the timeline's running task. Of the launch, only the memory
- * and the timeline are used. */
-void transfers_check(const struct launch *launch, struct history *history,
+/* Comes before the transfer, which is the timeline's running task. Of the launch, only the memory,
+ * the timeline and the variation are used. False if that lets all that it writes be lost. */
+bool transfers_check(const struct launch *launch, struct history *history,
                      const struct transfer *transfer, struct warnings *warnings);

@@ -241,12 +241,18 @@ static bool watch_global(struct warp *warp, const struct instruction *instructio
 
 /* A volatile, acquiring or releasing access, once it has been checked for races. */
 static bool signal_or_poll(struct warp *warp, const struct instruction *instruction,
-                           enum space space, bool writes)
+                           const struct request *request, bool writes)
 {
+    const struct view *view = &request->view;
+    unsigned lane = first_lane(request->lanes);
+
     warp->turn_used += writes ? 0 : TURN_PER_POLL;
-    if (space == SPACE_SHARED)
+    if (view->space == SPACE_SHARED)
         shadow_synchronize(warp, !writes && instruction_acquires(instruction), writes);
-    return writes || space != SPACE_GLOBAL || block_require_order(warp->block);
+    if (writes || view->space != SPACE_GLOBAL)
+        return true;
+    return block_require_order(warp->block) &&
+           warp_poll(warp, instruction, lane, view->base + request->offsets[lane]);
 }
 
 INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)
@@ -277,11 +283,13 @@ INLINE bool watch(struct warp *warp, const struct instruction *instruction, stru
         block->usage.issue += count_lanes(~request->repeating);
     }
 
+    if (access.writes && view->space != SPACE_LOCAL)
+        block->idle_polls = 0;
     if (view->is_writable && view->space == SPACE_GLOBAL &&
         !watch_global(warp, instruction, request, access))
         return false;
     return !(instruction->flags & FLAG_POLLS) ||
-           signal_or_poll(warp, instruction, view->space, access.writes);
+           signal_or_poll(warp, instruction, request, access.writes);
 }
 
 /* Makes a request of the first of the lanes, and of all the others that lie with it. */

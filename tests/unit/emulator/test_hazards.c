@@ -23,7 +23,7 @@ static void an_unset_value_is_followed_to_where_it_matters(void **state)
         {"sums_from_unset", 3, RIGHT},
         {"sums_from_unset", 3, WRONG,
          UNSET("summing",
-               "uses a variable that it has not set, and the value goes into output on")},
+               "uses a variable that was never set, and the value goes into output on")},
         {"sets_in_some_lanes", 40, RIGHT},
         {"sets_in_some_lanes", 40, WRONG, UNSET("unset lanes", "Thread (40, 0, 0)")},
         {"indexes_by_unset", 63, RIGHT},

@@ -107,7 +107,7 @@ static void atomics_are_safe_only_from_each_other_and_within_their_scope(void **
 
 static void a_flag_hands_on_what_a_fence_of_its_scope_came_after(void **state)
 {
-    const char *cure = "put __threadfence() between";
+    const char *cure = "the first access, __threadfence()";
     const struct trial trials[] = {
         {"pass_message", SAME_BLOCK, 0, RACE("receipt", "message", cure)},
         {"pass_message", SAME_BLOCK, BLOCK_FENCE},
@@ -316,6 +316,7 @@ static void what_was_never_set_holds_the_garbage_of_the_variation(void **state)
         [VARIATION_REVERSED] = GARBAGE_LARGE,
         [VARIATION_OTHER_GARBAGE] = GARBAGE_NAN,
         [VARIATION_NEGATIVE_GARBAGE] = GARBAGE_NEGATIVE,
+        [VARIATION_ABSENT_LANES] = GARBAGE_LARGE,
         [VARIATION_OVERFLOWS] = GARBAGE_LARGE,
     };
 
