@@ -161,6 +161,7 @@ int judge_main(void)
         struct call call;
 
         judge_end_copies();
+        judge_restart_streams();
         fflush(stdout);
         judge_ask(&(struct command){.kind = COMMAND_READY}, NULL, &call, sizeof call);
         judge_call_solve(call.arguments, (int)call.routine);

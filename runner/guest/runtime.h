@@ -40,6 +40,9 @@ cudaError_t judge_fail(cudaError_t error);
 
 const struct device_facts *judge_device(void);
 uint32_t judge_stream(cudaStream_t stream);
+
+/* So that each call of solve is given the same streams, and the device has them ready. */
+void judge_restart_streams(void);
 bool judge_is_device_address(const void *pointer);
 
 /* transfers.c. The asynchronous copies of one call of solve that happen late are numbered, and a

@@ -7,6 +7,8 @@
 /* A handle is the address of an element, whose index the executor knows it by. */
 static unsigned streams[STREAM_LIMIT]; /* how many of the submission's streams share each */
 
+static unsigned turn; /* where among its kind the search for a new stream starts */
+
 static struct event {
     bool exists;
     bool recorded;
@@ -23,6 +25,11 @@ uint32_t judge_stream(cudaStream_t stream)
     if (index >= STREAM_LIMIT)
         judge_stop(GUEST_USED_BAD_HANDLE);
     return (uint32_t)index;
+}
+
+void judge_restart_streams(void)
+{
+    turn = 0;
 }
 
 static uint32_t event_index(cudaEvent_t event)
@@ -53,16 +60,21 @@ cudaError_t cudaDeviceSynchronize(void)
 }
 
 /* Beyond the limit, streams are shared. Two that share one are ordered more than they need be,
- * which is always correct. */
+ * which is always correct. They are given out in turn, since one that was just destroyed may still
+ * have work that the new one does not follow. */
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 {
     unsigned *first = &streams[flags & cudaStreamNonBlocking ? FIRST_NON_BLOCKING_STREAM : 1];
-    unsigned *least_shared = first;
+    unsigned *least_shared = first + turn;
 
-    for (unsigned *stream = first; stream < first + STREAMS_OF_A_KIND; stream++) {
+    for (unsigned i = 1; i < STREAMS_OF_A_KIND; i++) {
+        unsigned *stream = first + (turn + i) % STREAMS_OF_A_KIND;
+
         if (*stream < *least_shared)
             least_shared = stream;
     }
+
+    turn = (least_shared - first + 1) % STREAMS_OF_A_KIND;
     ++*least_shared;
     *pStream = (cudaStream_t)least_shared;
     return cudaSuccess;

@@ -23,12 +23,10 @@ void exits_trace(struct function *function)
 
     while (first < count && !may_wait(&code[first]))
         first++;
-    if (first == count)
-        return;
 
     /* Whether a thread at each instruction exits with no further choice. */
     AUTO_FREE bool *leaves = xcalloc(count + 1, sizeof *leaves);
-    for (uint32_t i = count; i-- > 0;) {
+    for (uint32_t i = count; i-- > first;) {
         bool is_forward = code[i].operation == OP_BRANCH && code[i].target > i;
         bool taken_leaves = is_exit(&code[i]) || (is_forward && leaves[code[i].target]);
 
@@ -56,7 +54,6 @@ void exits_note(struct warp *warp, const struct instruction *branch, uint32_t la
             return;
     }
     exits->branches[exits->count] = branch;
-    exits->are_taken[exits->count] = taken >> first_lane(leaving) & 1;
     exits->threads[exits->count++] = warp->index * WARP_SIZE + first_lane(leaving);
 }
 
@@ -81,24 +78,6 @@ static bool leads_to(const struct function *function, const struct instruction *
     return is_reached[length];
 }
 
-/* The last thing of note that the threads of an exit did: a store on a later line than the barrier,
- * or else their branch. The line matters because the compiler merges like stores of two exits. */
-static const struct instruction *find_last_act(struct block *block, uint32_t exit, uint32_t line)
-{
-    const struct instruction *code = block->launch->program->kernel->instructions;
-    const struct instruction *act = block->exits.branches[exit];
-    const struct instruction *at = block->exits.are_taken[exit] ? act : act + 1;
-
-    for (; !is_exit(at); at = at->operation == OP_BRANCH ? code + at->target : at + 1) {
-        bool is_store = at->operation == OP_STORE && at->space < SPACE_SHARED;
-
-        if ((is_store || at->family == FAMILY_ATOMIC) && at->line > line && line != 0)
-            act = at;
-        block->steps++;
-    }
-    return act;
-}
-
 void exits_check(struct warp *warp, const struct path *path)
 {
     struct block *block = warp->block;
@@ -111,18 +90,17 @@ void exits_check(struct warp *warp, const struct path *path)
     /* Threads that leave a loop of barriers sooner than others have skipped none. */
     bool has_looped = exits->last_barrier && exits->last_barrier >= barrier;
     for (uint32_t i = 0; i < exits->count && !has_looped; i++) {
-        const struct instruction *act = find_last_act(block, i, barrier->line);
-
-        if (act < barrier)
+        if (exits->branches[i] < barrier)
             continue;
 
-        block->steps += (act - barrier) / INSTRUCTIONS_SCANNED_PER_STEP;
+        block->steps += (exits->branches[i] - barrier) / INSTRUCTIONS_SCANNED_PER_STEP;
         warp_enter(warp, path->frame);
-        if (leads_to(block->launch->program->kernel, barrier, act))
+        if (leads_to(block->launch->program->kernel, barrier, exits->branches[i]))
             report_note(warp, path->next, first_lane(path->lanes), NOTE_BARRIER,
                         "waits at a barrier that thread %s went past without reaching it. Every "
                         "thread of a block that has not returned must reach the same "
-                        "__syncthreads(): move it out of the condition.",
+                        "__syncthreads(): move it out of any condition or loop that differs "
+                        "between threads.",
                         thread_label(block->launch, exits->threads[i]).text);
     }
     *exits = (struct exits){barrier};

@@ -2,7 +2,8 @@
  *
  * A barrier does not wait for threads that have exited, so an early return is sound. What is not is
  * to go past the barrier to code that follows it. A thread did so if the last choice that it made
- * before it exited lies after the barrier, or if it went on to a store that does. */
+ * before it exited lies after the barrier. A store there proves nothing, because the compiler
+ * merges that of an early return with the last one. */
 #pragma once
 
 #include "runner/emulator/program.h"
@@ -14,14 +15,13 @@
 struct exits {
     const struct instruction *last_barrier; /* these are instructions of the kernel itself */
     const struct instruction *branches[EXIT_LIMIT];
-    bool are_taken[EXIT_LIMIT];
     uint16_t threads[EXIT_LIMIT];
     uint32_t count;
 };
 
 struct path;
 
-/* Sets FLAG_TAKEN_LEAVES and FLAG_UNTAKEN_LEAVES, in a function that may wait at a barrier. */
+/* Sets FLAG_TAKEN_LEAVES and FLAG_UNTAKEN_LEAVES, where a barrier may come before the branch. */
 void exits_trace(struct function *function);
 
 /* For an instruction with either flag, of which `taken` pass the guard. */

@@ -225,6 +225,18 @@ KERNEL(skips_barrier)
         output[threadIdx.x] = 1;
 }
 
+KERNEL(stores_and_returns)
+{
+    if (threadIdx.x >= n) {
+        output[threadIdx.x] = 0;
+        return;
+    }
+
+    data[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    output[threadIdx.x] = data[n - 1 - threadIdx.x];
+}
+
 KERNEL(returns_early)
 {
     if (threadIdx.x >= n)
@@ -279,6 +291,12 @@ KERNEL(overflows_index)
     int start = (int)(blockIdx.x & 2) * n; // overflowing product
 
     output[threadIdx.x] = data[start];
+}
+
+KERNEL(overflows_data)
+{
+    if (data[threadIdx.x] * n < 0)
+        output[threadIdx.x] = 1;
 }
 
 KERNEL(strays_beside_a_hash)

@@ -370,3 +370,89 @@ KERNEL(show_garbage)
     output[1] = cells[options];
     output[2] = local[options];
 }
+
+// The first `options` threads store one value, and thread n reads it.
+KERNEL(echo_then_read)
+{
+    if (me() < options)
+        data[0] = 5; // echoed write
+    asm volatile("" ::: "memory");
+    if (me() == n)
+        output[0] = data[0]; // read of an echo
+}
+
+KERNEL(shared_echo_then_read)
+{
+    __shared__ int cell;
+
+    if (me() < options)
+        cell = n; // shared echo
+    asm volatile("" ::: "memory");
+    if (me() == n)
+        output[0] = cell; // read of a shared echo
+}
+
+KERNEL(count_in_volatile)
+{
+    if (me() < 2)
+        ((volatile int *)data)[me() * n] += 1; // volatile count
+}
+
+KERNEL(exchange_then_add)
+{
+    if (me() == 0)
+        atomicExch(flags, 0); // blind exchange
+    order(options);
+    if (me() == n)
+        atomicAdd(flags, 5); // addition beside an exchange
+}
+
+KERNEL(swap_after_look)
+{
+    if (me() != 0 && me() != n)
+        return;
+
+    int seen = data[0]; // first look
+    if (options == 0)
+        atomicCAS(data, seen, seen + 1); // single swap
+    else
+        for (int now; (now = atomicCAS(data, seen, seen + 2)) != seen;)
+            seen = now;
+}
+
+KERNEL(await_real)
+{
+    volatile float *flag = (volatile float *)flags;
+
+    if (me() == 0) {
+        data[0] = 1;
+        __threadfence();
+        *flag = n;
+    }
+    if (me() == n) {
+        while (*flag != (float)n)
+            continue;
+        output[0] = data[0];
+    }
+}
+
+// What each block takes is never given back, so it is no lock.
+KERNEL(claim_then_gather)
+{
+    if (threadIdx.x != 0 || atomicCAS(flags + 1 + blockIdx.x, 0, 1) != 0)
+        return;
+
+    data[blockIdx.x] = blockIdx.x;
+    __threadfence();
+    if (atomicAdd(flags, 1) == gridDim.x - 1)
+        output[0] = ((volatile int *)data)[0] + ((volatile int *)data)[gridDim.x - 1];
+}
+
+KERNEL(await_other_block)
+{
+    if (me() == n)
+        atomicExch(flags, 1);
+    if (me() == options)
+        while (atomicAdd(flags, 0) == 0) // endless wait
+            continue;
+}

@@ -22,8 +22,7 @@ static void an_unset_value_is_followed_to_where_it_matters(void **state)
     const struct trial trials[] = {
         {"sums_from_unset", 3, RIGHT},
         {"sums_from_unset", 3, WRONG,
-         UNSET("summing",
-               "uses a variable that was never set, and the value goes into output on")},
+         UNSET("summing", "uses a variable that was never set, and the value goes into output on")},
         {"sets_in_some_lanes", 40, RIGHT},
         {"sets_in_some_lanes", 40, WRONG, UNSET("unset lanes", "Thread (40, 0, 0)")},
         {"indexes_by_unset", 63, RIGHT},
@@ -132,6 +131,7 @@ static void all_who_have_not_returned_must_meet_at_one_barrier(void **state)
         {"skips_barrier", 32, RIGHT},
         {"skips_barrier", 32, WRONG, BARRIER("partial barrier", NULL, "(32, 0, 0) went past")},
         {"skips_barrier", 10, WRONG, BARRIER("partial barrier", NULL, "(10, 0, 0) went past")},
+        {"stores_and_returns", 10},
         {"returns_early", 32},
         {"returns_early", 10},
         {"returns_early", 40},
@@ -197,6 +197,10 @@ static void an_overflow_with_no_fault_is_looked_for_only_on_request(void **state
     fixture_begin_call(VARIATION_OVERFLOWS);
     fixture_launch("overflows_condition", shape_of(3, 1), (1 << 30) - 1, RIGHT);
     assert_no_warning("a product that fits");
+
+    fixture_begin_call(VARIATION_OVERFLOWS);
+    fixture_launch("overflows_data", BLOCK, 1 << 30, RIGHT);
+    assert_no_warning("a product of data, which is no index");
 
     fixture_begin_call(VARIATION_OVERFLOWS);
     fixture_launch("overflows_condition", shape_of(3, 1), 1 << 30, WRONG);

@@ -89,6 +89,9 @@ static void atomics_are_safe_only_from_each_other_and_within_their_scope(void **
          RACE("narrow atomic", "wide atomic", "An atomic of block scope")},
 
         /* The plain access is the one marked, whichever came first. */
+        {"clear_then_add", SAME_WARP, 0,
+         RACE("clearing", "adding to the cleared", "only from other atomics")},
+        {"clear_then_add", SAME_WARP, SYNC_WARP},
         {"clear_then_add", SAME_BLOCK, 0,
          RACE("clearing", "adding to the cleared", "only from other atomics")},
         {"clear_then_add", SAME_BLOCK, SYNC_BLOCK},
@@ -199,6 +202,64 @@ static void accesses_race_only_where_their_bytes_overlap(void **state)
     check(trials, COUNT_OF(trials));
 }
 
+static void a_repeated_store_spares_only_those_who_may_have_made_it(void **state)
+{
+    const struct expected_note race = RACE("read of an echo", "echoed write", "reads data[0]");
+    const struct trial trials[] = {
+        {"echo_then_read", SAME_WARP, 32},
+        {"echo_then_read", SAME_BLOCK, 32, race},
+        {"echo_then_read", SAME_BLOCK, THREADS},
+        {"echo_then_read", OTHER_BLOCK, THREADS, race},
+        {"echo_then_read", OTHER_BLOCK, BLOCKS * THREADS},
+        {"shared_echo_then_read", SAME_WARP, 32},
+        {"shared_echo_then_read", SAME_BLOCK, 32,
+         RACE("read of a shared echo", "shared echo", "of cell")},
+        {"shared_echo_then_read", SAME_BLOCK, THREADS},
+    };
+
+    (void)state;
+    check(trials, COUNT_OF(trials));
+}
+
+static void what_depends_on_an_order_is_suspected(void **state)
+{
+    const struct trial trials[] = {
+        {"count_in_volatile", 1},
+        {"count_in_volatile",
+         0,
+         0,
+         {NOTE_POSSIBLE_RACE, "volatile count", "volatile count", "atomicAdd"}},
+        {"exchange_then_add", SAME_BLOCK, SYNC_BLOCK},
+        {"exchange_then_add",
+         OTHER_BLOCK,
+         SYNC_BLOCK,
+         {NOTE_POSSIBLE_RACE, "blind exchange", "addition beside an exchange", "in any order"}},
+        {"swap_after_look", OTHER_BLOCK, 1},
+        {"await_real", SAME_BLOCK},
+        {"await_real", OTHER_BLOCK},
+        {"claim_then_gather"},
+    };
+
+    (void)state;
+    check(trials, COUNT_OF(trials));
+}
+
+static void only_a_wait_for_a_later_block_is_unsupported(void **state)
+{
+    (void)state;
+    fixture_begin_call(VARIATION_NONE);
+    fixture_launch("await_other_block", GRID, 0, OTHER_BLOCK);
+
+    fixture_begin_call(VARIATION_NONE);
+    fixture_launch("await_other_block", GRID, SAME_BLOCK, 0);
+
+    fixture_begin_call(VARIATION_NONE);
+    fixture.rig.meter.steps_left = EMULATOR_STEPS_PER_SECOND;
+    assert_fault(&fixture.rig, fixture_try_launch("await_other_block", GRID, OTHER_BLOCK, 0),
+                 FAULT_UNSUPPORTED, "waits for a later block");
+    assert_int_equal(fixture.rig.fault.line, fixture_line("endless wait"));
+}
+
 static void trusted_code_is_not_checked(void **state)
 {
     (void)state;
@@ -240,6 +301,8 @@ static void a_racing_access_can_act_as_if_it_came_first(void **state)
         {"clear_then_add", OTHER_BLOCK, 0, &fixture.data, 5, 0},
         {"add_plainly", OTHER_BLOCK, 0, &fixture.data, FIRST_DATUM + 2, FIRST_DATUM + 1},
         {"locked_sum", OTHER_BLOCK, ENTRY_FENCE, &fixture.data, FIRST_DATUM + 2, FIRST_DATUM + 1},
+        {"echo_then_read", OTHER_BLOCK, THREADS, &fixture.output, 5, FIRST_DATUM},
+        {"swap_after_look", OTHER_BLOCK, 0, &fixture.data, FIRST_DATUM + 2, FIRST_DATUM + 1},
         {"shared_write_read", SAME_BLOCK, 0, &fixture.output, 1, 7},
         {"shared_write_write", SAME_BLOCK, 0, &fixture.output, 2, 1},
         {"shared_clear_then_add", SAME_BLOCK, 0, &fixture.output, 5, 0},
@@ -456,6 +519,9 @@ int main(void)
         cmocka_unit_test(the_block_that_counts_last_may_gather_and_reset),
         cmocka_unit_test(a_lock_needs_both_of_its_fences),
         cmocka_unit_test(accesses_race_only_where_their_bytes_overlap),
+        cmocka_unit_test(a_repeated_store_spares_only_those_who_may_have_made_it),
+        cmocka_unit_test(what_depends_on_an_order_is_suspected),
+        cmocka_unit_test(only_a_wait_for_a_later_block_is_unsupported),
         cmocka_unit_test(trusted_code_is_not_checked),
         cmocka_unit_test(a_racing_access_can_act_as_if_it_came_first),
         cmocka_unit_test(only_the_racing_word_of_a_vector_is_stale),

@@ -106,7 +106,8 @@ static void a_grid_of_two_dimensions_can_be_too_small(void **state)
 
     fixture_begin_call(VARIATION_NONE);
     fixture_launch("fills_rows", (struct launch_shape){{4, 3, 1}, {16, 16, 1}}, ROW, 0);
-    assert_task(48 * ROW, NOTE_UNWRITTEN, 0, "3,072 of the 4,096 elements. The grid is too small");
+    assert_task(48 * ROW, NOTE_UNWRITTEN, 0,
+                "3,072 of the 4,096 elements. The grid is too small along y");
 }
 
 static void a_skipped_store_is_not_blamed_on_the_grid(void **state)
