@@ -483,23 +483,57 @@ static bool takes_lock(const struct instruction *instruction, uint64_t old, uint
            old == 0 && value == 1;
 }
 
+/* Of overwrites that nothing orders, a stale read misses them all. */
+static bool is_worth_keeping(const struct cursor *cursor, const struct touch *now,
+                             const struct touch *change)
+{
+    return cursor->block->launch->variation == VARIATION_STALE_READS &&
+           !(now->traits & TRAIT_REDUNDANT) &&
+           !(now->traits & change->traits & TRAIT_OVERWRITES &&
+             relate(cursor, now, change) != RELATION_ORDERED);
+}
+
 /* False if it is lost. */
-static bool update_word(const struct cursor *cursor, struct touch now, const unsigned char *bytes,
-                        uint32_t size)
+static bool update_word(const struct cursor *cursor, const struct instruction *instruction,
+                        struct touch now, const struct lane_access *access)
 {
     const struct touch *change = find(cursor, plane_of_last_change(cursor));
+    bool is_store = now.traits & TRAIT_BLIND && instruction->operation == OP_EXCHANGE;
 
-    if (check_write(cursor, &now) && may_overtake(cursor, now, find(cursor, PLANE_WRITE)))
+    if (check_write(cursor, &now) && !is_store &&
+        may_overtake(cursor, now, find(cursor, PLANE_WRITE)))
         return false;
-    if (cursor->block->launch->variation == VARIATION_STALE_READS &&
-        !(now.traits & TRAIT_REDUNDANT))
-        keep_previous(cursor, bytes, size);
+    if (is_worth_keeping(cursor, &now, change))
+        keep_previous(cursor, access->view->host + (cursor->address - access->view->base),
+                      access->size < 4 ? access->size : 4);
 
     /* Whoever sees this value follows those who made the ones before it. */
     if (change->serial >= cursor->block->launch->task->first_serial)
         now.traits |= change->traits & (TRAIT_SIGNALS | TRAIT_PUBLISHES);
-    remember(cursor, &now, PLANE_UPDATE);
+
+    if (is_store) {
+        forget_updates(cursor);
+        put(cursor, PLANE_WRITE, now);
+    } else {
+        remember(cursor, &now, PLANE_UPDATE);
+    }
     return true;
+}
+
+/* For an atomic that has changed nothing, as in total = atomicAdd(&sum, 0). */
+static bool only_fetches(const struct instruction *instruction)
+{
+    return instruction->fate == FATE_USED &&
+           !(instruction->semantics & (SEMANTICS_ACQUIRE | SEMANTICS_RELEASE));
+}
+
+/* Even an atomic that has changed nothing may be the signal that a fence was for, or would have
+ * wiped out a change that came before it. */
+static bool may_tell(const struct block *block, const struct instruction *instruction)
+{
+    return traits_of_update(instruction) & TRAIT_BLIND ||
+           instruction->semantics & SEMANTICS_RELEASE ||
+           (block->ordering.has_fenced[SCOPE_BLOCK] && !only_fetches(instruction));
 }
 
 bool global_update(struct warp *warp, const struct instruction *instruction,
@@ -518,15 +552,11 @@ bool global_update(struct warp *warp, const struct instruction *instruction,
     seek(&cursor, address);
     bool was_changed =
         find(&cursor, plane_of_last_change(&cursor))->serial >= block->launch->task->first_serial;
-    if (instruction_acquires(instruction))
+    if (instruction_acquires(instruction) && (old != value || !only_fetches(instruction)))
         acquire(&cursor, &touch);
 
-    /* Even an atomic that changes nothing may be the signal that a fence was for, or would
-     * have wiped out a change that came before it. */
-    bool is_change = old != value || traits_of_update(instruction) & TRAIT_BLIND ||
-                     block->ordering.has_fenced[SCOPE_BLOCK] ||
-                     instruction->semantics & SEMANTICS_RELEASE;
-    if (!is_change || !begin_write(warp, instruction, access->view, &touch)) {
+    if ((old == value && !may_tell(block, instruction)) ||
+        !begin_write(warp, instruction, access->view, &touch)) {
         read_lane(&cursor, touch_now(warp, instruction), access, false);
         block->stale.lanes = 0;
         return true;
@@ -535,9 +565,8 @@ bool global_update(struct warp *warp, const struct instruction *instruction,
     touch.traits |= traits_of_update(instruction) | (old == value ? TRAIT_REDUNDANT : 0);
     for (uint32_t skip = 0; skip < access->size; skip += 4) {
         seek(&cursor, address + skip);
-        if (!update_word(&cursor, touch_by(touch, access->lane, address, access->size),
-                         access->view->host + access->offset + skip,
-                         access->size < 4 ? access->size : 4))
+        if (!update_word(&cursor, instruction, touch_by(touch, access->lane, address, access->size),
+                         access))
             return false;
     }
 

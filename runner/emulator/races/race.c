@@ -60,7 +60,7 @@ static const char *cure_of(const struct race *race)
     if (race->relation == RELATION_OTHER_STREAM)
         return "They are in different streams. Put both in one stream, or record an event after "
                "the first and make the other stream wait for it with cudaStreamWaitEvent.";
-    if (race->conflict == CONFLICT_ORDER)
+    if (race->conflict == CONFLICT_ORDER || either & TRAIT_OVERWRITES)
         return "Each atomic is whole, but they come in any order, and so do blocks. Make a change "
                "one atomic, such as atomicAdd or atomicMax, or repeat atomicCAS until it succeeds. "
                "Set a starting value before the launch, and use a total after it.";

@@ -15,7 +15,8 @@ static enum conflict read_conflict(uint32_t read, uint32_t write, enum relation 
         return read & TRAIT_USED && !(read & TRAIT_COMPARED) ? CONFLICT_ORDER : CONFLICT_NONE;
 
     /* A plain look beside a maximum or a compare-and-swap is a common, harmless first guess. */
-    if (read & TRAIT_COMPARED && write & TRAIT_UPDATES && !(write & TRAIT_COUNTS))
+    if (read & TRAIT_COMPARED && write & TRAIT_UPDATES &&
+        !(write & (TRAIT_COUNTS | TRAIT_OVERWRITES)))
         return write & TRAIT_BLIND ? CONFLICT_ORDER : CONFLICT_NONE;
     return CONFLICT_RACE;
 }

@@ -32,6 +32,7 @@ enum trait {
     TRAIT_USED = 1 << 18, /* as in enum fate */
     TRAIT_BLIND =
         1 << 19, /* an exchange or a swap whose thread does not look at what it replaced */
+    TRAIT_OVERWRITES = 1 << 20, /* such an exchange, of a value that is no constant */
 
     TRAITS_STRONG = TRAIT_VOLATILE | TRAIT_ATOMIC,
 };
@@ -73,11 +74,14 @@ static inline uint32_t traits_of_update(const struct instruction *instruction)
 {
     bool counts = instruction->operation == OP_ADD || instruction->operation == OP_INCREMENT ||
                   instruction->operation == OP_DECREMENT;
-    bool replaces =
-        instruction->operation == OP_EXCHANGE || instruction->operation == OP_COMPARE_AND_SWAP;
+    bool exchanges = instruction->operation == OP_EXCHANGE;
+    bool is_blind = (exchanges || instruction->operation == OP_COMPARE_AND_SWAP) &&
+                    !(instruction->fate & FATE_USED);
+    bool overwrites =
+        is_blind && exchanges && instruction_sources(instruction)[1].bank == BANK_REGISTERS;
 
     return TRAIT_WRITES | TRAIT_UPDATES | (counts ? TRAIT_COUNTS : 0) |
-           (replaces && !(instruction->fate & FATE_USED) ? TRAIT_BLIND : 0);
+           (is_blind ? TRAIT_BLIND : 0) | (overwrites ? TRAIT_OVERWRITES : 0);
 }
 
 static inline bool traits_poll(uint32_t traits)
