@@ -54,6 +54,8 @@ emulator_sources = files(
   'ptx/names.c',
   'ptx/types.c',
   'races/accesses.c',
+  'races/atomics.c',
+  'races/cursor.c',
   'races/fates.c',
   'races/global.c',
   'races/history.c',

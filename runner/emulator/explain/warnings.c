@@ -47,17 +47,19 @@ static bool is_mirrored(const struct insights *insights, const struct note *note
     return false;
 }
 
-/* A read that came too early finds memory unwritten, but setting it first is not the cure. A line
- * that races with itself, as x += y does, needs both. */
+/* A race makes a suspected one on either of its lines needless. And a read that came too early
+ * finds memory unwritten, though setting that first is not the cure; but a line that races with
+ * itself, as x += y does, needs both. */
 static bool is_due_to_race(const struct warnings *warnings, const struct note *note)
 {
     bool is_unset = note->kind == NOTE_UNINITIALIZED || note->kind == NOTE_POSSIBLY_UNINITIALIZED;
 
-    for (uint32_t i = 0; is_unset && note->line != 0 && i < warnings->count; i++) {
+    for (uint32_t i = 0; note->line != 0 && i < warnings->count; i++) {
         const struct note *race = &warnings->list[i].note;
 
-        if (race->kind == NOTE_RACE && race->line != race->other_line &&
-            (race->line == note->line || race->other_line == note->line))
+        if (race->kind == NOTE_RACE &&
+            (race->line == note->line || race->other_line == note->line) &&
+            (note->kind == NOTE_POSSIBLE_RACE || (is_unset && race->line != race->other_line)))
             return true;
     }
     return false;

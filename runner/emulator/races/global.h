@@ -22,6 +22,10 @@ void global_load(struct warp *warp, const struct instruction *instruction,
 void global_load_lane(struct warp *warp, const struct instruction *instruction,
                       const struct lane_access *access);
 
+/* As global_load_lane, whether or not the region is watched. The launch has a shadow. */
+void global_remember_look(struct warp *warp, const struct instruction *instruction,
+                          const struct lane_access *access);
+
 /* These two carry the store out, if the launch has a shadow. They give false, with no fault, if the
  * block must stop because others are running too. */
 bool global_store(struct warp *warp, const struct instruction *instruction,
@@ -29,7 +33,7 @@ bool global_store(struct warp *warp, const struct instruction *instruction,
 bool global_store_lane(struct warp *warp, const struct instruction *instruction,
                        const struct lane_access *access, uint64_t value);
 
-/* Comes before an atomic changes `old` to `value`. Blocks are running in order. False if the
- * launch's variation lets the change be lost. */
+/* atomics.c: comes before an atomic changes `old` to `value`. Blocks are running in order. False if
+ * the launch's variation lets the change be lost. */
 bool global_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, uint64_t old, uint64_t value);

@@ -26,5 +26,5 @@ static inline bool store_is_lost(const struct touch *now, const struct touch *la
 {
     return relation == RELATION_SAME_WARP && now->traits & TRAIT_VOLATILE &&
            !(last->traits & TRAIT_REDUNDANT) && last->line == now->line &&
-           read->serial == now->serial && read->line == now->line && read->time == now->time;
+           read->serial == now->serial && read->line == now->line;
 }

@@ -398,12 +398,38 @@ KERNEL(count_in_volatile)
         ((volatile int *)data)[me() * n] += 1; // volatile count
 }
 
+KERNEL(shared_count_in_volatile)
+{
+    __shared__ volatile int counts[2];
+
+    if (me() < 2)
+        counts[me()] = 0;
+    __syncthreads();
+    if (me() < 2)
+        counts[me() * n] += 1; // shared volatile count
+}
+
+KERNEL(fetch_total)
+{
+    if (me() == 0)
+        atomicAdd(data, 5); // addition before a fetch
+    order(options);
+    if (me() == n)
+        output[0] = atomicAdd(data, 0); // fetch
+}
+
+KERNEL(overwrite_if_larger)
+{
+    if ((me() == 0 || me() == n) && data[0] < 2000 + me()) // look before an overwrite
+        atomicExch(data, 2000 + me());                     // overwrite
+}
+
 KERNEL(exchange_then_add)
 {
     if (me() == 0)
         atomicExch(flags, 0); // blind exchange
     order(options);
-    if (me() == n)
+    if (me() == 0 || me() == n)
         atomicAdd(flags, 5); // addition beside an exchange
 }
 
