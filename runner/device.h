@@ -19,6 +19,10 @@ enum device_kind {
 
 #define EMULATOR_DEVICE_NAME "emulator"
 
+/* Names the emulator's timing model. It changes with anything that changes scores, because those
+ * of different models cannot be compared. */
+#define EMULATOR_MODEL "a100-1"
+
 /* What the referee finds out about a GPU when it opens it. All zeros until then. */
 struct card {
     char driver[96];         /* "580.95.05" */

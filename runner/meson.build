@@ -90,6 +90,7 @@ runner_sources = files(
   'grading/host_lines.c',
   'grading/instance.c',
   'grading/larger.c',
+  'grading/launch_rows.c',
   'grading/match.c',
   'grading/reference.c',
   'grading/result.c',

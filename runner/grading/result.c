@@ -7,6 +7,7 @@
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
 #include "runner/emulator/emulator.h"
+#include "runner/grading/launch_rows.h"
 
 static double round_to(double value, int decimals)
 {
@@ -22,6 +23,7 @@ void result_begin(struct result *result)
         .diagnostics = cJSON_CreateArray(),
         .timings = cJSON_CreateArray(),
         .modelled = cJSON_CreateArray(),
+        .launches = cJSON_CreateArray(),
         .left_out = cJSON_CreateArray(),
         .stages = cJSON_CreateObject(),
     };
@@ -221,6 +223,12 @@ void result_add_cycles(struct result *result, const struct problem *problem,
     add_score(result, cycles);
 }
 
+void result_set_launches(struct result *result, const struct launch_row *rows, size_t count)
+{
+    cJSON_Delete(result->launches);
+    result->launches = launch_rows_json(rows, count);
+}
+
 static char *compose_acceptance(const struct result *result)
 {
     struct text message = {0};
@@ -269,6 +277,8 @@ static void add_device(cJSON *json, const struct device *device)
 
     json_add_string(entry, "kind", device_kind_name(device->kind));
     json_add_string(entry, "name", device->name);
+    if (device->kind == DEVICE_CPU)
+        json_add_string(entry, "model", EMULATOR_MODEL);
     if (device->fallback[0])
         json_add_string(entry, "fallback", device->fallback);
     if (!device->card.driver[0])
@@ -314,6 +324,7 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     add_printed(json, result);
     cJSON_AddItemToObject(json, "timings", result->timings);
     cJSON_AddItemToObject(json, "modelled", result->modelled);
+    cJSON_AddItemToObject(json, "launches", result->launches);
     result_enter_stage(result, NULL);
     cJSON_AddItemToObject(json, "stages", result->stages);
 

@@ -4,6 +4,7 @@
 #include "runner/grading/diagnostics.h"
 #include "runner/grading/timing.h"
 #include "runner/job.h"
+#include "runner/launch_row.h"
 #include "runner/referee/mismatch.h"
 #include "sandbox/capture.h"
 
@@ -12,6 +13,7 @@ struct result {
     cJSON *diagnostics;
     cJSON *timings;
     cJSON *modelled;
+    cJSON *launches;
     cJSON *left_out;
     struct text left_out_text;
     bool has_ranked_profile;
@@ -70,6 +72,9 @@ void result_add_timing(struct result *result, const struct problem *problem,
                        const struct timing *timing);
 void result_add_cycles(struct result *result, const struct problem *problem,
                        const struct problem_case *size, double cycles);
+
+/* Of a ranked size. They replace those of an earlier one. */
+void result_set_launches(struct result *result, const struct launch_row *rows, size_t count);
 
 /* Ends the result. `context` leads the fault's message, as in "Case 3 (N = 5)", or is NULL. */
 cJSON *result_finish(struct result *result, const char *problem_id, const struct device *device,
