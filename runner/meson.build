@@ -1,4 +1,4 @@
-runner_common = files('executor/region.c', 'fault.c', 'verdict.c')
+runner_common = files('executor/occupancy.c', 'executor/region.c', 'fault.c', 'verdict.c')
 
 subdir('emulator')
 

@@ -1,6 +1,7 @@
 #include "runner/emulator/model.h"
 
 #include "base/memory.h"
+#include "runner/executor/occupancy.h"
 
 #include <math.h>
 
@@ -8,8 +9,6 @@
 #define SCHEDULERS 4
 #define REGISTER_FILE_WORDS 65536
 #define REGISTER_LIMIT 255
-#define REGISTER_GRANULE 8
-#define SHARED_GRANULE 128
 #define BLOCK_START_CYCLES 200
 #define BLOCKS_STARTED_PER_CYCLE 1
 #define SECTORS_PER_CYCLE 2         /* between one multiprocessor and L2 */
@@ -178,32 +177,28 @@ void model_add_block(struct model *model, uint64_t number, const struct usage *u
     multiprocessor->blocks++;
 }
 
-/* Each scheduler has a part of the register file, and gives it out to whole warps. */
-static uint32_t warps_by_registers(uint32_t registers)
-{
-    uint32_t warp_words = round_up(registers, REGISTER_GRANULE) * WARP_SIZE;
-
-    return REGISTER_FILE_WORDS / SCHEDULERS / warp_words * SCHEDULERS;
-}
-
 void model_set_registers(struct kernel_info *info, uint32_t registers)
 {
     info->registers = registers > 0 && registers <= REGISTER_LIMIT
                           ? registers
                           : REGISTER_FILE_WORDS / EMULATOR_THREADS_PER_MULTIPROCESSOR;
-    info->max_threads = smaller(info->max_threads, warps_by_registers(info->registers) * WARP_SIZE);
+
+    uint32_t warps = occupancy_warps_by_registers(REGISTER_FILE_WORDS, info->registers);
+    info->max_threads = smaller(info->max_threads, warps * WARP_SIZE);
 }
 
 uint32_t emulator_occupancy(const struct kernel_info *info, uint32_t threads,
                             uint64_t dynamic_shared_bytes)
 {
-    uint64_t warps = round_up(threads, WARP_SIZE) / WARP_SIZE;
-    uint64_t shared = info->static_shared_bytes + dynamic_shared_bytes + EMULATOR_RESERVED_SHARED;
-    uint64_t blocks = EMULATOR_BLOCKS_PER_MULTIPROCESSOR;
+    static const struct multiprocessor_limits limits = {
+        .threads = EMULATOR_THREADS_PER_MULTIPROCESSOR,
+        .blocks = EMULATOR_BLOCKS_PER_MULTIPROCESSOR,
+        .registers = REGISTER_FILE_WORDS,
+        .shared_bytes = EMULATOR_SHARED_PER_MULTIPROCESSOR,
+        .reserved_shared_bytes = EMULATOR_RESERVED_SHARED,
+    };
 
-    blocks = smaller(blocks, EMULATOR_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / warps);
-    blocks = smaller(blocks, warps_by_registers(info->registers) / warps);
-    return smaller(blocks, EMULATOR_SHARED_PER_MULTIPROCESSOR / round_up(shared, SHARED_GRANULE));
+    return occupancy_residency(&limits, info, threads, dynamic_shared_bytes).blocks;
 }
 
 static uint64_t overlap(const uint64_t *limits, size_t count)
