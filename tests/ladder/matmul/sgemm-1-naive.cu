@@ -1,0 +1,22 @@
+// A thread for each element of C. A warp runs down a column, so it reads 32 rows of A at once.
+constexpr int TILE = 32;
+
+__global__ void multiply(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    int row = blockIdx.x * TILE + threadIdx.x;
+    int column = blockIdx.y * TILE + threadIdx.y;
+    float sum = 0;
+
+    if (row >= M || column >= N)
+        return;
+    for (int k = 0; k < K; k++)
+        sum += A[row * K + k] * B[k * N + column];
+    C[row * N + column] = sum;
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    dim3 grid((M + TILE - 1) / TILE, (N + TILE - 1) / TILE);
+
+    multiply<<<grid, dim3(TILE, TILE)>>>(A, B, C, M, N, K);
+}
