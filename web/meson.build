@@ -5,6 +5,7 @@ web_sources = files(
   'pages/problem.html',
   'pages/problems.html',
   'pages/submission.html',
+  'parts/assembly.html',
   'parts/code.html',
   'parts/editor-assets.html',
   'parts/failure.html',

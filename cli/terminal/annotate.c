@@ -45,7 +45,7 @@ static void print_function(const cJSON *function)
     const cJSON *stretch;
 
     cJSON_ArrayForEach (stretch, json_member(function, "lines")) {
-        const cJSON *statements = json_member(stretch, "ptx");
+        const cJSON *statements = json_member(stretch, "statements");
         const cJSON *statement;
 
         cJSON_ArrayForEach (statement, statements) {
@@ -65,7 +65,8 @@ static void print_function(const cJSON *function)
 
 void annotate_ptx(const cJSON *result, const char *source)
 {
-    AUTO_JSON cJSON *functions = display_ptx(result, source, BESIDE_PTX_BYTES);
+    AUTO_JSON cJSON *functions =
+        display_listing(json_member(result, "ptx"), "ptx", source, BESIDE_PTX_BYTES);
     const cJSON *function;
 
     if (cJSON_GetArraySize(functions) == 0)

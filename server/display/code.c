@@ -65,20 +65,20 @@ cJSON *display_profile(const cJSON *result, const char *source, size_t width)
     return rows;
 }
 
-cJSON *display_ptx(const cJSON *result, const char *source, size_t width)
+cJSON *display_listing(const cJSON *listing, const char *key, const char *source, size_t width)
 {
     cJSON *functions = cJSON_CreateArray();
     const cJSON *function;
 
-    cJSON_ArrayForEach (function, json_member(result, "ptx")) {
+    cJSON_ArrayForEach (function, listing) {
         cJSON *view = json_append_object(functions);
         cJSON *rows = cJSON_AddArrayToObject(view, "lines");
         const cJSON *entry;
 
         json_add_string(view, "name", json_string(function, "name", ""));
         cJSON_ArrayForEach (entry, json_member(function, "lines"))
-            cJSON_AddItemToObject(add_row(rows, entry, source, width), "ptx",
-                                  cJSON_Duplicate(json_member(entry, "ptx"), true));
+            cJSON_AddItemToObject(add_row(rows, entry, source, width), "statements",
+                                  cJSON_Duplicate(json_member(entry, key), true));
     }
     return functions;
 }

@@ -11,5 +11,6 @@ char *display_source_line(const char *source, double line, size_t limit);
  * A line of source is cut to about `width` bytes. */
 cJSON *display_profile(const cJSON *result, const char *source, size_t width);
 
-/* [{"name", "lines": [{"line", "source", "ptx": [...]}]}] */
-cJSON *display_ptx(const cJSON *result, const char *source, size_t width);
+/* [{"name", "lines": [{"line", "source", "statements": [...]}]}], from a result's listing whose
+ * statements are under `key`. */
+cJSON *display_listing(const cJSON *listing, const char *key, const char *source, size_t width);

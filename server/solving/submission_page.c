@@ -13,7 +13,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SOURCE_WIDTH 100
+/* A line of source is repeated for each run of its statements, so a page must bound it. */
+#define SOURCE_WIDTH 300
 
 static bool has_diagnostic(const cJSON *report, int64_t line)
 {
@@ -70,7 +71,8 @@ static void add_outcome(cJSON *view, const cJSON *submission, const char *source
     cJSON_AddItemToObject(report, "profile", display_profile(result, source, SOURCE_WIDTH));
     display_add(report, "profile_sizes",
                 display_sizes(json_member(json_member(result, "profile"), "sizes")));
-    cJSON_AddItemToObject(report, "functions", display_ptx(result, source, SOURCE_WIDTH));
+    cJSON_AddItemToObject(report, "functions",
+                          display_listing(json_member(result, "ptx"), "ptx", source, SOURCE_WIDTH));
     cJSON_AddItemToObject(view, "report", report);
     display_add(view, "rank", display_rank(submission));
 }

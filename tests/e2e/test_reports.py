@@ -1,4 +1,4 @@
-"""Warnings and the two lines of a race, in the terminal and on the pages."""
+"""A result's warnings, races and code, in the terminal and on the pages."""
 
 import json
 
@@ -88,3 +88,29 @@ def test_the_pages_count_warnings_and_mark_both_lines_of_a_race(server):
         browser.wait_for("#report .verdict.warned h2", "Accepted, with 2 warnings")
         browser.open("/submissions/2")
         browser.wait_for(".verdict.warned h2", "Accepted, with 2 warnings")
+
+
+@pytest.mark.heavy
+def test_long_lines_of_the_profile_and_the_code_are_shown_whole(server):
+    long_line = NEGATE.replace("-x[i];", "-x[i];  // " + "and so on " * 12 + "to the end")
+    overflows = """return [...document.querySelectorAll(".table:has(.profile), .assembly")]
+                       .map(table => table.scrollWidth - table.clientWidth)"""
+
+    def check(browser):
+        browser.wait_for(".profile .source", "to the end")
+        browser.driver.execute_script(
+            "document.querySelectorAll('details').forEach(details => details.open = true)")
+        browser.wait_for(".assembly .source", "to the end")
+        for width in (500, 1400):
+            browser.driver.set_window_size(width, 900)
+            assert browser.driver.execute_script(overflows) == [0, 0]
+        assert browser.one(".profile").size["width"] > 1300
+
+    with browse(server) as browser:
+        browser.sign_in(server.user())
+        browser.open("/problems/negate")
+        browser.paste(long_line)
+        browser.one("button[value=submit]").click()
+        check(browser)
+        browser.open("/submissions/1")
+        check(browser)

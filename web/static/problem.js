@@ -81,6 +81,8 @@ async function showReport(id, source) {
   const html = await ask(`/submissions/${id}/report`, {}, element("progress"));
   const parsed = new DOMParser().parseFromString(html, "text/html");
 
+  // These tables need more room than the editor's column has.
+  element("below").replaceChildren(...Array.from(parsed.querySelectorAll(".full-width")));
   element("report").replaceChildren(...Array.from(parsed.body.childNodes));
   /** @type {HTMLAnchorElement} */ (element("permalink").firstElementChild).href =
     `/submissions/${id}`;
@@ -108,6 +110,7 @@ async function grade(isRun) {
   showTrouble();
   clearMarks();
   element("report").replaceChildren();
+  element("below").replaceChildren();
   showProgress(element("progress"), "Sending");
   setBusy(true);
   element("progress").scrollIntoView({block: "nearest"});
