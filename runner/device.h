@@ -25,9 +25,11 @@ enum device_kind {
 
 /* What the referee finds out about a GPU when it opens it. All zeros until then. */
 struct card {
-    char driver[96];         /* "580.95.05" */
-    double bytes_per_second; /* that a copy reads and writes */
-    double flops_per_second; /* of fp32 multiply-adds, without tensor cores */
+    char driver[96];          /* "580.95.05" */
+    double bytes_per_second;  /* that a copy reads and writes */
+    double flops_per_second;  /* of fp32 multiply-adds, without tensor cores */
+    double launch_us;         /* of a kernel that does nothing */
+    double blocks_per_second; /* that it can start */
 };
 
 struct device {

@@ -13,6 +13,7 @@ enum bound {
     BOUND_LATENCY, /* waiting, with too few threads to fill the time */
     BOUND_LAUNCH,  /* starting launches and blocks */
     BOUND_COUNT,
+    BOUND_UNKNOWN = BOUND_COUNT, /* on a GPU, when the evidence does not decide */
 };
 
 /* What keeps more warps from being on a multiprocessor at once. */

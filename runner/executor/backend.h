@@ -7,6 +7,7 @@
 #include "runner/fault.h"
 #include "runner/guest/protocol.h"
 #include "runner/insights.h"
+#include "runner/survey.h"
 #include "runner/variation.h"
 
 /* The numbers of cudaDeviceAttr, which the driver shares, that the judge itself uses. */
@@ -58,6 +59,7 @@ struct operation {
 struct call_settings {
     double time_limit; /* seconds */
     bool timed;        /* start from a cold cache */
+    bool is_surveyed;  /* on a GPU: time its launches one by one */
 
     /* For the emulator. */
     uint64_t step_limit; /* a tighter limit than the time gives; or 0 */
@@ -123,6 +125,9 @@ struct backend_calls {
      * Both are NULL on a device that cannot tell. */
     void (*take_insights)(struct backend *, struct insights *out);
     void (*trace)(struct backend *, uint64_t address, struct insights *out);
+
+    /* After a call that was surveyed. NULL on a device that makes no surveys. */
+    bool (*take_survey)(struct backend *, struct survey *out);
 };
 
 #define HEAP_STEP ((uint64_t)32 << 20)

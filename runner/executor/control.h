@@ -39,6 +39,7 @@ struct executor_report {
     uint32_t heap_grew;        /* beyond its first step */
     uint32_t reveals;          /* how often the host code learnt what the device did */
     uint32_t has_insights;     /* a struct insights follows */
+    uint32_t has_survey;       /* a struct survey follows */
     struct measurement measured;
     struct fault fault;
     struct fault warning;

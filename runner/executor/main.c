@@ -121,18 +121,22 @@ static void carry_out(struct executor *executor, const struct executor_request *
     }
 }
 
-static bool send_report(const struct executor_report *report, const struct insights *insights)
+static bool send_report(const struct executor_report *report, const struct insights *insights,
+                        const struct survey *survey)
 {
     fflush(stdout);
     return message_send_record(EXECUTOR_CONTROL, report, sizeof *report, -1) &&
            (!report->has_insights ||
-            message_send_record(EXECUTOR_CONTROL, insights, sizeof *insights, -1));
+            message_send_record(EXECUTOR_CONTROL, insights, sizeof *insights, -1)) &&
+           (!report->has_survey ||
+            message_send_record(EXECUTOR_CONTROL, survey, sizeof *survey, -1));
 }
 
 int executor_main(bool on_gpu)
 {
     static struct executor executor = {.channel.socket = EXECUTOR_GUEST};
     static struct insights insights;
+    static struct survey survey;
     struct executor_report report = {.done = true};
     struct executor_request request;
 
@@ -150,7 +154,9 @@ int executor_main(bool on_gpu)
         else if (report.fault.kind == FAULT_NONE)
             carry_out(&executor, &request, descriptor, &report, &insights);
 
-        if (!send_report(&report, &insights))
+        report.has_survey = request.settings.is_surveyed && report.fault.kind == FAULT_NONE &&
+                            executor.backend->calls->take_survey(executor.backend, &survey);
+        if (!send_report(&report, &insights, &survey))
             return EXIT_FAILURE;
     }
 }

@@ -218,7 +218,7 @@ static void encode_tensor_map(struct backend *backend, const struct tensor_map_r
 static bool begin_call(struct backend *backend, const struct call_settings *settings,
                        struct fault *fault)
 {
-    return replayer_begin_call(&gpu_of(backend)->replayer, settings->timed, fault);
+    return replayer_begin_call(&gpu_of(backend)->replayer, settings, fault);
 }
 
 static bool replay(struct backend *backend, const struct operation *operations, size_t count,
@@ -245,6 +245,12 @@ static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t seco
                      "read an event's time", fault);
 }
 
+static bool take_survey(struct backend *backend, struct survey *out)
+{
+    return surveyor_read(gpu_of(backend)->replayer.streams.surveyor, &backend->facts, out) ==
+           DRIVER_SUCCESS;
+}
+
 static const struct backend_calls calls = {
     .map_arguments = map_arguments,
     .unmap_arguments = unmap_arguments,
@@ -263,6 +269,7 @@ static const struct backend_calls calls = {
     .replay = replay,
     .read = read_back,
     .elapsed = elapsed,
+    .take_survey = take_survey,
 };
 
 static bool describe_device(struct device_facts *facts, struct fault *fault)

@@ -12,11 +12,13 @@
 #define PASSES 128
 #define FLOPS_PER_PASS 512
 
+#define EMPTY_BLOCKS 65536
+
 struct trial {
     const char *kernel;
     uint32_t blocks;
     void **parameters;
-    double work; /* in bytes or floating-point operations */
+    double work; /* in bytes, floating-point operations, launches or blocks */
 };
 
 static int time_lap(struct stopwatch *watch, struct gpu_function *kernel, const struct trial *trial,
@@ -81,6 +83,19 @@ static int measure_arithmetic(struct stopwatch *watch, struct card *card)
     return measure_rate(watch, &trial, &card->flops_per_second);
 }
 
+/* With no passes the kernel does nothing. */
+static int measure_starts(struct stopwatch *watch, struct card *card)
+{
+    void *parameters[] = {&watch->eviction_buffer, &(float){0.5F}, &(uint32_t){0}};
+    struct trial one = {"multiply_add", 1, parameters, 1};
+    struct trial many = {"multiply_add", EMPTY_BLOCKS, parameters, EMPTY_BLOCKS};
+    double launches_per_second;
+    int status = measure_rate(watch, &one, &launches_per_second);
+
+    card->launch_us = 1e6 / launches_per_second;
+    return status ? status : measure_rate(watch, &many, &card->blocks_per_second);
+}
+
 bool limits_measure(const void *kernels, struct card *card, struct error *err)
 {
     const char *action = "measure the card's limits";
@@ -90,5 +105,6 @@ bool limits_measure(const void *kernels, struct card *card, struct error *err)
            driver_check(stopwatch_take_buffer(&watch), action, err) &&
            driver_check(measure_copy(&watch, card), action, err) &&
            driver_check(measure_arithmetic(&watch, card), action, err) &&
+           driver_check(measure_starts(&watch, card), action, err) &&
            driver_check(stopwatch_drop_buffer(&watch), action, err);
 }

@@ -4,14 +4,18 @@
 
 static const char action[] = "replay the recorded work";
 
-bool replayer_begin_call(struct replayer *replayer, bool timed, struct fault *fault)
+bool replayer_begin_call(struct replayer *replayer, const struct call_settings *settings,
+                         struct fault *fault)
 {
+    bool timed = settings->timed;
+
     if (replayer->plan)
         driver.plan_destroy(replayer->plan);
 
     replayer->plan = NULL;
     replayer->timed = timed;
     replayer->clock_running = false;
+    replayer->streams.surveyor = settings->is_surveyed ? &replayer->surveyor : NULL;
     return !timed || (gpu_check(stopwatch_renew(&replayer->watch), "set up the timer", fault) &&
                       gpu_check(stopwatch_take_buffer(&replayer->watch),
                                 "allocate the buffer that evicts L2", fault));

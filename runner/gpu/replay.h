@@ -12,12 +12,14 @@
 struct replayer {
     struct stopwatch watch;
     struct streams streams;
+    struct surveyor surveyor;
     struct gpu_plan *plan; /* the current call's, or NULL */
     bool timed;
     bool clock_running;
 };
 
-bool replayer_begin_call(struct replayer *replayer, bool timed, struct fault *fault);
+bool replayer_begin_call(struct replayer *replayer, const struct call_settings *settings,
+                         struct fault *fault);
 
 /* As backend_calls.replay. */
 bool replayer_run(struct replayer *replayer, struct backend *backend,

@@ -31,6 +31,8 @@ static int begin_batch(struct streams *streams, const struct operation *operatio
 
     if (!status)
         status = ensure_event(&streams->marker, EVENT_UNTIMED);
+    if (!status && streams->surveyor)
+        status = surveyor_plan(streams->surveyor, operations, count);
 
     streams->batch++;
     streams->used = streams->ahead = streams->behind = 0;
@@ -113,6 +115,13 @@ static int launch(const struct operation *operation, const struct operation *pre
     return driver.launch(&described.config, operation->kernel->handle, parameters, NULL);
 }
 
+static int record_time(const struct streams *streams, struct gpu_event *event,
+                       struct gpu_stream *stream)
+{
+    return driver.event_record_with_flags(event, stream,
+                                          streams->capturing ? RECORD_OUTSIDE_THE_GRAPH : 0);
+}
+
 /* In a graph, an event that orders is only an edge, and has no time. */
 static int record_event(struct streams *streams, const struct command *command)
 {
@@ -122,8 +131,7 @@ static int record_event(struct streams *streams, const struct command *command)
 
     event->batch = streams->batch;
     if (!command->events.untimed)
-        status = driver.event_record_with_flags(event->tells_time, stream,
-                                                streams->capturing ? RECORD_OUTSIDE_THE_GRAPH : 0);
+        status = record_time(streams, event->tells_time, stream);
     return status ? status : driver.event_record(event->orders, stream);
 }
 
@@ -137,18 +145,15 @@ static int await_event(const struct streams *streams, uint64_t waiters,
                                           : DRIVER_SUCCESS;
 }
 
-static int enqueue(struct streams *streams, const struct operation *operation,
-                   const struct operation *previous)
+static int issue(struct streams *streams, const struct operation *operation,
+                 const struct operation *previous)
 {
     const struct command *command = &operation->command;
     struct gpu_stream *stream = streams->handles[command->stream];
     uint64_t destination = command->memory.destination;
     uint64_t bytes = command->memory.bytes;
     uint64_t all = streams->used | BIT(0);
-    int status = command->kind == COMMAND_SYNCHRONIZE_EVENT ? DRIVER_SUCCESS
-                                                            : enter(streams, command->stream);
-    if (status)
-        return status;
+    int status;
 
     switch (command->kind) {
     case COMMAND_LAUNCH:
@@ -171,6 +176,30 @@ static int enqueue(struct streams *streams, const struct operation *operation,
         status = follow(streams, BIT(0), all);
         return status ? status : follow(streams, all, BIT(0));
     }
+}
+
+/* A kernel cannot start early on an event, so none does in a survey. */
+static int issue_surveyed(struct streams *streams, const struct operation *operation)
+{
+    const struct sample *sample = surveyor_next(streams->surveyor, operation);
+    struct gpu_stream *stream = streams->handles[operation->command.stream];
+    int status = sample ? record_time(streams, sample->start, stream) : DRIVER_SUCCESS;
+
+    if (!status)
+        status = issue(streams, operation, NULL);
+    return status || !sample ? status : record_time(streams, sample->stop, stream);
+}
+
+static int enqueue(struct streams *streams, const struct operation *operation,
+                   const struct operation *previous)
+{
+    const struct command *command = &operation->command;
+    int status = command->kind == COMMAND_SYNCHRONIZE_EVENT ? DRIVER_SUCCESS
+                                                            : enter(streams, command->stream);
+    if (status)
+        return status;
+    return streams->surveyor ? issue_surveyed(streams, operation)
+                             : issue(streams, operation, previous);
 }
 
 /* The other streams branch off the default one, and end in it. */

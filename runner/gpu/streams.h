@@ -6,6 +6,7 @@
 
 #include "runner/executor/backend.h"
 #include "runner/gpu/driver.h"
+#include "runner/gpu/surveyor.h"
 
 struct guest_event {
     struct gpu_event *orders;
@@ -18,6 +19,7 @@ struct streams {
     struct gpu_stream *handles[STREAM_LIMIT];
     struct guest_event events[EVENT_LIMIT];
     struct gpu_event *marker;
+    struct surveyor *surveyor; /* the owner sets it for a call that is surveyed; otherwise NULL */
 
     uint64_t batch;
     uint64_t used;   /* a bit for each stream of this batch, but for the default one */

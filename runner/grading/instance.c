@@ -31,6 +31,7 @@ struct instance {
     char *program; /* the path of the guest, once it is loaded */
     struct host_lines lines;
     struct insights insights;
+    struct survey survey;
     uint64_t step_limit;
     enum variation variation;
     uint64_t steps;
@@ -217,14 +218,19 @@ static double patience_for(const struct instance *instance, const struct executo
            (instance->compiler->device.kind == DEVICE_GPU ? limit : limit * EMULATOR_PATIENCE);
 }
 
+static bool receive(struct instance *instance, void *record, size_t size)
+{
+    return capture_wait(&instance->printed, instance->control, clock_seconds() + SET_UP_SECONDS) ==
+               WAIT_READY &&
+           message_receive_record(instance->control, record, size, NULL);
+}
+
 static bool receive_insights(struct instance *instance)
 {
     struct insights *insights = &instance->insights;
 
-    if (capture_wait(&instance->printed, instance->control, clock_seconds() + SET_UP_SECONDS) !=
-            WAIT_READY ||
-        !message_receive_record(instance->control, insights, sizeof *insights, NULL) ||
-        insights->note_count > NOTE_LIMIT || insights->line_count > PROFILE_LIMIT)
+    if (!receive(instance, insights, sizeof *insights) || insights->note_count > NOTE_LIMIT ||
+        insights->line_count > PROFILE_LIMIT)
         return false;
 
     for (uint32_t i = 0; i < insights->note_count; i++) {
@@ -249,6 +255,10 @@ static bool accept_report(struct instance *instance, struct executor_report *rep
     if (report->has_insights && !receive_insights(instance))
         return fail_without_executor(instance, fault);
     outcome->insights = report->has_insights ? &instance->insights : NULL;
+
+    if (report->has_survey && !receive(instance, &instance->survey, sizeof instance->survey))
+        return fail_without_executor(instance, fault);
+    outcome->survey = report->has_survey ? &instance->survey : NULL;
 
     find_lines(instance, &outcome->warning);
     if (report->fault.kind == FAULT_NONE)
@@ -406,6 +416,19 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 
     outcome->host_seconds = after - before;
     return true;
+}
+
+bool instance_survey(struct instance *instance, const struct problem *problem,
+                     const struct problem_case *round, double time_limit,
+                     struct call_outcome *outcome, struct fault *fault)
+{
+    struct executor_request request = {
+        .kind = REQUEST_CALL,
+        .settings = {time_limit, .timed = true, .is_surveyed = true},
+    };
+
+    arguments_describe(problem, round, ROUTINE_SOLVE, &request);
+    return call(instance, &request, outcome, fault);
 }
 
 void instance_trace(struct instance *instance, const struct problem *problem,

@@ -24,6 +24,7 @@ struct call_outcome {
     bool heap_running_out;
     struct fault warning;
     const struct insights *insights; /* from the emulator, until the next call; or NULL */
+    const struct survey *survey;     /* from instance_survey, likewise */
 };
 
 /* Starts the executor and returns at once. */
@@ -52,6 +53,11 @@ bool instance_load(struct instance *instance, const struct executable *program, 
 bool instance_call(struct instance *instance, const struct problem *problem,
                    const struct problem_case *round, double time_limit,
                    struct call_outcome *outcome, struct fault *fault);
+
+/* On a GPU: as instance_call at a ranked size, but with the launches timed one by one. */
+bool instance_survey(struct instance *instance, const struct problem *problem,
+                     const struct problem_case *round, double time_limit,
+                     struct call_outcome *outcome, struct fault *fault);
 
 /* Calls one of a reference's functions, untimed. */
 bool instance_call_routine(struct instance *instance, const struct problem *problem,

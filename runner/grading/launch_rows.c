@@ -37,7 +37,8 @@ cJSON *launch_rows_json(const struct launch_row *rows, size_t count)
         json_add_number(entry, "shared_bytes", row->shared_bytes);
         json_add_number(entry, "occupancy", four_figures(row->occupancy));
         json_add_string(entry, "occupancy_limit", limit_names[row->occupancy_limit]);
-        json_add_string(entry, "bound", bound_names[row->bound]);
+        json_add_string(entry, "bound",
+                        row->bound == BOUND_UNKNOWN ? NULL : bound_names[row->bound]);
         json_add_number(entry, "us", four_figures(row->us));
         json_add_number(entry, "share", four_figures(row->share));
     }

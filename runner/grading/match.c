@@ -1,6 +1,7 @@
 #include "runner/grading/match.h"
 
 #include "runner/grading/larger.h"
+#include "runner/grading/survey_round.h"
 
 /* The crew opens the device while nvcc runs. */
 static bool compile_both(struct match *match, const struct job *job, struct fault *fault)
@@ -85,7 +86,7 @@ static bool play(struct match *match, const struct job *job, struct fault *fault
         return false;
 
     result_enter_stage(&match->result, "time_ms");
-    if (!match_time(match, fault))
+    if (!match_time(match, fault) || !match_survey(match, fault))
         return false;
 
     if (tries_larger) {

@@ -54,17 +54,23 @@ static bool call(const struct reference *reference, const struct problem_case *r
            fail_reference(reference, round, routine, fault);
 }
 
-bool reference_answer(const struct reference *reference, const struct problem_case *round,
-                      bool checked, struct fault *fault)
+bool reference_deal(const struct reference *reference, const struct problem_case *round,
+                    struct fault *fault)
 {
     struct referee *referee = reference->crew->referee;
 
     if (!referee_deal(referee, round, fault))
         return false;
-    if (round->generator != ROUTINE_SOLVE &&
-        (!call(reference, round, round->generator, fault) || !referee_mirror(referee, fault)))
-        return false;
-    if (!call(reference, round, ROUTINE_SOLVE, fault))
+    return round->generator == ROUTINE_SOLVE ||
+           (call(reference, round, round->generator, fault) && referee_mirror(referee, fault));
+}
+
+bool reference_answer(const struct reference *reference, const struct problem_case *round,
+                      bool checked, struct fault *fault)
+{
+    struct referee *referee = reference->crew->referee;
+
+    if (!reference_deal(reference, round, fault) || !call(reference, round, ROUTINE_SOLVE, fault))
         return false;
     return !checked || referee_check_reference(referee, fault) ||
            fail_reference(reference, round, ROUTINE_SOLVE, fault);

@@ -14,8 +14,11 @@ struct reference {
     bool for_author;
 };
 
-/* Deals fresh inputs to both sides, and runs the reference on its own. `checked` also looks at
- * what that wrote. */
+/* Deals fresh inputs to both sides. */
+bool reference_deal(const struct reference *reference, const struct problem_case *round,
+                    struct fault *fault);
+
+/* Deals, and runs the reference on its own side. `checked` also looks at what that wrote. */
 bool reference_answer(const struct reference *reference, const struct problem_case *round,
                       bool checked, struct fault *fault);
 

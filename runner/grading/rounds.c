@@ -27,8 +27,10 @@ void match_report(const struct match *match, const char *stage, const char *case
         match->listener.report(match->listener.context, &progress);
 }
 
-static bool has_hidden_cases(const struct problem *problem)
+bool match_has_hidden_cases(const struct match *match)
 {
+    const struct problem *problem = match->problem;
+
     for (size_t i = 0; i < problem->case_count; i++) {
         if (problem->cases[i].hidden)
             return true;
@@ -53,7 +55,7 @@ static void describe_failure(struct match *match, const struct problem_case *rou
             "The solution is correct on every %scase, but too slow to rank: a call at the ranked "
             "size%s overran the limit of %g s. Spread the work over more threads, and look for "
             "work that every thread repeats.",
-            has_hidden_cases(match->problem) ? "open " : "", bracketed, match->problem->time_limit);
+            match_has_hidden_cases(match) ? "open " : "", bracketed, match->problem->time_limit);
     } else {
         match->context = xformat("At the ranked size%s", bracketed);
     }
@@ -169,6 +171,7 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
             .throttled = match->throttled,
         };
         timing = timing_summarize(rounds, count);
+        match->last_timed = (struct timed_size){size, timing.median_us, outcome.wall_seconds};
 
         /* Each round counts as the cheapest, without its untimed host code. Otherwise a solution
          * could dawdle its way to fewer checks at no cost to its score. */

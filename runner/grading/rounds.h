@@ -6,6 +6,12 @@
 #include "runner/grading/result.h"
 #include "runner/job.h"
 
+struct timed_size {
+    const struct problem_case *size; /* NULL until a GPU has timed one */
+    double median_us;
+    double call_seconds; /* of its last round, with the host code that is not timed */
+};
+
 struct match {
     const struct problem *problem;
     const struct device *device;
@@ -16,6 +22,7 @@ struct match {
     struct executable programs[SIDE_COUNT];
     double *steps;  /* by case: those of its round, once it has passed; otherwise 0 */
     bool throttled; /* the card, at the end of the last round */
+    struct timed_size last_timed;
     const struct problem_case *failed_case;
     double varied_steps; /* that variations have taken */
     struct failure_words words;
@@ -50,6 +57,8 @@ bool round_finish(struct match *match, struct round *round, struct fault *fault)
 /* Forgets the fault of a round that is abandoned, and starts the submission afresh so that others
  * can follow; the reference too, if it was that which failed. The buffers keep their contents. */
 bool match_restart(struct match *match, struct fault *fault);
+
+bool match_has_hidden_cases(const struct match *match);
 
 void match_report(const struct match *match, const char *stage, const char *case_name, int done,
                   int total);

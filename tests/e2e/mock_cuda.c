@@ -1,4 +1,4 @@
-/* A libcuda.so.1 that describes three cards and can run nothing. test_gpus.py links every other
+/* A libcuda.so.1 that describes three cards and can run nothing. mock_driver.py links every other
  * entry point to `refuse`, and preloads it, so that it can stand in for /dev/nvidiactl too. */
 #include <linux/fcntl.h>
 #include <stdarg.h>
@@ -12,8 +12,12 @@
 #define NO_DEVICE 100
 #define UNCORRECTABLE 214
 
-#define ATTRIBUTE_MAJOR 75
-#define ATTRIBUTE_MINOR 76
+/* By CUdevice_attribute. The others are 1. */
+static const int attributes[][2] = {
+    {1, 1024},    {2, 1024},   {3, 1024},    {4, 64},       {5, 1 << 30}, {6, 65535}, {7, 65535},
+    {8, 49152},   {12, 65536}, {16, 100},    {38, 1 << 25}, {39, 2048},   {75, 8},    {76, 0},
+    {81, 167936}, {82, 65536}, {97, 166912}, {106, 32},     {111, 1024},
+};
 
 static const char *const names[CARD_COUNT] = {"Mock A", "Mock A", "Mock B"};
 static int visible[CARD_COUNT];
@@ -80,7 +84,11 @@ int cuDeviceTotalMem_v2(size_t *bytes, int device)
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    *value = attribute == ATTRIBUTE_MAJOR ? 8 : attribute == ATTRIBUTE_MINOR ? 0 : 1;
+    *value = 1;
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
+        if (attributes[i][0] == attribute)
+            *value = attributes[i][1];
+    }
     return 0;
 }
 

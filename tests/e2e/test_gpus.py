@@ -4,31 +4,18 @@ import fcntl
 import json
 import re
 import resource
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from fleet import TIMEOUT, Broker, Worker
-from harness import PROBLEMS, ROOT
+from harness import PROBLEMS
+from mock_driver import build_driver
 from serving import NEGATE, Client, Server, add_negate, events, eventually
 
 
 @pytest.fixture(scope="module")
 def mock_driver(tmp_path_factory):
-    """The environment in which the judge finds the mock's cards."""
-    folder = tmp_path_factory.mktemp("driver")
-    source = Path(__file__).with_name("mock_cuda.c")
-    wanted = re.findall(r'\{"(cu\w+)"', (ROOT / "runner" / "gpu" / "driver.c").read_text())
-    refused = [f"-Wl,--defsym={name}=refuse" for name in wanted
-               if f" {name}(" not in source.read_text()]
-
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1", *refused],
-                   check=True)
-    (folder / "control").touch()
-    return {"LD_LIBRARY_PATH": str(folder), "LD_PRELOAD": str(folder / "libcuda.so.1"),
-            "MOCK_CONTROL_FILE": str(folder / "control"),
-            "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    return build_driver(tmp_path_factory.mktemp("driver"))
 
 
 def card_of(process):

@@ -1,4 +1,6 @@
-foreach name : ['occupancy', 'outline', 'pattern', 'problem', 'referee', 'streams', 'timing']
+foreach name : [
+  'attribution', 'occupancy', 'outline', 'pattern', 'problem', 'referee', 'streams', 'timing',
+]
   test(
     'runner-' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [cmocka, runner]),
