@@ -17,7 +17,7 @@ static const struct command commands[] = {
      .details = "A file that exists is never replaced."},
     {"test", "FILE",
      WITH(PROBLEM) | WITH(DEVICE) | WITH(PROBLEMS) | WITH(WATCH) | WITH(PROFILE) | WITH(PTX) |
-         WITH(GRADESCOPE) | WITH(POINTS) | WITH(JSON),
+         WITH(SASS) | WITH(GRADESCOPE) | WITH(POINTS) | WITH(JSON),
      command_test, "Grade a solution on this machine, with no server",
      .examples = {"test relu.cu --device cpu", "test relu.cu --watch",
                   "test kernel.cu -p matmul --profile"}},

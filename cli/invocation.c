@@ -64,6 +64,7 @@ static const struct option_spec options[OPTION_COUNT] = {
     [OPTION_JOBS] = {"jobs", 'j', "N", "how many files to grade at once (default: by the cores)"},
     [OPTION_PROFILE] = {"profile", 0, NULL, "show the emulator's counts for each source line"},
     [OPTION_PTX] = {"ptx", 0, NULL, "show the PTX beside the source"},
+    [OPTION_SASS] = {"sass", 0, NULL, "show the machine code beside the source; needs nvdisasm"},
     [OPTION_SWEEP] = {"sweep", 0, "NAME=SIZES",
                       "N=1024:1e6:x2, N=100:900:+100 or M,N=64,96; may repeat"},
     [OPTION_BASELINE] = {"baseline", 0, "FILE",

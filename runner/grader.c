@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runner/audit/audit.h"
+#include "runner/compile/disassembler.h"
 #include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
 #include "runner/grading/sibling.h"
@@ -113,16 +114,39 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
     return true;
 }
 
+/* The SASS if the job asks for it. A result with PTX says instead whether asking would help. */
+static void add_sass(struct grader *grader, const struct job *job, cJSON *result)
+{
+    bool was_compiled = json_member(json_member(result, "stages"), "wait_ms") != NULL;
+    struct executable program = {0};
+    struct fault fault;
+
+    if (was_compiled && job->wants_sass) {
+        /* Others may have the device meanwhile. The program comes from the cache. */
+        crew_clear(&grader->crew);
+
+        struct build *build =
+            compile_start(&grader->compiler, job->source, &job->problem->signature, NULL);
+        if (compile_finish(&build, &program, &fault))
+            cJSON_AddItemToObject(result, "sass", disassemble(&grader->compiler, &program.cubin));
+        executable_free(&program);
+    } else if (was_compiled && job->wants_ptx) {
+        AUTO_FREE char *disassembler = disassembler_find(&grader->toolkit);
+
+        cJSON_AddBoolToObject(result, "sass_available", disassembler != NULL);
+    }
+}
+
 static cJSON *grade(struct grader *grader, const struct job *job, struct progress_listener listener)
 {
     struct match_outcome outcome = match_run(&grader->crew, job, listener);
 
-    if (sibling_add_hint(&grader->crew, job, listener, &outcome))
-        return outcome.result;
-    if (grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
+    if (!sibling_add_hint(&grader->crew, job, listener, &outcome) &&
+        grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
         crew_clear(&grader->crew);
         second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
     }
+    add_sass(grader, job, outcome.result);
     return outcome.result;
 }
 

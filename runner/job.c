@@ -16,6 +16,7 @@ cJSON *job_pack(const struct job *job)
     json_add_string(packed, "file_name", job->file_name);
     cJSON_AddBoolToObject(packed, "profile", job->wants_profile);
     cJSON_AddBoolToObject(packed, "ptx", job->wants_ptx);
+    cJSON_AddBoolToObject(packed, "sass", job->wants_sass);
     cJSON_AddBoolToObject(packed, "check", job->wants_check);
     if (job->run)
         cJSON_AddItemToObject(packed, "run", cJSON_Duplicate(job->run, true));
@@ -43,6 +44,7 @@ bool job_unpack(const cJSON *packed, struct job *out, struct error *err)
         .file_name = json_string(packed, "file_name", ""),
         .wants_profile = cJSON_IsTrue(json_member(packed, "profile")),
         .wants_ptx = cJSON_IsTrue(json_member(packed, "ptx")),
+        .wants_sass = cJSON_IsTrue(json_member(packed, "sass")),
         .wants_check = cJSON_IsTrue(json_member(packed, "check")),
         .run = json_member(packed, "run"),
         .sibling = sibling,

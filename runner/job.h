@@ -11,6 +11,7 @@ struct job {
     const char *file_name; /* from source_display_name */
     bool wants_profile;    /* even from a GPU, which takes a second run, on the emulator */
     bool wants_ptx;
+    bool wants_sass;
 
     /* NULL to grade in full. Otherwise a run, which gets no score: on the sizes in this object, or
      * on the examples if it is empty. */

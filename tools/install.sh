@@ -20,6 +20,7 @@
 
 oldest_nvcc=12
 conda_toolkit=${XDG_DATA_HOME:-$HOME/.local/share}/judge/toolkit
+conda_disassembler=${XDG_DATA_HOME:-$HOME/.local/share}/judge/nvdisasm
 
 say() {
     printf 'dev: %s\n' "$*" >&2
@@ -69,6 +70,10 @@ install_packages() {
     fi
 }
 
+major_version() {
+    "$1" --version | sed -n 's/.*release \([0-9]*\)\..*/\1/p'
+}
+
 # Prints the nvcc that the judge will use; runner/compile/toolkit.c looks in the same places.
 find_nvcc() {
     local nvcc major
@@ -78,7 +83,7 @@ find_nvcc() {
     [[ -z ${JUDGE_NVCC:-} ]] || candidates=("$JUDGE_NVCC")
     for nvcc in "${candidates[@]}"; do
         [[ -x $nvcc ]] || continue
-        major=$("$nvcc" --version | sed -n 's/.*release \([0-9]*\)\..*/\1/p')
+        major=$(major_version "$nvcc")
         if ((${major:-0} >= oldest_nvcc)); then
             echo "$nvcc"
             return 0
@@ -108,7 +113,7 @@ install_toolkit_from_conda_forge() {
         command -v "$client" >/dev/null || continue
         say "installing with $client from conda-forge, into $conda_toolkit: cuda-nvcc-impl 12"
         "$client" create -y -q -p "$conda_toolkit" --override-channels -c conda-forge \
-            'cuda-nvcc-impl=12.*' 'cuda-version=12.*' >&2 || continue
+            'cuda-nvcc-impl=12.*' 'cuda-nvdisasm=12.*' 'cuda-version=12.*' >&2 || continue
 
         # Submissions include these for a main() that is never run, so the libraries can stay away.
         say "installing the headers of cuBLAS and cuRAND there too"
@@ -143,6 +148,28 @@ dev: could not get nvcc. It needs no GPU and no driver. Do one of these, then ru
   - Set JUDGE_NVCC to the path of an nvcc that you already have.
 END
     exit 1
+}
+
+# Only the SASS needs it, and its tests are skipped without it. runner/compile/disassembler.c looks
+# in the same places.
+install_disassembler() {
+    local nvcc client major
+
+    install_toolkit
+    nvcc=$(realpath "$(find_nvcc)")
+    if [[ -n ${JUDGE_NVDISASM:-} || -x ${nvcc%/*}/nvdisasm || -x $conda_disassembler/bin/nvdisasm ]] ||
+        command -v nvdisasm >/dev/null; then
+        return
+    fi
+
+    major=$(major_version "$nvcc")
+    for client in micromamba mamba conda; do
+        command -v "$client" >/dev/null || continue
+        say "installing with $client from conda-forge, into $conda_disassembler: cuda-nvdisasm $major"
+        "$client" create -y -q -p "$conda_disassembler" --override-channels -c conda-forge \
+            --no-deps "cuda-nvdisasm=$major.*" >&2 && return
+    done
+    say "there is no nvdisasm here, so the tests of SASS will be skipped"
 }
 
 # Ubuntu has Chromium only as a snap, so there the browser's tests are skipped unless it is on PATH.

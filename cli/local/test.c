@@ -16,6 +16,8 @@ static void print_for_people(const cJSON *result, const struct job *job)
         annotate_profile(result, job->source);
     if (job->wants_ptx)
         annotate_ptx(result, job->source);
+    if (job->wants_sass)
+        annotate_sass(result, job->source);
 }
 
 static bool grade_source(struct invocation *invocation, const struct library *library,
@@ -29,6 +31,7 @@ static bool grade_source(struct invocation *invocation, const struct library *li
         .file_name = file_name,
         .wants_profile = option_given(invocation, OPTION_PROFILE),
         .wants_ptx = option_given(invocation, OPTION_PTX),
+        .wants_sass = option_given(invocation, OPTION_SASS),
         .sibling = library_sibling(library, problem),
     };
     enum device_choice choice;

@@ -6,7 +6,7 @@
 #include "server/display/display.h"
 
 #define BESIDE_PROFILE_BYTES 100
-#define BESIDE_PTX_BYTES 48
+#define BESIDE_CODE_BYTES 48
 
 void annotate_profile(const cJSON *result, const char *source)
 {
@@ -37,10 +37,10 @@ void annotate_profile(const cJSON *result, const char *source)
                        "shared memory's banks.\n");
 }
 
-static void print_function(const cJSON *function)
+static void print_function(const cJSON *function, const char *language)
 {
-    static const struct column columns[] = {
-        {"line", "line"}, {"source", "source"}, {"PTX", "ptx"}, {0}};
+    const struct column columns[] = {
+        {"line", "line"}, {"source", "source"}, {language, "statement"}, {0}};
     AUTO_JSON cJSON *rows = cJSON_CreateArray();
     const cJSON *stretch;
 
@@ -55,22 +55,36 @@ static void print_function(const cJSON *function)
                 json_add_string(row, "line", json_string(stretch, "line", ""));
                 json_add_string(row, "source", json_string(stretch, "source", ""));
             }
-            json_add_string(row, "ptx", statement->valuestring);
+            json_add_string(row, "statement", statement->valuestring);
         }
     }
 
-    print(STYLE_BOLD, "\nPTX of %s:\n", json_string(function, "name", ""));
+    print(STYLE_BOLD, "\n%s of %s:\n", language, json_string(function, "name", ""));
     print_table("  ", columns, rows);
 }
 
 void annotate_ptx(const cJSON *result, const char *source)
 {
     AUTO_JSON cJSON *functions =
-        display_listing(json_member(result, "ptx"), "ptx", source, BESIDE_PTX_BYTES);
+        display_listing(json_member(result, "ptx"), "ptx", source, BESIDE_CODE_BYTES);
     const cJSON *function;
 
     if (cJSON_GetArraySize(functions) == 0)
         print(STYLE_FAINT, "\nThere is no PTX, as no kernel of the file's own was compiled.\n");
     cJSON_ArrayForEach (function, functions)
-        print_function(function);
+        print_function(function, "PTX");
+}
+
+void annotate_sass(const cJSON *result, const char *source)
+{
+    const cJSON *sass = json_member(result, "sass");
+    AUTO_FREE char *language = xformat("SASS (%s)", json_string(sass, "architecture", ""));
+    AUTO_JSON cJSON *functions =
+        display_listing(json_member(sass, "functions"), "sass", source, BESIDE_CODE_BYTES);
+    const cJSON *function;
+
+    cJSON_ArrayForEach (function, functions)
+        print_function(function, language);
+    if (json_member(sass, "message"))
+        print(STYLE_FAINT, "\n%s\n", json_string(sass, "message", ""));
 }

@@ -5,3 +5,4 @@
 
 void annotate_profile(const cJSON *result, const char *source);
 void annotate_ptx(const cJSON *result, const char *source);
+void annotate_sass(const cJSON *result, const char *source);

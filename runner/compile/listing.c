@@ -44,7 +44,7 @@ static struct cursor cursor_start(const char *ptx)
     return cursor;
 }
 
-static char *tidy(const char *line, size_t length)
+char *listing_tidy(const char *line, size_t length)
 {
     struct text text = {0};
 
@@ -96,7 +96,7 @@ static bool cursor_next(struct cursor *cursor)
     cursor->ptx_line++;
     cursor->starts_function = false;
     free(cursor->text);
-    cursor->text = tidy(line, length);
+    cursor->text = listing_tidy(line, length);
 
     /* nvcc indents all that is inside a function, but for labels. */
     const char *keyword = strstr(cursor->text, ".entry ");
@@ -119,40 +119,46 @@ static bool is_worth_showing(const struct cursor *cursor)
            !strchr(".{}/", cursor->text[0]);
 }
 
+bool listing_is_full(const struct listing *listing)
+{
+    return listing->count >= STATEMENT_LIMIT;
+}
+
+void listing_add(struct listing *listing, const char *symbol, uint32_t line, const char *statement)
+{
+    bool starts_function = !listing->stretches;
+
+    if (starts_function) {
+        cJSON *function = json_append_object(listing->functions);
+
+        json_add_string(function, "name", demangle_string(symbol).text);
+        listing->stretches = cJSON_AddArrayToObject(function, "lines");
+    }
+    if (starts_function || line != listing->line) {
+        cJSON *stretch = json_append_object(listing->stretches);
+
+        listing->line = line;
+        json_add_number(stretch, "line", line);
+        listing->statements = cJSON_AddArrayToObject(stretch, listing->key);
+    }
+
+    AUTO_FREE char *printable = utf8_printable(statement);
+    cJSON_AddItemToArray(listing->statements, cJSON_CreateString(printable));
+    listing->count++;
+}
+
 cJSON *listing_json(const char *ptx)
 {
     AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
-    cJSON *functions = cJSON_CreateArray();
-    cJSON *stretches = NULL;
-    cJSON *statements = NULL;
-    uint32_t line = 0;
+    struct listing listing = {"ptx", cJSON_CreateArray()};
 
-    for (int count = 0; count < STATEMENT_LIMIT && cursor_next(&cursor);) {
+    while (!listing_is_full(&listing) && cursor_next(&cursor)) {
         if (cursor.starts_function)
-            stretches = NULL;
-        if (!cursor.function || !is_worth_showing(&cursor))
-            continue;
-
-        if (!stretches) {
-            cJSON *function = json_append_object(functions);
-
-            json_add_string(function, "name", demangle_string(cursor.function).text);
-            stretches = cJSON_AddArrayToObject(function, "lines");
-            line = 0;
-        }
-        if (line != cursor.source_line) {
-            cJSON *stretch = json_append_object(stretches);
-
-            line = cursor.source_line;
-            json_add_number(stretch, "line", line);
-            statements = cJSON_AddArrayToObject(stretch, "ptx");
-        }
-
-        AUTO_FREE char *statement = utf8_printable(cursor.text);
-        cJSON_AddItemToArray(statements, cJSON_CreateString(statement));
-        count++;
+            listing.stretches = NULL;
+        if (cursor.function && is_worth_showing(&cursor))
+            listing_add(&listing, cursor.function, cursor.source_line, cursor.text);
     }
-    return functions;
+    return listing.functions;
 }
 
 uint32_t listing_line_of_statement(const char *ptx, uint32_t ptx_line)

@@ -24,7 +24,7 @@ void toolkit_free(struct toolkit *toolkit);
 struct tool_run {
     const char *const *arguments;
     const char *folder;   /* its working folder, the only one that it can write; may be NULL */
-    const char *readable; /* one more folder that it can read; may be NULL */
+    const char *readable; /* one more folder or file that it can read; may be NULL */
 };
 
 /* The tool sees the toolchain, the run's folders and nothing else. */

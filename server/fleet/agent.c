@@ -66,7 +66,7 @@ static void set_job(struct agent *agent, struct seat *seat, natsMsg *job)
 static char *fit_answer(cJSON *answer, const struct device *device, size_t limit)
 {
     cJSON *result = cJSON_GetObjectItemCaseSensitive(answer, "result");
-    const char *const extras[] = {"ptx", "profile"};
+    const char *const extras[] = {"ptx", "profile", "sass"};
     char *text = json_print(answer);
 
     for (size_t i = 0; i < COUNT_OF(extras) && strlen(text) > limit; i++) {

@@ -15,6 +15,7 @@ fuzz_targets = {
   'ptx': runner,
   'request': server,
   'roster': server,
+  'sass': runner,
   'signature': runner,
   'source': runner,
   'time': base,
