@@ -25,13 +25,14 @@ def test_accepted_result_has_the_documented_members(judge, device):
 
     assert set(result) == {"problem", "verdict", "message", "device", "cases", "diagnostics",
                            "compiler_output", "stdout", "timings", "modelled", "score",
-                           "toolkit", "problem_version", "stages",
+                           "toolkit", "problem_version", "stages", "left_out", "launches",
                            *(["profile"] if device == "cpu" else [])}
     assert {1, 2, 3, 31, 33, 255, 257} <= {case["sizes"]["N"] for case in result["cases"]}
     assert max(case["sizes"]["N"] for case in result["cases"]) > 65536
     assert all(case["verdict"] == "accepted" and case["run_ms"] > 0 for case in result["cases"])
 
-    assert list(result["stages"]) == ["compile_ms", "wait_ms", "load_ms", "test_ms", "time_ms"]
+    assert list(result["stages"]) == ["compile_ms", "wait_ms", "load_ms", "test_ms", "time_ms",
+                                      *(["larger_ms"] if device == "cpu" else [])]
     assert re.fullmatch(r"\d+\.\d+.*", result["toolkit"])
     assert re.fullmatch(r"[0-9a-f]{12}", result["problem_version"])
 

@@ -44,7 +44,7 @@ DEVICE = {
     "writes_far_away": ("runtime_error",),
     "misaligned": ("runtime_error", "16"),
     "changes_input": ("wrong_answer", "input[5]", "const"),
-    "reads_scratch": ("wrong_answer", "start as NaN"),
+    "reads_scratch": ("wrong_answer", "but is nan", "the value that was never set"),
     "copies_too_much": ("runtime_error", "cudaMemcpy reads 4,004 bytes", "4,000 bytes"),
     "copies_to_variable": ("runtime_error", "cudaMemcpyToSymbol"),
     "copies_to_nothing": ("runtime_error", "cudaMalloc was called"),
@@ -73,6 +73,7 @@ KINDS = {
     "writes_past_the_end": "out_of_bounds",
     "writes_far_away": "out_of_bounds",
     "misaligned": "misaligned",
+    "reads_scratch": "uninitialized",
 }
 
 
@@ -87,6 +88,9 @@ def check(judge, device, file_name, scenario, expected):
         assert PRINTED[scenario] in result["stdout"]
     if scenario in KINDS:
         assert KINDS[scenario] in [diagnostic["kind"] for diagnostic in result["diagnostics"]]
+    if scenario == "reads_scratch":
+        assert any("cudaMalloc does not clear memory" in diagnostic["message"]
+                   for diagnostic in result["diagnostics"])
 
 
 @pytest.mark.parametrize("scenario", scenarios_in("host_faults.cu"))
