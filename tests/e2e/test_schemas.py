@@ -34,6 +34,10 @@ def contents(server):
 @pytest.mark.parametrize("dump", DUMPS, ids=[path.stem for path in DUMPS])
 def test_a_database_of_each_schema_opens_whole(judge, dump):
     server = server_with(judge, dump.read_text())
+
+    # A user's expired credentials are cleared away with the next new one, and the dumps grow old.
+    server.query("UPDATE credentials SET expires_at = '9999-01-01T00:00:00.000Z'"
+                 " WHERE expires_at IS NOT NULL")
     before = contents(server)
 
     # This migrates it, and changes nothing else but for adding a token.
