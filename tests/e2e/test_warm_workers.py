@@ -1,14 +1,12 @@
 """A worker keeps processes from one grading to the next. Nothing else may carry over."""
 
-import os
-import signal
-
 import pytest
 
 from harness import PROBLEMS
 from scenarios import assert_verdict
 from serving import (NEGATE, NEGATE_SLOWLY, NEGATE_YAML, Client, Server, add_negate, children_of,
                      eventually)
+from strays import kill
 
 DOUBLE = NEGATE.replace("-x[i]", "2 * x[i]")
 CRASHES = NEGATE.replace("y[i] =", "y[i + (1L << 34)] =")
@@ -57,8 +55,7 @@ def test_processes_that_died_while_idle_are_replaced(server, device):
     assert_verdict(result_of(student, "broken"), "compile_error")
     eventually(lambda: len(children_of(worker)) == (8 if device == "gpu" else 5))
     kept = children_of(worker)
-    for process in kept:
-        os.kill(process, signal.SIGKILL)
+    kill(*kept)
     eventually(lambda: not set(kept) & set(children_of(worker)))
 
     assert_verdict(result_of(student, NEGATE), "accepted")

@@ -12,6 +12,7 @@ from fleet import TIMEOUT, Broker, Relay, Worker
 from harness import Judge
 from serving import (NEGATE, NEGATE_FOREVER, NEGATE_YAML, PATIENCE, Client, Server, add_negate,
                      children_of, events, eventually)
+from strays import kill
 
 
 class Fleet:
@@ -243,8 +244,7 @@ def test_results_count_that_come_while_the_server_is_down_or_after(fleet):
     assert fleet.student.running(ends_late)["status"] == "running"
 
     # With its sandboxes gone, the grading ends in a result of some kind.
-    for process in children_of(children_of(holder.process.pid)[0]):
-        os.kill(process, signal.SIGKILL)
+    kill(*children_of(children_of(holder.process.pid)[0]))
     fleet.student.done(ends_late)
     assert fleet.graders(ends_late) == [holder.name]
     assert [len(early.tickets(number) + late.tickets(number))
