@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 KERNELS = Path(__file__).parent / "kernels" / "emulator"
+LIBRARIES = ["cub", "thrust"]
 
 
 def grade(judge, source, device):
@@ -17,15 +18,15 @@ def grade(judge, source, device):
 
 
 def run_checks(judge, name, device):
-    source = (KERNELS / "prelude.cuh").read_text() + (KERNELS / f"{name}.cu").read_text()
+    files = ["prelude.cuh", *(["sorting.cuh"] if name in LIBRARIES else []), f"{name}.cu"]
+    source = "".join((KERNELS / file).read_text() for file in files)
     result = grade(judge, source, device)
     assert result["verdict"] == "accepted", (result["message"], result["stdout"],
                                              result["compiler_output"])
     return result
 
 
-@pytest.mark.parametrize("name",
-                         ["maths", "threads", "groups", "intrinsics", "tensor", "libraries"])
+@pytest.mark.parametrize("name", ["maths", "threads", "groups", "intrinsics", "tensor", *LIBRARIES])
 def test_kernels_agree_with_host_code(judge, device, name):
     result = run_checks(judge, name, device)
     assert [diagnostic for diagnostic in result["diagnostics"]
