@@ -9,6 +9,7 @@ web_sources = files(
   'parts/code.html',
   'parts/editor-assets.html',
   'parts/failure.html',
+  'parts/kernels.html',
   'parts/problem-heading.html',
   'parts/report.html',
   'parts/speed.html',

@@ -126,6 +126,58 @@ static void print_timings(const cJSON *timings)
     print_table("  ", columns, timings);
 }
 
+static void print_estimates(const cJSON *view)
+{
+    static const struct column columns[] = {
+        {"size", "sizes"}, {"time", "time"}, {"rate", "rates"}, {"card's limit", "share"}, {0},
+    };
+    const cJSON *estimate = json_member(view, "estimate");
+
+    if (!estimate)
+        return;
+
+    print(STYLE_BOLD, "\nEstimate for %s:\n", json_string(estimate, "device", ""));
+    print_table("  ", columns, json_member(view, "estimates"));
+    print(STYLE_FAINT, "  %s\n", json_string(estimate, "caveat", ""));
+}
+
+/* A table of nine figures is too wide for a terminal, so each kernel has lines of its own. */
+static void print_kernel(const cJSON *row)
+{
+    const char *count = json_string(row, "count", "");
+    const char *shared = json_string(row, "shared", "");
+    const char *held_by = json_string(row, "held_by", NULL);
+
+    print(STYLE_CODE, "  %s", json_string(row, "kernel", ""));
+    print(STYLE_PLAIN, ": %s in %s launch%s, %s of the time, bound by %s\n",
+          json_string(row, "time", ""), count, string_equal(count, "1") ? "" : "es",
+          json_string(row, "share", ""), json_string(row, "bound", ""));
+    print(STYLE_PLAIN, "    grid %s, block %s, %s registers, %s shared memory, occupancy %s",
+          json_string(row, "grid", ""), json_string(row, "block", ""),
+          json_string(row, "registers", ""), string_equal(shared, "none") ? "no" : shared,
+          json_string(row, "occupancy", ""));
+    if (held_by)
+        print(STYLE_PLAIN, " (%s)", held_by);
+    print(STYLE_PLAIN, "\n");
+}
+
+static void print_kernels(const cJSON *kernels)
+{
+    const char *sizes = json_string(kernels, "sizes", "");
+    const cJSON *entry;
+
+    print(STYLE_BOLD, "\nKernels%s%s%s:\n", json_is_true(kernels, "modelled") ? ", modelled" : "",
+          *sizes ? " at " : "", sizes);
+    cJSON_ArrayForEach (entry, json_member(kernels, "rows"))
+        print_kernel(entry);
+
+    if (json_member(kernels, "rest"))
+        print(STYLE_PLAIN, "  %s\n", json_string(kernels, "rest", ""));
+    cJSON_ArrayForEach (entry, json_member(kernels, "terms"))
+        print(STYLE_FAINT, "  %s: %s\n", json_string(entry, "term", ""),
+              json_string(entry, "meaning", ""));
+}
+
 void report_print(const cJSON *result, const char *file_name, const char *source)
 {
     AUTO_JSON cJSON *view = display_result(result, file_name);
@@ -139,7 +191,10 @@ void report_print(const cJSON *result, const char *file_name, const char *source
     print_diagnostics(json_member(view, "diagnostics"), source);
     print_output("Compiler output", json_string(view, "compiler_output", NULL));
     print_output("Printed output", json_string(view, "stdout", NULL));
+    if (json_member(view, "kernels"))
+        print_kernels(json_member(view, "kernels"));
     print_timings(json_member(view, "timings"));
+    print_estimates(view);
 
     if (score)
         print(STYLE_BOLD, "\nTime: %s\n", score);

@@ -39,6 +39,8 @@ static void copy_diagnostics(cJSON *result, const cJSON *emulated, bool with_err
             continue;
         if (json_member(found, "other_line"))
             json_add_number(copy, "other_line", json_number(found, "other_line", 0));
+        if (json_member(found, "saves_us"))
+            json_add_number(copy, "saves_us", json_number(found, "saves_us", 0));
         json_add_string(copy, "device", EMULATOR_DEVICE_NAME);
     }
 }

@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/verdict.h"
+#include "server/display/kernels.h"
+#include "server/display/labels.h"
+#include "server/display/speed.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -38,27 +41,6 @@ static struct label value_label(const cJSON *value)
         if (is_float ? (float)read_back == (float)number : read_back == number)
             break;
     }
-    return label;
-}
-
-static struct label whole_label(double number)
-{
-    return count_label(number > 0 && number < 1e18 ? (uint64_t)llround(number) : 0);
-}
-
-/* Four significant digits. */
-static struct label duration_label(double microseconds)
-{
-    static const char *const units[] = {"µs", "ms", "s"};
-    double value = microseconds;
-    size_t unit = 0;
-    struct label label;
-
-    for (; value >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-        value /= 1000;
-
-    int decimals = 1 + (value < 100) + (value < 10);
-    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, units[unit]);
     return label;
 }
 
@@ -342,56 +324,6 @@ static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_n
     }
 }
 
-static char *describe_rates(const cJSON *timing)
-{
-    static const struct {
-        const char *key;
-        const char *unit;
-    } rates[] = {{"gb_per_s", "GB/s"}, {"gflop_per_s", "GFLOP/s"}};
-    struct text text = {0};
-
-    for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        double rate = json_number(timing, rates[i].key, 0);
-        const char *separator = text.length ? ", " : "";
-
-        if (rate >= 100)
-            text_format(&text, "%s%s %s", separator, whole_label(rate).text, rates[i].unit);
-        else if (rate > 0)
-            text_format(&text, "%s%.3g %s", separator, rate, rates[i].unit);
-    }
-    return text_take(&text);
-}
-
-static char *describe_share(const cJSON *timing)
-{
-    double percent = 100 * json_number(timing, "share_of_limit", 0);
-    bool by_memory = json_string_is(timing, "bound", "memory");
-
-    if (percent <= 0)
-        return xstrdup("");
-    return xformat("%.*f%% of its %s", percent < 10 ? 2 : 0, percent,
-                   by_memory ? "copy bandwidth" : "fp32 rate");
-}
-
-static void add_timings(cJSON *view, const cJSON *result)
-{
-    cJSON *rows = cJSON_AddArrayToObject(view, "timings");
-    const cJSON *timing;
-
-    cJSON_ArrayForEach (timing, json_member(result, "timings")) {
-        cJSON *row = json_append_object(rows);
-
-        add_sizes(row, timing);
-        json_add_string(row, "median", duration_label(json_number(timing, "median_us", 0)).text);
-        display_add(row, "spread",
-                    xformat("%s to %s", duration_label(json_number(timing, "p20_us", 0)).text,
-                            duration_label(json_number(timing, "p80_us", 0)).text));
-        json_add_string(row, "rounds", whole_label(json_number(timing, "rounds", 0)).text);
-        display_add(row, "rates", describe_rates(timing));
-        display_add(row, "share", describe_share(timing));
-    }
-}
-
 cJSON *display_result(const cJSON *result, const char *file_name)
 {
     cJSON *view = cJSON_CreateObject();
@@ -411,7 +343,8 @@ cJSON *display_result(const cJSON *result, const char *file_name)
 
     add_cases(view, result);
     add_diagnostics(view, result, file_name);
-    add_timings(view, result);
+    speed_add(view, result);
+    kernels_add(view, result);
     copy_string(view, result, "compiler_output");
     copy_string(view, result, "stdout");
     return view;

@@ -44,7 +44,7 @@ cJSON *display_problems(const struct library *library);
  *               "elements": [{"element", "expected", "actual", "note"}]},
  *   "diagnostics": [{"place", "line", "kind", "severity", "message",
  *                    "other_place", "other_line", "other_message"}],
- *   "timings": [{"sizes", "median", "spread", "rounds", "rates", "share"}] */
+ * and what speed.h and kernels.h describe. The diagnostics keep their order. */
 cJSON *display_result(const cJSON *result, const char *file_name);
 
 /* Adds one of the strings above, or any other from the heap, to a view, and frees it. */

@@ -1,1 +1,1 @@
-server_sources += files('code.c', 'display.c', 'pictures.c')
+server_sources += files('code.c', 'display.c', 'kernels.c', 'labels.c', 'pictures.c', 'speed.c')

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/display/display.h"
+#include "server/display/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -56,31 +57,87 @@ static void add_percentage(cJSON *gauge, const char *key, double part, double wh
     json_add_number(gauge, key, round(1000 * part / whole) / 10);
 }
 
-/* Two bars on one scale: the solution's time, with its spread if it has one, and the limit. */
-static void add_gauge(cJSON *gauges, const cJSON *size, bool modelled)
+/* Two bars on one scale: the solution's time, with its spread or its error, and the limit. */
+struct gauge {
+    const cJSON *sizes;
+    double time;
+    double low;
+    double high;
+    double limit;
+    bool modelled;
+    char *(*describe)(double time);
+};
+
+static char *describe_measured(double time)
 {
-    double time = json_number(size, modelled ? "cycles" : "median_us", 0);
-    double limit = json_number(size, modelled ? "limit_cycles" : "limit_us", 0);
-    double low = json_number(size, "p20_us", time);
-    double high = json_number(size, "p80_us", time);
-    double longest = fmax(fmax(time, high), limit);
+    return display_figure(time, false);
+}
+
+static char *describe_cycles(double cycles)
+{
+    return display_figure(cycles, true);
+}
+
+static char *describe_estimated(double time)
+{
+    return xformat("%s, modelled", rough_duration_label(time).text);
+}
+
+static struct gauge gauge_of_timing(const cJSON *timing)
+{
+    double time = json_number(timing, "median_us", 0);
+
+    return (struct gauge){
+        .sizes = json_member(timing, "sizes"),
+        .time = time,
+        .low = json_number(timing, "p20_us", time),
+        .high = json_number(timing, "p80_us", time),
+        .limit = json_number(timing, "limit_us", 0),
+        .describe = describe_measured,
+    };
+}
+
+/* A result of the first timing model has cycles, but no estimate. */
+static struct gauge gauge_of_modelled(const cJSON *size)
+{
+    const cJSON *estimate = json_member(size, "estimate");
+    bool has_estimate = cJSON_IsObject(estimate);
+    double time = has_estimate ? json_number(estimate, "us", 0) : json_number(size, "cycles", 0);
+    double error = fmin(json_number(estimate, "median_error", 0), 1);
+
+    return (struct gauge){
+        .sizes = json_member(has_estimate ? estimate : size, "sizes"),
+        .time = time,
+        .low = time * (1 - error),
+        .high = time * (1 + error),
+        .limit = has_estimate ? json_number(estimate, "limit_us", 0)
+                              : json_number(size, "limit_cycles", 0),
+        .modelled = true,
+        .describe = has_estimate ? describe_estimated : describe_cycles,
+    };
+}
+
+static void add_gauge(cJSON *gauges, struct gauge gauge)
+{
+    double longest = fmax(fmax(gauge.time, gauge.high), gauge.limit);
 
     if (longest <= 0)
         return;
 
-    cJSON *gauge = json_append_object(gauges);
-    display_add(gauge, "sizes", display_sizes(json_member(size, "sizes")));
-    display_add(gauge, "time", display_figure(time, modelled));
-    add_percentage(gauge, "time_width", time, longest);
-    add_percentage(gauge, "spread_start", low, longest);
-    add_percentage(gauge, "spread_width", high - low, longest);
-    cJSON_AddBoolToObject(gauge, "modelled", modelled);
-    if (limit <= 0)
+    cJSON *view = json_append_object(gauges);
+    display_add(view, "sizes", display_sizes(gauge.sizes));
+    display_add(view, "time", gauge.describe(gauge.time));
+    add_percentage(view, "time_width", gauge.time, longest);
+    add_percentage(view, "spread_start", gauge.low, longest);
+    add_percentage(view, "spread_width", gauge.high - gauge.low, longest);
+    cJSON_AddBoolToObject(view, "modelled", gauge.modelled);
+    if (gauge.limit <= 0)
         return;
 
-    display_add(gauge, "limit", display_figure(limit, modelled));
-    add_percentage(gauge, "limit_width", limit, longest);
-    display_add(gauge, "distance", xformat("%.*f", time / limit < 10 ? 2 : 0, time / limit));
+    double distance = gauge.time / gauge.limit;
+    display_add(view, "limit", gauge.describe(gauge.limit));
+    add_percentage(view, "limit_width", gauge.limit, longest);
+    display_add(view, "distance", xformat("%.*f", distance < 10 ? 2 : 0, distance));
 }
 
 void pictures_add(cJSON *report, const cJSON *result)
@@ -95,7 +152,7 @@ void pictures_add(cJSON *report, const cJSON *result)
             add_map(cJSON_GetObjectItemCaseSensitive(report, "failure"), map);
     }
     cJSON_ArrayForEach (item, json_member(result, "timings"))
-        add_gauge(gauges, item, false);
+        add_gauge(gauges, gauge_of_timing(item));
     cJSON_ArrayForEach (item, json_member(result, "modelled"))
-        add_gauge(gauges, item, true);
+        add_gauge(gauges, gauge_of_modelled(item));
 }

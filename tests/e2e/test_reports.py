@@ -1,6 +1,7 @@
-"""A result's warnings, races and code, in the terminal and on the pages."""
+"""A result's warnings, races, speed and code, in the terminal and on the pages."""
 
 import json
+import re
 
 import pytest
 
@@ -17,6 +18,27 @@ __global__ void negate(const float* x, float* y, int N) {
 extern "C" void solve(const float* x, float* y, int N) { negate<<<1, 64>>>(x, y, N); }
 """
 
+LIMITS = {"gb_per_s": 3000, "gflop_per_s": 60000}
+ESTIMATE = {"device": "Some <Card>", "sizes": {"N": 25000000}, "us": 83.33, "median_error": 0.18,
+            "gb_per_s": 2400, "gflop_per_s": 300, "limit_us": 66.67, "share_of_limit": 0.8,
+            "bound": "memory", "limits": LIMITS}
+MODELLED = {"estimate": ESTIMATE,
+            "modelled": [{"sizes": {"N": 4096}, "cycles": 150000, "estimate": ESTIMATE}]}
+MEASURED = {
+    "device": {"kind": "gpu", "name": "Some Card", "limits": LIMITS},
+    "estimate": None, "modelled": [], "score": {"value": 100, "unit": "us"},
+    "timings": [{"sizes": {"N": 25000000}, "median_us": 100, "p20_us": 99, "p80_us": 101,
+                 "rounds": 50, "gb_per_s": 2000, "gflop_per_s": 250, "limit_us": 66.67,
+                 "share_of_limit": 0.6667, "bound": "memory"}]}
+LAUNCHES = [
+    {"kernel": "scale<b>\x1b[2J", "count": 1, "grid": [97657, 1, 1], "block": [256, 1, 1],
+     "registers": 10, "shared_bytes": 0, "occupancy": 1, "occupancy_limit": "threads",
+     "bound": "memory", "us": 50, "share": 0.6},
+    {"kernel": "finish", "count": 12, "grid": [4, 1, 2], "block": [32, 8, 1], "registers": 96,
+     "shared_bytes": 8192, "occupancy": 0.0076, "occupancy_limit": "grid", "bound": "latency",
+     "us": 25, "share": 0.3}]
+CAVEAT = "Modelled, not measured. Half of such estimates are within 18% of the real time."
+
 
 @pytest.fixture
 def server(judge):
@@ -30,6 +52,18 @@ def stored_with(server, student, **members):
     result = json.dumps({**student.done(number)["result"], **members}).replace("'", "''")
     server.query(f"UPDATE results SET result = '{result}' WHERE submission_id = {number}")
     return number
+
+
+def shown(server, **members):
+    """The words of such a result's page, and of the terminal, each with single spaces."""
+    student = server.user()
+    number = stored_with(server, student, **members)
+    page = server.browser(student).get(f"/submissions/{number}").text
+    printed = server.run_as(student, "status", number).stdout
+
+    assert "<b>" not in page and "<Card>" not in page and "\x1b" not in printed
+    report = page[page.index("<main"):page.index("</main>")]
+    return " ".join(re.sub("<[^>]*>", " ", report).split()), " ".join(printed.split())
 
 
 def test_each_command_counts_warnings_in_its_headline(judge, server):
@@ -65,6 +99,57 @@ def test_diagnostics_of_any_kind_are_shown_as_text(server):
     for kind in kinds:
         assert f"&lt;b&gt;{kind}" in page
         assert f":2: hint: <b>{kind}" in printed
+
+
+def test_hints_keep_their_order(server):
+    hints = [{"kind": kind, "severity": "hint", "line": line, "saves_us": saves,
+              "message": f"This would save {saves} µs."}
+             for kind, line, saves in [("reuse", 3, 40), ("barriers", 1, 9), ("occupancy", 2, 5)]]
+
+    for text in shown(server, diagnostics=hints):
+        assert re.findall(r"would save (\d+)", text) == ["40", "9", "5"]
+
+
+def test_each_kernel_has_a_row_and_its_words_are_explained(server):
+    page, printed = shown(server, **MODELLED, launches=LAUNCHES)
+
+    assert "Kernels modelled at N = 25,000,000" in page
+    assert "1 97,657 256 10 none 100% 50.0 µs (60%) memory bandwidth" in page
+    assert "finish 12 4 × 1 × 2 32 × 8 96 8 KiB 0.76% (too few blocks) 25.0 µs (30%) wait" in page
+    assert "Kernels, modelled at N = 25,000,000:" in printed
+    assert ("finish: 25.0 µs in 12 launches, 30% of the time, bound by waiting grid 4 × 1 × 2, "
+            "block 32 × 8, 96 registers, 8 KiB shared memory, occupancy 0.76% (too few blocks)"
+            ) in printed
+    for text in (page, printed):
+        assert "The other 10% of the time" in text
+        assert "does not have enough blocks" in text and "queue for the same" not in text
+
+
+def test_an_estimate_is_always_called_modelled(server):
+    page, printed = shown(server, **MODELLED)
+
+    assert f"about 83.3 µs on Some &lt;Card&gt; at N = 25,000,000 {CAVEAT}" in page
+    assert "At N = 25,000,000 it takes 1.25 times as long as the modelled card" in page
+    assert "This solution 83.3 µs, modelled The limit 66.7 µs, modelled" in page
+    assert "Estimate for Some <Card>:" in printed
+    for text in (page, printed):
+        assert f"about 83.3 µs 2,400 GB/s, 300 GFLOP/s 80% of its copy bandwidth {CAVEAT}" in text
+
+
+def test_a_gpus_figures_are_not_called_modelled(server):
+    for text in shown(server, **MEASURED, launches=[{**LAUNCHES[1], "bound": None}]):
+        assert "something unknown" in text and "does not show its cause" in text
+        assert "at N = 25,000,000" in text and "25.00 µs" in text
+        assert "odelled" not in text and "Estimate" not in text
+
+
+def test_a_result_of_the_first_model_shows_its_cycles(server):
+    page, printed = shown(server, estimate=None, launches=None,
+                          modelled=[{"sizes": {"N": 4096}, "cycles": 9000, "limit_cycles": 30}])
+
+    assert "This solution 9,000 modelled cycles The limit 30 modelled cycles" in page
+    for text in (page, printed):
+        assert not any(word in text for word in ("Kernels", "Estimate", "Roofline", "µs"))
 
 
 @pytest.mark.heavy

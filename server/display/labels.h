@@ -1,0 +1,10 @@
+/* Figures as text, each to the precision that it deserves. */
+#pragma once
+
+#include "base/text.h"
+
+struct label whole_label(double number);                /* "25,000,000" */
+struct label duration_label(double microseconds);       /* "82.46 µs", "2.651 ms" */
+struct label rough_duration_label(double microseconds); /* "82.5 µs": for a modelled time */
+struct label rate_label(double rate);                   /* "0.125", "2,425" */
+struct label percent_label(double share);               /* "0.42%", "77%" */
