@@ -46,7 +46,8 @@ static double value_of(const struct chart *chart, size_t station, double time)
         cJSON_GetArrayItem(json_member(chart->summary, "sizes"), chart->stations[station].size);
     double rate = json_number(size, chart->work, 0) / time;
 
-    return summary_is_emulated(chart->summary) ? rate : rate / 1e3;
+    return summary_is_emulated(chart->summary) && !summary_estimate(chart->summary) ? rate
+                                                                                    : rate / 1e3;
 }
 
 /* The value of one of a row's times, or of its median if it lacks that one. */
@@ -63,7 +64,7 @@ static double limit_at(const struct canvas *canvas, size_t station)
 
     cJSON_ArrayForEach (solution, canvas->solutions) {
         const cJSON *row = summary_row(solution, canvas->chart->stations[station].size);
-        double time = json_number(row, "limit_us", json_number(row, "limit_cycles", 0));
+        double time = row_limit(row);
 
         if (time > 0)
             return value_of(canvas->chart, station, time);

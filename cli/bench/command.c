@@ -14,6 +14,7 @@
 #include "runner/grader.h"
 #include "runner/source.h"
 #include "server/display/display.h"
+#include "server/display/speed.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -82,10 +83,14 @@ static void print_summary(const cJSON *summary)
 {
     const char *fallback = json_string(json_member(summary, "device"), "fallback", NULL);
     AUTO_FREE char *table = table_text(summary);
+    AUTO_FREE char *device = summary_device(summary);
+    AUTO_FREE char *caveat = speed_caveat(summary_estimate(summary));
     int headings = (int)strcspn(table, "\n");
     const cJSON *entry;
 
-    print(STYLE_BOLD, "%s on %s\n", json_string(summary, "problem", ""), summary_device(summary));
+    print(STYLE_BOLD, "%s on %s\n", json_string(summary, "problem", ""), device);
+    if (summary_estimate(summary))
+        print(STYLE_PLAIN, "%s\n", caveat);
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
 

@@ -7,6 +7,7 @@
 #include "cli/bench/summary.h"
 #include "runner/verdict.h"
 #include "server/display/display.h"
+#include "server/display/speed.h"
 #include "server/http/template.h"
 
 #define HEADING_HEIGHT 52
@@ -63,6 +64,10 @@ static const char *quantity_of(const struct chart *chart)
 {
     bool emulated = summary_is_emulated(chart->summary);
 
+    if (summary_estimate(chart->summary) && !chart->work)
+        return "Modelled time, µs";
+    if (summary_estimate(chart->summary))
+        return string_equal(chart->work, "bytes") ? "Modelled GB/s" : "Modelled GFLOP/s";
     if (!chart->work)
         return emulated ? "Modelled cycles" : "Time, µs";
     if (string_equal(chart->work, "bytes"))
@@ -178,7 +183,8 @@ bool plot_render(const cJSON *summary, struct text *out, struct error *err)
     AUTO_FREE bool *drawn = xcalloc((size_t)cJSON_GetArraySize(sizes), sizeof *drawn);
 
     json_add_string(view, "problem", json_string(summary, "problem", ""));
-    json_add_string(view, "device", summary_device(summary));
+    display_add(view, "device", summary_device(summary));
+    display_add(view, "caveat", speed_caveat(summary_estimate(summary)));
     cJSON_AddBoolToObject(view, "emulated", summary_is_emulated(summary));
 
     cJSON_AddArrayToObject(view, "charts");
@@ -189,7 +195,7 @@ bool plot_render(const cJSON *summary, struct text *out, struct error *err)
     add_legend(&plot);
 
     /* One chart alone is too narrow for the headings. */
-    json_add_number(view, "width", (plot.work ? 2 : 1.4) * CHART_WIDTH);
+    json_add_number(view, "width", (plot.work ? 2 : 1.8) * CHART_WIDTH);
     json_add_number(view, "height", plot.height);
     return template_render(cli_files, "bench/plot.svg", view, out, err);
 }

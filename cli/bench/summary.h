@@ -13,14 +13,21 @@ void summary_compare(cJSON *summary, int baseline);
 
 bool summary_is_emulated(const cJSON *summary);
 
-/* "NVIDIA H100 80GB HBM3", or words that cannot be taken for a GPU's name. */
-const char *summary_device(const cJSON *summary);
+/* Any row's estimate, for the card that it is of and its error; NULL if there is none. */
+const cJSON *summary_estimate(const cJSON *summary);
+
+/* "NVIDIA H100 80GB HBM3", or words that cannot be taken for a GPU's name. The caller frees it. */
+char *summary_device(const cJSON *summary);
 
 /* The row of a solution at the size of this index, or NULL if it did not pass it. */
 const cJSON *summary_row(const cJSON *solution, int size);
 
-/* A row's median in microseconds, or its modelled cycles. */
+/* A member of the row, or for a key such as "modelled_us", of its estimate. */
+const cJSON *row_member(const cJSON *row, const char *key);
+
+/* A row's median or estimate, and the card's limit: in microseconds, or with neither, in cycles. */
 double row_time(const cJSON *row);
+double row_limit(const cJSON *row);
 
 /* "noisy", "throttled", both, or "". */
 const char *row_doubts(const cJSON *row);

@@ -29,9 +29,10 @@ static const struct {
     {"p80", "p80_us", FORM_FIGURE},
     {"GB/s", "gb_per_s", FORM_FIGURE},
     {"GFLOP/s", "gflop_per_s", FORM_FIGURE},
+    {"modelled µs", "modelled_us", FORM_FIGURE},
+    {"GB/s", "modelled_gb_per_s", FORM_FIGURE},
+    {"GFLOP/s", "modelled_gflop_per_s", FORM_FIGURE},
     {"cycles", "cycles", FORM_COUNT},
-    {"bytes/cycle", "bytes_per_cycle", FORM_FIGURE},
-    {"flops/cycle", "flops_per_cycle", FORM_FIGURE},
     {"of limit", "share_of_limit", FORM_PERCENT},
     {"speed-up", "speedup", FORM_FACTOR},
     {"", "note", FORM_WORDS},
@@ -54,7 +55,7 @@ static char *format_number(double number, enum form form)
 static void add_figures(cJSON *cells, const cJSON *row)
 {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const cJSON *number = json_member(row, columns[i].key);
+        const cJSON *number = row_member(row, columns[i].key);
 
         if (number && cJSON_IsNumber(number))
             display_add(cells, columns[i].key, format_number(number->valuedouble, columns[i].form));

@@ -12,8 +12,19 @@ static const char *const gpu_keys[] = {
 };
 
 static const char *const emulator_keys[] = {
-    "cycles",         "bytes_per_cycle", "flops_per_cycle", "limit_cycles",
-    "share_of_limit", "bound",           "speedup",         NULL,
+    "cycles",
+    "bytes_per_cycle",
+    "flops_per_cycle",
+    "limit_cycles",
+    "share_of_limit",
+    "bound",
+    "speedup",
+    "modelled_us",
+    "modelled_gb_per_s",
+    "modelled_gflop_per_s",
+    "modelled_device",
+    "modelled_median_error",
+    NULL,
 };
 
 /* Adds a cell and its comma. A number goes in bare, so that a negative one stays a number. */
@@ -63,7 +74,7 @@ static void add_solution(struct text *csv, const cJSON *summary, const cJSON *so
         cJSON_ArrayForEach (scalar, json_member(cJSON_GetArrayItem(sizes, i), "sizes"))
             add_value(csv, scalar);
         for (const char *const *key = keys; *key; key++)
-            add_value(csv, json_member(summary_row(solution, i), *key));
+            add_value(csv, row_member(summary_row(solution, i), *key));
         csv_add_row(csv, ending, COUNT_OF(ending));
     }
 }

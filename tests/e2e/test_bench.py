@@ -82,14 +82,15 @@ def test_one_file_meets_the_reference_at_the_ranked_size(judge):
 
 def test_emulated_figures_are_never_a_gpus(judge):
     done = judge.run("bench", PLAIN, "--sweep", "N=1,4096", "--device", "cpu")
-    assert "on the CPU emulator, in modelled cycles" in done.stdout
+    assert "relu on the CPU emulator, " in done.stdout
     assert "N = 4,096" in done.stdout and "speed-up" in done.stdout
 
     files = [path.read_text() for path in judge.home.glob("relu-bench.*")]
     assert len(files) == 3
     for text in (done.stdout, *files):
-        assert "emulator" in text
-        assert not any(unit in text for unit in ("µs", "_us", "GB/s", "gb_per_s"))
+        assert "emulator" in text and "median_us" not in text and "median µs" not in text
+    for text in (done.stdout, (judge.home / "relu-bench.svg").read_text()):
+        assert "modelled" in text
 
 
 def test_sweeps_combine(judge):

@@ -181,6 +181,46 @@ TEST(a_gpus_plot)
     assert_true(limit[0] > median[0] && limit[1] < median[1] && limit[1] > 0);
 }
 
+/* Checked at N = 1,000, and modelled at N = 10,000,000. */
+static cJSON *emulated_summary(void)
+{
+    cJSON *summary = json_literal("{'problem': 'relu', 'axis': [], 'skipped': [], 'sizes': ["
+                                  "{'sizes': {'N': 1000}, 'bytes': 8000, 'flops': 0}]}");
+    AUTO_JSON cJSON *result = json_literal(
+        "{'verdict': 'accepted', 'device': {'kind': 'cpu', 'name': 'emulator'}, 'modelled': ["
+        "{'sizes': {'N': 1000}, 'cycles': 100000, 'estimate': {'device': 'Card',"
+        " 'sizes': {'N': 10000000}, 'us': 50, 'median_error': 0.2, 'gb_per_s': 1600,"
+        " 'limit_us': 25, 'share_of_limit': 0.5, 'bound': 'memory'}}]}");
+
+    summary_add(summary, "a.cu", "a.cu", result);
+    summary_compare(summary, 0);
+    return summary;
+}
+
+TEST(estimates_are_labelled_and_stand_at_their_own_size)
+{
+    AUTO_JSON cJSON *summary = emulated_summary();
+    AUTO_TEXT struct text svg = {0};
+    struct error err;
+
+    assert_made(table_text(summary),
+                "size            solution  modelled µs   GB/s   cycles  of limit  speed-up\n"
+                "N = 10,000,000  a.cu            50.00  1,600  100,000     50.0%     1.00×\n");
+    assert_made(table_csv(summary),
+                "solution,N,cycles,bytes_per_cycle,flops_per_cycle,limit_cycles,share_of_limit,"
+                "bound,speedup,modelled_us,modelled_gb_per_s,modelled_gflop_per_s,modelled_device,"
+                "modelled_median_error,device,verdict,message\r\n"
+                "a.cu,10000000,100000,800,,50000,0.5,memory,1,50,1600,,Card,0.2,emulator,"
+                "accepted,\r\n");
+
+    assert_true(plot_render(summary, &svg, &err));
+    assert_contains(svg.data, "relu on the CPU emulator, modelled for Card");
+    assert_contains(svg.data, "Modelled, not measured. Half of such estimates are within 20%");
+    assert_contains(svg.data, "Modelled time, µs");
+    assert_contains(svg.data, "a.cu at N = 10,000,000: 50.00");
+    assert_contains(svg.data, "a.cu at N = 10,000,000: 1,600");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_gpus_table),
         cmocka_unit_test(a_gpus_csv),
         cmocka_unit_test(a_gpus_plot),
+        cmocka_unit_test(estimates_are_labelled_and_stand_at_their_own_size),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
