@@ -33,9 +33,9 @@ static const struct command commands[] = {
     {"history", NULL, WITH(FILTER) | WITH(LIMIT) | WITH(BEFORE) | WITH(SERVER) | WITH(JSON),
      command_history, "List your submissions, newest first",
      .examples = {"history", "history -p relu --limit 5"}},
-    {"leaderboard", "PROBLEM", WITH(BOARD) | WITH(VERSION) | WITH(SERVER) | WITH(JSON),
-     command_leaderboard, "Show each user's best for a problem",
-     .examples = {"leaderboard relu --device emulator"}},
+    {"leaderboard", "PROBLEM",
+     WITH(BOARD) | WITH(VERSION) | WITH(MODEL) | WITH(SERVER) | WITH(JSON), command_leaderboard,
+     "Show each user's best for a problem", .examples = {"leaderboard relu --device emulator"}},
 
     {"login", NULL, WITH(SERVER) | WITH(USER) | WITH(WITH_TOKEN), command_login,
      "Sign in to a server, by password or by API token",
@@ -78,8 +78,8 @@ static const struct command commands[] = {
      .examples = {"problem withdraw scale"},
      .details = "A file or a built-in problem of the same id is then on offer again."},
     {"rejudge", NULL,
-     WITH(OF_PROBLEM) | WITH(OF_USER) | WITH(OF_ASSIGNMENT) | WITH(NO_WAIT) | WITH(SERVER) |
-         WITH(JSON),
+     WITH(OF_PROBLEM) | WITH(OF_USER) | WITH(OF_ASSIGNMENT) | WITH(MODEL) | WITH(NO_WAIT) |
+         WITH(SERVER) | WITH(JSON),
      command_rejudge, "Grade submissions again, and show what would change",
      .examples = {"rejudge -p relu", "rejudge --user student1", "rejudge --assignment 3"},
      .details = "New submissions go first. Nothing changes until `judge rejudge apply`."},

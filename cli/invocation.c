@@ -16,6 +16,7 @@ static const struct option_spec options[OPTION_COUNT] = {
                                "one of the server's, or gpu or cpu (default: its usual one)"},
     [OPTION_BOARD] = {"device", 0, "NAME", "which device's board (default: the server's own)"},
     [OPTION_VERSION] = {"problem-version", 0, "VERSION", "the board of an earlier version"},
+    [OPTION_MODEL] = {"model", 0, "NAME", "the scores of an earlier timing model of the emulator"},
     [OPTION_OF_PROBLEM] = {"problem", 'p', "PROBLEM", "the submissions to this problem"},
     [OPTION_OF_USER] = {"user", 'u', "NAME", "this user's submissions"},
     [OPTION_OF_ASSIGNMENT] = {"assignment", 0, "N", "a course's submissions to this assignment"},

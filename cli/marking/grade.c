@@ -34,6 +34,7 @@ static void add_csv_entry(struct text *csv, const cJSON *entry)
         json_string(score, "unit", ""),
         json_string(json_member(result, "device"), "name", ""),
         entry_message(entry),
+        json_string(json_member(result, "device"), "model", ""),
     };
 
     csv_add_row(csv, cells, COUNT_OF(cells));
@@ -42,7 +43,7 @@ static void add_csv_entry(struct text *csv, const cJSON *entry)
 static bool write_csv(int descriptor, const char *path, const cJSON *entries, struct error *err)
 {
     static const char *const headings[] = {"file", "problem", "verdict", "score",
-                                           "unit", "device",  "message"};
+                                           "unit", "device",  "message", "model"};
     AUTO_TEXT struct text csv = {0};
     const cJSON *entry;
 

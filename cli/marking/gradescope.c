@@ -82,12 +82,16 @@ static void add_cases(cJSON *tests, const cJSON *result)
     }
 }
 
-static void add_leaderboard(cJSON *results, const cJSON *score)
+/* The column is named for the timing model, so that two models' scores never share one. */
+static void add_leaderboard(cJSON *results, const cJSON *result)
 {
+    const cJSON *score = json_member(result, "score");
+    const char *model = json_string(json_member(result, "device"), "model", NULL);
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(results, "leaderboard"));
-    bool modelled = json_string_is(score, "unit", "cycles");
+    AUTO_FREE char *name =
+        model ? xformat("Modelled cycles (%s)", model) : xstrdup("Time (microseconds)");
 
-    json_add_string(entry, "name", modelled ? "Modelled cycles" : "Time (microseconds)");
+    json_add_string(entry, "name", name);
     json_add_number(entry, "value", json_number(score, "value", 0));
     json_add_string(entry, "order", "asc");
 }
@@ -156,7 +160,7 @@ bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
 
     add_cases(cJSON_GetObjectItemCaseSensitive(results, "tests"), result);
     if (cJSON_IsObject(score))
-        add_leaderboard(results, score);
+        add_leaderboard(results, result);
     return save(gradescope, results, err);
 }
 

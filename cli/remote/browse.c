@@ -143,30 +143,56 @@ static void print_entries(const cJSON *board)
         print(STYLE_FAINT, "and %.0f more\n", total - shown);
 }
 
+/* A server of an earlier release lists only "versions". */
+static void print_other_boards(const cJSON *board)
+{
+    const cJSON *boards = json_member(board, "boards");
+    const cJSON *others = boards ? boards : json_member(board, "versions");
+    const cJSON *other;
+
+    cJSON_ArrayForEach (other, others) {
+        const char *version = json_string(other, "version", "");
+        const char *model = json_string(other, "model", "");
+        bool same_model = string_equal(model, json_string(board, "model", ""));
+        bool is_current = json_string_is(board, "current_version", version);
+
+        if (same_model && json_string_is(board, "version", version))
+            continue;
+
+        print(STYLE_FAINT, "There is also a board for");
+        if (same_model || !is_current)
+            print(STYLE_FAINT, " --problem-version %s", version);
+        if (model[0] && cJSON_GetArraySize(json_member(board, "earlier_models")) > 0)
+            print(STYLE_FAINT, " --model %s", model);
+        print(STYLE_PLAIN, "\n");
+    }
+}
+
 static void print_board(const cJSON *board)
 {
     const char *shown = json_string(board, "device", "");
-    const cJSON *version;
     const cJSON *device;
 
     print(STYLE_BOLD, "%s on %s\n", json_string(board, "problem", ""), shown);
+    if (cJSON_GetArraySize(json_member(board, "earlier_models")) > 0)
+        print(STYLE_PLAIN, "Timing model: %s\n", json_string(board, "model", ""));
     if (cJSON_IsObject(json_member(board, "par"))) {
         AUTO_FREE char *par = display_score(json_member(board, "par"));
 
         print(STYLE_PLAIN, "Par, the mark to beat: %s\n", par);
     }
     print_entries(board);
+    if (json_is_true(board, "rejudge_due"))
+        print(STYLE_NOTICE,
+              "The timing model has changed, so a rejudge is due. The staff start one with "
+              "`judge rejudge -p %s`.\n",
+              json_string(board, "problem", ""));
 
     cJSON_ArrayForEach (device, json_member(board, "devices")) {
         if (cJSON_IsString(device) && !string_equal(device->valuestring, shown))
             print(STYLE_FAINT, "There is also a board for --device \"%s\"\n", device->valuestring);
     }
-    cJSON_ArrayForEach (version, json_member(board, "versions")) {
-        const char *name = json_string(version, "version", "");
-
-        if (!string_equal(name, json_string(board, "version", "")))
-            print(STYLE_FAINT, "There is also a board for --problem-version %s\n", name);
-    }
+    print_other_boards(board);
 }
 
 bool command_leaderboard(struct invocation *invocation, struct error *err)
@@ -180,8 +206,9 @@ bool command_leaderboard(struct invocation *invocation, struct error *err)
     AUTO_FREE char *problem = client_escape(&client, invocation->operand);
     AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
     AUTO_FREE char *version = client_escape(&client, option_value(invocation, OPTION_VERSION, ""));
-    AUTO_FREE char *path =
-        xformat("/api/problems/%s/leaderboard?device=%s&version=%s", problem, device, version);
+    AUTO_FREE char *model = client_escape(&client, option_value(invocation, OPTION_MODEL, ""));
+    AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s&version=%s&model=%s",
+                                   problem, device, version, model);
 
     if (!client_call(&client, path, NULL, &board, err))
         return false;

@@ -72,11 +72,20 @@ static bool fetch_page(struct client *client, const char *problem, int count, in
     return true;
 }
 
+static char *describe_device(const cJSON *row)
+{
+    const char *device = json_string(row, "device", "");
+
+    if (!json_is_true(row, "outdated"))
+        return xstrdup(device);
+    return xformat("%s (earlier model %s)", device, json_string(row, "model", ""));
+}
+
 static void print_rows(cJSON *rows)
 {
     static const struct column columns[] = {
         {"id", "number"},     {"submitted", "when"}, {"problem", "problem"}, {"file", "file_name"},
-        {"verdict", "state"}, {"time", "time"},      {"device", "device"},   {0},
+        {"verdict", "state"}, {"time", "time"},      {"device", "grader"},   {0},
     };
     cJSON *row;
 
@@ -89,6 +98,7 @@ static void print_rows(cJSON *rows)
         display_add(row, "state", string_replace(state, "_", " "));
         if (cJSON_IsObject(score))
             display_add(row, "time", display_score(score));
+        display_add(row, "grader", describe_device(row));
     }
     print_table("", columns, rows);
 }

@@ -70,12 +70,15 @@ static bool fetch_other_changes(struct client *client, cJSON *rejudge, struct er
     return true;
 }
 
-static char *describe_side(const cJSON *side)
+static char *describe_side(const cJSON *change, const char *key)
 {
+    const cJSON *side = json_member(change, key);
     const char *title = verdict_title(json_string(side, "verdict", ""));
     const cJSON *score = json_member(side, "score");
     AUTO_FREE char *figure = cJSON_IsObject(score) ? display_score(score) : NULL;
 
+    if (figure && display_changes_model(change))
+        return xformat("%s, %s (%s)", title, figure, json_string(side, "model", ""));
     return figure ? xformat("%s, %s", title, figure) : xstrdup(title);
 }
 
@@ -91,10 +94,10 @@ static void print_changes(const cJSON *changes)
         bool failed = json_string_is(change, "change", "failed");
 
         display_add(change, "number", xformat("%.0f", json_number(change, "submission", 0)));
-        display_add(change, "was", describe_side(json_member(change, "before")));
+        display_add(change, "was", describe_side(change, "before"));
         display_add(change, "is",
                     failed ? xstrdup("The same: the judge failed")
-                           : describe_side(json_member(change, "after")));
+                           : describe_side(change, "after"));
     }
     if (cJSON_GetArraySize(changes) > 0)
         print_table("  ", columns, changes);
@@ -114,6 +117,11 @@ static void print_rejudge(const struct client *client, const struct invocation *
           "Graded %.0f of %.0f. New verdicts: %.0f. New scores: %.0f. Judge errors: %.0f.\n",
           count_of(rejudge, "done"), json_number(rejudge, "total", 0),
           count_of(rejudge, "verdicts"), count_of(rejudge, "scores"), count_of(rejudge, "failed"));
+    if (count_of(rejudge, "models") > 0)
+        print(STYLE_NOTICE,
+              "Scores that move to a new timing model: %.0f. Its scale is different, so before and "
+              "after cannot be compared.\n",
+              count_of(rejudge, "models"));
     print_changes(json_member(rejudge, "changes"));
 
     if (json_string_is(rejudge, "status", "running"))
@@ -152,6 +160,7 @@ bool command_rejudge(struct invocation *invocation, struct error *err)
 {
     const char *problem = option_value(invocation, OPTION_OF_PROBLEM, NULL);
     const char *user = option_value(invocation, OPTION_OF_USER, NULL);
+    const char *model = option_value(invocation, OPTION_MODEL, NULL);
     AUTO_JSON cJSON *wanted = cJSON_CreateObject();
     int assignment;
 
@@ -162,10 +171,12 @@ bool command_rejudge(struct invocation *invocation, struct error *err)
         json_add_string(wanted, "problem", problem);
     if (user)
         json_add_string(wanted, "user", user);
+    if (model)
+        json_add_string(wanted, "model", model);
     if (option_given(invocation, OPTION_OF_ASSIGNMENT))
         json_add_number(wanted, "assignment", assignment);
     if (cJSON_GetArraySize(wanted) != 1)
-        return fail_input(err, "give one of --problem, --user and --assignment, as in "
+        return fail_input(err, "give one of --problem, --user, --assignment and --model, as in "
                                "`judge rejudge -p relu`");
 
     return call_and_report(invocation, "/api/rejudges", wanted,
@@ -190,6 +201,27 @@ bool command_rejudge_discard(struct invocation *invocation, struct error *err)
     AUTO_JSON cJSON *nothing = cJSON_CreateObject();
 
     return call_and_report(invocation, "/api/rejudges/ID/discard", nothing, false, err);
+}
+
+/* Says nothing if the server is of a release that cannot tell. */
+static void print_due(struct client *client, const struct invocation *invocation)
+{
+    AUTO_JSON cJSON *outdated = NULL;
+    struct error unknown;
+    const cJSON *entry;
+
+    if (!client_call(client, "/api/outdated", NULL, &outdated, &unknown))
+        return;
+
+    cJSON_ArrayForEach (entry, outdated) {
+        const char *model = json_string(entry, "model", "");
+        AUTO_FREE char *words = xformat("rejudge --model %s", model);
+        AUTO_FREE char *command = follow_command(client, invocation, words);
+
+        print(STYLE_NOTICE,
+              "A rejudge is due. Scores of the earlier timing model %s: %.0f. `%s` starts it.\n",
+              model, json_number(entry, "submissions", 0), command);
+    }
 }
 
 bool command_rejudge_list(struct invocation *invocation, struct error *err)
@@ -225,5 +257,6 @@ bool command_rejudge_list(struct invocation *invocation, struct error *err)
         print(STYLE_PLAIN, "No rejudges yet.\n");
     else
         print_table("", columns, rejudges);
+    print_due(&client, invocation);
     return true;
 }

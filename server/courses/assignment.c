@@ -1,6 +1,8 @@
 #include "server/courses/assignment.h"
 
 #include "base/memory.h"
+#include "server/courses/yardsticks.h"
+#include "server/store/models.h"
 
 #include <string.h>
 
@@ -31,6 +33,7 @@ struct worth assignment_worth(const cJSON *problem)
 static bool complete(struct request *request, const struct course *course, cJSON *assignment,
                      struct error *err)
 {
+    const char *device = queue_device(request->site->queue)->name;
     bool open = row_integer(assignment, "open");
     AUTO_FREE char *versions = library_versions(request->library);
     double possible = 0;
@@ -40,11 +43,12 @@ static bool complete(struct request *request, const struct course *course, cJSON
     if (!store_read(request->site->store,
                     "SELECT problem, points, relative_to, tiers, " SQL_YARDSTICK " AS yardstick"
                     " FROM assignment_problems AS p LEFT JOIN (SELECT key, ?2 AS device,"
-                    "  value AS problem_version FROM json_each(?4)) AS s ON key = p.problem"
-                    " WHERE assignment_id = ?1 AND ?3 ORDER BY position, problem",
-                    VALUES(INTEGER(row_integer(assignment, "id")),
-                           TEXT(queue_device(request->site->queue)->name),
-                           INTEGER(open || course->manages), TEXT(versions)),
+                    "  ?5 AS model, value AS problem_version FROM json_each(?4)) AS s"
+                    " ON key = p.problem WHERE assignment_id = ?1 AND ?3"
+                    " ORDER BY position, problem",
+                    VALUES(INTEGER(row_integer(assignment, "id")), TEXT(device),
+                           INTEGER(open || course->manages), TEXT(versions),
+                           TEXT(model_current(device))),
                     &problems, err))
         return false;
     cJSON_AddItemToObject(assignment, "problems", problems);

@@ -30,13 +30,3 @@ bool assignment_list(struct request *request, const struct course *course, cJSON
 
 /* From an item of an assignment's "problems". */
 struct worth assignment_worth(const cJSON *problem);
-
-/* For a row of assignment_problems, as `p`, and one with a device and a problem_version, as `s`:
- * the score that the tiers are relative to. Each version has its own, as its ranked size may
- * differ. */
-#define SQL_SAME_GRADING                                                                          \
-    "y.problem = p.problem AND y.device = s.device AND s.problem_version IN (y.problem_version, " \
-    "'')"
-#define SQL_YARDSTICK                                                                    \
-    "iif(relative_to = 'par', (SELECT score FROM pars AS y WHERE " SQL_SAME_GRADING ")," \
-    " (SELECT score FROM reference_scores AS y WHERE " SQL_SAME_GRADING "))"

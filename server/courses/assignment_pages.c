@@ -8,6 +8,8 @@
 #include "server/courses/views.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
+#include "server/standings/views.h"
+#include "server/store/models.h"
 
 #include <math.h>
 
@@ -50,6 +52,8 @@ static void describe_mark(cJSON *mark)
     double ratio = json_number(mark, "ratio", 0);
 
     cJSON_AddBoolToObject(mark, "accepted", accepted);
+    cJSON_AddBoolToObject(mark, "outdated",
+                          accepted && model_is_outdated(json_string(mark, "model", "")));
     cJSON_AddBoolToObject(mark, "unmeasured", cJSON_IsNull(json_member(mark, "speed")));
     display_add(mark, "outcome", string_replace(json_string(mark, "verdict", ""), "_", " "));
     if (accepted)
@@ -182,6 +186,7 @@ bool assignment_board_page(struct request *request, struct error *err)
     AUTO_JSON cJSON *view = assignment_view(request, &assignment, "board", NULL);
     cJSON_AddTrueToObject(cJSON_AddObjectToObject(view, "is"),
                           json_string(board, "leaderboard", ""));
+    view_add_models(view, request, board);
     json_move_into(view, "board", &board);
     return page_respond(request, "courses/board", view, err);
 }

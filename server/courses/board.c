@@ -1,6 +1,8 @@
 #include "server/courses/board.h"
 
 #include "base/memory.h"
+#include "server/standings/resources.h"
+#include "server/store/models.h"
 
 #include <math.h>
 
@@ -89,10 +91,35 @@ static void add_entries(cJSON *board, const cJSON *rows, const char *viewer, boo
     }
 }
 
+/* Adds the "model" that is shown, and the "earlier_models" that the students' scores have. */
+static bool add_models(cJSON *board, struct store *store, int64_t assignment_id, const char *model,
+                       struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+
+    if (model[0] &&
+        !store_read(
+            store,
+            "SELECT DISTINCT model FROM assignments AS a"
+            " CROSS JOIN enrolments AS e USING (course_id)"
+            " CROSS JOIN assignment_problems AS p ON p.assignment_id = a.id"
+            " CROSS JOIN submissions AS s ON s.user_id = e.user_id AND s.problem = p.problem"
+            " WHERE a.id = ?1 AND score IS NOT NULL AND model NOT IN " SQL_CURRENT_MODELS
+            " AND s.created_at >= opens_at ORDER BY model",
+            VALUES(INTEGER(assignment_id)), &rows, err))
+        return false;
+
+    json_add_string(board, "model", model[0] ? model : NULL);
+    models_add_earlier(board, rows);
+    cJSON_AddBoolToObject(board, "rejudge_due", cJSON_GetArraySize(rows) > 0);
+    return true;
+}
+
 bool board_read(struct request *request, const struct assignment *assignment, cJSON **out,
                 struct error *err)
 {
     const char *device = queue_device(request->site->queue)->name;
+    const char *model = resource_model(request, device);
     const char *mode = json_string(assignment->json, "leaderboard", "");
     bool manages = assignment->course.manages;
     AUTO_FREE char *versions = library_versions(request->library);
@@ -112,14 +139,15 @@ bool board_read(struct request *request, const struct assignment *assignment, cJ
             "  LEFT JOIN extensions AS x ON x.assignment_id = a.id AND x.user_id = e.user_id"
             "  CROSS JOIN assignment_problems AS p ON p.assignment_id = a.id"
             "  CROSS JOIN submissions AS s ON s.user_id = e.user_id AND s.problem = p.problem"
-            "  WHERE a.id = ?1 AND device = ?2 AND verdict = 'accepted' AND score > 0"
+            "  WHERE a.id = ?1 AND device = ?2 AND model = ?4"
+            "  AND verdict = 'accepted' AND score > 0"
             "  AND problem_version IN ('', coalesce(json_extract(?3, '$.\"' || p.problem || '\"'),"
             "   problem_version))"
             "  AND run IS NULL AND s.created_at >= opens_at"
             "  AND substr(s.created_at, 1, 19) <= max(a.due_at, coalesce(x.due_at, ''))"
             "  GROUP BY e.user_id, p.problem)"
             " ORDER BY user, problem",
-            VALUES(INTEGER(assignment->id), TEXT(device), TEXT(versions)), &rows, err))
+            VALUES(INTEGER(assignment->id), TEXT(device), TEXT(versions), TEXT(model)), &rows, err))
         return false;
 
     *out = cJSON_CreateObject();
@@ -131,5 +159,5 @@ bool board_read(struct request *request, const struct assignment *assignment, cJ
         cJSON_AddItemToArray(ids, cJSON_CreateString(json_string(problem, "problem", "")));
 
     add_entries(*out, rows, request->user.name, manages || string_equal(mode, "named"));
-    return true;
+    return add_models(*out, request->site->store, assignment->id, model, err);
 }

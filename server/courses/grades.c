@@ -2,6 +2,8 @@
 
 #include "base/zone_time.h"
 #include "server/courses/people.h"
+#include "server/courses/yardsticks.h"
+#include "server/store/models.h"
 
 /* ?1 is the course, and ?2 the one student or 0. */
 #define OF_STUDENTS " WHERE course_id = ?1 AND ?2 IN (0, id)" STUDENT_ORDER
@@ -11,6 +13,7 @@ struct tally {
     int attempts;
     int pending;
     int judge_errors;
+    int outdated;
     const cJSON *counted; /* the accepted one with the most points, else the latest */
     bool accepted;
     struct effort effort;
@@ -26,6 +29,7 @@ static bool improves(const struct tally *tally, const cJSON *submission, const s
         return award->days_late < tally->award.days_late;
 
     return json_string_is(submission, "device", json_string(tally->counted, "device", "")) &&
+           json_string_is(submission, "model", json_string(tally->counted, "model", "")) &&
            json_number(submission, "score", 0) < tally->effort.score;
 }
 
@@ -44,6 +48,7 @@ static void count_submission(struct tally *tally, const cJSON *submission,
     tally->attempts++;
     tally->pending += !verdict;
     tally->judge_errors += verdict && string_equal(verdict, "judge_error");
+    tally->outdated += accepted && model_is_outdated(json_string(submission, "model", ""));
     if (accepted ? improves(tally, submission, &award) : !tally->accepted) {
         tally->counted = submission;
         tally->accepted = accepted;
@@ -60,6 +65,7 @@ static void add_if(cJSON *object, const char *key, bool known, double number)
 static void describe(cJSON *mark, const struct tally *tally, const struct worth *worth)
 {
     const struct effort *effort = &tally->effort;
+    const char *model = json_string(tally->counted, "model", "");
     bool compared = tally->accepted && effort->yardstick > 0;
     bool full = tally->accepted && tally->award.points >= points_round(points_possible(worth));
 
@@ -72,11 +78,13 @@ static void describe(cJSON *mark, const struct tally *tally, const struct worth 
     json_add_number(mark, "attempts", tally->attempts);
     json_add_number(mark, "pending", tally->pending);
     json_add_number(mark, "needs_regrading", full ? 0 : tally->judge_errors);
+    json_add_number(mark, "outdated_scores", tally->outdated);
 
     add_if(mark, "submission", tally->counted, json_number(tally->counted, "id", 0));
     json_add_string(mark, "received_at", json_string(tally->counted, "created_at", NULL));
     json_add_string(mark, "verdict", json_string(tally->counted, "verdict", NULL));
     json_add_string(mark, "device", json_string(tally->counted, "device", NULL));
+    json_add_string(mark, "model", model[0] ? model : NULL);
     add_if(mark, "score", tally->accepted, effort->score);
     add_if(mark, "ratio", compared, compared ? effort->score / effort->yardstick : 0);
 }
@@ -118,7 +126,7 @@ static bool grade_student(struct store *store, const cJSON *assignment, cJSON *s
     AUTO_JSON cJSON *submissions = NULL;
 
     if (!store_read(store,
-                    "SELECT p.problem, id, verdict, score, device, created_at,"
+                    "SELECT p.problem, id, verdict, score, device, model, created_at,"
                     " CAST(strftime('%s', substr(created_at, 1, 19)) AS INTEGER) AS received,"
                     " " SQL_YARDSTICK " AS yardstick"
                     " FROM assignment_problems AS p CROSS JOIN submissions AS s USING (problem)"
@@ -164,6 +172,7 @@ static void add_summary(cJSON *student, const cJSON *assignment, const cJSON *gr
     double attempts = 0;
     double pending = 0;
     double needs_regrading = 0;
+    double outdated = 0;
     bool late = false;
     const cJSON *mark;
 
@@ -171,6 +180,7 @@ static void add_summary(cJSON *student, const cJSON *assignment, const cJSON *gr
         attempts += json_number(mark, "attempts", 0);
         pending += json_number(mark, "pending", 0);
         needs_regrading += json_number(mark, "needs_regrading", 0);
+        outdated += json_number(mark, "outdated_scores", 0);
         late |= json_number(mark, "days_late", 0) > 0 && cJSON_IsNumber(json_member(mark, "score"));
     }
 
@@ -179,6 +189,7 @@ static void add_summary(cJSON *student, const cJSON *assignment, const cJSON *gr
     json_add_number(summary, "attempts", attempts);
     json_add_number(summary, "pending", pending);
     json_add_number(summary, "needs_regrading", needs_regrading);
+    json_add_number(summary, "outdated_scores", outdated);
     cJSON_AddBoolToObject(summary, "late", late);
     json_add_string(summary, "extension", json_string(grade, "extension", NULL));
     cJSON_SetNumberHelper(cJSON_GetObjectItem(student, "points"),

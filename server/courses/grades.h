@@ -9,6 +9,7 @@ bool grades_read(struct request *request, const struct course *course, const cJS
                  cJSON **out, struct error *err);
 
 /* {"assignments", "possible", "students": [{STUDENT_COLUMNS, "points", "grades": [{"assignment",
- * "points", "pending", "needs_regrading", "late", "attempts"}]}]}, limited in the same way. */
+ * "points", "pending", "needs_regrading", "outdated_scores", "late", "attempts"}]}]}, limited in
+ * the same way. */
 bool grades_read_book(struct request *request, const struct course *course, cJSON **out,
                       struct error *err);

@@ -29,7 +29,7 @@ struct deadline {
 struct effort {
     int64_t received;
     double score;
-    double yardstick; /* par's or the reference's score on the same device; 0 if it has none yet */
+    double yardstick; /* par's or the reference's score, by the same device and model; or 0 */
 };
 
 struct award {

@@ -62,10 +62,14 @@ void view_flag_regrading(cJSON *view, const cJSON *students, const char *key)
     const cJSON *student;
     const cJSON *mark;
     double count = 0;
+    double outdated = 0;
 
     cJSON_ArrayForEach (student, students) {
-        cJSON_ArrayForEach (mark, json_member(student, key))
+        cJSON_ArrayForEach (mark, json_member(student, key)) {
             count += json_number(mark, "needs_regrading", 0);
+            outdated += json_number(mark, "outdated_scores", 0);
+        }
     }
     json_add_number(view, "to_regrade", count);
+    cJSON_AddBoolToObject(view, "rejudge_due", outdated > 0);
 }

@@ -127,6 +127,9 @@ char *display_rank(const cJSON *submission)
 
     text_format(&text, "%s of %s", whole_label(json_number(submission, "rank", 0)).text,
                 whole_label(json_number(standing, "total", 0)).text);
+    if (json_is_true(standing, "outdated"))
+        text_format(&text, " under the earlier timing model %s",
+                    json_string(standing, "model", ""));
 
     if (json_number(best, "submission", 0) != json_number(submission, "id", 0)) {
         AUTO_FREE char *score = display_score(json_member(best, "score"));
@@ -136,6 +139,14 @@ char *display_rank(const cJSON *submission)
                     whole_label(json_number(best, "rank", 0)).text);
     }
     return text_take(&text);
+}
+
+bool display_changes_model(const cJSON *change)
+{
+    const char *before = json_string(json_member(change, "before"), "model", NULL);
+    const char *after = json_string(json_member(change, "after"), "model", NULL);
+
+    return before && after && !string_equal(before, after);
 }
 
 bool display_beats_par(const cJSON *board, const cJSON *entry)

@@ -52,3 +52,6 @@ void display_add(cJSON *view, const char *key, char *string);
 
 /* Whether a leaderboard's entry is ahead of its par; false if it has none. */
 bool display_beats_par(const cJSON *board, const cJSON *entry);
+
+/* Whether the two sides of a rejudge's change are of different timing models. */
+bool display_changes_model(const cJSON *change);

@@ -208,9 +208,8 @@ static void feed(void *context, struct lane *lane)
          !jetstream_open_line(&agent->broker, lane_device(lane)->name, &seat->line, &err)) ||
         !jetstream_pull(seat->line, PULL_MILLISECONDS, &message, &err)) {
         if (++seat->failed_tries == QUIET_TRIES)
-            log_message(LEVEL_WARNING, "no_server",
-                        "%s is waiting for a server of release " JUDGE_VERSION " (%s)",
-                        lane_name(lane), err.message);
+            log_message(LEVEL_WARNING, "no_server", "%s is waiting for a server of release %s (%s)",
+                        lane_name(lane), report_release(lane_device(lane)->name), err.message);
         lane_pause(lane, RETRY_SECONDS);
         return;
     }

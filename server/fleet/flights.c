@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "runner/verdict.h"
 #include "runner/worker.h"
+#include "server/store/models.h"
 
 #include <math.h>
 #include <string.h>
@@ -184,6 +185,8 @@ static bool check_result(const struct flight *flight, const cJSON *result, struc
     if (!string_equal(json_string(result, "problem_version", ""), problem_version(problem)) &&
         !string_equal(verdict, verdict_name(VERDICT_JUDGE_ERROR)))
         return fail_system(err, "its result is for another version of the problem");
+    if (!string_equal(model_of_result(result), model_current(flight->device->name)))
+        return fail_system(err, "its result is of another timing model");
     if (score && (flight->task->job.run || !isfinite(value) || value < 0 ||
                   !string_equal(json_string(score, "unit", ""),
                                 flight->device->kind == DEVICE_GPU ? "us" : "cycles")))

@@ -1,6 +1,7 @@
 #include "server/fleet/jetstream.h"
 
 #include "base/memory.h"
+#include "server/fleet/report.h"
 #include "server/queue/schedule.h"
 
 #include <sodium.h>
@@ -18,7 +19,7 @@
 
 struct label jetstream_digest(const char *device, const char *text)
 {
-    AUTO_FREE char *whole = xformat(JUDGE_VERSION "\n%s\n%s", device, text);
+    AUTO_FREE char *whole = xformat("%s\n%s\n%s", report_release(device), device, text);
     unsigned char hash[crypto_hash_sha256_BYTES];
     struct label digest;
 

@@ -5,7 +5,8 @@
  *                              that have had all their deliveries
  *     judge.workers            workers' reports, which are not kept
  *
- * A line is one type of device in one release, so no worker is handed another release's job. */
+ * A line is one type of device in one release (see report_release), so no worker is handed another
+ * release's job. */
 #pragma once
 
 #include "base/text.h"

@@ -16,11 +16,17 @@ const char *worker_state_name(enum worker_state state)
     return state_names[state];
 }
 
+const char *report_release(const char *device)
+{
+    return string_equal(device, EMULATOR_DEVICE_NAME) ? JUDGE_VERSION " with model " EMULATOR_MODEL
+                                                      : JUDGE_VERSION;
+}
+
 cJSON *report_pack(const struct report *report)
 {
     cJSON *packed = cJSON_CreateObject();
 
-    json_add_string(packed, "release", JUDGE_VERSION);
+    json_add_string(packed, "release", report_release(report->device));
     json_add_string(packed, "name", report->name);
     json_add_string(packed, "device", report->device);
     json_add_string(packed, "state", worker_state_name(report->state));
@@ -59,11 +65,12 @@ bool report_unpack(const cJSON *packed, struct report *out)
         return false;
     snprintf(report.trouble, sizeof report.trouble, "%s", json_string(packed, "trouble", ""));
 
-    if (!string_equal(release, JUDGE_VERSION) && report.state != WORKER_GONE) {
+    const char *own = report_release(report.device);
+    if (!string_equal(release, own) && report.state != WORKER_GONE) {
         report.state = WORKER_FAULTY;
         report.device[0] = report.ticket[0] = '\0';
         snprintf(report.trouble, sizeof report.trouble,
-                 "It runs release %.40s, and the server runs " JUDGE_VERSION ".", release);
+                 "It runs release %.40s, and the server runs %s.", release, own);
     }
     *out = report;
     return true;

@@ -27,6 +27,10 @@ struct report {
 
 const char *worker_state_name(enum worker_state state);
 
+/* What a worker with that device must have in common with the server: the release and, for the
+ * emulator, the timing model. */
+const char *report_release(const char *device);
+
 cJSON *report_pack(const struct report *report);
 
 /* False for what is no report. A worker of another release comes out as faulty, with no device. */

@@ -43,6 +43,7 @@ cJSON *page_view(const struct request *request, const char *title, const char *e
     cJSON *server = cJSON_AddObjectToObject(view, "server");
     json_add_string(server, "version", JUDGE_VERSION);
     json_add_string(server, "device", device->name);
+    json_add_string(server, "model", EMULATOR_MODEL);
     cJSON_AddBoolToObject(server, "emulated", device->kind == DEVICE_CPU);
     return view;
 }

@@ -4,6 +4,7 @@
 #include "server/http/page.h"
 #include "server/operating/handlers.h"
 #include "server/operating/status.h"
+#include "server/store/models.h"
 
 #define LOW_DISK_BYTES GIB
 
@@ -52,9 +53,11 @@ static void describe_storage(cJSON *view)
 bool status_page(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Status", NULL);
+    bool rejudge_due;
 
     if (!status_add_figures(request->site, view, err) ||
-        !status_add_lists(request->site, view, err))
+        !status_add_lists(request->site, view, err) ||
+        !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
 
     for (cJSON *queue = json_member(view, "queues")->child; queue; queue = queue->next)
@@ -62,5 +65,6 @@ bool status_page(struct request *request, struct error *err)
     describe_times(json_member(view, "next_up"), "created_at");
     describe_times(json_member(view, "judge_errors"), "finished_at");
     describe_storage(view);
+    cJSON_AddBoolToObject(view, "rejudge_due", rejudge_due);
     return page_respond(request, "operating/status", view, err);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/courses/yardsticks.h"
+#include "server/store/models.h"
 #include "server/store/pars.h"
 
 #include <pthread.h>
@@ -68,9 +69,10 @@ static bool take_once(struct chores *chores, const char *device, const struct jo
     return is_new;
 }
 
-static bool take_yardstick(struct chores *chores, struct store *store, const char *device,
-                           const struct library *library, struct job *out)
+bool chores_take_yardstick(struct chores *chores, struct store *store, const char *device,
+                           const struct snapshot *snapshot, struct job *out)
 {
+    const struct library *library = snapshot_library(snapshot);
     AUTO_FREE char *versions = library_versions(library);
     AUTO_JSON cJSON *rows = NULL;
     struct error asked_again_later;
@@ -79,21 +81,22 @@ static bool take_yardstick(struct chores *chores, struct store *store, const cha
     yardsticks_missing(store, device, versions, &rows, &asked_again_later);
     cJSON_ArrayForEach (row, rows) {
         const struct problem *problem = library_get(library, json_string(row, "problem", ""));
+        struct job job = json_string_is(row, "relative_to", "par")
+                             ? (struct job){problem, problem_par(problem), PAR_FILE}
+                             : (struct job){problem, problem_reference(problem), REFERENCE_FILE};
 
-        *out = (struct job){problem, problem_reference(problem), REFERENCE_FILE};
-        if (take_once(chores, device, out))
+        if (job.source && take_once(chores, device, &job)) {
+            *out = job;
             return true;
+        }
     }
     return false;
 }
 
-bool chores_take(struct chores *chores, struct store *store, const char *device,
-                 const struct snapshot *snapshot, struct job *out)
+bool chores_take(struct chores *chores, const char *device, const struct snapshot *snapshot,
+                 struct job *out)
 {
     const struct library *library = snapshot_library(snapshot);
-
-    if (take_yardstick(chores, store, device, library, out))
-        return true;
 
     for (const struct round *round = rounds; round < rounds + COUNT_OF(rounds); round++) {
         for (size_t i = 0; i < library_count(library); i++) {
@@ -136,6 +139,6 @@ bool chore_finish(struct store *store, const struct job *job, const cJSON *resul
     if (string_equal(job->file_name, REFERENCE_FILE))
         return yardstick_write(store, job->problem, result, err);
 
-    return par_read(store, job->problem, device, &known, err) &&
+    return par_read(store, job->problem, device, model_of_result(result), &known, err) &&
            ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));
 }

@@ -184,12 +184,33 @@ static struct claim *claim_create(struct schedule *schedule, const struct kind *
     return claim;
 }
 
+/* NULL if none is left. */
+static struct task *next_chore(struct schedule *schedule, const struct device *device,
+                               bool is_yardstick)
+{
+    struct claim *chore = claim_create(schedule, NULL, NULL, device);
+    struct job *job = &chore->task.job;
+
+    if (is_yardstick ? chores_take_yardstick(schedule->chores, schedule->store, device->name,
+                                             chore->snapshot, job)
+                     : chores_take(schedule->chores, device->name, chore->snapshot, job))
+        return &chore->task;
+
+    task_free(&chore->task);
+    return NULL;
+}
+
 bool schedule_next(struct schedule *schedule, const struct taker *taker, struct task **out,
                    struct error *err)
 {
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         cJSON *row = NULL;
 
+        if (sources[i].kind == &regradings) {
+            *out = next_chore(schedule, taker->device, true);
+            if (*out)
+                return true;
+        }
         if (!sources[i].take(schedule->store, taker, &row, err)) {
             cJSON_Delete(row);
             return false;
@@ -200,13 +221,7 @@ bool schedule_next(struct schedule *schedule, const struct taker *taker, struct 
         }
     }
 
-    struct claim *chore = claim_create(schedule, NULL, NULL, taker->device);
-    bool found = chores_take(schedule->chores, schedule->store, taker->device->name,
-                             chore->snapshot, &chore->task.job);
-
-    *out = found ? &chore->task : NULL;
-    if (!found)
-        task_free(&chore->task);
+    *out = next_chore(schedule, taker->device, false);
     return true;
 }
 

@@ -3,8 +3,9 @@
  *     1. the check of a changed problem, which holds the change back
  *     2. a submission, each user's in turn
  *     3. the check of a problem that is on offer already
- *     4. a submission that is being rejudged
- *     5. a chore (see chores.h)
+ *     4. a par or a reference that speed tiers are waiting for; applying a rejudge may need it
+ *     5. a submission that is being rejudged
+ *     6. any other chore (see chores.h)
  *
  * Checks go to the usual device, and a rejudged submission to its own while that is on offer.
  * Any number of threads may take tasks. */

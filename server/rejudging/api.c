@@ -2,6 +2,7 @@
 #include "server/rejudging/handlers.h"
 #include "server/rejudging/resources.h"
 #include "server/solving/resources.h"
+#include "server/store/models.h"
 #include "server/store/rejudges.h"
 
 #include <inttypes.h>
@@ -55,6 +56,14 @@ bool api_rejudge_discard(struct request *request, struct error *err)
 
     return resource_rejudge_end(request, REJUDGE_DISCARD, &id, err) &&
            respond_rejudge(request, id, err);
+}
+
+bool api_outdated(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *outdated = NULL;
+
+    return outdated_read(request->site->store, request->library, &outdated, err) &&
+           respond_json(request, outdated);
 }
 
 bool api_earlier_results(struct request *request, struct error *err)

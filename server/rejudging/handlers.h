@@ -8,6 +8,7 @@ bool api_rejudge_start(struct request *request, struct error *err);
 bool api_rejudge(struct request *request, struct error *err);
 bool api_rejudge_apply(struct request *request, struct error *err);
 bool api_rejudge_discard(struct request *request, struct error *err);
+bool api_outdated(struct request *request, struct error *err);
 bool api_earlier_results(struct request *request, struct error *err);
 
 bool page_rejudges(struct request *request, struct error *err);

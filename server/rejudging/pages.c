@@ -6,6 +6,7 @@
 #include "server/rejudging/handlers.h"
 #include "server/rejudging/resources.h"
 #include "server/rejudging/rights.h"
+#include "server/store/models.h"
 
 #include <inttypes.h>
 
@@ -21,6 +22,7 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
     AUTO_JSON cJSON *view = page_view(request, "Rejudge", message);
     AUTO_JSON cJSON *assignments = NULL;
     AUTO_JSON cJSON *rejudges = NULL;
+    AUTO_JSON cJSON *outdated = NULL;
     const char *asked = request_query(request, "problem");
     const char *chosen = asked ? asked : form_string(&request->form, "problem");
     int64_t assignment = 0;
@@ -30,6 +32,7 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
     if (request->user.role < ROLE_INSTRUCTOR ||
         !request_query_integer(request, "assignment", 1, INT64_MAX, &assignment, err) ||
         !resource_rejudges(request, &rejudges, err) ||
+        !outdated_read(request->site->store, request->library, &outdated, err) ||
         !rights_read_assignments(request, 0, &assignments, err))
         return false;
 
@@ -44,6 +47,7 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
     cJSON_AddItemToObject(view, "problems", problems);
     cJSON_AddItemReferenceToObject(view, "assignments", assignments);
     cJSON_AddItemReferenceToObject(view, "rejudges", rejudges);
+    cJSON_AddItemReferenceToObject(view, "outdated", outdated);
     json_add_string(view, "typed_user", form_string(&request->form, "user"));
     return page_respond(request, "managing/rejudges", view, err);
 }
@@ -64,6 +68,8 @@ bool page_rejudge_start(struct request *request, struct error *err)
         json_add_string(wanted, "problem", form_string(form, "problem"));
     if (form_field(form, "user"))
         display_add(wanted, "user", form_trimmed(form, "user"));
+    if (form_field(form, "model"))
+        json_add_string(wanted, "model", form_string(form, "model"));
     if (string_to_integer(form_string(form, "assignment"), 0, INT32_MAX, &assignment))
         json_add_number(wanted, "assignment", (double)assignment);
 
@@ -98,6 +104,7 @@ bool page_rejudge_with_error(struct request *request, const char *message, struc
 
         describe_side(cJSON_GetObjectItemCaseSensitive(change, "before"));
         describe_side(cJSON_GetObjectItemCaseSensitive(change, "after"));
+        cJSON_AddBoolToObject(change, "changes_model", display_changes_model(change));
         cJSON_AddBoolToObject(change, "kept", string_equal(kind, "failed"));
         cJSON_AddBoolToObject(change, "only_score", string_equal(kind, "score"));
     }

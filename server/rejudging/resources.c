@@ -1,9 +1,11 @@
 #include "server/rejudging/resources.h"
 
 #include "base/memory.h"
+#include "server/courses/yardsticks.h"
 #include "server/rejudging/rights.h"
 #include "server/solving/resources.h"
 #include "server/standings/resources.h"
+#include "server/store/models.h"
 #include "server/store/rejudges.h"
 
 #include <inttypes.h>
@@ -59,11 +61,26 @@ static bool start_for_assignment(struct request *request, double number, int64_t
            rights_share(request, *id, row_integer(cJSON_GetArrayItem(found, 0), "course_id"), err);
 }
 
+static bool start_for_model(struct request *request, const char *model, int64_t *id,
+                            struct error *err)
+{
+    AUTO_FREE char *versions = library_versions(request->library);
+
+    if (!model_is_outdated(model))
+        return fail_input(
+            err, "\"%.40s\" is not an earlier timing model: the present one is " EMULATOR_MODEL,
+            model);
+    return start(request,
+                 (struct new_rejudge){.model = model, .versions = versions, .subject = model}, id,
+                 err);
+}
+
 bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
                             struct error *err)
 {
     const char *problem = json_string(wanted, "problem", NULL);
     const char *user = json_string(wanted, "user", NULL);
+    const char *model = json_string(wanted, "model", NULL);
     const cJSON *assignment = json_member(wanted, "assignment");
 
     if (cJSON_GetArraySize(wanted) == 1) {
@@ -71,11 +88,14 @@ bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_
             return start_for_problem(request, problem, id, err);
         if (user)
             return start_for_user(request, user, id, err);
+        if (model)
+            return start_for_model(request, model, id, err);
         if (cJSON_IsNumber(assignment))
             return start_for_assignment(request, assignment->valuedouble, id, err);
     }
-    return fail_input(err, "name one thing to rejudge: a \"problem\" by its id, a \"user\" by name "
-                           "or an \"assignment\" by its number");
+    return fail_input(err,
+                      "name one thing to rejudge: a \"problem\" by its id, a \"user\" by name, "
+                      "an \"assignment\" by its number or an earlier \"model\" by name");
 }
 
 bool resource_rejudges(struct request *request, cJSON **out, struct error *err)
@@ -136,7 +156,8 @@ bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct e
 
 /* The rights are judged only once every result is in: the last could come between them and the
  * applying. */
-static bool check_apply(struct request *request, int64_t id, struct error *err)
+static bool check_apply(struct request *request, int64_t id, const char *versions,
+                        struct error *err)
 {
     AUTO_JSON cJSON *rejudge = NULL;
 
@@ -149,7 +170,13 @@ static bool check_apply(struct request *request, int64_t id, struct error *err)
                             "rejudge %" PRId64 " is still running, with %" PRId64 " to go", id,
                             row_integer(rejudge, "total") -
                                 row_integer(json_member(rejudge, "counts"), "done"));
-    return !string_equal(status, "ready") || rights_check_apply(request, id, err);
+    if (!string_equal(status, "ready"))
+        return true;
+    if (!rights_check_apply(request, id, err))
+        return false;
+
+    return yardsticks_check_rejudge(request->site->store, id, versions, err) ||
+           (err->kind == ERROR_INPUT && fail_status(request, MHD_HTTP_CONFLICT));
 }
 
 bool resource_rejudge_end(struct request *request, enum rejudge_ending ending, int64_t *id,
@@ -159,7 +186,7 @@ bool resource_rejudge_end(struct request *request, enum rejudge_ending ending, i
     struct store *store = request->site->store;
 
     if (!resource_rejudge_id(request, id, err) ||
-        (ending == REJUDGE_APPLY && !check_apply(request, *id, err)))
+        (ending == REJUDGE_APPLY && !check_apply(request, *id, versions, err)))
         return false;
     if (ending == REJUDGE_APPLY ? rejudge_apply(store, *id, versions, err)
                                 : rejudge_discard(store, *id, err))

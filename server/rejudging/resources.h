@@ -6,7 +6,7 @@
 #define LISTED_REJUDGES 50
 #define LISTED_CHANGES 200
 
-/* Starts what `wanted` names, by one of "problem", "user" and "assignment". */
+/* Starts what `wanted` names, by one of "problem", "user", "assignment" and "model". */
 bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
                             struct error *err);
 

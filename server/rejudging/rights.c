@@ -29,7 +29,7 @@ bool rights_read_rejudges(struct request *request, int64_t id, int64_t limit, cJ
 }
 
 /* An assignment's rejudge is held to this too, since anyone can enrol another course's students. A
- * new version is a change even at the same score, as the speed tiers go by the version. */
+ * new version or model is a change even at the same score, as the speed tiers go by both. */
 bool rights_check_apply(struct request *request, int64_t rejudge_id, struct error *err)
 {
     AUTO_JSON cJSON *changed = NULL;
@@ -41,8 +41,9 @@ bool rights_check_apply(struct request *request, int64_t rejudge_id, struct erro
                           " JOIN assignments AS a ON a.id = assignment_id"
                           " JOIN enrolments USING (course_id, user_id)"
                           " WHERE rejudge_id = ?3 AND r.verdict != 'judge_error'"
-                          " AND (r.verdict, r.device, r.score, r.problem_version)"
+                          " AND ((r.verdict, r.device, r.score, r.problem_version)"
                           "  IS NOT (s.verdict, s.device, s.score, s.problem_version)"
+                          "  OR (r.score IS NOT NULL AND r.model != s.model))"
                           " AND created_at >= opens_at AND NOT " SQL_MANAGES " LIMIT 1",
                           VALUES(STAFF_VALUES(request->user), INTEGER(rejudge_id)), &changed,
                           err) &&

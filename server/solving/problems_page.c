@@ -4,6 +4,7 @@
 #include "server/http/page.h"
 #include "server/problems/resources.h"
 #include "server/solving/handlers.h"
+#include "server/store/models.h"
 #include "server/store/submissions.h"
 
 #include <string.h>
@@ -97,9 +98,12 @@ bool page_problems(struct request *request, struct error *err)
     cJSON *problem;
     int solved = 0;
     int refused = 0;
+    bool rejudge_due = false;
     bool manages = request->user.role >= ROLE_INSTRUCTOR;
 
     if (manages && !resource_count_refused(request, &refused, err))
+        return false;
+    if (manages && !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
     if (request->user.id && !submissions_tried(request->site->store, &request->user, &tried, err))
         return false;
@@ -111,6 +115,7 @@ bool page_problems(struct request *request, struct error *err)
     }
 
     cJSON_AddBoolToObject(view, "manages", manages);
+    cJSON_AddBoolToObject(view, "rejudge_due", rejudge_due);
     json_add_number(view, "refused", refused);
     json_add_string(view, "search", query_of(request, "q"));
     json_add_number(view, "total", cJSON_GetArraySize(all));

@@ -7,6 +7,7 @@
 #include "server/http/template.h"
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
+#include "server/store/models.h"
 #include "server/store/rejudges.h"
 #include "server/store/submissions.h"
 
@@ -75,6 +76,8 @@ static void add_outcome(cJSON *view, const cJSON *submission, const char *source
                           display_listing(json_member(result, "ptx"), "ptx", source, SOURCE_WIDTH));
     cJSON_AddItemToObject(view, "report", report);
     display_add(view, "rank", display_rank(submission));
+    if (json_member(result, "score") && model_is_outdated(model_of_result(result)))
+        json_add_string(view, "earlier_model", model_of_result(result));
 }
 
 /* Lists the results that rejudges have replaced, and swaps in the one that the query's `before`

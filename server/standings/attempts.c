@@ -1,12 +1,14 @@
 #include "server/standings/attempts.h"
 
+#include "server/store/models.h"
+
 /* With and without a problem the queries differ, so that each has an index that is in order. */
 #define OF_USER " WHERE user_id = ?1 AND run IS NULL AND ?2 IS NULL"
 #define OF_USER_AND_PROBLEM " WHERE user_id = ?1 AND run IS NULL AND problem = ?2"
 
 #define LIST(condition)                                                                    \
     "SELECT s.id, problem, file_name, status, created_at, verdict, device, score,"         \
-    " iif(score IS NULL, NULL,"                                                            \
+    " nullif(model, '') AS model, iif(score IS NULL, NULL,"                                \
     "  (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device)) AS unit" \
     " FROM submissions AS s" condition " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
 
@@ -45,8 +47,13 @@ bool attempts_read(struct store *store, const struct attempt_slice *slice, cJSON
     AUTO_JSON cJSON *extra = cJSON_DetachItemFromArray(rows, (int)slice->limit);
     const cJSON *last = cJSON_GetArrayItem(rows, (int)slice->limit - 1);
 
-    cJSON_ArrayForEach (row, rows)
+    cJSON_ArrayForEach (row, rows) {
+        bool scored = cJSON_IsNumber(json_member(row, "score"));
+
+        cJSON_AddBoolToObject(row, "outdated",
+                              scored && model_is_outdated(json_string(row, "model", "")));
         fold_score(row);
+    }
 
     *out = cJSON_CreateObject();
     cJSON_AddItemToObject(*out, "submissions", rows);
@@ -63,14 +70,15 @@ bool attempts_count(struct store *store, const struct attempt_slice *slice, cJSO
 }
 
 bool attempts_read_progress(struct store *store, const struct attempt_slice *slice,
-                            const char *device, cJSON **out, struct error *err)
+                            const char *device, const char *model, cJSON **out, struct error *err)
 {
     return store_read(
         store,
         "SELECT * FROM (SELECT id, verdict, score, min(score) OVER (ORDER BY id) AS best"
-        "  FROM submissions" OF_USER_AND_PROBLEM " AND device = ?3 ORDER BY id DESC LIMIT ?4)"
-        " ORDER BY id",
-        VALUES(INTEGER(slice->user_id), TEXT(slice->problem), TEXT(device), INTEGER(slice->limit)),
+        "  FROM submissions" OF_USER_AND_PROBLEM " AND device = ?3 AND model = ?4"
+        "  ORDER BY id DESC LIMIT ?5) ORDER BY id",
+        VALUES(INTEGER(slice->user_id), TEXT(slice->problem), TEXT(device), TEXT(model),
+               INTEGER(slice->limit)),
         out, err);
 }
 
@@ -90,6 +98,16 @@ bool attempts_read_devices(struct store *store, const struct attempt_slice *slic
     cJSON_ArrayForEach (row, rows)
         cJSON_AddItemToArray(*out, cJSON_CreateString(json_string(row, "device", "")));
     return true;
+}
+
+bool attempts_read_models(struct store *store, const struct attempt_slice *slice,
+                          const char *device, cJSON **out, struct error *err)
+{
+    return store_read(store,
+                      "SELECT DISTINCT model FROM submissions" OF_USER_AND_PROBLEM
+                      " AND device = ?3 AND score IS NOT NULL ORDER BY model",
+                      VALUES(INTEGER(slice->user_id), TEXT(slice->problem), TEXT(device)), out,
+                      err);
 }
 
 bool attempts_find_neighbours(struct store *store, int64_t id, int64_t *previous, int64_t *next,

@@ -7,6 +7,7 @@
 #include "server/standings/diff_rows.h"
 #include "server/standings/handlers.h"
 #include "server/standings/views.h"
+#include "server/store/models.h"
 #include "server/store/submissions.h"
 
 /* 0 if the query has none, or a form's field was left empty. */
@@ -36,6 +37,7 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
                 cJSON_IsObject(result) ? display_headline(result) : xstrdup("Not graded yet"));
     if (cJSON_IsObject(score))
         display_add(side, "score_text", display_score(score));
+    json_add_string(side, "model", model_of_result(result));
     view_add_problem(side, request->library);
     view_add_dates(side);
     return submission_read_source(request->site->store, id, source, err);
@@ -44,6 +46,11 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
 static const char *device_of(const cJSON *side)
 {
     return json_string(json_member(json_member(side, "result"), "device"), "name", "");
+}
+
+static const char *model_of(const cJSON *side)
+{
+    return model_of_result(json_member(side, "result"));
 }
 
 static double score_of(const cJSON *side)
@@ -62,6 +69,10 @@ static void add_speedup(cJSON *view)
     if (before <= 0 || after <= 0 || !string_equal(device_of(from), device_of(to)) ||
         !json_string_is(from, "problem", json_string(to, "problem", "")))
         return;
+    if (!string_equal(model_of(from), model_of(to))) {
+        cJSON_AddTrueToObject(view, "models_differ");
+        return;
+    }
 
     AUTO_FREE char *ratio = xformat("%.2f", after < before ? before / after : after / before);
     cJSON *speed = cJSON_AddObjectToObject(view, "speed");

@@ -72,7 +72,7 @@ bool distribution_add(cJSON *view, struct store *store, const cJSON *board,
                       const struct board_spread *spread, struct error *err)
 {
     struct board_slice slice = {json_string(board, "problem", ""), json_string(board, "device", ""),
-                                json_string(board, "version", "")};
+                                json_string(board, "model", ""), json_string(board, "version", "")};
     double total = json_number(board, "total", 0);
     double par = json_number(json_member(board, "par"), "value", -1);
     double own = json_number(json_member(json_member(board, "own"), "score"), "value", -1);

@@ -11,6 +11,7 @@
 #include "server/standings/resources.h"
 #include "server/standings/views.h"
 #include "server/store/leaderboard.h"
+#include "server/store/models.h"
 #include "server/store/pars.h"
 
 #define LISTED_ATTEMPTS 20
@@ -103,12 +104,31 @@ static void add_best(cJSON *view, const cJSON *best, const cJSON *par, bool emul
     }
 }
 
+static bool add_models(cJSON *view, struct request *request, const struct board_slice *board,
+                       struct error *err)
+{
+    struct attempt_slice slice = {request->user.id, board->problem};
+    AUTO_JSON cJSON *models = cJSON_CreateObject();
+    AUTO_JSON cJSON *rows = NULL;
+
+    if (!attempts_read_models(request->site->store, &slice, board->device, &rows, err))
+        return false;
+
+    json_add_string(models, "model", board->model);
+    models_add_earlier(models, rows);
+    cJSON_AddBoolToObject(models, "rejudge_due",
+                          json_member(models, "earlier_models")->child != NULL);
+    view_add_models(view, request, models);
+    return true;
+}
+
 static bool add_progress(cJSON *view, struct request *request, const struct problem *problem,
                          struct error *err)
 {
     struct store *store = request->site->store;
     const char *device = resource_device(request);
-    struct board_slice board = {problem_id(problem), device, problem_version(problem)};
+    struct board_slice board = {problem_id(problem), device, resource_model(request, device),
+                                problem_version(problem)};
     struct attempt_slice slice = {request->user.id, board.problem, .limit = CHARTED_ATTEMPTS};
     AUTO_JSON cJSON *attempts = NULL;
     AUTO_JSON cJSON *devices = NULL;
@@ -117,10 +137,11 @@ static bool add_progress(cJSON *view, struct request *request, const struct prob
     enum board_privacy privacy;
 
     if (!courses_board_privacy(request, board.problem, &privacy, err) ||
-        !attempts_read_progress(store, &slice, device, &attempts, err) ||
+        !attempts_read_progress(store, &slice, device, board.model, &attempts, err) ||
         !attempts_read_devices(store, &slice, &devices, err) ||
         !leaderboard_find(store, &board, request->user.id, &best, err) ||
-        !par_read(store, problem, device, &par, err))
+        !par_read(store, problem, device, board.model, &par, err) ||
+        !add_models(view, request, &board, err))
         return false;
 
     if (privacy == BOARD_HIDDEN)

@@ -8,6 +8,7 @@
 #include "server/standings/handlers.h"
 #include "server/standings/resources.h"
 #include "server/standings/views.h"
+#include "server/store/models.h"
 
 static bool is_emulated(const cJSON *view)
 {
@@ -90,27 +91,31 @@ static void add_summary(cJSON *view, const cJSON *board, const struct board_spre
     }
 }
 
-/* "other_versions", but for the present one, and "earlier" on an earlier one's board. */
-static void add_versions(cJSON *view, const cJSON *board)
+/* "other_boards", but for the present one, and "earlier" on an earlier version's board. */
+static void add_boards(cJSON *view, const cJSON *board)
 {
     const char *shown = json_string(board, "version", "");
     const char *current = json_string(board, "current_version", "");
-    cJSON *others = cJSON_AddArrayToObject(view, "other_versions");
-    const cJSON *version;
+    cJSON *others = cJSON_AddArrayToObject(view, "other_boards");
+    const cJSON *listed;
 
     if (!string_equal(shown, current))
         json_add_string(view, "earlier", shown);
 
-    cJSON_ArrayForEach (version, json_member(board, "versions")) {
-        const char *name = json_string(version, "version", "");
+    cJSON_ArrayForEach (listed, json_member(board, "boards")) {
+        const char *version = json_string(listed, "version", "");
+        const char *model = json_string(listed, "model", "");
+        bool is_shown =
+            string_equal(version, shown) && string_equal(model, json_string(board, "model", ""));
 
-        if (string_equal(name, shown) || string_equal(name, current))
+        if (is_shown || (string_equal(version, current) && !model_is_outdated(model)))
             continue;
 
         cJSON *other = json_append_object(others);
-        json_add_string(other, "name", name);
-        display_add(other, "started", display_time(json_string(version, "started_at", "")));
-        view_add_count(other, "size", json_number(version, "total", 0));
+        json_add_string(other, "name", version);
+        json_add_string(other, "outdated_model", model_is_outdated(model) ? model : NULL);
+        display_add(other, "started", display_time(json_string(listed, "started_at", "")));
+        view_add_count(other, "size", json_number(listed, "total", 0));
     }
 }
 
@@ -129,7 +134,7 @@ bool page_leaderboard(struct request *request, struct error *err)
         return false;
 
     struct board_slice slice = {problem_id(problem), resource_device(request),
-                                json_string(board, "version", "")};
+                                json_string(board, "model", ""), json_string(board, "version", "")};
     double par = json_number(json_member(board, "par"), "value", 0);
     if (!has_privacy(board, BOARD_HIDDEN) &&
         !leaderboard_read_spread(store, &slice, par, &spread, err))
@@ -143,10 +148,11 @@ bool page_leaderboard(struct request *request, struct error *err)
     cJSON_AddBoolToObject(view, "hidden", has_privacy(board, BOARD_HIDDEN));
     cJSON_AddItemToObject(view, "problem", problem_summary(problem));
     view_add_devices(view, request, json_member(board, "devices"));
+    view_add_models(view, request, board);
     view_add_rows(view, board, offset, make_par_row(board), spread.under_par);
     describe_rows(view, request, board, spread.fastest);
     add_summary(view, board, &spread);
-    add_versions(view, board);
+    add_boards(view, board);
 
     return distribution_add(view, store, board, &spread, err) &&
            page_respond(request, "standings/leaderboard", view, err);

@@ -57,6 +57,7 @@ bool page_profile(struct request *request, struct error *err)
     cJSON_AddBoolToObject(view, "is_viewer", string_equal(name, request->user.name));
     cJSON_AddBoolToObject(view, "visible", resource_may_see(request, name));
     view_add_devices(view, request, json_member(profile, "devices"));
+    view_add_models(view, request, profile);
     describe_bests(profile, library, json_is_true(view, "emulated"));
     view_add_place(view, json_member(profile, "overall"), json_number(profile, "total", 0));
     add_unsolved(view, profile, library);

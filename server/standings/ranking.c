@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/store/models.h"
 #include "server/store/scores.h"
 
 #include <inttypes.h>
@@ -11,10 +12,11 @@
 
 #define KEPT_ORDERS 8
 
-/* The boards that count, given the device as ?1 and library_versions as ?2. */
-#define FROM_COUNTED                                   \
-    " FROM json_each(?2) AS offered CROSS JOIN boards" \
-    " ON boards.problem = offered.key AND boards.device = ?1 AND version = offered.value"
+/* The boards that count, given the device as ?1, library_versions as ?2 and the model as ?3. */
+#define FROM_COUNTED                                                                      \
+    " FROM json_each(?2) AS offered CROSS JOIN boards"                                    \
+    " ON boards.problem = offered.key AND boards.device = ?1 AND version = offered.value" \
+    " AND boards.model = ?3"
 
 struct place {
     int64_t user_id;
@@ -117,7 +119,7 @@ static bool find_order(const struct ranking_scope *scope, const struct order **o
     struct order fresh;
 
     if (!store_read(scope->store, "SELECT boards.id, stamp" FROM_COUNTED,
-                    VALUES(TEXT(scope->device), TEXT(versions)), &rows, err))
+                    VALUES(TEXT(scope->device), TEXT(versions), TEXT(scope->model)), &rows, err))
         return false;
 
     AUTO_FREE char *boards = join_column(rows, "id");
@@ -197,40 +199,59 @@ static cJSON *find_entry(const struct order *order, int64_t user_id)
     return cJSON_CreateNull();
 }
 
-/* What a ranking and a profile both start with. `devices` are rows. */
-static cJSON *make_heading(const struct ranking_scope *scope, const struct order *order,
-                           const cJSON *devices)
+/* What a ranking and a profile both start with. `boards` are rows of a device and a model, in order
+ * of device. */
+static bool make_heading(const struct ranking_scope *scope, const cJSON *boards, cJSON **out,
+                         struct error *err)
 {
     cJSON *heading = cJSON_CreateObject();
+    const char *listed = "";
+    bool due = false;
     const cJSON *row;
 
     json_add_string(heading, "device", scope->device);
 
     cJSON *names = cJSON_AddArrayToObject(heading, "devices");
-    cJSON_ArrayForEach (row, devices)
-        cJSON_AddItemToArray(names, cJSON_CreateString(json_string(row, "device", "")));
+    cJSON_ArrayForEach (row, boards) {
+        const char *device = json_string(row, "device", "");
+
+        if (!string_equal(device, listed))
+            cJSON_AddItemToArray(names, cJSON_CreateString(device));
+        listed = device;
+    }
+
+    json_add_string(heading, "model", scope->model[0] ? scope->model : NULL);
+    models_add_earlier(heading, scope->model[0] ? boards : NULL);
+    if (json_member(heading, "earlier_models")->child &&
+        !outdated_in_library(scope->store, scope->library, &due, err)) {
+        cJSON_Delete(heading);
+        return false;
+    }
+    cJSON_AddBoolToObject(heading, "rejudge_due", due);
 
     json_add_number(heading, "problems", (double)library_count(scope->library));
     json_add_number(heading, "withheld", scope->withheld);
-    json_add_number(heading, "total", (double)order->count);
-    return heading;
+    *out = heading;
+    return true;
 }
 
 bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t limit,
                   int64_t viewer_id, cJSON **out, struct error *err)
 {
-    AUTO_JSON cJSON *devices = NULL;
+    AUTO_JSON cJSON *boards = NULL;
     const struct order *order;
-    cJSON *answer = NULL;
+    cJSON *answer;
 
-    if (!store_read(scope->store, "SELECT DISTINCT device FROM boards ORDER BY device", NULL,
-                    &devices, err))
+    if (!store_read(scope->store,
+                    "SELECT DISTINCT device, model FROM boards ORDER BY device, model", NULL,
+                    &boards, err) ||
+        !make_heading(scope, boards, &answer, err))
         return false;
 
     pthread_mutex_lock(&kept.lock);
     bool found = find_order(scope, &order, err);
     if (found) {
-        answer = make_heading(scope, order, devices);
+        json_add_number(answer, "total", (double)order->count);
 
         cJSON *entries = cJSON_AddArrayToObject(answer, "entries");
         for (size_t i = (size_t)offset; i < order->count && i < (size_t)(offset + limit); i++)
@@ -238,6 +259,8 @@ bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t lim
         cJSON_AddItemToObject(answer, "own", find_entry(order, viewer_id));
     }
     pthread_mutex_unlock(&kept.lock);
+    if (!found)
+        cJSON_Delete(answer);
     return found && finish(scope->store, answer, "own", out, err);
 }
 
@@ -269,14 +292,16 @@ static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON
     AUTO_JSON cJSON *rows = NULL;
     const cJSON *row;
 
-    if (!store_read(scope->store,
-                    "SELECT boards.id, stamp, boards.problem, unit, best.score,"
-                    " submission_id AS submission, created_at" FROM_COUNTED
-                    " CROSS JOIN bests AS best ON board_id = boards.id AND best.user_id = ?3"
-                    " CROSS JOIN submissions ON submissions.id = submission_id"
-                    " ORDER BY (SELECT min(score) FROM bests WHERE board_id = boards.id)"
-                    " / best.score DESC NULLS FIRST, boards.problem",
-                    VALUES(TEXT(scope->device), TEXT(problems), INTEGER(user_id)), &rows, err))
+    if (!store_read(
+            scope->store,
+            "SELECT boards.id, stamp, boards.problem, unit, best.score,"
+            " submission_id AS submission, created_at" FROM_COUNTED
+            " CROSS JOIN bests AS best ON board_id = boards.id AND best.user_id = ?4"
+            " CROSS JOIN submissions ON submissions.id = submission_id"
+            " ORDER BY (SELECT min(score) FROM bests WHERE board_id = boards.id)"
+            " / best.score DESC NULLS FIRST, boards.problem",
+            VALUES(TEXT(scope->device), TEXT(problems), TEXT(scope->model), INTEGER(user_id)),
+            &rows, err))
         return false;
 
     cJSON_ArrayForEach (row, rows) {
@@ -293,27 +318,29 @@ bool ranking_read_profile(const struct ranking_scope *scope, const struct user *
                           struct error *err)
 {
     AUTO_FREE char *problems = library_versions(scope->library);
-    AUTO_JSON cJSON *devices = NULL;
+    AUTO_JSON cJSON *boards = NULL;
     AUTO_JSON cJSON *bests = cJSON_CreateArray();
     const struct order *order;
-    cJSON *answer = NULL;
+    cJSON *answer;
 
     if (!store_read(scope->store,
-                    "SELECT DISTINCT device FROM boards"
+                    "SELECT DISTINCT device, model FROM boards"
                     " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1"
-                    " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device",
-                    VALUES(INTEGER(user->id), TEXT(problems)), &devices, err) ||
-        !read_bests(scope, user->id, bests, err))
+                    " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device, model",
+                    VALUES(INTEGER(user->id), TEXT(problems)), &boards, err) ||
+        !read_bests(scope, user->id, bests, err) || !make_heading(scope, boards, &answer, err))
         return false;
 
     pthread_mutex_lock(&kept.lock);
     bool found = find_order(scope, &order, err);
     if (found) {
-        answer = make_heading(scope, order, devices);
+        json_add_number(answer, "total", (double)order->count);
         json_add_string(answer, "user", user->name);
         cJSON_AddItemToObject(answer, "overall", find_entry(order, user->id));
         json_move_into(answer, "bests", &bests);
     }
     pthread_mutex_unlock(&kept.lock);
+    if (!found)
+        cJSON_Delete(answer);
     return found && finish(scope->store, answer, "overall", out, err);
 }

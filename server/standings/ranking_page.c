@@ -24,6 +24,7 @@ bool page_ranking(struct request *request, struct error *err)
     json_add_number(view, "solved_points", SOLVED_POINTS);
     json_add_number(view, "speed_points", SPEED_POINTS);
     view_add_devices(view, request, json_member(ranking, "devices"));
+    view_add_models(view, request, ranking);
     view_add_rows(view, ranking, offset, NULL, 0);
     view_add_place(view, json_member(ranking, "own"), json_number(ranking, "total", 0));
 

@@ -1,10 +1,12 @@
 #include "server/standings/resources.h"
 
+#include "base/memory.h"
 #include "server/courses/visibility.h"
 #include "server/solving/resources.h"
 #include "server/standings/attempts.h"
 #include "server/standings/ranking.h"
 #include "server/store/leaderboard.h"
+#include "server/store/models.h"
 #include "server/store/pars.h"
 
 const char *resource_device(const struct request *request)
@@ -15,6 +17,21 @@ const char *resource_device(const struct request *request)
     if (!asked || !asked[0] || string_equal(asked, device_kind_name(own->kind)))
         return own->name;
     return string_equal(asked, device_kind_name(DEVICE_CPU)) ? EMULATOR_DEVICE_NAME : asked;
+}
+
+static const char *asked_model(const struct request *request)
+{
+    const char *asked = request_query(request, "model");
+
+    return asked && asked[0] ? asked : NULL;
+}
+
+const char *resource_model(const struct request *request, const char *device)
+{
+    const char *current = model_current(device);
+    const char *asked = asked_model(request);
+
+    return asked && current[0] ? asked : current;
 }
 
 bool resource_offset(const struct request *request, int64_t *out, struct error *err)
@@ -28,15 +45,47 @@ static void add_copy_or_null(cJSON *object, const char *key, const cJSON *value)
     cJSON_AddItemToObject(object, key, value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
 }
 
-static bool has_version(const cJSON *board, const char *version)
+/* With a NULL model, of any. */
+static bool has_board(const cJSON *boards, const char *version, const char *model)
 {
     const cJSON *listed;
 
-    cJSON_ArrayForEach (listed, json_member(board, "versions")) {
-        if (json_string_is(listed, "version", version))
+    cJSON_ArrayForEach (listed, boards) {
+        if (json_string_is(listed, "version", version) &&
+            (!model || string_equal(json_string(listed, "model", ""), model)))
             return true;
     }
     return false;
+}
+
+/* "versions": those of the "boards" that a query reaches by `version` alone. */
+static void add_versions(cJSON *board, const char *current_version)
+{
+    cJSON *versions = cJSON_AddArrayToObject(board, "versions");
+    const cJSON *listed;
+
+    cJSON_ArrayForEach (listed, json_member(board, "boards")) {
+        const char *version = json_string(listed, "version", "");
+
+        if (string_equal(version, current_version)
+                ? !model_is_outdated(json_string(listed, "model", ""))
+                : !has_board(versions, version, NULL))
+            cJSON_AddItemToArray(versions, cJSON_Duplicate(listed, true));
+    }
+}
+
+/* "earlier_models", and whether a rejudge of the problem is due. */
+static bool add_models(cJSON *board, struct store *store, struct error *err)
+{
+    bool due = false;
+
+    models_add_earlier(board, json_member(board, "boards"));
+    if (json_member(board, "earlier_models")->child &&
+        !outdated_at_problem(store, json_string(board, "problem", ""), &due, err))
+        return false;
+
+    cJSON_AddBoolToObject(board, "rejudge_due", due);
+    return true;
 }
 
 /* A submission's number and time go with the name, since others may know who sent it. */
@@ -56,11 +105,11 @@ static void remove_names(cJSON *board, const char *viewer)
 
 static void remove_totals(cJSON *board)
 {
-    cJSON *version;
+    cJSON *listed;
 
     json_set(board, "total", cJSON_CreateNumber(0));
-    cJSON_ArrayForEach (version, json_member(board, "versions"))
-        json_set(version, "total", cJSON_CreateNumber(0));
+    cJSON_ArrayForEach (listed, json_member(board, "boards"))
+        json_set(listed, "total", cJSON_CreateNumber(0));
 }
 
 static bool read_permitted(const struct request *request, struct board_slice slice, cJSON **out,
@@ -93,6 +142,8 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
 {
     struct board_slice slice = {.device = resource_device(request), .limit = limit};
     struct store *store = request->site->store;
+    AUTO_FREE char *last_model = NULL;
+    AUTO_JSON cJSON *board = NULL;
     AUTO_JSON cJSON *par = NULL;
     const struct problem *problem;
 
@@ -102,35 +153,45 @@ bool resource_leaderboard(struct request *request, int64_t limit, cJSON **out, s
 
     const char *asked = request_query(request, "version");
     slice.problem = problem_id(problem);
+    slice.model = resource_model(request, slice.device);
     slice.version = asked && asked[0] ? asked : problem_version(problem);
 
+    /* An earlier version may never have been graded under the present model. */
     bool is_current = string_equal(slice.version, problem_version(problem));
-    if ((is_current && !par_read(store, problem, slice.device, &par, err)) ||
-        !read_permitted(request, slice, out, err))
+    if (!is_current && !asked_model(request) &&
+        !leaderboard_find_model(store, &slice, &last_model, err))
+        return false;
+    if (last_model)
+        slice.model = last_model;
+
+    if ((is_current && !par_read(store, problem, slice.device, slice.model, &par, err)) ||
+        !read_permitted(request, slice, &board, err) || !add_models(board, store, err))
         return false;
 
-    if (!is_current && !has_version(*out, slice.version)) {
-        json_cleanup(out);
-        *out = NULL;
+    if ((!is_current || model_is_outdated(slice.model)) &&
+        !has_board(json_member(board, "boards"), slice.version, slice.model))
         return fail_request(request, MHD_HTTP_NOT_FOUND, err,
-                            "%s has no leaderboard for the version \"%.40s\" on this device",
-                            slice.problem, slice.version);
-    }
+                            "%s has no leaderboard for the version \"%.40s\" on this device%s",
+                            slice.problem, slice.version, asked_model(request) ? " and model" : "");
 
-    json_add_string(*out, "current_version", problem_version(problem));
-    add_copy_or_null(*out, "par", par);
+    add_versions(board, problem_version(problem));
+    json_add_string(board, "current_version", problem_version(problem));
+    add_copy_or_null(board, "par", par);
+    *out = board;
+    board = NULL;
     return true;
 }
 
 static bool find_scope(struct request *request, struct ranking_scope *out, struct error *err)
 {
+    const char *device = resource_device(request);
     int withheld;
 
     if (!courses_drop_private_boards(request, &withheld, err))
         return false;
 
-    *out = (struct ranking_scope){request->site->store, request->library, resource_device(request),
-                                  withheld};
+    *out = (struct ranking_scope){request->site->store, request->library, device,
+                                  resource_model(request, device), withheld};
     return true;
 }
 

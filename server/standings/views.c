@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "server/display/display.h"
 #include "server/standings/resources.h"
+#include "server/store/models.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -85,6 +86,23 @@ void view_add_devices(cJSON *view, const struct request *request, const cJSON *n
 
     json_add_string(view, "device", shown);
     cJSON_AddBoolToObject(view, "emulated", string_equal(shown, EMULATOR_DEVICE_NAME));
+}
+
+void view_add_models(cJSON *view, const struct request *request, const cJSON *board)
+{
+    const char *shown = json_string(board, "model", "");
+    cJSON *others = cJSON_AddArrayToObject(view, "other_models");
+    const cJSON *name;
+
+    cJSON_ArrayForEach (name, json_member(board, "earlier_models")) {
+        if (!string_equal(name->valuestring, shown))
+            cJSON_AddItemToArray(others, cJSON_CreateString(name->valuestring));
+    }
+
+    if (model_is_outdated(shown))
+        json_add_string(view, "earlier_model", shown);
+    cJSON_AddBoolToObject(view, "rejudge_due", json_is_true(board, "rejudge_due"));
+    cJSON_AddBoolToObject(view, "may_rejudge", request->user.role >= ROLE_INSTRUCTOR);
 }
 
 int64_t view_page_of(int64_t rank)

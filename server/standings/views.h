@@ -28,6 +28,11 @@ void view_add_place(cJSON *view, const cJSON *entry, double total);
 /* "device", "emulated", and the "devices" to choose from: the server's own, and `names`. */
 void view_add_devices(cJSON *view, const struct request *request, const cJSON *names);
 
+/* From the "model", "earlier_models" and "rejudge_due" of a board, a ranking or the like:
+ * "earlier_model", if the one shown is outdated; the "other_models" that are; "rejudge_due"; and
+ * whether the viewer "may_rejudge". */
+void view_add_models(cJSON *view, const struct request *request, const cJSON *board);
+
 /* From a board or a ranking, which was read at `offset`:
  *   "rows": its entries, which it loses, and the viewer's own even if that is on another page,
  *   "paging": {"first", "last", "total", "previous", "next"}, if there are several pages,

@@ -2,27 +2,30 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/store/models.h"
 #include "server/store/scores.h"
 
 #define ENTER(condition)                                                    \
     "INSERT INTO bests (board_id, user_id, submission_id, score)"           \
     " SELECT boards.id, user_id, s.id, score"                               \
-    " FROM submissions AS s JOIN boards USING (problem, device)"            \
+    " FROM submissions AS s JOIN boards USING (problem, device, model)"     \
     " WHERE version = problem_version AND score IS NOT NULL AND " condition \
     " ON CONFLICT DO UPDATE"                                                \
     " SET submission_id = excluded.submission_id, score = excluded.score"   \
     " WHERE (excluded.score, excluded.submission_id) < (score, submission_id)"
 
 /* A slice's board, given SLICE's values first. */
-#define THE_BOARD " boards.problem = ?1 AND boards.device = ?2 AND boards.version = ?3"
-#define SLICE(slice) TEXT((slice)->problem), TEXT((slice)->device), TEXT((slice)->version)
+#define THE_BOARD \
+    " boards.problem = ?1 AND boards.device = ?2 AND boards.version = ?3 AND boards.model = ?4"
+#define SLICE(slice) \
+    TEXT((slice)->problem), TEXT((slice)->device), TEXT((slice)->version), TEXT((slice)->model)
 
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err)
 {
     return sql_run(writer,
-                   "INSERT INTO boards (problem, device, version, unit)"
-                   " SELECT problem, device, problem_version, ?2 FROM submissions WHERE id = ?1"
-                   " ON CONFLICT DO NOTHING",
+                   "INSERT INTO boards (problem, device, model, version, unit)"
+                   " SELECT problem, device, model, problem_version, ?2 FROM submissions"
+                   " WHERE id = ?1 ON CONFLICT DO NOTHING",
                    VALUES(INTEGER(submission_id), TEXT(unit)), NULL, err) &&
            sql_run(writer, ENTER("s.id = ?1"), VALUES(INTEGER(submission_id)), NULL, err);
 }
@@ -34,7 +37,8 @@ bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, 
 
     return sql_run(writer,
                    "DELETE FROM bests WHERE user_id = ?1"
-                   " AND board_id IN (SELECT id FROM boards WHERE problem = ?2 AND version = ?3)",
+                   " AND board_id IN (SELECT id FROM boards WHERE problem = ?2 AND version = ?3"
+                   "  AND model IN " SQL_CURRENT_MODELS ")",
                    values, NULL, err) &&
            sql_run(writer, ENTER("user_id = ?1 AND problem = ?2 AND version = ?3"), values, NULL,
                    err);
@@ -43,8 +47,8 @@ bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, 
 static bool adopt_problem(sqlite3 *writer, const cJSON *row, struct error *err)
 {
     static const char *const steps[] = {
-        "INSERT INTO boards (problem, device, version, unit, started_at)"
-        " SELECT problem, device, ?2, unit, started_at FROM boards"
+        "INSERT INTO boards (problem, device, model, version, unit, started_at)"
+        " SELECT problem, device, model, ?2, unit, started_at FROM boards"
         " WHERE problem = ?1 AND version = '' ON CONFLICT DO NOTHING",
 
         "UPDATE submissions SET problem_version = ?2"
@@ -147,14 +151,14 @@ static cJSON *make_board(const struct board_slice *slice, const cJSON *boards)
 {
     cJSON *board = cJSON_CreateObject();
     const cJSON *row;
-    double total = 0;
 
     json_add_string(board, "problem", slice->problem);
     json_add_string(board, "device", slice->device);
+    json_add_string(board, "model", slice->model[0] ? slice->model : NULL);
     json_add_string(board, "version", slice->version);
 
     cJSON *devices = cJSON_AddArrayToObject(board, "devices");
-    cJSON *versions = cJSON_AddArrayToObject(board, "versions");
+    cJSON *on_device = cJSON_AddArrayToObject(board, "boards");
     const char *listed = "";
     cJSON_ArrayForEach (row, boards) {
         const char *device = json_string(row, "device", "");
@@ -165,13 +169,10 @@ static cJSON *make_board(const struct board_slice *slice, const cJSON *boards)
         if (!string_equal(device, slice->device))
             continue;
 
-        cJSON *version = cJSON_Duplicate(row, true);
-        cJSON_DeleteItemFromObjectCaseSensitive(version, "device");
-        cJSON_AddItemToArray(versions, version);
-        if (json_string_is(row, "version", slice->version))
-            total = json_number(row, "total", 0);
+        cJSON *copy = cJSON_Duplicate(row, true);
+        cJSON_DeleteItemFromObjectCaseSensitive(copy, "device");
+        cJSON_AddItemToArray(on_device, copy);
     }
-    json_add_number(board, "total", total);
     return board;
 }
 
@@ -200,8 +201,8 @@ static bool read_entries(struct store *store, const struct board_slice *slice,
         " FROM boards CROSS JOIN bests AS best ON board_id = boards.id"
         " CROSS JOIN submissions AS s ON s.id = submission_id"
         " CROSS JOIN users ON users.id = best.user_id"
-        " WHERE" THE_BOARD " AND (best.score, submission_id) >= (?4, ?5)"
-        " ORDER BY best.score, submission_id LIMIT ?6",
+        " WHERE" THE_BOARD " AND (best.score, submission_id) >= (?5, ?6)"
+        " ORDER BY best.score, submission_id LIMIT ?7",
         VALUES(SLICE(slice), REAL(first->score), INTEGER(first->submission), INTEGER(slice->limit)),
         (struct row_visitor){list_entry, &listing}, err);
 }
@@ -216,15 +217,32 @@ bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSO
     if (!take_scores(store, slice, &scores, err) ||
         !read_entries(store, slice, scores, entries, err) ||
         !store_read(store,
-                    "SELECT device, version, started_at, CASE WHEN device != ?2 THEN NULL"
-                    " WHEN version = ?3 THEN ?4"
+                    "SELECT device, version, nullif(model, '') AS model, started_at,"
+                    " CASE WHEN device != ?2 THEN NULL WHEN version = ?3 AND model = ?4 THEN ?5"
                     " ELSE (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
                     " FROM boards WHERE problem = ?1 ORDER BY device, started_at DESC",
                     VALUES(SLICE(slice), INTEGER((int64_t)scores->count)), &boards, err))
         return false;
 
     *out = make_board(slice, boards);
+    json_add_number(*out, "total", (double)scores->count);
     json_move_into(*out, "entries", &entries);
+    return true;
+}
+
+bool leaderboard_find_model(struct store *store, const struct board_slice *slice, char **out,
+                            struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(store,
+                        "SELECT model FROM boards WHERE problem = ?1 AND device = ?2"
+                        " AND version = ?3 ORDER BY started_at DESC LIMIT 1",
+                        VALUES(TEXT(slice->problem), TEXT(slice->device), TEXT(slice->version)),
+                        &row, err))
+        return false;
+
+    *out = row ? xstrdup(json_string(row, "model", "")) : NULL;
     return true;
 }
 
@@ -240,7 +258,7 @@ bool leaderboard_find(struct store *store, const struct board_slice *slice, int6
                         " FROM boards JOIN bests AS best ON best.board_id = boards.id"
                         " JOIN submissions AS s ON s.id = best.submission_id"
                         " JOIN users ON users.id = best.user_id"
-                        " WHERE" THE_BOARD " AND best.user_id = ?4",
+                        " WHERE" THE_BOARD " AND best.user_id = ?5",
                         VALUES(SLICE(slice), INTEGER(user_id)), &row, err) ||
         !scores_take(store, row, &scores, err))
         return false;
@@ -298,9 +316,9 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
         !store_read_one(
             store,
             "SELECT boards.id, stamp, s.score AS own_score, best.submission_id AS submission,"
-            " best.score, unit, users.name AS user,"
+            " best.score, unit, users.name AS user, nullif(model, '') AS model,"
             " (SELECT created_at FROM submissions WHERE id = best.submission_id) AS created_at"
-            " FROM submissions AS s JOIN boards USING (problem, device)"
+            " FROM submissions AS s JOIN boards USING (problem, device, model)"
             " JOIN bests AS best ON best.board_id = boards.id AND best.user_id = s.user_id"
             " JOIN users ON users.id = s.user_id WHERE s.id = ?1 AND s.score IS NOT NULL"
             " AND version = problem_version",
@@ -322,6 +340,8 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
 
     cJSON *standing = cJSON_AddObjectToObject(submission, "standing");
     json_add_number(standing, "total", (double)scores->count);
+    json_add_string(standing, "model", json_string(row, "model", NULL));
+    cJSON_AddBoolToObject(standing, "outdated", model_is_outdated(json_string(row, "model", "")));
     cJSON_AddItemToObject(standing, "best", make_entry(scores, row));
     return true;
 }

@@ -1,5 +1,5 @@
-/* A board for each device and version of a problem, with each user's best. The lower score is
- * ahead, and of two equal scores the earlier submission. docs/api.md has the JSON. */
+/* A board for each device, model and version of a problem, with each user's best. The lower score
+ * is ahead, and of two equal scores the earlier submission. docs/api.md has the JSON. */
 #pragma once
 
 #include "server/store/store.h"
@@ -7,15 +7,21 @@
 struct board_slice {
     const char *problem;
     const char *device;
+    const char *model;
     const char *version;
     int64_t offset;
     int64_t limit;
 };
 
-/* {"problem", "device", "version", "devices", "versions", "total", "entries"}. "devices" names
- * those with a board for this problem, and "versions" describes its boards on this device. */
+/* {"problem", "device", "model", "version", "devices", "boards", "total", "entries"}. "devices"
+ * names those with a board for this problem, and "boards" describes those on this device. */
 bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
                       struct error *err);
+
+/* The model of the newest board for the slice's problem, device and version, the caller's to free;
+ * NULL if there is none. */
+bool leaderboard_find_model(struct store *store, const struct board_slice *slice, char **out,
+                            struct error *err);
 
 /* The next three read the whole of the slice's board, whatever its offset and limit. */
 
@@ -45,7 +51,7 @@ bool leaderboard_add_standing(struct store *store, cJSON *submission, struct err
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err);
 
 /* Finds a user's bests on that version's boards afresh, after results have been replaced. The
- * boards must exist. Those of other versions stay as they were. */
+ * boards must exist. Those of other versions and of outdated models stay as they were. */
 bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, const char *version,
                          struct error *err);
 

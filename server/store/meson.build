@@ -4,6 +4,7 @@ server_sources += files(
   'devices.c',
   'leaderboard.c',
   'migrate.c',
+  'models.c',
   'pars.c',
   'rejudges.c',
   'revisions.c',

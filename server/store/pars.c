@@ -1,13 +1,16 @@
 #include "server/store/pars.h"
 
-bool par_read(struct store *store, const struct problem *problem, const char *device, cJSON **out,
-              struct error *err)
+#include "server/store/models.h"
+
+bool par_read(struct store *store, const struct problem *problem, const char *device,
+              const char *model, cJSON **out, struct error *err)
 {
     return store_read_one(store,
                           "SELECT score AS value, unit FROM pars WHERE problem = ?1 AND device = ?2"
-                          " AND problem_version = ?3 AND source = ?4",
+                          " AND problem_version = ?3 AND source = ?4 AND model = ?5",
                           VALUES(TEXT(problem_id(problem)), TEXT(device),
-                                 TEXT(problem_version(problem)), TEXT(problem_par(problem))),
+                                 TEXT(problem_version(problem)), TEXT(problem_par(problem)),
+                                 TEXT(model)),
                           out, err);
 }
 
@@ -18,11 +21,12 @@ bool par_write(struct store *store, const struct problem *problem, const cJSON *
     const cJSON *score = json_member(result, "score");
 
     return store_write(store,
-                       "REPLACE INTO pars (problem, device, problem_version, source, score, unit)"
-                       " VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                       "REPLACE INTO pars"
+                       " (problem, device, problem_version, source, score, unit, model)"
+                       " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
                        VALUES(TEXT(problem_id(problem)), TEXT(device),
                               TEXT(problem_version(problem)), TEXT(problem_par(problem)),
                               REAL(json_number(score, "value", 0)),
-                              TEXT(json_string(score, "unit", ""))),
+                              TEXT(json_string(score, "unit", "")), TEXT(model_of_result(result))),
                        NULL, err);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/store/leaderboard.h"
+#include "server/store/models.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
@@ -15,15 +16,18 @@
 /* Each finished regrading beside what it would replace, or did, and how they differ. */
 #define WITH_COMPARED                                                                           \
     "WITH paired AS NOT MATERIALIZED (SELECT rejudge_id, s.id AS submission, user_id, problem," \
-    "  r.verdict, r.device, r.score, unit, message,"                                            \
+    "  r.verdict, r.device, r.model, r.score, unit, message,"                                   \
     "  coalesce(old_verdict, s.verdict) AS old_verdict,"                                        \
     "  coalesce(old_device, s.device) AS old_device,"                                           \
+    "  coalesce(old_model, s.model) AS old_model,"                                              \
     "  iif(old_verdict IS NULL, s.score, old_score) AS old_score"                               \
     "  FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"                      \
     "  WHERE r.status = 'done'),"                                                               \
+    " marked AS NOT MATERIALIZED (SELECT *, device = old_device AND model != old_model"         \
+    "  AND score IS NOT NULL AND old_score IS NOT NULL AS changes_model FROM paired),"          \
     " compared AS NOT MATERIALIZED (SELECT *, CASE"                                             \
     "  WHEN verdict = 'judge_error' THEN 'failed' WHEN verdict != old_verdict THEN 'verdict'"   \
-    "  WHEN score IS NOT old_score THEN 'score' END AS change FROM paired)"
+    "  WHEN score IS NOT old_score OR changes_model THEN 'score' END AS change FROM marked)"
 
 #define READ_REJUDGES(choice)                                                             \
     WITH_COMPARED                                                                         \
@@ -34,6 +38,7 @@
     " (SELECT json_object('done', count(*),"                                              \
     "   'verdicts', count(*) FILTER (WHERE change = 'verdict'),"                          \
     "   'scores', count(*) FILTER (WHERE change = 'score'),"                              \
+    "   'models', count(*) FILTER (WHERE changes_model),"                                 \
     "   'failed', count(*) FILTER (WHERE change = 'failed'))"                             \
     "  FROM compared WHERE rejudge_id = j.id) AS counts"                                  \
     " FROM rejudges AS j " choice
@@ -50,6 +55,12 @@ static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge
     if (rejudge->user_id)
         return sql_run(writer, ADD_REGRADINGS("user_id = ?2"),
                        VALUES(INTEGER(id), INTEGER(rejudge->user_id)), NULL, err);
+    if (rejudge->model)
+        return sql_run(writer,
+                       ADD_REGRADINGS("model = ?2 AND score IS NOT NULL"
+                                      " AND problem IN (SELECT key FROM json_each(?3))"),
+                       VALUES(INTEGER(id), TEXT(rejudge->model), TEXT(rejudge->versions)), NULL,
+                       err);
     return sql_run(
         writer,
         ADD_REGRADINGS("user_id IN (SELECT enrolments.user_id FROM enrolments"
@@ -61,7 +72,10 @@ static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge
 static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t *id,
                            struct error *err)
 {
-    const char *kind = rejudge->problem ? "problem" : rejudge->user_id ? "user" : "assignment";
+    const char *kind = rejudge->problem   ? "problem"
+                       : rejudge->user_id ? "user"
+                       : rejudge->model   ? "model"
+                                          : "assignment";
 
     if (!sql_run(writer, "INSERT INTO rejudges (user_id, kind, subject) VALUES (?1, ?2, ?3)",
                  VALUES(INTEGER(rejudge->started_by), TEXT(kind), TEXT(rejudge->subject)), NULL,
@@ -124,11 +138,12 @@ bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64
         store,
         WITH_COMPARED
         " SELECT submission, (SELECT name FROM users WHERE id = user_id) AS user, problem, change,"
-        " json_object('verdict', old_verdict, 'device', old_device, 'score',"
+        " json_object('verdict', old_verdict, 'device', old_device,"
+        "  'model', nullif(old_model, ''), 'score',"
         "  json(iif(old_score IS NULL, NULL, json_object('value', old_score, 'unit',"
         "   (SELECT unit FROM boards WHERE problem = c.problem AND device = old_device)))))"
         "  AS \"before\","
-        " json_object('verdict', verdict, 'device', device, 'score',"
+        " json_object('verdict', verdict, 'device', device, 'model', nullif(model, ''), 'score',"
         "  json(iif(score IS NULL, NULL, json_object('value', score, 'unit', unit))))"
         "  AS \"after\", message"
         " FROM compared AS c WHERE rejudge_id = ?1 AND change IS NOT NULL"
@@ -153,8 +168,9 @@ static bool close_rejudge(sqlite3 *writer, int64_t id, const char *outcome, stru
                    "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
                    VALUES(INTEGER(id), TEXT(outcome)), NULL, err) &&
            sql_run(writer,
-                   "UPDATE regradings SET (old_verdict, old_device, old_score) ="
-                   " (SELECT verdict, device, score FROM submissions WHERE id = submission_id)"
+                   "UPDATE regradings SET (old_verdict, old_device, old_model, old_score) ="
+                   " (SELECT verdict, device, model, score FROM submissions"
+                   "  WHERE id = submission_id)"
                    " WHERE rejudge_id = ?1 AND status = 'done'",
                    VALUES(INTEGER(id)), NULL, err);
 }
@@ -177,7 +193,9 @@ static bool check_ready(sqlite3 *writer, int64_t id, const char *versions, struc
                      " (SELECT problem FROM regradings AS r"
                      "  JOIN submissions AS s ON s.id = submission_id WHERE" COUNTING
                      "  AND (problem, r.problem_version) NOT IN"
-                     "   (SELECT key, value FROM json_each(?2))) AS changed",
+                     "   (SELECT key, value FROM json_each(?2))) AS changed,"
+                     " (SELECT model FROM regradings AS r WHERE" COUNTING
+                     "  AND model NOT IN " SQL_CURRENT_MODELS ") AS outdated",
                      VALUES(INTEGER(id), TEXT(versions)), &row, err))
         return false;
 
@@ -189,6 +207,11 @@ static bool check_ready(sqlite3 *writer, int64_t id, const char *versions, struc
                           "the problem %s has changed since rejudge %" PRId64
                           " graded it: discard this rejudge, and start another",
                           json_string(row, "changed", ""), id);
+    if (json_string(row, "outdated", NULL))
+        return fail_input(err,
+                          "rejudge %" PRId64 " has results of the earlier timing model %s: "
+                          "discard it, and start another",
+                          id, json_string(row, "outdated", ""));
     return true;
 }
 
@@ -203,11 +226,11 @@ static bool replace_results(sqlite3 *writer, int64_t id, struct error *err)
         " WHERE r.submission_id = results.submission_id AND" COUNTING,
 
         "UPDATE submissions SET verdict = r.verdict, device = r.device, score = r.score,"
-        " problem_version = r.problem_version FROM regradings AS r"
+        " model = r.model, problem_version = r.problem_version FROM regradings AS r"
         " WHERE r.submission_id = submissions.id AND" COUNTING,
 
-        "INSERT INTO boards (problem, device, version, unit)"
-        " SELECT DISTINCT problem, r.device, r.problem_version, unit"
+        "INSERT INTO boards (problem, device, model, version, unit)"
+        " SELECT DISTINCT problem, r.device, r.model, r.problem_version, unit"
         " FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"
         " WHERE r.score IS NOT NULL AND" COUNTING " ON CONFLICT DO NOTHING",
     };
@@ -328,10 +351,10 @@ bool regrading_finish(struct store *store, int64_t id, const cJSON *result, stru
     return store_write(store,
                        "UPDATE regradings SET status = 'done', verdict = ?2, device = ?3,"
                        " score = iif(?4, ?5, NULL), unit = ?6, problem_version = ?7, message = ?8,"
-                       " result = ?9 WHERE id = ?1 AND status = 'running'",
+                       " result = ?9, model = ?10 WHERE id = ?1 AND status = 'running'",
                        VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
                               INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.unit),
                               TEXT(outcome.version), TEXT(json_string(result, "message", "")),
-                              TEXT(json)),
+                              TEXT(json), TEXT(outcome.model)),
                        NULL, err);
 }

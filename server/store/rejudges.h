@@ -4,16 +4,19 @@
 
 #include "server/store/store.h"
 
-/* Exactly one of the problem, the user and the assignment is set. */
+/* Exactly one of the problem, the user, the assignment and the model is set. */
 struct new_rejudge {
     const char *problem;
     int64_t user_id;
     int64_t assignment_id;
-    const char *subject; /* what to call it */
+    const char *model;
+    const char *versions; /* with a model: from library_versions, for the problems to cover */
+    const char *subject;  /* what to call it */
     int64_t started_by;
 };
 
-/* Queues the ranked submissions that have a result. That there is none is an ERROR_INPUT. */
+/* Queues the ranked submissions that have a result, or for a model those with a score. It is an
+ * ERROR_INPUT if there is none. */
 bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
                  struct error *err);
 
@@ -25,8 +28,8 @@ bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64
                           cJSON **out, struct error *err);
 
 /* Each is one transaction, and an ERROR_INPUT if the rejudge is closed. Applying is also refused
- * while some are still to be graded, or were graded by a version other than that in `versions`, a
- * JSON object of problems' ids. */
+ * while some are still to be graded, or were graded by an outdated model or by a version other than
+ * that in `versions`, a JSON object of problems' ids. */
 bool rejudge_apply(struct store *store, int64_t id, const char *versions, struct error *err);
 bool rejudge_discard(struct store *store, int64_t id, struct error *err);
 

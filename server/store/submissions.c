@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "runner/verdict.h"
 #include "server/store/leaderboard.h"
+#include "server/store/models.h"
 
 #include <inttypes.h>
 
@@ -216,6 +217,7 @@ struct outcome outcome_of(const cJSON *result)
     struct outcome outcome = {
         .verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR)),
         .device = json_string(json_member(result, "device"), "name", ""),
+        .model = model_of_result(result),
         .version = json_string(result, "problem_version", ""),
         .score = json_number(score, "value", -1),
         .unit = json_string(score, "unit", ""),
@@ -232,10 +234,11 @@ static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, stru
 
     if (!sql_run(writer,
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
-                 " device = ?3, score = iif(?4, ?5, NULL), problem_version = ?6"
+                 " device = ?3, score = iif(?4, ?5, NULL), problem_version = ?6, model = ?7"
                  " WHERE id = ?1 AND status != 'done'",
                  VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
-                        INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version)),
+                        INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version),
+                        TEXT(outcome.model)),
                  NULL, err))
         return false;
     if (sqlite3_changes(writer) == 0)

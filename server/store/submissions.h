@@ -68,6 +68,7 @@ bool submissions_requeue(struct store *store, struct error *err);
 struct outcome {
     const char *verdict;
     const char *device;
+    const char *model;
     const char *version;
     bool ranked; /* whether the score counts */
     double score;

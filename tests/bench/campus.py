@@ -41,16 +41,16 @@ class Campus(Server):
         with self:
             listed = [problem["id"] for problem in Client(self).get("/api/problems").json]
             self.problems = sorted(listed, key=lambda problem: problem != "relu")
-            versions = [Client(self).get(f"/api/problems/{problem}/leaderboard").json["version"]
-                        for problem in self.problems]
+            boards = [Client(self).get(f"/api/problems/{problem}/leaderboard").json
+                      for problem in self.problems]
 
         with closing(sqlite3.connect(self.database)) as database:
             database.create_function("stored_hash", 1, stored_hash)
             database.executescript(f"""
                 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -400000;
                 CREATE TEMP TABLE size AS SELECT {USERS} AS users, {submissions} AS submissions;
-                CREATE TEMP TABLE offered (id, version)""")
-            database.executemany("INSERT INTO offered VALUES (?, ?)", zip(self.problems, versions))
+                CREATE TEMP TABLE offered (id, version, model)""")
+            database.executemany("INSERT INTO offered VALUES (:problem, :version, :model)", boards)
             database.executescript((HERE / "load.sql").read_text() + """
                 INSERT INTO credentials (user_id, kind, hash)
                 SELECT id, column1, stored_hash(column1 || students.rowid)
@@ -102,8 +102,9 @@ class Campus(Server):
         with database:
             number = database.execute(
                 "INSERT INTO submissions (user_id, problem, file_name, status, verdict, device,"
-                " score, problem_version) SELECT users.id, problem, 'a.cu', 'done', 'accepted',"
-                " device, ?, version FROM users, boards WHERE name = ? AND problem = ?",
+                " model, score, problem_version) SELECT users.id, problem, 'a.cu', 'done',"
+                " 'accepted', device, model, ?, version FROM users, boards"
+                " WHERE name = ? AND problem = ?",
                 [random.randrange(15_000, 20_000), f"student{random.randint(1, USERS)}",
                  self.any_problem()]).lastrowid
             database.execute(

@@ -1,5 +1,5 @@
--- A term's work. The temporary tables `size (users, submissions)` and `offered (id, version)` say
--- how much, and of which problems.
+-- A term's work. The temporary tables `size (users, submissions)` and `offered (id, version, model)`
+-- say how much, and of which problems.
 
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers, size WHERE n < users)
 INSERT INTO users (name, role) SELECT 'student' || n, 'student' FROM numbers;
@@ -19,10 +19,10 @@ SELECT n, 1 + abs(random()) % users AS student, abs(random()) % 100 AS luck,
 FROM numbers, size;
 
 INSERT INTO submissions (user_id, problem, file_name, status, created_at, finished_at, verdict,
-                         device, score, problem_version, run)
+                         device, model, score, problem_version, run)
 SELECT students.id, offered.id, offered.id || '.cu', 'done', time, time,
     CASE WHEN luck < 70 THEN 'accepted' WHEN luck < 90 THEN 'wrong_answer' ELSE 'compile_error' END,
-    'emulator', iif(luck < 60, 20000 + abs(random()) % 1000 * (abs(random()) % 1000), NULL),
+    'emulator', model, iif(luck < 60, 20000 + abs(random()) % 1000 * (abs(random()) % 1000), NULL),
     version, iif(luck BETWEEN 60 AND 69, '{}', NULL)
 FROM draws CROSS JOIN students ON students.rowid = student
 CROSS JOIN offered ON offered.rowid = draws.problem ORDER BY draws.rowid;
@@ -30,8 +30,8 @@ CROSS JOIN offered ON offered.rowid = draws.problem ORDER BY draws.rowid;
 INSERT INTO sources SELECT id, '// submission ' || id FROM submissions;
 INSERT INTO results SELECT id, json_object('verdict', verdict) FROM submissions;
 
-INSERT OR IGNORE INTO boards (problem, device, version, unit)
-SELECT id, 'emulator', version, 'cycles' FROM offered;
+INSERT OR IGNORE INTO boards (problem, device, model, version, unit)
+SELECT id, 'emulator', model, version, 'cycles' FROM offered;
 
 INSERT INTO bests (board_id, user_id, submission_id, score)
 SELECT boards.id, user_id, best, score FROM

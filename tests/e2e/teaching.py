@@ -6,6 +6,7 @@ import urllib.request
 
 import pytest
 
+from harness import MODEL
 from test_openapi import DESCRIPTION, strictly
 
 jsonschema = pytest.importorskip("jsonschema")
@@ -69,9 +70,11 @@ class Course:
     def record(self, name, score=None, at=ON_TIME, problem="negate", device="emulator", run="NULL"):
         """Stores a graded submission, accepted if it has a score, and returns its id."""
         verdict = "accepted" if score else "wrong_answer"
+        model = MODEL if device == "emulator" else ""
         ((number,),) = self.server.query(
             "INSERT INTO submissions (user_id, problem, file_name, status, created_at, verdict,"
-            f" device, score, run) SELECT id, '{problem}', '../x.cu', 'done', '{at}', '{verdict}',"
-            f" '{device}', {score or 'NULL'}, {run} FROM users WHERE name = '{name}' RETURNING id")
+            f" device, model, score, run) SELECT id, '{problem}', '../x.cu', 'done', '{at}',"
+            f" '{verdict}', '{device}', '{model}', {score or 'NULL'}, {run} FROM users"
+            f" WHERE name = '{name}' RETURNING id")
         self.server.query(f"INSERT INTO sources VALUES ({number}, '// µ {number}')")
         return number

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from harness import BINARY, PROBLEMS, Judge
+from harness import BINARY, MODEL, PROBLEMS, Judge
 from serving import (NEGATE, NEGATE_BROKEN, NEGATE_NOISILY, PATIENCE, Server, add_negate)
 
 COMMANDS = ["test", "submit", "problems", "leaderboard", "login", "grade", "problem check", "serve",
@@ -241,6 +241,7 @@ def test_grade_goes_on_past_bad_files_and_writes_a_safe_csv(judge):
         ("'=cmd(),1/negate.cu", "accepted"), ("a/negate.cu", "not_graded"),
         ("b/negate/mine.cu", "compile_error"), ("c/unnamed.cu", "not_graded"),
         ("negate.cu", "not_graded")]
+    assert (rows[0]["unit"], rows[0]["model"]) == ("cycles", MODEL)
     assert float(rows[0]["score"]) > 0 and rows[0]["unit"] == "cycles"
     assert "binary" in rows[1]["message"]
 

@@ -23,8 +23,8 @@ def server(tmp_path_factory):
     judge = Judge(tmp_path_factory.mktemp("courses"))
     judge.write("problems/surprise.yaml", NEGATE_YAML.replace("Negate", "Surprise"))
     with Server(judge, "--problems", add_negate(judge)) as running:
-        running.query("REPLACE INTO reference_scores VALUES ('negate', 'card', '', 100)")
-        running.query("REPLACE INTO pars VALUES ('relu', 'card', '', '', 10, 'us')")
+        running.query("REPLACE INTO reference_scores VALUES ('negate', 'card', '', '', 100)")
+        running.query("REPLACE INTO pars VALUES ('relu', 'card', '', '', 10, 'us', '')")
         yield running
 
 
@@ -345,8 +345,8 @@ def test_speed_is_compared_with_the_reference_of_the_same_version(server, course
     assert eventually(lambda: mark_of(student, assignment)["ratio"]) == 1
     assert len(call(student, "GET", assignment + "/leaderboard")["entries"]) == 1
 
-    server.query("INSERT INTO reference_scores SELECT problem, device, 'earlier', score / 1.5"
-                 " FROM reference_scores WHERE device = 'emulator'")
+    server.query("INSERT INTO reference_scores SELECT problem, device, 'earlier', model,"
+                 " score / 1.5 FROM reference_scores WHERE device = 'emulator'")
     server.query("UPDATE submissions SET problem_version = 'earlier'"
                  f" WHERE id = {mark_of(student, assignment)['submission']}")
     assert mark_of(student, assignment)["points"] == 13

@@ -8,7 +8,7 @@ import tarfile
 
 import pytest
 
-from harness import BINARY, ROOT
+from harness import BINARY, MODEL, ROOT
 from serving import (NEGATE, NEGATE_BROKEN, NEGATE_FOREVER, NEGATE_NOISILY, NEGATE_YAML, PATIENCE,
                      add_negate)
 from terminals import Terminal
@@ -40,7 +40,8 @@ def test_an_accepted_solution_earns_the_points_and_a_place(judge):
     assert (done.returncode, results["score"]) == (0, 12.5)
     assert [(test["name"], test["status"]) for test in results["tests"]] == [
         ("Verdict", "passed"), ("small", "passed")]
-    assert results["leaderboard"] == [{"name": "Modelled cycles", "value": cycles, "order": "asc"}]
+    assert results["leaderboard"] == [
+        {"name": f"Modelled cycles ({MODEL})", "value": cycles, "order": "asc"}]
 
 
 @pytest.mark.parametrize("source, status, cause", [

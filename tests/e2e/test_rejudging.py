@@ -96,7 +96,7 @@ def test_the_pages_mend_a_board_within_one_version(server, staff):
         path = browser.post_fields("/manage/rejudges", csrf=csrf,
                                    user=student.name).headers["Location"]
         assert staff.rejudged(path.split("/")[-1])["counts"] == {
-            "done": 2, "verdicts": 0, "scores": 1, "failed": 0}
+            "done": 2, "verdicts": 0, "scores": 1, "models": 0, "failed": 0}
         assert f'href="/submissions/{slow}"' in browser.get(path).text
         assert browser.post_fields(f"{path}/{how}", csrf=csrf).status == 303
         assert leaders(server, "same") == [leader]

@@ -48,7 +48,7 @@ def test_a_database_of_each_schema_opens_whole(judge, dump):
 
     with server:
         student = Client(server, re.search(r"judge_\w{48}", dump.read_text())[0])
-        board = student.get("/api/problems/negate/leaderboard").json
+        board = student.get("/api/problems/negate/leaderboard?model=a100-1").json
 
         assert [(entry["user"], entry["submission"]) for entry in board["entries"]] == [
             ("student1", 1)]

@@ -66,7 +66,7 @@ class Card:
         self.server.par("negate")
         self.server.query(
             f"INSERT INTO pars SELECT problem, '{self.name}', problem_version, source, {score},"
-            " 'us' FROM pars WHERE problem = 'negate' AND device = 'emulator'")
+            " 'us', '' FROM pars WHERE problem = 'negate' AND device = 'emulator'")
 
     def get(self, path, client=None, query=""):
         return (client or Client(self.server)).get(f"{path}?device={self.name}{query}")
@@ -308,8 +308,8 @@ def test_a_history_is_ones_own_in_pages_and_without_runs(server, card):
     newest, failed = student.get("/api/submissions?limit=2").json["submissions"]
     assert newest.pop("created_at").endswith("Z") and failed["score"] is None
     assert newest == {"id": last, "problem": "negate", "file_name": "<i>.cu", "status": "done",
-                      "verdict": "accepted", "device": card.name,
-                      "score": {"value": 20, "unit": "us"}}
+                      "verdict": "accepted", "device": card.name, "model": None,
+                      "outdated": False, "score": {"value": 20, "unit": "us"}}
 
     page = card.get("/problems/negate/history", student)
     assert [row[2:4] for row in rows(page)] == [

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from fleet import TIMEOUT, Broker, Relay, Worker
-from harness import Judge
+from harness import MODEL, Judge
 from serving import (NEGATE, NEGATE_FOREVER, NEGATE_YAML, PATIENCE, Client, Server, add_negate,
                      children_of, events, eventually)
 from strays import kill
@@ -101,7 +101,7 @@ def test_checks_pars_and_rejudges_are_done_remotely(fleet):
 
     rejudge = staff.request("POST", "/api/rejudges", json.dumps({"problem": "minus"})).json
     assert staff.rejudged(rejudge["id"])["counts"] == {
-        "done": 1, "verdicts": 0, "scores": 0, "failed": 0}
+        "done": 1, "verdicts": 0, "scores": 0, "models": 0, "failed": 0}
 
     broken = staff.push("broken", reference=NEGATE.replace("y[i] = -x[i]", ""))
     assert broken["status"] == "refused" and not events(worker, "worker_faulty")
@@ -228,6 +228,25 @@ def test_what_is_no_report_or_result_does_no_harm(fleet):
     assert "another version of the problem" in fleet.server.log
     assert "release 0.0.1" in events(fleet.server, "worker_faulty")[-1]["trouble"]
     assert "Old GPU" not in fleet.student.get("/healthz").text
+
+
+def test_an_emulator_of_another_timing_model_gets_no_jobs_and_gives_no_scores(fleet):
+    worker = fleet.add_worker()
+    number, _ = fleet.start_job()
+    result = {"problem": "negate", "verdict": "accepted", "message": "",
+              "problem_version": fleet.student.get(
+                  "/api/problems/negate/leaderboard").json["version"],
+              "device": {"name": "emulator"}, "score": {"value": 1, "unit": "cycles"}}
+    release = fleet.student.get("/healthz").json["version"]
+
+    fleet.broker.publish("judge.workers", {
+        "release": release, "name": "old-2", "device": "emulator", "state": "idle"})
+    fleet.broker.publish("judge.results", {"ticket": worker.tickets(number)[0], "worker": "old-2",
+                                           "device": "emulator", "result": result})
+
+    assert fleet.student.verdict(number) == "time_limit"
+    assert "another timing model" in fleet.server.log
+    assert f"with model {MODEL}" in events(fleet.server, "worker_faulty")[-1]["trouble"]
 
 
 def test_results_count_that_come_while_the_server_is_down_or_after(fleet):

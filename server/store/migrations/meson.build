@@ -9,4 +9,5 @@ migration_sources = files(
   '007-queue.sql',
   '008-stamps.sql',
   '009-judge-errors.sql',
+  '010-models.sql',
 )

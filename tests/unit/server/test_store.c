@@ -65,7 +65,7 @@ static void finish(struct fixture *fixture, int64_t id, const char *device, int 
 /* "RANK:SUBMISSION " for each entry. */
 static char *board(struct fixture *fixture, const char *device, int64_t offset)
 {
-    struct board_slice slice = {"relu", device, "", offset, 10};
+    struct board_slice slice = {"relu", device, "", "", offset, 10};
     AUTO_JSON cJSON *read = NULL;
     struct text text = {0};
     const cJSON *entry;

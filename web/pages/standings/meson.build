@@ -6,6 +6,7 @@ web_sources += files(
   'distribution.html',
   'history.html',
   'leaderboard.html',
+  'models.html',
   'older.html',
   'paging.html',
   'profile.html',

@@ -1,0 +1,109 @@
+#include "server/store/models.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+/* That of the emulator's results from before they named one. */
+#define UNNAMED_MODEL "a100-1"
+
+/* Every score has a board, so the few boards lead to the submissions. */
+#define FROM_OUTDATED(problems)                                                         \
+    " FROM (SELECT DISTINCT model, problem FROM boards WHERE problem IN (" problems ")" \
+    "  AND model NOT IN " SQL_CURRENT_MODELS ")"                                        \
+    " CROSS JOIN submissions USING (model, problem) WHERE score IS NOT NULL"
+
+/* Given library_versions as ?1. */
+#define FROM_OFFERED FROM_OUTDATED("SELECT key FROM json_each(?1)")
+
+const char *model_current(const char *device)
+{
+    return string_equal(device, EMULATOR_DEVICE_NAME) ? EMULATOR_MODEL : "";
+}
+
+const char *model_of_result(const cJSON *result)
+{
+    const cJSON *device = json_member(result, "device");
+
+    if (!json_string_is(device, "name", EMULATOR_DEVICE_NAME))
+        return "";
+    return json_string(device, "model", UNNAMED_MODEL);
+}
+
+bool model_is_outdated(const char *model)
+{
+    return model[0] && !string_equal(model, EMULATOR_MODEL);
+}
+
+static bool is_listed(const cJSON *names, const char *name)
+{
+    const cJSON *listed;
+
+    cJSON_ArrayForEach (listed, names) {
+        if (string_equal(listed->valuestring, name))
+            return true;
+    }
+    return false;
+}
+
+void models_add_earlier(cJSON *object, const cJSON *rows)
+{
+    cJSON *names = cJSON_AddArrayToObject(object, "earlier_models");
+    const cJSON *row;
+
+    cJSON_ArrayForEach (row, rows) {
+        const char *model = json_string(row, "model", "");
+
+        if (model_is_outdated(model) && !is_listed(names, model))
+            cJSON_AddItemToArray(names, cJSON_CreateString(model));
+    }
+}
+
+static bool find_any(struct store *store, const char *sql, const char *value, bool *out,
+                     struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+
+    if (!store_read_one(store, sql, VALUES(TEXT(value)), &row, err))
+        return false;
+
+    *out = row != NULL;
+    return true;
+}
+
+bool outdated_at_problem(struct store *store, const char *problem, bool *out, struct error *err)
+{
+    return find_any(store, "SELECT problem" FROM_OUTDATED("?1") " LIMIT 1", problem, out, err);
+}
+
+bool outdated_in_library(struct store *store, const struct library *library, bool *out,
+                         struct error *err)
+{
+    AUTO_FREE char *versions = library_versions(library);
+
+    return find_any(store, "SELECT problem" FROM_OFFERED " LIMIT 1", versions, out, err);
+}
+
+bool outdated_read(struct store *store, const struct library *library, cJSON **out,
+                   struct error *err)
+{
+    AUTO_FREE char *versions = library_versions(library);
+    cJSON *models;
+    cJSON *model;
+
+    if (!store_read(store,
+                    "SELECT model, sum(scores) AS submissions, json_group_array("
+                    "  json_object('problem', problem, 'submissions', scores)) AS problems"
+                    " FROM (SELECT model, problem, count(*) AS scores" FROM_OFFERED
+                    "  GROUP BY model, problem ORDER BY model, problem) GROUP BY model",
+                    VALUES(TEXT(versions)), &models, err))
+        return false;
+
+    cJSON_ArrayForEach (model, models) {
+        if (!row_expand(model, "problems", err)) {
+            cJSON_Delete(models);
+            return false;
+        }
+    }
+    *out = models;
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The emulator's timing models. A score belongs to a device and a model, and is compared only with
+ * others of both. A GPU's model is "". A score of any model but this build's is outdated: it stands
+ * until a rejudge replaces it. */
+#pragma once
+
+#include "runner/device.h"
+#include "runner/problem/library.h"
+#include "server/store/store.h"
+
+/* For `model IN` and `model NOT IN`. */
+#define SQL_CURRENT_MODELS "('', '" EMULATOR_MODEL "')"
+
+/* The model of the scores that a device of that name gives now. */
+const char *model_current(const char *device);
+
+/* Borrows from the result. */
+const char *model_of_result(const cJSON *result);
+
+/* False for "". */
+bool model_is_outdated(const char *model);
+
+/* Adds "earlier_models": each outdated "model" of the rows, once. `rows` may be NULL. */
+void models_add_earlier(cJSON *object, const cJSON *rows);
+
+/* Whether a submission has an outdated score, at that problem or at any of the library's. */
+bool outdated_at_problem(struct store *store, const char *problem, bool *out, struct error *err);
+bool outdated_in_library(struct store *store, const struct library *library, bool *out,
+                         struct error *err);
+
+/* [{"model", "submissions", "problems": [{"problem", "submissions"}]}]: how many outdated scores
+ * the library's problems have. */
+bool outdated_read(struct store *store, const struct library *library, cJSON **out,
+                   struct error *err);
