@@ -176,6 +176,7 @@ cJSON *grader_grade(struct grader *grader, const struct job *job, struct progres
 void grader_tidy(struct grader *grader)
 {
     crew_clear(&grader->crew);
+    cache_trim(&grader->cache);
 }
 
 cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener)

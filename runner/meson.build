@@ -20,6 +20,7 @@ guest_sources = files(
 support_files = custom_target(
   input: guest_sources + files(
     'compile/build.sh',
+    'compile/prelude.sh',
     'executor/kernel.h',
     'gpu/signals.h',
     'gpu/timing_kernels.cu',

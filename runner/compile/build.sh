@@ -21,6 +21,20 @@ finish() {
     return $status
 }
 
+# If the host's code begins with exactly the declarations that prelude.sh has precompiled, the
+# compiler is spared reading them.
+compile_host_quickly() {
+    prelude=${0%/*}/prelude
+
+    if [ -s "$prelude.h" ] && size=$(wc -c <"$prelude.h") &&
+        cmp -s -n "$size" "$prelude.h" entry.cudafe1.cpp 2>/dev/null &&
+        tail -c "+$((size + 1))" entry.cudafe1.cpp | cat "$prelude-start" - >entry.rest.cpp; then
+        mv entry.rest.cpp entry.cudafe1.cpp && compile_host -include "$prelude.h"
+    else
+        compile_host
+    fi
+}
+
 # nvcc has one front end pass this to the other. It names kernels that have internal linkage.
 printf _00000000_8_entry_cu_00000000 >entry.module_id
 
@@ -33,7 +47,7 @@ preprocess_host && split_host && finish $device device.log || exit 1
 
 assemble >assemble.log 2>&1 &
 assembler=$!
-compile_host >host.log 2>&1
+compile_host_quickly >host.log 2>&1
 compiled=$?
 [ $compiled = 0 ] && "$@" >link.log 2>&1
 linked=$?

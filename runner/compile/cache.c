@@ -200,8 +200,9 @@ static void evict(const struct cache *cache, const char *entry)
         directory_remove(bin);
 }
 
-static void evict_least_recently_used(const struct cache *cache, const char *folder)
+void cache_trim(const struct cache *cache)
 {
+    AUTO_FREE char *folder = xformat("%s/compiled", cache->root);
     AUTO_NAMES char **names = NULL;
     AUTO_FREE struct entry_use *uses = NULL;
     struct error ignored;
@@ -237,10 +238,8 @@ static void evict_least_recently_used(const struct cache *cache, const char *fol
 
 bool cache_make_room(const struct cache *cache, struct error *err)
 {
-    AUTO_FREE char *entries = xformat("%s/compiled", cache->root);
-
     if (lacks_room(cache->root, WORKING_ROOM))
-        evict_least_recently_used(cache, entries);
+        cache_trim(cache);
     if (!lacks_room(cache->root, WORKING_ROOM))
         return true;
 
@@ -270,7 +269,5 @@ bool cache_store(const struct cache *cache, const char *entry, const struct scra
     /* Another judge may have built the same entry meanwhile, which serves as well. */
     if (rename(staged.path, entry) != 0 && errno != ENOTEMPTY && errno != EEXIST)
         return fail_errno(err, "cannot add to the cache in %s", entries);
-
-    evict_least_recently_used(cache, entries);
     return true;
 }

@@ -20,6 +20,9 @@ char *cache_entry(const struct cache *cache, const char *const *parts);
 /* Whether the entry exists. If so it counts as just used, and is safe from eviction for a while. */
 bool cache_has(const char *entry);
 
+/* Evicts the least recently used entries to stay within bounds. It looks at every entry. */
+void cache_trim(const struct cache *cache);
+
 /* Evicts entries until its disk has room to compile in. An ERROR_FULL if that is not enough. */
 bool cache_make_room(const struct cache *cache, struct error *err);
 
@@ -43,7 +46,7 @@ void scratch_remove(struct scratch *scratch);
 #define AUTO_SCRATCH __attribute__((cleanup(scratch_remove)))
 
 /* Makes an entry of copies of files that a sandbox wrote: pairs of a name in `scratch` and a name
- * in the entry, ended by NULL. Evicts the least recently used entries to stay within bounds. */
+ * in the entry, ended by NULL. */
 bool cache_store(const struct cache *cache, const char *entry, const struct scratch *scratch,
                  const char *const *names, struct error *err);
 

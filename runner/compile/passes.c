@@ -55,7 +55,7 @@ char **passes_command(const struct toolkit *toolkit, const char *architecture, b
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         command[2 + i] = xstrdup(flags[i]);
     command[2 + COUNT_OF(flags)] =
-        xstrdup(strstr(toolkit->identity, "clang") ? LINE_FLAGS : GCC_LINE_FLAGS);
+        xstrdup(toolkit_has_clang(toolkit) ? LINE_FLAGS : GCC_LINE_FLAGS);
     if (lambdas)
         command[3 + COUNT_OF(flags)] = xstrdup("--" LAMBDA_FLAG);
     return command;
@@ -66,6 +66,16 @@ static void add_quoted(struct text *script, const char *word)
     AUTO_FREE char *escaped = string_replace(word, "'", "'\\''");
 
     text_format(script, "'%s'", escaped);
+}
+
+static void add_function(struct text *script, const char *name, const char *command)
+{
+    text_format(script, "%s() {\n    %s \"$@\"\n}\n", name, command);
+    if (!string_equal(name, "compile_host"))
+        return;
+
+    AUTO_FREE char *for_header = string_replace(command, " -x c++ ", " -x c++-header ");
+    text_format(script, "precompile_host() {\n    %s\n}\n", for_header);
 }
 
 /* A step sets a variable, or is a command for a shell. False if it is not one that was expected. */
@@ -85,7 +95,7 @@ static bool add_step(struct text *script, const char *step, bool found[COUNT_OF(
             continue;
 
         AUTO_FREE char *command = string_replace(step, MAKES_MODULE_ID, "");
-        text_format(script, "%s() {\n    %s\n}\n", passes[i].function, command);
+        add_function(script, passes[i].function, command);
         found[i] = true;
         return true;
     }

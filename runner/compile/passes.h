@@ -1,5 +1,5 @@
 /* nvcc runs its passes in turn, though half of them need not wait for the others. This takes them
- * apart, as the shell functions that build.sh calls. */
+ * apart, as the shell functions that build.sh and prelude.sh call. */
 #pragma once
 
 #include "runner/compile/toolkit.h"

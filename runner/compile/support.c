@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define KERNELS_LIMIT (16 * MIB)
+#define PRELUDE "prelude"
 
 extern const struct embedded_file support_files[];
 
@@ -122,6 +123,33 @@ static bool write_passes(const struct toolkit *toolkit, const struct device *dev
                          strlen(script), err);
 }
 
+/* The prelude only saves time, so its files stay empty if it cannot be made. clang would refuse a
+ * precompiled header that has been copied. */
+static bool build_beside_prelude(const struct toolkit *toolkit, const struct device *device,
+                                 const struct scratch *scratch, struct error *err)
+{
+    const char *command[] = {"/bin/sh", "runner/compile/prelude.sh", "./" PASSES_SCRIPT, NULL};
+    AUTO_CAPTURE struct capture output = {0};
+    struct sandbox *prelude = NULL;
+    struct sandbox_outcome ignored;
+
+    if (!scratch_write(scratch, PRELUDE ".h", "", 0, err) ||
+        !scratch_write(scratch, PRELUDE ".h.gch", "", 0, err) ||
+        !scratch_write(scratch, PRELUDE "-start", "", 0, err) ||
+        !capture_open(&output, KIB, MIB, err))
+        return false;
+    if (!toolkit_has_clang(toolkit) &&
+        !toolkit_start(toolkit, &(struct tool_run){command, scratch->path}, &output, &prelude, err))
+        return false;
+
+    if (!build_runtime(toolkit, scratch->path, err) ||
+        (device->kind == DEVICE_GPU && !build_kernels(toolkit, device, scratch->path, err))) {
+        sandbox_finish(prelude);
+        return false;
+    }
+    return !prelude || sandbox_await(prelude, COMPILE_SECONDS, &output, &ignored, err);
+}
+
 static bool build(const char *entry, const struct toolkit *toolkit, const struct cache *cache,
                   const struct device *device, struct error *err)
 {
@@ -133,6 +161,9 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
         "runner/compile/build.sh", BUILD_SCRIPT,
         PASSES_SCRIPT, PASSES_SCRIPT,
         LAMBDA_PASSES_SCRIPT, LAMBDA_PASSES_SCRIPT,
+        PRELUDE ".h", PRELUDE ".h",
+        PRELUDE ".h.gch", PRELUDE ".h.gch",
+        PRELUDE "-start", PRELUDE "-start",
         NULL,
     };
     // clang-format on
@@ -147,10 +178,9 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
             return false;
     }
 
-    return build_runtime(toolkit, scratch.path, err) &&
-           write_passes(toolkit, device, &scratch, false, err) &&
+    return write_passes(toolkit, device, &scratch, false, err) &&
            write_passes(toolkit, device, &scratch, true, err) &&
-           (!on_gpu || build_kernels(toolkit, device, scratch.path, err)) &&
+           build_beside_prelude(toolkit, device, &scratch, err) &&
            cache_store(cache, entry, &scratch, on_gpu ? products : without_kernels, err);
 }
 

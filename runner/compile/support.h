@@ -6,7 +6,8 @@
 #include "runner/compile/toolkit.h"
 #include "runner/device.h"
 
-/* In the support folder: the runtime's objects as one, build.sh, and the passes that it runs. */
+/* In the support folder: the runtime's objects as one, build.sh, the passes that it runs, and
+ * what prelude.sh leaves. */
 #define RUNTIME_OBJECT "runtime.o"
 #define BUILD_SCRIPT "build.sh"
 #define PASSES_SCRIPT "passes.sh"

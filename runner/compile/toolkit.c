@@ -197,6 +197,11 @@ bool toolkit_find(const struct sandbox_host *sandbox, struct toolkit *out, struc
     return true;
 }
 
+bool toolkit_has_clang(const struct toolkit *toolkit)
+{
+    return strstr(toolkit->identity, "clang") != NULL;
+}
+
 void toolkit_free(struct toolkit *toolkit)
 {
     free(toolkit->nvcc);

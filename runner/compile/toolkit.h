@@ -21,6 +21,9 @@ struct toolkit {
 bool toolkit_find(const struct sandbox_host *sandbox, struct toolkit *out, struct error *err);
 void toolkit_free(struct toolkit *toolkit);
 
+/* Whether that is the host compiler, in place of g++. */
+bool toolkit_has_clang(const struct toolkit *toolkit);
+
 struct tool_run {
     const char *const *arguments;
     const char *folder;   /* its working folder, the only one that it can write; may be NULL */
