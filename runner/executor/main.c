@@ -140,6 +140,9 @@ int executor_main(bool on_gpu)
     struct executor_report report = {.done = true};
     struct executor_request request;
 
+    if (on_gpu)
+        driver_load();
+
     for (;;) {
         AUTO_CLOSE int descriptor = -1;
 

@@ -95,9 +95,15 @@ bool driver_check(int status, const char *action, struct error *err)
     return true;
 }
 
+void driver_load(void)
+{
+    if (!library)
+        library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+}
+
 bool driver_open(struct error *err)
 {
-    library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    driver_load();
     if (!library)
         return fail_system(err, "no NVIDIA driver is installed (libcuda.so.1 did not load)");
 

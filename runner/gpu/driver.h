@@ -155,6 +155,9 @@ struct driver {
 extern struct driver driver;
 #define GPU_DEVICE 0
 
+/* Only loads the library, which touches no card. A failure is left for driver_open to report. */
+void driver_load(void);
+
 /* Loads and initialises the driver, which starts threads: the process must not fork afterwards. */
 bool driver_open(struct error *err);
 

@@ -63,16 +63,25 @@ static void dismiss_the_unfit(struct crew *crew, const char *version)
         dismiss_referee(crew);
 }
 
+/* Needs no turn, as an executor touches no device until it is told to open it. */
+static bool start_executors(struct crew *crew, struct fault *fault)
+{
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (!crew->instances[side] &&
+            !instance_start(crew->compiler, &crew->instances[side], fault))
+            return false;
+    }
+    return true;
+}
+
 /* In the turn. The executors' sandboxes are built while the referee opens the device. */
 static bool assemble(struct crew *crew, const char *version, struct fault *fault)
 {
     struct compiler *compiler = crew->compiler;
 
     dismiss_the_unfit(crew, version);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!crew->instances[side] && !instance_start(compiler, &crew->instances[side], fault))
-            return false;
-    }
+    if (!start_executors(crew, fault))
+        return false;
 
     if (!crew->referee &&
         (!referee_start(compiler->device.kind, &compiler->support, &crew->referee, fault) ||
@@ -86,6 +95,7 @@ bool crew_warm_up(struct crew *crew, const struct problem *problem)
 {
     struct fault ignored;
 
+    start_executors(crew, &ignored);
     if (!turn_try(&crew->turn))
         return false;
 

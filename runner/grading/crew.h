@@ -28,8 +28,9 @@ bool crew_create(struct compiler *compiler, struct crew *out, struct error *err)
 /* Waits for the turn, and stops every process. Accepts a crew that is still {0}. */
 void crew_destroy(struct crew *crew);
 
-/* Gets ready for `problem`, or for the last one again if that is NULL, but only if the turn is
- * free now. False if it was not. A failure is left for crew_seat to meet again, and report. */
+/* Gets ready for `problem`, or for the last one again if that is NULL, but opens the device only
+ * if the turn is free now. False if it was not. A failure is left for crew_seat to meet again, and
+ * report. */
 bool crew_warm_up(struct crew *crew, const struct problem *problem);
 
 /* Waits for the turn, which it keeps until crew_clear. */
