@@ -59,12 +59,12 @@ struct operation {
 struct call_settings {
     double time_limit; /* seconds */
     bool timed;        /* start from a cold cache */
+    bool is_trusted;   /* a reference's: neither checked for races nor timed on a GPU */
     bool is_surveyed;  /* on a GPU: time its launches one by one */
 
     /* For the emulator. */
     uint64_t step_limit; /* a tighter limit than the time gives; or 0 */
     enum variation variation;
-    bool is_trusted; /* so it need not be checked for races */
 };
 
 /* Of one call. */

@@ -15,6 +15,7 @@ bool replayer_begin_call(struct replayer *replayer, const struct call_settings *
     replayer->plan = NULL;
     replayer->timed = timed;
     replayer->clock_running = false;
+    replayer->needs_clock = !settings->is_trusted;
     replayer->streams.surveyor = settings->is_surveyed ? &replayer->surveyor : NULL;
     return !timed || (gpu_check(stopwatch_renew(&replayer->watch), "set up the timer", fault) &&
                       gpu_check(stopwatch_take_buffer(&replayer->watch),
@@ -89,6 +90,10 @@ bool replayer_run(struct replayer *replayer, struct backend *backend,
     /* Every replay ends by waiting for all streams. */
     while (count > 0 && only_orders(&operations[count - 1]))
         count--;
+
+    if (!replayer->needs_clock)
+        return (count == 0 || streams_enqueue(&replayer->streams, operations, count, fault)) &&
+               gpu_check(driver.synchronize(), action, fault);
 
     if (!replayer->clock_running) {
         if (!hold(replayer, operations, count, fault))

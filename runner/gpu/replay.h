@@ -2,7 +2,8 @@
  *
  * A call's first replay is one graph. Launches on a stream cost up to a tenth more in one context
  * than in the next, and only a thousand fit behind the stopwatch's hold; in a graph they cost the
- * same each time. Later replays happen with the clock running, and are enqueued as they are. */
+ * same each time. Later replays happen with the clock running, and are enqueued as they are. So
+ * is all the work of a reference, which needs no clock. */
 #pragma once
 
 #include "runner/gpu/stopwatch.h"
@@ -15,6 +16,7 @@ struct replayer {
     struct surveyor surveyor;
     struct gpu_plan *plan; /* the current call's, or NULL */
     bool timed;
+    bool needs_clock;
     bool clock_running;
 };
 
