@@ -7,7 +7,7 @@
 #
 # The file PASSES defines those functions; see passes.h. Messages come out in one order, and end
 # with those of the first pass that failed. The linker's go to link.log, and its failure is exit
-# status 2.
+# status 2. The file `streams` holds 0 if the host code cannot create one.
 
 # shellcheck source=/dev/null
 . "$1"
@@ -51,6 +51,7 @@ compile_host_quickly >host.log 2>&1
 compiled=$?
 [ $compiled = 0 ] && "$@" >link.log 2>&1
 linked=$?
+grep -c cudaStreamCreate entry.o >streams 2>/dev/null
 
 finish $assembler assemble.log || exit 1
 cat host.log

@@ -120,8 +120,8 @@ static bool await_compiler(struct build *build, struct fault *fault)
 
 static bool store(const struct build *build, struct fault *fault)
 {
-    const char *names[] = {"guest", "guest",  "entry.cubin", "cubin", "entry.ptx",
-                           "ptx",   "output", "output",      NULL};
+    const char *names[] = {"guest",  "guest",  "entry.cubin", "cubin",   "entry.ptx", "ptx",
+                           "output", "output", "streams",     "streams", NULL};
     AUTO_FREE char *output = messages_shorten(text_string(&build->output.text), OUTPUT_SHOWN);
     struct error err;
 
@@ -142,8 +142,12 @@ static bool load(const char *entry, struct executable *out, struct fault *fault)
     AUTO_FREE char *cubin = xformat("%s/cubin", entry);
     AUTO_FREE char *ptx = xformat("%s/ptx", entry);
     AUTO_FREE char *output = xformat("%s/output", entry);
+    AUTO_FREE char *streams = xformat("%s/streams", entry);
+    AUTO_TEXT struct text mentions = {0};
     struct error err;
 
+    out->may_create_streams =
+        !file_read(streams, KIB, &mentions, &err) || !string_equal(text_string(&mentions), "0\n");
     out->guest = xformat("%s/guest", entry);
     if (file_read(cubin, PRODUCT_LIMIT, &out->cubin, &err) &&
         file_read(ptx, PRODUCT_LIMIT, &out->ptx, &err) &&

@@ -22,6 +22,7 @@ struct executable {
     struct text cubin;
     struct text ptx;
     struct text output; /* the compiler's, also after a failure */
+    bool may_create_streams;
 };
 
 struct build;

@@ -25,7 +25,7 @@ struct executor_request {
     uint64_t bytes; /* of the argument buffers, or of the module */
     uint64_t extra_bytes;
     uint64_t address; /* for REQUEST_TRACE */
-    bool never_timed; /* for REQUEST_OPEN */
+    bool one_queue;   /* for REQUEST_OPEN */
     struct call_settings settings;
     struct call call;
     uint32_t buffer_count;

@@ -19,7 +19,7 @@ static void announce_clock_start(void)
 static bool open_device(struct executor *executor, bool on_gpu,
                         const struct executor_request *request, struct fault *fault)
 {
-    if (request->never_timed)
+    if (request->one_queue)
         driver_prefer_one_queue();
     if (!(on_gpu ? gpu_backend_create : emulated_backend_create)(&executor->backend, fault))
         return false;

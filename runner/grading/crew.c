@@ -74,6 +74,12 @@ static bool start_executors(struct crew *crew, struct fault *fault)
     return true;
 }
 
+static bool open_side(struct crew *crew, enum side side, struct fault *fault)
+{
+    return instance_open(crew->instances[side], side == SIDE_REFERENCE || !crew->needs_queues,
+                         fault);
+}
+
 /* In the turn. The executors' sandboxes are built while the referee opens the device. */
 static bool assemble(struct crew *crew, const char *version, struct fault *fault)
 {
@@ -87,8 +93,7 @@ static bool assemble(struct crew *crew, const char *version, struct fault *fault
         (!referee_start(compiler->device.kind, &compiler->support, &crew->referee, fault) ||
          !referee_open(crew->referee, &compiler->device.card, fault)))
         return false;
-    return instance_open(crew->instances[SIDE_REFERENCE], true, fault) &&
-           instance_open(crew->instances[SIDE_SUBMISSION], false, fault);
+    return open_side(crew, SIDE_REFERENCE, fault) && open_side(crew, SIDE_SUBMISSION, fault);
 }
 
 bool crew_warm_up(struct crew *crew, const struct problem *problem)
@@ -137,6 +142,11 @@ bool crew_seat(struct crew *crew, const struct problem *problem, uint64_t least_
                           device->cache_bytes ? " and for evicting L2" : "",
                           bytes_label(device->memory_bytes).text);
 
+    /* An executor that was opened ahead of the compile has one queue. */
+    if (crew->needs_queues && crew->instances[SIDE_SUBMISSION] &&
+        instance_is_open(crew->instances[SIDE_SUBMISSION]))
+        dismiss(crew, SIDE_SUBMISSION);
+
     if (!assemble(crew, problem->version, fault) ||
         !referee_lay(crew->referee, problem, bytes, room, fault))
         return false;
@@ -150,8 +160,7 @@ bool crew_replace(struct crew *crew, enum side side, struct fault *fault)
 {
     dismiss(crew, side);
     return instance_start(crew->compiler, &crew->instances[side], fault) &&
-           instance_open(crew->instances[side], side == SIDE_REFERENCE, fault) &&
-           share(crew, side, fault);
+           open_side(crew, side, fault) && share(crew, side, fault);
 }
 
 void crew_clear(struct crew *crew)
@@ -173,6 +182,6 @@ void crew_clear(struct crew *crew)
         dismiss_all(crew);
 
     crew->buffer_bytes = 0;
-    crew->has_turn = crew->suspect = false;
+    crew->has_turn = crew->suspect = crew->needs_queues = false;
     turn_release(&crew->turn);
 }

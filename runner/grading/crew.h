@@ -18,6 +18,7 @@ struct crew {
     char reference_version[VERSION_LENGTH + 1]; /* of the problem that it has loaded */
 
     uint64_t buffer_bytes; /* of each side; 0 between gradings */
+    bool needs_queues;     /* set before crew_seat if the submission's streams could overlap */
     bool has_turn;         /* for a grading */
     bool suspect;          /* set by whoever sees it fail; no process is then kept */
 };

@@ -102,6 +102,11 @@ bool instance_is_worth_keeping(const struct instance *instance)
            !(instance->guest && descriptor_is_ready(sandbox_end_descriptor(instance->guest), 0));
 }
 
+bool instance_is_open(const struct instance *instance)
+{
+    return instance->is_open;
+}
+
 bool instance_is_loaded(const struct instance *instance)
 {
     return instance->guest != NULL;
@@ -303,9 +308,9 @@ static bool exchange(struct instance *instance, const struct executor_request *r
     return accept_report(instance, &report, outcome, fault);
 }
 
-bool instance_open(struct instance *instance, bool never_timed, struct fault *fault)
+bool instance_open(struct instance *instance, bool one_queue, struct fault *fault)
 {
-    struct executor_request request = {.kind = REQUEST_OPEN, .never_timed = never_timed};
+    struct executor_request request = {.kind = REQUEST_OPEN, .one_queue = one_queue};
     struct call_outcome outcome;
 
     instance->is_open = instance->is_open || exchange(instance, &request, -1, &outcome, fault);

@@ -33,12 +33,14 @@ bool instance_start(const struct compiler *compiler, struct instance **out, stru
 /* Accepts NULL. */
 void instance_stop(struct instance *instance);
 
-/* Has the executor open the device, unless it has. One that is never timed opens it sooner. */
-bool instance_open(struct instance *instance, bool never_timed, struct fault *fault);
+/* Has the executor open the device, unless it has. With one queue a GPU opens and closes sooner,
+ * but streams may not overlap. */
+bool instance_open(struct instance *instance, bool one_queue, struct fault *fault);
 
 /* Whether it can still be used: its processes are alive, and hold little of the device's memory. */
 bool instance_is_worth_keeping(const struct instance *instance);
 
+bool instance_is_open(const struct instance *instance);
 bool instance_is_loaded(const struct instance *instance);
 
 /* Gives the executor its side's argument buffers, and takes them back. */

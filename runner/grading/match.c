@@ -76,6 +76,8 @@ static bool play(struct match *match, const struct job *job, struct fault *fault
         return false;
 
     result_enter_stage(&match->result, "load_ms");
+    match->crew->needs_queues =
+        match->device->kind == DEVICE_GPU && match->programs[SIDE_SUBMISSION].may_create_streams;
     if (!crew_seat(match->crew, job->problem, tries_larger ? larger_buffer_bytes(job->problem) : 0,
                    fault) ||
         !load_both(match, fault))

@@ -2,7 +2,8 @@
  * passes. Its clock is its own: a kernel whose name has "takes_N" in it takes N microseconds, and
  * an event takes some too. mock_driver.py links the entry points that neither file has to `agree`.
  *
- * A kernel whose name has "shy" in it faults when an event in a graph precedes it. */
+ * A kernel whose name has "shy" in it faults when an event in a graph precedes it. One with
+ * "queued" in its name faults if the process has asked for one queue. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -102,6 +103,8 @@ int cuLaunchKernelEx(const struct launch *launch, const char *name, void **param
     if (strcmp(name, "hold") == 0)
         **(uint64_t **)parameters[0] = true;
     if (strstr(name, "shy") && step_count > 0 && steps[step_count - 1].event)
+        failure = LAUNCH_FAILED;
+    if (strstr(name, "queued") && getenv("CUDA_DEVICE_MAX_CONNECTIONS"))
         failure = LAUNCH_FAILED;
     return run((struct step){duration_us(launch, name, parameters)});
 }

@@ -25,6 +25,7 @@ SOLUTION = """\
 __global__ void takes_100() {}
 __global__ void takes_300() {}
 __global__ void shy_takes_100() {}
+__global__ void queued_takes_100() {}
 extern "C" void solve(float* y, int N) { %s }
 """
 
@@ -36,13 +37,12 @@ def mock_driver(tmp_path_factory):
 
 @pytest.fixture
 def on_mock(judge, mock_driver):
-    def grade(body):
+    def grade(body, verdict="accepted"):
         judge.write("problems/idle.cu", 'extern "C" void solve(float*, int) {}')
         problems = judge.write("problems/idle.yaml", PROBLEM).parent
         result = judge.test(judge.write("idle.cu", SOLUTION % body), "--problems", problems,
                             device="gpu", environment=mock_driver)
-        assert result["verdict"] == "accepted", result["message"]
-        assert result["cases"][-1]["hidden"]
+        assert result["verdict"] == verdict, result["message"]
         return result
 
     return grade
@@ -87,7 +87,17 @@ def test_a_fault_in_the_extra_round_costs_only_the_rows(on_mock):
     result = on_mock("shy_takes_100<<<N, 256>>>();")
 
     assert result["launches"] == [] and "score" in result
+    assert result["cases"][-1] == {"name": "hidden case 1", "verdict": "accepted", "hidden": True}
     assert not any(found["severity"] == "error" for found in result["diagnostics"])
+
+
+def test_only_a_solution_that_creates_streams_gets_several_queues(on_mock):
+    on_mock("queued_takes_100<<<1, 1>>>();", "runtime_error")
+    on_mock("""
+        cudaStream_t stream;
+        cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+        queued_takes_100<<<1, 1, 0, stream>>>();
+        cudaStreamDestroy(stream);""")
 
 
 @pytest.mark.parametrize("problem, bound", [("relu", "memory"), ("matmul", "compute")])
