@@ -50,11 +50,37 @@ static bool unmap_shared(uint64_t address, uint64_t bytes, struct error *err)
            fail_errno(err, "cannot free the argument buffers");
 }
 
+static void fill_with_pattern(unsigned char *bytes, uint64_t length, uint32_t pattern)
+{
+    uint64_t whole = length - length % sizeof pattern;
+
+    for (uint64_t offset = 0; offset < whole; offset += sizeof pattern)
+        memcpy(bytes + offset, &pattern, sizeof pattern);
+    memcpy(bytes + whole, &pattern, length - whole);
+}
+
+/* The usual fill gets a copy of the code in which its type and kind are constants. */
+__attribute__((flatten)) static void fill_uniform_floats(struct fill_task task, void *buffer)
+{
+    task.type = ELEMENT_F32;
+    task.kind = FILL_UNIFORM;
+    for (uint64_t draw = 0; draw < fill_draws(&task); draw++)
+        fill_draw(&task, buffer, draw);
+}
+
 static bool fill(uint64_t address, const struct fill_task *task, struct error *err)
 {
+    void *buffer = memory_at(address);
+
     (void)err;
-    for (uint64_t draw = 0; draw < fill_draws(task); draw++)
-        fill_draw(task, memory_at(address), draw);
+    if (task->kind == FILL_POISON) {
+        fill_with_pattern(buffer, task->count * element_size(task->type), task->pattern);
+    } else if (task->kind == FILL_UNIFORM && task->type == ELEMENT_F32) {
+        fill_uniform_floats(*task, buffer);
+    } else {
+        for (uint64_t draw = 0; draw < fill_draws(task); draw++)
+            fill_draw(task, buffer, draw);
+    }
     return true;
 }
 
@@ -84,8 +110,18 @@ static bool read_bytes(void *bytes, uint64_t address, uint64_t length, struct er
 static bool compare(uint64_t actual, uint64_t expected, const struct compare_task *task,
                     struct compare_totals *out, struct error *err)
 {
+    uint32_t size = element_size(task->type);
+    uint64_t skipped = task->start * size;
+
     (void)err;
     *out = (struct compare_totals){.first = NO_INDEX};
+
+    /* Equal bits pass every comparison of two buffers. */
+    if (task->comparison != COMPARE_TO_PATTERN && task->start < task->count &&
+        memcmp(memory_at(actual + skipped), memory_at(expected + skipped),
+               task->count * size - skipped) == 0)
+        return true;
+
     for (uint64_t index = task->start; index < task->count; index++)
         compare_element(task, memory_at(actual), memory_at(expected), index, out);
     return true;

@@ -73,10 +73,15 @@ PORTABLE void chacha_block(const uint32_t key[8], uint64_t block, uint32_t words
     for (int i = 0; i < 16; i++)
         words[i] = initial[i];
     for (int round = 0; round < 10; round++) {
-        for (int i = 0; i < 4; i++)
-            quarter_round(words, i, 4 + i, 8 + i, 12 + i);
-        for (int i = 0; i < 4; i++)
-            quarter_round(words, i, 4 + (i + 1) % 4, 8 + (i + 2) % 4, 12 + (i + 3) % 4);
+        quarter_round(words, 0, 4, 8, 12);
+        quarter_round(words, 1, 5, 9, 13);
+        quarter_round(words, 2, 6, 10, 14);
+        quarter_round(words, 3, 7, 11, 15);
+
+        quarter_round(words, 0, 5, 10, 15);
+        quarter_round(words, 1, 6, 11, 12);
+        quarter_round(words, 2, 7, 8, 13);
+        quarter_round(words, 3, 4, 9, 14);
     }
     for (int i = 0; i < 16; i++)
         words[i] += initial[i];
