@@ -2,7 +2,9 @@
 """Measures how soon, how many and how steady a warm server's verdicts are.
 
 usage: verdicts.py gpu [latency] [idle] [busy] [memory]
-       verdicts.py cpu
+       verdicts.py gpu brief
+       verdicts.py cpu [latency] [matmul]
+`brief` takes smaller samples of `latency`, `idle` and `busy` on one server, in under a minute.
 It needs nvcc and, for `memory`, nvidia-smi. JUDGE_BINARY names the judge (default: build/judge).
 """
 
@@ -26,11 +28,15 @@ BUSY_SECONDS = 30
 REST_SECONDS = 1  # in which a worker gets ready for the next submission
 MIB = 1 << 20
 
+TIMES_NVCC = {"gpu": 0.7, "cpu": 1.0}
+MATMUL_TIMES_NVCC = 4
+VERDICTS_A_MINUTE = 220
+
 serial = itertools.count()
 
 
-def new_relu():
-    return f"{RELU}// {next(serial)}\n"
+def anew(source):
+    return f"{source}// {next(serial)}\n"
 
 
 def warm(server):
@@ -48,41 +54,57 @@ def graded(client, source, problem="relu"):
     return result
 
 
-def seconds_of(action):
-    time.sleep(REST_SECONDS)
+def seconds_of(action, rest):
+    time.sleep(rest)
     started = time.monotonic()
     outcome = action()
     return time.monotonic() - started, outcome
 
 
-def latency(judge, device):
+def time_verdicts(server, client, problem, source, goal, repeats=5, rest=REST_SECONDS):
     """From starting `judge submit` to its exit, in turns with nvcc on the same file."""
     def submit():
         return json.loads(judge.run("submit", path, "--json", environment=sign_in).stdout)["result"]
 
     def compile_plainly():
         subprocess.run(["nvcc", "-O3", "-shared", "-Xcompiler", "-fPIC", path, "-o",
-                        judge.home / "relu.so"], check=True)
+                        judge.home / "plain.so"], check=True)
 
-    with Server(judge, device=device) as server:
-        sign_in = {"JUDGE_SERVER": server.url, "JUDGE_TOKEN": warm(server).token}
-        runs = []
-        for _ in range(1 + 5):
-            path = judge.write("relu.cu", new_relu())
-            runs.append([seconds_of(action) for action in (compile_plainly, submit, submit)])
+    judge = server.judge
+    sign_in = {"JUDGE_SERVER": server.url, "JUDGE_TOKEN": client.token}
+    runs = []
+    for _ in range(1 + repeats):
+        path = judge.write(f"{problem}.cu", anew(source))
+        runs.append([seconds_of(action, rest) for action in (compile_plainly, submit, submit)])
 
     nvcc, new, seen = zip(*runs[1:])
     plain = statistics.median(seconds for seconds, _ in nvcc)
     stages = list(new[0][1]["stages"])
 
-    heading("relu", "seconds", "times nvcc", *stages)
+    heading(problem, "seconds", "times nvcc", *stages)
     row("nvcc -O3 -shared", f"{plain:.2f}", 1)
-    for name, measured, limit in (("a new source", new, 1.4 * plain), ("seen before", seen, 0.5)):
+    for name, measured in (("a new source", new), ("seen before", seen)):
         assert all(result["verdict"] == "accepted" for _, result in measured)
         median = statistics.median(seconds for seconds, _ in measured)
+        limit = 0.5 if measured is seen and problem == "relu" else goal * plain
         row(name, f"{median:.2f}", f"{median / plain:.2f}",
-            *(f"{statistics.median(result['stages'][stage] for _, result in measured):.0f}"
-              for stage in stages), met=median <= limit)
+            *median_stages([result for _, result in measured], stages), met=median <= limit)
+
+
+def median_stages(results, stages):
+    return [f"{statistics.median(result['stages'][stage] for result in results):.0f}"
+            for stage in stages]
+
+
+def latency(judge, device):
+    with Server(judge, device=device) as server:
+        time_verdicts(server, warm(server), "relu", RELU, TIMES_NVCC[device])
+
+
+def matmul(judge, device):
+    source = (ROOT / "reference" / "samples" / "matmul" / "plain.cu").read_text()
+    with Server(judge, device=device) as server:
+        time_verdicts(server, warm(server), "matmul", source, MATMUL_TIMES_NVCC)
 
 
 def report_spread(name, results):
@@ -92,8 +114,8 @@ def report_spread(name, results):
         f"{spread / min(scores):.2%}", met=spread <= max(0.01 * min(scores), 0.3))
 
 
-def grade_each_again_and_again(client, at_once):
-    for problem, path in STEADY:
+def grade_each_again_and_again(client, at_once, solutions=STEADY):
+    for problem, path in solutions:
         source = (ROOT / "reference" / path).read_text()
         with ThreadPoolExecutor(at_once) as pool:
             report_spread(path, list(pool.map(graded, [client] * REPEATS, [source] * REPEATS,
@@ -106,34 +128,51 @@ def idle(judge, device):
         grade_each_again_and_again(warm(server), at_once=1)
 
 
-def busy(judge, device):
+def crowd_server(server, client, seconds, meanwhile=lambda: None):
     """Clients submit new sources as fast as they get verdicts; first alone, then beside others."""
-    def submit_until_told(client):
+    def submit_until_told():
         while not enough.is_set():
-            results.append(graded(client, new_relu()))
+            results.append(graded(client, anew(RELU)))
 
     enough = threading.Event()
     results = []
 
     heading("on a busy server", "gradings", "least, µs", "most, µs", "spread")
-    with (Server(judge, device=device, workers=None) as server,
-          ThreadPoolExecutor(CLIENTS) as pool):
-        client = warm(server)
-        crowd = [pool.submit(submit_until_told, client) for _ in range(CLIENTS)]
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        crowd = [pool.submit(submit_until_told) for _ in range(CLIENTS)]
         try:
-            time.sleep(BUSY_SECONDS)
-            alone = list(results)
+            time.sleep(2 * REST_SECONDS)
+            before = len(results)
+            time.sleep(seconds)
+            alone = results[before:]
             report_spread("new ReLU sources", alone)
-            grade_each_again_and_again(client, at_once=4)
+            meanwhile()
         finally:
             enough.set()
         for member in crowd:
             member.result()
-        workers = len(server.workers())
 
-    rate = len(alone) * 60 / BUSY_SECONDS
-    heading("workers", "new ReLU sources a minute")
-    row(str(workers), f"{rate:.0f}", met=rate >= 100)
+    rate = len(alone) * 60 / seconds
+    stages = list(alone[0]["stages"])
+    heading("workers", "new ReLU sources a minute", *stages)
+    row(str(len(server.workers())), f"{rate:.0f}", *median_stages(alone, stages),
+        met=rate >= VERDICTS_A_MINUTE)
+
+
+def busy(judge, device):
+    with Server(judge, device=device, workers=None) as server:
+        client = warm(server)
+        crowd_server(server, client, BUSY_SECONDS,
+                     lambda: grade_each_again_and_again(client, at_once=4))
+
+
+def brief(judge, device):
+    with Server(judge, device=device, workers=None) as server:
+        client = warm(server)
+        heading("one after another", "gradings", "least, µs", "most, µs", "spread")
+        grade_each_again_and_again(client, at_once=1, solutions=STEADY[1:3])
+        crowd_server(server, client, seconds=8)
+        time_verdicts(server, client, "relu", RELU, TIMES_NVCC[device], repeats=3, rest=0.3)
 
 
 def memory(judge, device):
@@ -168,5 +207,6 @@ def memory(judge, device):
 if __name__ == "__main__":
     if sys.argv[1:2] not in (["gpu"], ["cpu"]):
         sys.exit(__doc__)
-    run([latency, idle, busy, memory] if sys.argv[1] == "gpu" else [latency], sys.argv[2:],
-        sys.argv[1])
+    if sys.argv[1] == "cpu":
+        run([latency, matmul], sys.argv[2:], "cpu")
+    run([brief] if "brief" in sys.argv else [latency, idle, busy, memory], sys.argv[2:], "gpu")
