@@ -12,6 +12,7 @@ web_sources = files(
   'parts/kernels.html',
   'parts/problem-heading.html',
   'parts/report.html',
+  'parts/roofline.html',
   'parts/speed.html',
   'static/draft.js',
   'static/editor.css',

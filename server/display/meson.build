@@ -1,1 +1,9 @@
-server_sources += files('code.c', 'display.c', 'kernels.c', 'labels.c', 'pictures.c', 'speed.c')
+server_sources += files(
+  'code.c',
+  'display.c',
+  'kernels.c',
+  'labels.c',
+  'pictures.c',
+  'roofline.c',
+  'speed.c',
+)

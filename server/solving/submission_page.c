@@ -3,11 +3,13 @@
 #include "server/display/code.h"
 #include "server/display/display.h"
 #include "server/display/pictures.h"
+#include "server/display/roofline.h"
 #include "server/http/page.h"
 #include "server/http/template.h"
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
 #include "server/store/models.h"
+#include "server/store/pars.h"
 #include "server/store/rejudges.h"
 #include "server/store/submissions.h"
 
@@ -58,7 +60,23 @@ static void add_listing(cJSON *view, const char *source, const cJSON *report)
     display_add(listing, "numbers", text_take(&numbers));
 }
 
-static void add_outcome(cJSON *view, const cJSON *submission, const char *source)
+/* NULL unless the par has a score for the result's device, timing model and problem version. */
+static bool read_par(struct request *request, const cJSON *submission, cJSON **out,
+                     struct error *err)
+{
+    const cJSON *result = json_member(submission, "result");
+    const char *device = json_string(json_member(result, "device"), "name", "");
+    const struct problem *problem =
+        library_get(request->library, json_string(submission, "problem", ""));
+
+    *out = NULL;
+    if (!problem || !json_member(result, "score") ||
+        !json_string_is(result, "problem_version", problem_version(problem)))
+        return true;
+    return par_read(request->site->store, problem, device, model_of_result(result), out, err);
+}
+
+static void add_outcome(cJSON *view, const cJSON *submission, const cJSON *par, const char *source)
 {
     const cJSON *result = json_member(submission, "result");
 
@@ -69,6 +87,7 @@ static void add_outcome(cJSON *view, const cJSON *submission, const char *source
 
     cJSON *report = display_result(result, json_string(submission, "file_name", ""));
     pictures_add(report, result);
+    roofline_add(report, result, par);
     cJSON_AddItemToObject(report, "profile", display_profile(result, source, SOURCE_WIDTH));
     display_add(report, "profile_sizes",
                 display_sizes(json_member(json_member(result, "profile"), "sizes")));
@@ -113,6 +132,7 @@ static bool add_earlier(cJSON *view, struct request *request, cJSON *submission,
 static bool make_view(struct request *request, cJSON **out, char **source, struct error *err)
 {
     AUTO_JSON cJSON *submission = NULL;
+    AUTO_JSON cJSON *par = NULL;
     struct moment moment;
     int64_t id;
 
@@ -125,14 +145,14 @@ static bool make_view(struct request *request, cJSON **out, char **source, struc
     AUTO_FREE char *title = xformat("%s %" PRId64, is_run ? "Run" : "Submission", id);
     cJSON *view = page_view(request, title, NULL);
 
-    if (!add_earlier(view, request, submission, err)) {
+    if (!add_earlier(view, request, submission, err) || !read_par(request, submission, &par, err)) {
         cJSON_Delete(view);
         return false;
     }
 
     cJSON_AddBoolToObject(view, "is_run", is_run);
     display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));
-    add_outcome(view, submission, *source);
+    add_outcome(view, submission, par, *source);
     json_move_into(view, "submission", &submission);
 
     *out = view;

@@ -1,7 +1,9 @@
 """A result's warnings, races, speed and code, in the terminal and on the pages."""
 
 import json
+import math
 import re
+from xml.etree import ElementTree
 
 import pytest
 
@@ -150,6 +152,58 @@ def test_a_result_of_the_first_model_shows_its_cycles(server):
     assert "This solution 9,000 modelled cycles The limit 30 modelled cycles" in page
     for text in (page, printed):
         assert not any(word in text for word in ("Kernels", "Estimate", "Roofline", "µs"))
+
+
+def test_the_roofline_is_drawn_to_its_own_scales(server):
+    student = server.user()
+    page = server.browser(student).get(f"/submissions/{stored_with(server, student, **MEASURED)}")
+    plot = ElementTree.fromstring(page.find(r'(<svg[^>]*aria-label="A roofline.*?</svg>)'))
+
+    def reader(axis, anchor):
+        (first, low), *_, (last, high) = [
+            (float(text.get(axis)[:-1]), math.log10(float(text.text.replace(",", ""))))
+            for text in plot.iterfind(f"text[@text-anchor='{anchor}']") if text.text[0].isdigit()]
+        return lambda place: pytest.approx(
+            10 ** (low + (high - low) * (float(place[:-1]) - first) / (last - first)), rel=0.01)
+
+    across, up = reader("x", "middle"), reader("y", "end")
+    (point,) = plot.iterfind("circle")
+    slope, _ = plot.iterfind("line[@class='roof']")
+    assert (across(point.get("cx")), up(point.get("cy"))) == (0.125, 250)
+    assert (across(slope.get("x2")), up(slope.get("y2"))) == (20, 60000)
+    assert up(slope.get("y1")) == 3000 * across(slope.get("x1")).expected
+    assert up(plot.find("line[@class='headroom']").get("y2")) == 375
+
+
+def test_the_roofline_has_only_a_par_of_the_same_device_model_and_version(judge):
+    with Server(judge, "--problems", add_negate(judge, "par: negate.cu\n")) as server:
+        slower = {**MODELLED, "score": {"value": 1.125 * server.par("negate")["value"],
+                                        "unit": "cycles"}}
+        page, _ = shown(server, **slower)
+
+        assert "Roofline modelled, not measured" in page
+        assert "This solution: 300 GFLOP/s, 80% of the roof The par: 338 GFLOP/s, 90%" in page
+        for other in ({"device": {"kind": "cpu", "name": "emulator", "model": "other-1"}},
+                      {"problem_version": "0123456789ab"}, MEASURED):
+            page, _ = shown(server, **{**slower, **other})
+            assert "This solution: " in page and "The par" not in page
+
+
+def test_the_roofline_suits_the_work_that_is_declared(server):
+    def with_timings(*changes):
+        return shown(server, **{**MEASURED, "timings": [{**MEASURED["timings"][0], **change}
+                                                        for change in changes]})[0]
+
+    page = with_timings({"gflop_per_s": None})
+    assert "declares no flops" in page and "This solution 2,000 GB/s The roof 3,000 GB/s" in page
+    assert "This solution 250 GFLOP/s The roof 60,000" in with_timings({"gb_per_s": None})
+    assert "Roofline" not in with_timings({"gflop_per_s": None, "gb_per_s": None})
+
+    page = with_timings({"gb_per_s": 100, "gflop_per_s": 40000},
+                        {"gb_per_s": 100, "gflop_per_s": 160000})
+    assert "800 flops for each byte, so arithmetic limits it" in page
+    assert "80,000 GFLOP/s, 133% of the roof" in page
+    assert "over the 2 ranked sizes" in page and "can pass the roof" in page
 
 
 @pytest.mark.heavy
