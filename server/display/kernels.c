@@ -34,11 +34,14 @@ static const struct term bounds[] = {
 };
 
 static const struct term occupancy_limits[] = {
-    {"threads", "block size", "Blocks of this size leave a gap too small for another block."},
-    {"blocks", "small blocks",
+    {"threads", "limited by block size",
+     "Blocks of this size leave a gap too small for another block."},
+    {"blocks", "blocks too small",
      "A multiprocessor holds only so many blocks, and these are too small to fill it."},
-    {"registers", "registers", "The threads' registers leave no room for another block."},
-    {"shared_memory", "shared memory", "The blocks' shared memory leaves no room for another."},
+    {"registers", "limited by registers",
+     "The threads' registers leave no room for another block."},
+    {"shared_memory", "limited by shared memory",
+     "The blocks' shared memory leaves no room for another."},
     {"grid", "too few blocks", "The grid does not have enough blocks to fill the card."},
     {0},
 };

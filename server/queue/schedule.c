@@ -56,6 +56,7 @@ static bool make_grading(struct claim *claim, struct error *err)
     job->source = json_string(claim->row, "source", "");
     job->file_name = json_string(claim->row, "file_name", "");
     job->wants_ptx = true;
+    job->wants_sass = row_integer(claim->row, "wants_sass") != 0;
     job->run = cJSON_IsObject(run) ? run : NULL;
     job->sibling = library_sibling(library, job->problem);
     if (job->sibling && !courses_show_everyone(claim->schedule->store, job->sibling))

@@ -76,6 +76,11 @@ static bool read_upload(const cJSON *body, struct upload *upload, struct error *
         !read_optional(body, "run", cJSON_Object, &upload->run, err))
         return false;
 
+    const cJSON *sass = json_member(body, "sass");
+    if (sass && !cJSON_IsNull(sass) && !cJSON_IsBool(sass))
+        return fail_input(err, "\"sass\" must be true or false");
+
+    upload->wants_sass = cJSON_IsTrue(sass);
     upload->length = strlen(upload->bytes);
     upload->file_name = cJSON_GetStringValue(file_name);
     upload->device = cJSON_GetStringValue(device);

@@ -21,3 +21,6 @@ bool page_submission(struct request *request, struct error *err);
 
 /* Only a finished submission's report, with no layout, for the editor to show. */
 bool page_report(struct request *request, struct error *err);
+
+/* Sends a submission's source again, as a run on the same device that also gives the SASS. */
+bool page_ask_for_sass(struct request *request, struct error *err);

@@ -121,9 +121,9 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
     bool is_usual = !chooses || queue_stays_usual(request->site->queue, device);
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
     struct new_submission submission = {
-        problem_id(problem), file_name,           source,
-        upload->run,         upload->request_key, is_usual ? NULL : device->name,
-        request->site->quota};
+        problem_id(problem),  file_name,           source,
+        upload->run,          upload->request_key, is_usual ? NULL : device->name,
+        request->site->quota, upload->wants_sass};
     struct receipt receipt;
 
     if (!submission_add(request->site->store, &request->user, &submission, &receipt, err)) {

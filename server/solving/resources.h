@@ -30,6 +30,7 @@ struct upload {
     const cJSON *run;        /* as a job's; NULL for a ranked submission */
     const char *request_key; /* may be NULL */
     const char *device;      /* for queue_find_device; NULL or empty for the usual one */
+    bool wants_sass;
 };
 
 /* Checks the upload and queues it; it is on disk when this returns. */

@@ -18,6 +18,7 @@ const struct route solving_routes[] = {
     {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
     {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
     {"GET", "/submissions/*/report", ROLE_STUDENT, 0, page_report},
+    {"POST", "/submissions/*/sass", ROLE_STUDENT, SMALL_BODY, page_ask_for_sass},
     {"GET", "/static/*", ROLE_ANYONE, 0, page_static_file},
     {"GET", "/static/fonts/*", ROLE_ANYONE, 0, page_static_file},
     {0},

@@ -60,6 +60,21 @@ static void add_listing(cJSON *view, const char *source, const cJSON *report)
     display_add(listing, "numbers", text_take(&numbers));
 }
 
+static void add_sass(cJSON *report, const cJSON *result, const char *source)
+{
+    const cJSON *sass = json_member(result, "sass");
+
+    if (!cJSON_IsObject(sass))
+        return;
+
+    cJSON *view = cJSON_AddObjectToObject(report, "sass");
+    json_add_string(view, "architecture", json_string(sass, "architecture", ""));
+    json_add_string(view, "remark", json_string(sass, "message", ""));
+    cJSON_AddItemToObject(
+        view, "functions",
+        display_listing(json_member(sass, "functions"), "sass", source, SOURCE_WIDTH));
+}
+
 /* NULL unless the par has a score for the result's device, timing model and problem version. */
 static bool read_par(struct request *request, const cJSON *submission, cJSON **out,
                      struct error *err)
@@ -93,6 +108,7 @@ static void add_outcome(cJSON *view, const cJSON *submission, const cJSON *par, 
                 display_sizes(json_member(json_member(result, "profile"), "sizes")));
     cJSON_AddItemToObject(report, "functions",
                           display_listing(json_member(result, "ptx"), "ptx", source, SOURCE_WIDTH));
+    add_sass(report, result, source);
     cJSON_AddItemToObject(view, "report", report);
     display_add(view, "rank", display_rank(submission));
     if (json_member(result, "score") && model_is_outdated(model_of_result(result)))
@@ -180,4 +196,31 @@ bool page_report(struct request *request, struct error *err)
     return make_view(request, &view, &source, err) &&
            template_render(web_files, "parts/report.html", view, &html, err) &&
            respond(request, "text/html; charset=utf-8", text_string(&html), html.length);
+}
+
+bool page_ask_for_sass(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *examples = cJSON_CreateObject();
+    AUTO_JSON cJSON *submission = NULL;
+    AUTO_FREE char *source = NULL;
+    struct moment moment;
+    int64_t id;
+
+    if (!resource_submission_id(request, &id, err) ||
+        !resource_submission(request, id, &submission, &moment, err) ||
+        !submission_read_source(request->site->store, id, &source, err))
+        return false;
+
+    const cJSON *device = json_member(json_member(submission, "result"), "device");
+    struct upload upload = {
+        .problem = json_string(submission, "problem", ""),
+        .file_name = json_string(submission, "file_name", NULL),
+        .bytes = source,
+        .length = strlen(source),
+        .run = examples,
+        .device = json_string(device, "name", NULL),
+        .wants_sass = true,
+    };
+    return resource_submit(request, &upload, &id, err) &&
+           respond_redirect_to_id(request, "/submissions/", id, "#sass");
 }

@@ -50,8 +50,8 @@ static bool insert_rows(sqlite3 *writer, const struct user *user,
 {
     if (!sql_run(writer,
                  "INSERT INTO submissions"
-                 " (user_id, problem, file_name, run, request_key, wanted_device, turn)"
-                 " VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1 + max("
+                 " (user_id, problem, file_name, run, request_key, wanted_device, wants_sass, turn)"
+                 " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 1 + max("
                  "  coalesce((SELECT min(turn) FROM submissions"
                  "   WHERE status = 'queued' AND wanted_device = ?6), 0),"
                  "  coalesce((SELECT max(turn) FROM submissions INDEXED BY submissions_unfinished"
@@ -59,7 +59,8 @@ static bool insert_rows(sqlite3 *writer, const struct user *user,
                  "   AND wanted_device = ?6), 0)))",
                  VALUES(INTEGER(user->id), TEXT(submission->problem), TEXT(submission->file_name),
                         TEXT(run), TEXT(submission->request_key),
-                        TEXT(submission->device ? submission->device : "")),
+                        TEXT(submission->device ? submission->device : ""),
+                        INTEGER(submission->wants_sass)),
                  NULL, err))
         return false;
 
@@ -75,15 +76,16 @@ static bool insert_submission(sqlite3 *writer, const struct user *user,
     AUTO_FREE char *run = submission->run ? json_print(submission->run) : NULL;
     AUTO_JSON cJSON *earlier = NULL;
 
-    if (!sql_run_one(
-            writer,
-            "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
-            " AND wanted_device = ?6 AS same FROM submissions JOIN sources ON submission_id = id"
-            " WHERE user_id = ?1 AND request_key = ?2",
-            VALUES(INTEGER(user->id), TEXT(submission->request_key), TEXT(submission->problem),
-                   TEXT(submission->source), TEXT(run),
-                   TEXT(submission->device ? submission->device : "")),
-            &earlier, err))
+    if (!sql_run_one(writer,
+                     "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
+                     " AND wanted_device = ?6 AND wants_sass = ?7 AS same"
+                     " FROM submissions JOIN sources ON submission_id = id"
+                     " WHERE user_id = ?1 AND request_key = ?2",
+                     VALUES(INTEGER(user->id), TEXT(submission->request_key),
+                            TEXT(submission->problem), TEXT(submission->source), TEXT(run),
+                            TEXT(submission->device ? submission->device : ""),
+                            INTEGER(submission->wants_sass)),
+                     &earlier, err))
         return false;
 
     if (earlier) {
@@ -155,7 +157,7 @@ bool submission_read_source(struct store *store, int64_t id, char **out, struct 
 
 #define CLAIM(choice)                                                                    \
     "UPDATE submissions SET status = 'running' WHERE status = 'queued' AND id = " choice \
-    " RETURNING id, problem, file_name, failures, run,"                                  \
+    " RETURNING id, problem, file_name, failures, run, wants_sass,"                      \
     " (SELECT source FROM sources WHERE submission_id = id) AS source"
 
 bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err)

@@ -20,6 +20,7 @@ struct new_submission {
     const char *request_key; /* may be NULL */
     const char *device;      /* the type that it waits for; NULL for the server's usual one */
     struct quota quota;
+    bool wants_sass;
 };
 
 struct receipt {
@@ -44,7 +45,7 @@ bool submission_read(struct store *store, int64_t id, cJSON **out, struct error 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 
 /* Marks the submission whose turn it is as running, and gives {"id", "problem", "file_name",
- * "source", "failures", "run"}; NULL if none is queued for the usual device. */
+ * "source", "failures", "run", "wants_sass"}; NULL if none is queued for the usual device. */
 bool submission_claim(struct store *store, cJSON **out, struct error *err);
 
 /* Likewise, of those whose device is not in `offered`, a JSON array of names. */

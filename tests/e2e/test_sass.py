@@ -1,5 +1,6 @@
 """SASS beside the source: made only on demand, by nvdisasm in the compiler's sandbox."""
 
+import json
 import os
 import re
 import shutil
@@ -7,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from serving import NEGATE, NEGATE_BROKEN, add_negate
+from browsing import browse
+from serving import NEGATE, NEGATE_BROKEN, Server, add_negate, eventually
 
 INLINED = """\
 __device__ __noinline__ float opposite(float value) {
@@ -122,3 +124,49 @@ def test_a_huge_cubin_is_not_disassembled(judge):
 
     assert result["verdict"] == "accepted"
     assert "larger than 4 MiB" in result["sass"]["message"]
+
+
+def test_a_server_makes_it_for_those_who_ask_and_may_see_the_source(judge):
+    mock_nvdisasm(judge, "echo '.type <i>,@function'\n"
+                         "echo '//## File \"submission.cu\", line 2'\n"
+                         "echo '/*0000*/ <b>MOV ;'")
+
+    with Server(judge, "--problems", add_negate(judge)) as server:
+        student = server.user()
+        owner, stranger = server.browser(student), server.browser()
+        first = student.done(student.submit(NEGATE))
+        page = owner.get("/submissions/1")
+        assert "sass" not in first["result"] and "Show the SASS" in page.text
+
+        action = "/submissions/1/sass"
+        assert stranger.post_fields(action, csrf=stranger.get("/").csrf).status == 403
+        assert owner.post_fields(action, csrf=page.csrf).headers["Location"] == (
+            "/submissions/2#sass")
+        assert student.done(2)["run"] == {} and student.done(1) == first
+
+        page = owner.get("/submissions/2").text
+        assert "&lt;b&gt;MOV" in page and "<i>" not in page and "Show the SASS" not in page
+        assert student.done(student.submit(NEGATE, sass=True))["result"]["sass"]["functions"]
+        body = json.dumps({"problem": "negate", "source": NEGATE, "sass": "yes"})
+        assert student.request("POST", "/api/submissions", body).status == 400
+
+        (judge.home / "tools" / "nvdisasm").unlink()
+        student.done(student.submit(NEGATE))
+        assert "SASS" not in owner.get("/submissions/4").text
+
+
+@pytest.mark.heavy
+def test_the_editors_report_leads_to_it(judge, nvdisasm):
+    in_sight = "return document.getElementById('sass').getBoundingClientRect().top < innerHeight"
+
+    with Server(judge, "--problems", add_negate(judge)) as server, browse(server) as browser:
+        browser.driver.set_window_size(1400, 400)
+        browser.sign_in(server.user())
+        browser.open("/problems/negate")
+        browser.paste(INLINED)
+        browser.one("button[value=submit]").click()
+        browser.one("details:has(form) summary").click()
+        browser.one("details form button").click()
+
+        browser.wait_for("#sass .statements", "STG.E")
+        assert eventually(lambda: browser.driver.execute_script(in_sight))

@@ -15,6 +15,12 @@ const viewer = createEditor(listing, (code.textContent || "").replace(/\n$/, "")
 });
 markDiagnostics(viewer, document);
 
+// The reload that follows a wait would otherwise stay at the top, where the wait was.
+if (location.hash === "#sass") {
+  history.scrollRestoration = "manual";
+  document.getElementById("sass")?.scrollIntoView();
+}
+
 // After a refusal too, as the page itself then says what is wrong.
 if (panel)
   follow(Number(panel.dataset.submission), panel).finally(() => location.reload());

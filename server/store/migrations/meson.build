@@ -10,4 +10,5 @@ migration_sources = files(
   '008-stamps.sql',
   '009-judge-errors.sql',
   '010-models.sql',
+  '011-sass.sql',
 )
