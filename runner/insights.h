@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/host_site.h"
+#include "runner/launch_row.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,6 +34,13 @@ enum note_kind {
     NOTE_BANK_CONFLICT,
     NOTE_DIVERGENCE,
     NOTE_FEW_THREADS,
+    NOTE_REUSE,
+    NOTE_ATOMIC_CONTENTION,
+    NOTE_OCCUPANCY,
+    NOTE_THREAD_WORK,
+    NOTE_VECTOR_ACCESS,
+    NOTE_BARRIERS,
+    NOTE_LAUNCHES,
     NOTE_UNCHECKED, /* no hint on speed, but it is as little a fault */
     NOTE_KIND_COUNT,
 };
@@ -46,6 +54,8 @@ struct note {
     /* For host code: the worker works out a line that is 0 from its site, if there is one. */
     struct host_site site;
     struct host_site other_site;
+
+    double saves_us; /* of a hint on speed, by the model; NaN if that is not known */
 };
 
 /* One line of the user's file, summed over the call's launches. */
@@ -57,6 +67,18 @@ struct line_profile {
     uint64_t bank_conflicts;    /* extra passes through shared memory */
 };
 
+#define FORECAST_ROW_LIMIT 32
+#define FORECAST_HINT_LIMIT 6
+
+/* What the timing model makes of a ranked call. */
+struct forecast {
+    double us;
+    uint32_t row_count;
+    uint32_t hint_count;
+    struct launch_row rows[FORECAST_ROW_LIMIT];
+    struct note hints[FORECAST_HINT_LIMIT];
+};
+
 #define NOTE_LIMIT 32
 #define PROFILE_LIMIT 1024
 
@@ -65,6 +87,7 @@ struct insights {
     uint32_t line_count;
     struct note notes[NOTE_LIMIT];
     struct line_profile lines[PROFILE_LIMIT]; /* in order of line; the busiest, if there are more */
+    struct forecast forecast;                 /* zero, but for a ranked call or a plan */
 };
 
 /* Drops the note if there is no room. */

@@ -1,5 +1,6 @@
 runner_common = files('executor/occupancy.c', 'executor/region.c', 'fault.c', 'verdict.c')
 
+subdir('model')
 subdir('emulator')
 
 # Compiled by the judge itself, with the toolkit that it finds at run time.
@@ -67,6 +68,7 @@ runner_sources = files(
   'executor/channel.c',
   'executor/commands.c',
   'executor/emulated.c',
+  'executor/emulated_facts.c',
   'executor/heap.c',
   'executor/host_race.c',
   'executor/launch_check.c',
@@ -91,6 +93,7 @@ runner_sources = files(
   'grading/confinement.c',
   'grading/crew.c',
   'grading/diagnostics.c',
+  'grading/forecast.c',
   'grading/guest_exit.c',
   'grading/host_lines.c',
   'grading/instance.c',

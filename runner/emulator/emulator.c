@@ -1,7 +1,9 @@
 #include "runner/emulator/emulator.h"
 
 #include "base/memory.h"
-#include "runner/emulator/explain/hints.h"
+#include "runner/emulator/cost/ledger.h"
+#include "runner/emulator/cost/parts.h"
+#include "runner/emulator/explain/profile.h"
 #include "runner/emulator/explain/trace.h"
 #include "runner/emulator/grid/grid.h"
 #include "runner/emulator/ptx/cubin.h"
@@ -13,6 +15,7 @@
 
 struct emulator_kernel {
     struct program program;
+    uint32_t number; /* in the ledger */
     bool has_dependent_blocks;
     bool has_missed_reads; /* so its launches watch every region */
 };
@@ -29,9 +32,9 @@ struct emulator {
     struct history *history;
     bool has_forgotten;
     bool is_trusted;
-    struct profile profile; /* these three since insights were last taken */
-    struct occupancy occupancy;
+    struct profile profile; /* these two since insights were last taken */
     struct warnings warnings;
+    struct ledger ledger;
 };
 
 static struct token name_of(const char *text)
@@ -94,6 +97,7 @@ void emulator_destroy(struct emulator *emulator)
     timeline_free(&emulator->timeline);
     history_destroy(emulator->history);
     profile_clear(&emulator->profile);
+    ledger_free(&emulator->ledger);
     free(emulator->kernels);
     module_free(&emulator->module);
     free(emulator);
@@ -121,9 +125,11 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
             return false;
         }
         sites_number(&decoded->program);
-        model_set_registers(&decoded->program.info,
-                            emulator->options.cubin ? cubin_registers(emulator->options.cubin, name)
-                                                    : 0);
+        parts_divide(&decoded->program);
+        occupancy_set_registers(
+            &modelled_card.limits, &decoded->program.info,
+            emulator->options.cubin ? cubin_registers(emulator->options.cubin, name) : 0);
+        decoded->number = ledger_add_kernel(&emulator->ledger, &decoded->program);
         *known = decoded;
     }
 
@@ -143,6 +149,12 @@ bool emulator_find_symbol(const struct emulator *emulator, const char *name, uin
     *address = variable->address;
     *size = variable->declaration.size;
     return true;
+}
+
+uint32_t emulator_occupancy(const struct kernel_info *info, uint32_t threads,
+                            uint64_t dynamic_shared_bytes)
+{
+    return occupancy_residency(&modelled_card.limits, info, threads, dynamic_shared_bytes).blocks;
 }
 
 void emulator_begin_call(struct emulator *emulator, enum variation variation, bool is_trusted)
@@ -235,23 +247,28 @@ static bool prepare_launch(struct launch *launch, const struct program *program,
     return true;
 }
 
-/* Keeps what the launch has shown. `cycles` is 0 after a fault. */
-static void learn_from_launch(struct emulator *emulator, uint64_t cycles)
+/* The block that failed has not added its time. */
+static void count_unfinished_block(struct block *block)
 {
-    const struct block *block = emulator->block;
-    const struct launch *launch = block->launch;
-    struct launch_summary summary = {
-        .kernel = launch->program->kernel->source->name,
-        .work = profile_add_launch(&emulator->profile, launch->program, block->sites),
-        .blocks = launch->block_count,
-        .block_threads = launch->thread_count,
-        .footprint = block->traffic.footprint,
-        .cycles = cycles,
-    };
+    uint32_t part_count = block->launch->program->part_count;
 
-    occupancy_add_launch(&emulator->occupancy, &summary);
+    for (uint32_t i = 0; i < block->launch->warp_count; i++)
+        warp_time_take_later(&block->slowest, &block->warps[i].time, part_count);
+    block_times_add(&block->times, block->slowest.parts, block->slowest.parts, part_count);
+}
+
+/* Keeps what the launch has shown, and gives its modelled microseconds. */
+static double learn_from_launch(struct emulator *emulator, const struct emulator_kernel *kernel,
+                                bool succeeded)
+{
+    struct block *block = emulator->block;
+
+    if (!succeeded)
+        count_unfinished_block(block);
+    profile_add_launch(&emulator->profile, &kernel->program, block->sites);
     for (uint32_t i = 0; i < block->warnings.count; i++)
         warnings_add(&emulator->warnings, &block->warnings.list[i]);
+    return ledger_add_launch(&emulator->ledger, kernel->number, block, succeeded);
 }
 
 /* Runs the block that went out of bounds again, and rewords its fault if an overflow was the cause.
@@ -278,20 +295,15 @@ static bool run_launch(struct emulator *emulator, struct emulator_kernel *kernel
 {
     const struct launch *launch = &emulator->launch;
     struct block *block = emulator->block;
-    struct model model = {0};
 
     block_begin_launch(block, launch, meter->steps_left, fault);
     block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
                    emulator->module.function_count + STEPS_PER_SITE * kernel->program.site_count;
-    bool succeeded = grid_run(block, &emulator->crew, &model, &kernel->has_dependent_blocks);
-    uint64_t cycles = succeeded ? model_launch_cycles(&model, &block->traffic,
-                                                      &kernel->program.info, &launch->shape)
-                                : 0;
+    bool succeeded = grid_run(block, &emulator->crew, &kernel->has_dependent_blocks);
 
-    learn_from_launch(emulator, cycles);
+    meter->us += learn_from_launch(emulator, kernel, succeeded);
     block->steps += frames_allocation_steps(block);
     meter->steps_left -= block_is_out_of_steps(block) ? meter->steps_left : block->steps;
-    meter->cycles += cycles;
     block_end_launch(block);
 
     if (!succeeded && fault->kind == FAULT_OUT_OF_BOUNDS)
@@ -350,10 +362,31 @@ void emulator_take_insights(struct emulator *emulator, struct insights *out)
             NOTE_UNCHECKED, .message = "The solution used more global memory than the emulator can "
                                        "watch, so some of it was not checked for races."};
 
-    hints_list(&emulator->profile, &emulator->occupancy, out);
     profile_list_lines(&emulator->profile, out);
 
     emulator->warnings.count = 0;
-    emulator->occupancy = (struct occupancy){0};
     profile_clear(&emulator->profile);
+}
+
+void emulator_set_purpose(struct emulator *emulator, enum call_purpose purpose,
+                          const struct call_sizes *sizes)
+{
+    ledger_begin_call(&emulator->ledger, purpose, sizes);
+}
+
+void emulator_plan_launch(struct emulator *emulator, const struct emulator_kernel *kernel,
+                          const struct launch_shape *shape, const void *parameters)
+{
+    ledger_plan_launch(&emulator->ledger, kernel->number, shape, parameters);
+}
+
+double emulator_count_transfer(struct emulator *emulator, const struct transfer *transfer)
+{
+    return ledger_add_transfer(&emulator->ledger, emulator->options.memory, transfer);
+}
+
+void emulator_forecast(struct emulator *emulator, const struct call_sizes *target,
+                       bool follows_plan, struct forecast *out)
+{
+    ledger_forecast(&emulator->ledger, target, follows_plan, out);
 }

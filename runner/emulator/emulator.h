@@ -8,18 +8,13 @@
 #include "runner/executor/region.h"
 #include "runner/fault.h"
 #include "runner/insights.h"
+#include "runner/model/sizes.h"
 #include "runner/variation.h"
 
 #include <stdio.h>
 
-/* The card that the emulator claims to be and models: an sm_80 of the A100's size. */
-#define EMULATOR_MULTIPROCESSORS 108
-#define EMULATOR_CLOCK_KHZ 1410000
-#define EMULATOR_THREADS_PER_MULTIPROCESSOR 2048
-#define EMULATOR_BLOCKS_PER_MULTIPROCESSOR 32
-#define EMULATOR_SHARED_PER_MULTIPROCESSOR (164 * 1024)
+/* The emulator runs what an sm_80 runs, and claims the size of the modelled card. */
 #define EMULATOR_SHARED_PER_BLOCK (163 * 1024)
-#define EMULATOR_RESERVED_SHARED 1024 /* for each block, beyond its own */
 
 /* The module's own __device__ and __constant__ variables lie from here on. Arguments and
  * cudaMalloc's memory lie below it, from 0x300000000000. */
@@ -71,6 +66,10 @@ uint32_t emulator_occupancy(const struct kernel_info *info, uint32_t threads,
 /* Forgets what global memory has been through. Trusted code is not checked for races there. */
 void emulator_begin_call(struct emulator *emulator, enum variation variation, bool is_trusted);
 
+/* Says what the launches and transfers from now on are for. */
+void emulator_set_purpose(struct emulator *emulator, enum call_purpose purpose,
+                          const struct call_sizes *sizes);
+
 #define EMULATOR_STREAMS 33
 
 /* Where a launch or a transfer stands among the others of its call. */
@@ -87,7 +86,7 @@ void emulator_enter(struct emulator *emulator, const struct stream_position *pos
 /* The running totals of one call of solve. */
 struct emulator_meter {
     uint64_t steps_left; /* running out is FAULT_TIME */
-    uint64_t cycles;     /* modelled, with each launch's fixed cost */
+    double us;           /* modelled at the call's own size, for its events */
 };
 
 /* Runs a launch whose shape is within the device's limits. `parameters` is laid out as the
@@ -95,6 +94,10 @@ struct emulator_meter {
 bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
                      const struct launch_shape *shape, const void *parameters,
                      struct emulator_meter *meter, struct fault *fault);
+
+/* For CALL_PLANNED, in place of emulator_launch. */
+void emulator_plan_launch(struct emulator *emulator, const struct emulator_kernel *kernel,
+                          const struct launch_shape *shape, const void *parameters);
 
 /* Gives what the launches since the last call of this have shown, and forgets it. Also valid after
  * a fault. */
@@ -124,8 +127,10 @@ bool emulator_note_transfer(struct emulator *emulator, const struct transfer *tr
 /* After a call, gives notes on what last wrote the element at the address, or failed to. */
 void emulator_trace(struct emulator *emulator, uint64_t address, struct insights *out);
 
-/* The modelled cost of moving bytes without a kernel. */
-uint64_t emulator_transfer_cycles(enum emulator_transfer transfer, uint64_t bytes);
+/* Counts a transfer that is made or planned, and gives its modelled microseconds. */
+double emulator_count_transfer(struct emulator *emulator, const struct transfer *transfer);
 
-/* The fewest cycles in which the modelled card could do this work, with no cost for a launch. */
-double emulator_limit_cycles(double bytes, double flops);
+/* Models the last ranked call at the target's sizes, or at its own if that is NULL. `follows_plan`
+ * says that the target has just been planned to the end. */
+void emulator_forecast(struct emulator *emulator, const struct call_sizes *target,
+                       bool follows_plan, struct forecast *out);

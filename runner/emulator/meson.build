@@ -1,4 +1,11 @@
 emulator_sources = files(
+  'cost/ledger.c',
+  'cost/parts.c',
+  'cost/tally.c',
+  'cost/timing.c',
+  'cost/traffic.c',
+  'cost/values.c',
+  'cost/walk.c',
   'decode/bind.c',
   'decode/body.c',
   'decode/flow.c',
@@ -11,7 +18,6 @@ emulator_sources = files(
   'emulator.c',
   'explain/arrays.c',
   'explain/exits.c',
-  'explain/hints.c',
   'explain/marks.c',
   'explain/origins.c',
   'explain/overflow.c',
@@ -31,7 +37,6 @@ emulator_sources = files(
   'machine/printf.c',
   'machine/report.c',
   'machine/warp.c',
-  'model.c',
   'operations/async.c',
   'operations/atomic.c',
   'operations/bits.c',
@@ -95,7 +100,7 @@ endforeach
 emulator = declare_dependency(
   link_with: static_library(
     'emulator',
-    emulator_sources,
+    emulator_sources + model_sources,
     c_args: emulator_args + '-frounding-math',
     link_whole: vector_libraries,
     dependencies: [base, dependency('threads')],

@@ -3,6 +3,7 @@
 
 #include "runner/emulator/emulator.h"
 #include "runner/emulator/ptx/module.h"
+#include "runner/model/work.h"
 
 #define WARP_SIZE 32
 #define ALL_LANES 0xffffffffU
@@ -205,7 +206,8 @@ enum semantics {
     SEMANTICS_ACQUIRE = 1 << 2,
     SEMANTICS_RELEASE = 1 << 3,
     SEMANTICS_BLOCK_SCOPE = 1 << 4,
-    SEMANTICS_ALIGNED = 1 << 5, /* a barrier that all threads must reach at one instruction */
+    SEMANTICS_ALIGNED = 1 << 5,   /* a barrier that all threads must reach at one instruction */
+    SEMANTICS_READ_ONLY = 1 << 6, /* a load of what no thread writes */
 };
 
 /* What becomes of the value that a load or an atomic gives. */
@@ -321,6 +323,12 @@ struct instruction {
     uint8_t fate;
     bool is_on_data;   /* a source may depend on what memory held */
     uint8_t view_slot; /* where a block remembers the region that it last used */
+    uint8_t part;      /* as in runner/model/work.h */
+    uint8_t round;     /* loads that a warp waits for together share it; 0 for all else */
+    bool opens_round;
+    bool may_merge;    /* ptxas may join this load from shared memory to its neighbours */
+    bool ends_stretch; /* ptxas moves no instruction past it */
+    uint16_t loop;     /* of the kernel; the innermost that it lies in */
     const char *text;  /* where the statement starts in the module */
     union {
         struct signature call; /* the caller's slots */
@@ -340,6 +348,15 @@ struct function {
     uint32_t unset_rows; /* the first rows may be read before they are written */
 };
 
+/* Loop 0 is the whole kernel. */
+struct loop_range {
+    uint32_t first; /* indexes of instructions */
+    uint32_t last;
+    uint16_t parent;
+    uint8_t depth;
+    uint8_t part;
+};
+
 struct shared_variable {
     struct token name;
     uint32_t offset;
@@ -351,6 +368,11 @@ struct program {
     struct function **functions; /* by the module's index; NULL if the kernel cannot reach it */
     const struct function *kernel;
     uint32_t site_count;
+    struct loop_range *loops;
+    uint16_t loop_count;
+    uint8_t part_count;
+    uint8_t part_parents[PART_LIMIT];
+    uint8_t callee_part; /* of all other functions; 0 if it calls none */
     struct row *constants;
     struct shared_variable *shared_variables; /* the static ones, in order of offset */
     uint32_t shared_variable_count;

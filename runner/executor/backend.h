@@ -7,6 +7,7 @@
 #include "runner/fault.h"
 #include "runner/guest/protocol.h"
 #include "runner/insights.h"
+#include "runner/model/sizes.h"
 #include "runner/survey.h"
 #include "runner/variation.h"
 
@@ -65,11 +66,15 @@ struct call_settings {
     /* For the emulator. */
     uint64_t step_limit; /* a tighter limit than the time gives; or 0 */
     enum variation variation;
+    enum call_purpose purpose;
+    struct call_sizes sizes;
+    bool has_target; /* for CALL_RANKED: another size, at which its work is modelled */
+    struct call_sizes target;
 };
 
 /* Of one call. */
 struct measurement {
-    double value;     /* microseconds, or modelled cycles */
+    double value;     /* microseconds on a GPU */
     double events_us; /* less than `value` if the host's clock overruled a GPU's events */
     uint64_t steps;   /* of the emulator's budget */
 };

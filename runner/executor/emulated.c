@@ -4,22 +4,25 @@
 #include "base/cores.h"
 #include "base/memory.h"
 #include "runner/compile/compile.h"
-#include "runner/device.h"
 #include "runner/emulator/emulator.h"
 #include "runner/executor/backlog.h"
+#include "runner/executor/emulated_facts.h"
 #include "runner/referee/fill_kind.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#define HEAP_BYTES GIB
-#define WARP_SIZE 32
 #define MOST_THREADS 16
 
 /* What moving data costs of the step budget, so that it bounds a loop of copies too. */
 #define STEPS_PER_OPERATION 400
 #define BYTES_PER_STEP 16
+
+/* A plan is given up beyond these. Host code that waits for a result would never end. */
+#define PLANNED_OPERATIONS 262144
+#define PLANNED_READ_BACKS 1024
+#define PLANNED_HOST_BYTES (8 * MIB)
 
 struct emulated {
     struct backend base;
@@ -29,45 +32,16 @@ struct emulated {
     struct emulator_meter meter;
     uint64_t budget;   /* of steps, for this call */
     uint64_t launches; /* in this call */
-    enum variation variation;
-    uint64_t event_cycles[EVENT_LIMIT];
+    struct call_settings settings;
+    bool has_ended; /* the call, with no fault */
+    struct {
+        uint64_t operations;
+        uint64_t read_backs;
+        uint64_t host_bytes;
+    } planned;
+    double event_us[EVENT_LIMIT];
     struct stream_order order;
     struct backlog backlog; /* with VARIATION_REVERSED */
-};
-
-static const struct device_facts facts = {
-    .name = EMULATOR_DEVICE_NAME,
-    .memory_bytes = HEAP_BYTES,
-    .heap_bytes = HEAP_BYTES,
-    .attributes =
-        {
-            [ATTRIBUTE_THREADS_PER_BLOCK] = 1024,
-            [ATTRIBUTE_BLOCK_X] = 1024,
-            [ATTRIBUTE_BLOCK_X + 1] = 1024,
-            [ATTRIBUTE_BLOCK_X + 2] = 64,
-            [ATTRIBUTE_GRID_X] = INT32_MAX,
-            [ATTRIBUTE_GRID_X + 1] = 65535,
-            [ATTRIBUTE_GRID_X + 2] = 65535,
-            [ATTRIBUTE_SHARED_PER_BLOCK] = 48 * 1024,
-            [ATTRIBUTE_CONSTANT_MEMORY] = 64 * 1024,
-            [ATTRIBUTE_WARP_SIZE] = WARP_SIZE,
-            [ATTRIBUTE_REGISTERS_PER_BLOCK] = 65536,
-            [ATTRIBUTE_CLOCK_KHZ] = EMULATOR_CLOCK_KHZ,
-            [ATTRIBUTE_MULTIPROCESSORS] = EMULATOR_MULTIPROCESSORS,
-            [ATTRIBUTE_MEMORY_CLOCK_KHZ] = 1215000,
-            [ATTRIBUTE_MEMORY_BUS_BITS] = 5120,
-            [ATTRIBUTE_L2_BYTES] = 40 * 1024 * 1024,
-            [ATTRIBUTE_THREADS_PER_MULTIPROCESSOR] = EMULATOR_THREADS_PER_MULTIPROCESSOR,
-            [ATTRIBUTE_UNIFIED_ADDRESSING] = 1,
-            [ATTRIBUTE_MAJOR] = 8,
-            [ATTRIBUTE_MINOR] = 0,
-            [ATTRIBUTE_SHARED_PER_MULTIPROCESSOR] = EMULATOR_SHARED_PER_MULTIPROCESSOR,
-            [ATTRIBUTE_REGISTERS_PER_MULTIPROCESSOR] = 65536,
-            [ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN] = EMULATOR_SHARED_PER_BLOCK,
-            [ATTRIBUTE_BLOCKS_PER_MULTIPROCESSOR] = EMULATOR_BLOCKS_PER_MULTIPROCESSOR,
-            [ATTRIBUTE_RESERVED_SHARED] = EMULATOR_RESERVED_SHARED,
-            [ATTRIBUTE_MEMORY_POOLS] = 1,
-        },
 };
 
 static struct emulated *emulated_of(struct backend *backend)
@@ -113,9 +87,12 @@ static unsigned char *host_address(struct backend *backend, uint64_t address)
 static bool poison(struct backend *backend, uint64_t address, uint64_t bytes, struct fault *fault)
 {
     uint32_t *words = (uint32_t *)host_address(backend, address);
-    uint32_t garbage = variation_garbage(emulated_of(backend)->variation).global;
+    uint32_t garbage = variation_garbage(emulated_of(backend)->settings.variation).global;
 
     (void)fault;
+    if (emulated_of(backend)->settings.purpose == CALL_PLANNED)
+        return true;
+
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
         words[i] = garbage ? garbage : POISON_WORD;
     return true;
@@ -198,9 +175,12 @@ static bool begin_call(struct backend *backend, const struct call_settings *sett
         emulated->budget = settings->step_limit;
     emulated->meter = (struct emulator_meter){.steps_left = emulated->budget};
     emulated->launches = 0;
-    emulated->variation = settings->variation;
+    emulated->settings = *settings;
+    emulated->has_ended = false;
+    memset(&emulated->planned, 0, sizeof emulated->planned);
     stream_order_begin_call(&emulated->order);
     emulator_begin_call(emulated->emulator, settings->variation, settings->is_trusted);
+    emulator_set_purpose(emulated->emulator, settings->purpose, &settings->sizes);
     if (variation_garbage(settings->variation).global)
         replace_poison(backend);
     return true;
@@ -254,23 +234,34 @@ static bool launch(struct emulated *emulated, const struct operation *operation,
     return fault->kind == FAULT_TIME && little_left ? fail_out_of_steps(emulated, fault) : false;
 }
 
-/* `host` is where a copy to the host goes. */
-static bool move(struct emulated *emulated, const struct operation *operation, void *host,
-                 struct fault *fault)
+/* With no data yet. */
+static struct transfer transfer_of(const struct command *command)
 {
-    const struct command *command = &operation->command;
-    struct transfer transfer = {EMULATOR_COPY_WITH_HOST, command->memory.destination, 0,
-                                command->memory.bytes, operation->payload};
+    struct transfer transfer = {EMULATOR_COPY_WITH_HOST, command->memory.destination,
+                                command->memory.source, command->memory.bytes};
 
     if (command->kind == COMMAND_SET) {
         transfer.kind = EMULATOR_MEMSET;
         transfer.value = (unsigned char)command->memory.source;
-    } else if (command->kind != COMMAND_COPY_TO_DEVICE) {
-        transfer.kind = host ? EMULATOR_COPY_WITH_HOST : EMULATOR_COPY_ON_DEVICE;
-        transfer.destination = host ? 0 : transfer.destination;
-        transfer.source = command->memory.source;
-        transfer.data = locate(emulated, transfer.source, transfer.bytes);
+    } else if (command->kind == COMMAND_COPY_ON_DEVICE) {
+        transfer.kind = EMULATOR_COPY_ON_DEVICE;
     }
+
+    if (command->kind == COMMAND_COPY_TO_HOST)
+        transfer.destination = 0;
+    else if (command->kind != COMMAND_COPY_ON_DEVICE)
+        transfer.source = 0;
+    return transfer;
+}
+
+/* `host` is where a copy to the host goes. */
+static bool move(struct emulated *emulated, const struct operation *operation, void *host,
+                 struct fault *fault)
+{
+    struct transfer transfer = transfer_of(&operation->command);
+
+    transfer.data =
+        transfer.source ? locate(emulated, transfer.source, transfer.bytes) : operation->payload;
 
     bool is_kept = emulator_note_transfer(emulated->emulator, &transfer) || host;
     void *destination = host ? host : locate(emulated, transfer.destination, transfer.bytes);
@@ -279,7 +270,7 @@ static bool move(struct emulated *emulated, const struct operation *operation, v
     else if (is_kept)
         memset(destination, transfer.value, transfer.bytes);
 
-    emulated->meter.cycles += emulator_transfer_cycles(transfer.kind, transfer.bytes);
+    emulated->meter.us += emulator_count_transfer(emulated->emulator, &transfer);
     return spend_steps(emulated, transfer.bytes, fault);
 }
 
@@ -315,7 +306,7 @@ static bool issue(struct emulated *emulated, const struct operation *operation, 
 {
     struct stream_position position = stream_order_add(&emulated->order, &operation->command);
 
-    if (emulated->variation != VARIATION_REVERSED)
+    if (emulated->settings.variation != VARIATION_REVERSED)
         return run(emulated, operation, &position, fault);
 
     backlog_add(&emulated->backlog, operation, &position);
@@ -339,19 +330,49 @@ static bool release(struct emulated *emulated, const struct command *command, st
     return true;
 }
 
+static bool is_transfer(const struct command *command)
+{
+    return command->kind == COMMAND_SET || command->kind == COMMAND_COPY_ON_DEVICE ||
+           command->kind == COMMAND_COPY_TO_DEVICE || command->kind == COMMAND_COPY_TO_HOST;
+}
+
+/* Notes the operation, and does none of it. */
+static bool plan(struct emulated *emulated, const struct operation *operation, struct fault *fault)
+{
+    const struct command *command = &operation->command;
+
+    if (command->kind == COMMAND_LAUNCH) {
+        emulator_plan_launch(emulated->emulator, operation->kernel->handle, &command->launch.shape,
+                             operation->payload);
+    } else if (is_transfer(command)) {
+        struct transfer transfer = transfer_of(command);
+
+        emulator_count_transfer(emulated->emulator, &transfer);
+        emulated->planned.read_backs += command->kind == COMMAND_COPY_TO_HOST;
+        emulated->planned.host_bytes +=
+            transfer.kind == EMULATOR_COPY_WITH_HOST ? transfer.bytes : 0;
+    }
+
+    return (++emulated->planned.operations <= PLANNED_OPERATIONS &&
+            emulated->planned.read_backs <= PLANNED_READ_BACKS &&
+            emulated->planned.host_bytes <= PLANNED_HOST_BYTES) ||
+           fail_fault(fault, FAULT_TIME, "The host code does too much to be followed.");
+}
+
 static bool accept_operation(struct emulated *emulated, const struct operation *operation,
                              struct fault *fault)
 {
     const struct command *command = &operation->command;
 
-    if (command->kind == COMMAND_LAUNCH || command->kind == COMMAND_SET ||
-        command->kind == COMMAND_COPY_ON_DEVICE || command->kind == COMMAND_COPY_TO_DEVICE)
+    if (emulated->settings.purpose == CALL_PLANNED)
+        return plan(emulated, operation, fault);
+    if (command->kind == COMMAND_LAUNCH || is_transfer(command))
         return issue(emulated, operation, fault);
     if (command->kind == COMMAND_FREE)
         return release(emulated, command, fault);
 
     if (command->kind == COMMAND_RECORD_EVENT)
-        emulated->event_cycles[command->events.first] = emulated->meter.cycles;
+        emulated->event_us[command->events.first] = emulated->meter.us;
     stream_order_follow(&emulated->order, command);
     return catch_up(emulated, emulated->order.host.streams, fault) &&
            spend_steps(emulated, 0, fault);
@@ -370,7 +391,7 @@ static bool replay(struct backend *backend, const struct operation *operations, 
         return false;
 
     if (last) {
-        backend->measured.value = (double)emulated->meter.cycles;
+        emulated->has_ended = true;
         backend->measured.steps = emulated->budget - emulated->meter.steps_left;
     }
     return true;
@@ -380,8 +401,13 @@ static bool read_back(struct backend *backend, const struct command *copy, void 
                       struct fault *fault)
 {
     struct emulated *emulated = emulated_of(backend);
-    struct stream_position position = stream_order_add(&emulated->order, copy);
 
+    if (emulated->settings.purpose == CALL_PLANNED) {
+        memset(destination, 0, copy->memory.bytes);
+        return plan(emulated, &(struct operation){*copy}, fault);
+    }
+
+    struct stream_position position = stream_order_add(&emulated->order, copy);
     if (!catch_up(emulated, position.clock, fault))
         return false;
 
@@ -392,16 +418,23 @@ static bool read_back(struct backend *backend, const struct command *copy, void 
 static bool elapsed(struct backend *backend, uint32_t first_event, uint32_t second_event,
                     float *milliseconds, struct fault *fault)
 {
-    const uint64_t *cycles = emulated_of(backend)->event_cycles;
+    const double *us = emulated_of(backend)->event_us;
 
-    *milliseconds =
-        (float)(((double)cycles[second_event] - (double)cycles[first_event]) / EMULATOR_CLOCK_KHZ);
+    *milliseconds = (float)((us[second_event] - us[first_event]) / 1e3);
     return spend_steps(emulated_of(backend), 0, fault);
 }
 
 static void take_insights(struct backend *backend, struct insights *out)
 {
-    emulator_take_insights(emulated_of(backend)->emulator, out);
+    struct emulated *emulated = emulated_of(backend);
+    const struct call_settings *settings = &emulated->settings;
+
+    emulator_take_insights(emulated->emulator, out);
+    if (settings->purpose == CALL_RANKED)
+        emulator_forecast(emulated->emulator, settings->has_target ? &settings->target : NULL,
+                          false, &out->forecast);
+    else if (settings->purpose == CALL_PLANNED && emulated->has_ended)
+        emulator_forecast(emulated->emulator, &settings->sizes, true, &out->forecast);
 }
 
 static void trace(struct backend *backend, uint64_t address, struct insights *out)
@@ -431,7 +464,9 @@ static const struct backend_calls calls = {
 
 bool emulated_backend_create(struct backend **out, struct fault *fault)
 {
-    void *heap = mmap(NULL, HEAP_BYTES + HEAP_STEP, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct device_facts facts = emulated_facts();
+    void *heap =
+        mmap(NULL, facts.heap_bytes + HEAP_STEP, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (heap == MAP_FAILED)
         return fail_mapping(fault);
 

@@ -59,7 +59,16 @@ static bool check_shared(const struct device_facts *device, const struct kernel 
 {
     uint32_t fixed = kernel->info.static_shared_bytes;
     uint32_t most = (uint32_t)device->attributes[ATTRIBUTE_SHARED_PER_BLOCK_OPT_IN];
+    uint64_t room = (uint64_t)device->attributes[ATTRIBUTE_SHARED_PER_MULTIPROCESSOR] -
+                    (uint64_t)device->attributes[ATTRIBUTE_RESERVED_SHARED];
 
+    /* Only the emulator has more than it gives to one block. */
+    if (dynamic <= room && dynamic + fixed > most && dynamic + fixed <= room)
+        return fail_fault(fault, FAULT_UNSUPPORTED,
+                          "%s asks for %" PRIu64
+                          " bytes of shared memory a block. An H100 has that, "
+                          "but the emulator, like an A100, has %u. Grade it on such a GPU.",
+                          kernel->name, dynamic + fixed, most);
     if (dynamic > most || dynamic + fixed > most)
         return fail_launch(fault, kernel,
                            "%" PRIu64 " bytes of dynamic shared memory and %u of static are over "

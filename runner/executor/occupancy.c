@@ -4,6 +4,7 @@
 
 #define WARP_THREADS 32
 #define SCHEDULERS 4
+#define REGISTER_LIMIT 255
 #define REGISTER_GRANULE 8
 #define SHARED_GRANULE 128
 
@@ -18,6 +19,18 @@ uint32_t occupancy_warps_by_registers(uint32_t register_file, uint32_t registers
     uint64_t each_warp = round_up(registers > 0 ? registers : 1, REGISTER_GRANULE) * WARP_THREADS;
 
     return (uint32_t)(register_file / SCHEDULERS / each_warp * SCHEDULERS);
+}
+
+void occupancy_set_registers(const struct multiprocessor_limits *limits, struct kernel_info *info,
+                             uint32_t registers)
+{
+    bool is_known = registers > 0 && registers <= REGISTER_LIMIT;
+
+    info->registers = is_known ? registers : limits->registers / limits->threads;
+
+    uint32_t warps = occupancy_warps_by_registers(limits->registers, info->registers);
+    if (info->max_threads > warps * WARP_THREADS)
+        info->max_threads = warps * WARP_THREADS;
 }
 
 struct residency occupancy_residency(const struct multiprocessor_limits *limits,

@@ -20,6 +20,11 @@ struct residency {
 /* The warps that fit in a register file, when each thread needs that many registers. */
 uint32_t occupancy_warps_by_registers(uint32_t register_file, uint32_t registers);
 
+/* Sets a kernel's registers, as ptxas counted them, and the largest block that they allow. If the
+ * count is 0, it is taken to be one that limits nothing. */
+void occupancy_set_registers(const struct multiprocessor_limits *limits, struct kernel_info *info,
+                             uint32_t registers);
+
 /* For blocks of at least one thread, in a grid that has enough of them. Where limits tie, the first
  * in enum occupancy_limit is named. */
 struct residency occupancy_residency(const struct multiprocessor_limits *limits,

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 _Static_assert(2 * PARAMETER_LIMIT < CALL_ARGUMENT_LIMIT, "a call must hold a checker's arguments");
+_Static_assert(PARAMETER_LIMIT <= SIZE_LIMIT, "the model must know of each parameter");
 
 /* Returns its address. */
 static uint64_t add_buffer(struct executor_request *request, const struct parameter *parameter,
@@ -23,6 +24,21 @@ static uint64_t add_buffer(struct executor_request *request, const struct parame
     return buffer->address;
 }
 
+struct call_sizes arguments_sizes(const struct problem *problem, const struct problem_case *round)
+{
+    struct layout layout = layout_of_case(problem, round);
+    struct call_sizes sizes = {.flops = round->flops};
+    size_t pointers = 0;
+
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        if (problem->signature.parameters[i].is_pointer)
+            sizes.buffer_bytes[pointers++] = (double)layout.sizes[i];
+        else
+            sizes.scalars[i - pointers] = round->arguments[i].scalar;
+    }
+    return sizes;
+}
+
 void arguments_describe(const struct problem *problem, const struct problem_case *round,
                         enum routine routine, struct executor_request *request)
 {
@@ -32,6 +48,7 @@ void arguments_describe(const struct problem *problem, const struct problem_case
     uint64_t *arguments = request->call.arguments;
     uint64_t *extra = arguments + problem->signature.count;
 
+    request->settings.sizes = arguments_sizes(problem, round);
     request->call.routine = routine;
     for (size_t i = 0; i < problem->signature.count; i++) {
         const struct parameter *parameter = &problem->signature.parameters[i];

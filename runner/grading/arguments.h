@@ -7,3 +7,5 @@
 /* Fills in the request's call, and the buffers that it may touch. */
 void arguments_describe(const struct problem *problem, const struct problem_case *round,
                         enum routine routine, struct executor_request *request);
+
+struct call_sizes arguments_sizes(const struct problem *problem, const struct problem_case *round);

@@ -1,10 +1,12 @@
 #include "runner/grading/diagnostics.h"
 
 #include "base/memory.h"
+#include "base/rounding.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
 #include "runner/emulator/ptx/demangle.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Of each kind and severity. */
@@ -28,6 +30,13 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_BANK_CONFLICT] = "bank_conflict",
     [NOTE_DIVERGENCE] = "divergence",
     [NOTE_FEW_THREADS] = "few_threads",
+    [NOTE_REUSE] = "reuse",
+    [NOTE_ATOMIC_CONTENTION] = "atomic_contention",
+    [NOTE_OCCUPANCY] = "occupancy",
+    [NOTE_THREAD_WORK] = "thread_work",
+    [NOTE_VECTOR_ACCESS] = "vector_access",
+    [NOTE_BARRIERS] = "barriers",
+    [NOTE_LAUNCHES] = "launches",
     [NOTE_UNCHECKED] = "unchecked",
 };
 
@@ -98,22 +107,47 @@ static bool has_doubles(const struct signature *signature)
     return false;
 }
 
-void diagnostics_add_notes(cJSON *list, const struct insights *insights,
-                           const struct signature *signature, bool with_hints, bool call_failed)
+static cJSON *add_note(cJSON *list, const struct note *note)
+{
+    const char *severity = note_is_error(note->kind)  ? "error"
+                           : note_is_hint(note->kind) ? "hint"
+                                                      : "warning";
+    cJSON *added =
+        diagnostics_add(list, note_names[note->kind], severity, note->line, note->message);
+
+    if (added && note->other_line > 0)
+        json_add_number(added, "other_line", note->other_line);
+    return added;
+}
+
+void diagnostics_add_notes(cJSON *list, const struct insights *insights, bool call_failed)
 {
     for (uint32_t i = 0; i < insights->note_count; i++) {
-        const struct note *note = &insights->notes[i];
-        bool is_hint = note_is_hint(note->kind);
+        if (call_failed || !note_is_suspicion(insights->notes[i].kind))
+            add_note(list, &insights->notes[i]);
+    }
+}
 
-        if ((is_hint && !with_hints && note->kind != NOTE_UNCHECKED) ||
-            (note_is_suspicion(note->kind) && !call_failed) ||
-            (note->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature)))
+void diagnostics_add_hints(cJSON *list, const struct forecast *forecast,
+                           const struct signature *signature)
+{
+    cJSON *earlier = list->child;
+    int earlier_count = cJSON_GetArraySize(list);
+
+    for (const struct note *hint = forecast->hints; hint < forecast->hints + forecast->hint_count;
+         hint++) {
+        if (hint->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature))
             continue;
 
-        const char *severity = note_is_error(note->kind) ? "error" : is_hint ? "hint" : "warning";
-        cJSON *added =
-            diagnostics_add(list, note_names[note->kind], severity, note->line, note->message);
-        if (added && note->other_line > 0)
-            json_add_number(added, "other_line", note->other_line);
+        cJSON *added = add_note(list, hint);
+        if (added && hint->kind != NOTE_UNCHECKED && isfinite(hint->saves_us))
+            json_add_number(added, "saves_us", four_figures(hint->saves_us));
+    }
+
+    /* Those that the model cannot weigh come after. */
+    for (cJSON *next; earlier_count-- > 0; earlier = next) {
+        next = earlier->next;
+        if (string_equal(json_string(earlier, "severity", ""), "hint"))
+            cJSON_AddItemToArray(list, cJSON_DetachItemViaPointer(list, earlier));
     }
 }

@@ -13,7 +13,9 @@ cJSON *diagnostics_add(cJSON *list, const char *kind, const char *severity, uint
 /* The compiler's errors and warnings, and a hint for each kernel that spills registers. */
 void diagnostics_add_compiled(cJSON *list, const struct executable *executable);
 
-/* The emulator's warnings, its suspicions if the call failed and, `with_hints`, those of its hints
- * that suit the signature. */
-void diagnostics_add_notes(cJSON *list, const struct insights *insights,
-                           const struct signature *signature, bool with_hints, bool call_failed);
+/* The emulator's warnings, and its suspicions if the call failed. */
+void diagnostics_add_notes(cJSON *list, const struct insights *insights, bool call_failed);
+
+/* Those of the model's hints that suit the signature. They go before other hints. */
+void diagnostics_add_hints(cJSON *list, const struct forecast *forecast,
+                           const struct signature *signature);

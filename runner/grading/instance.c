@@ -230,20 +230,41 @@ static bool receive(struct instance *instance, void *record, size_t size)
            message_receive_record(instance->control, record, size, NULL);
 }
 
+static bool accept_notes(struct note *notes, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        notes[i].message[sizeof notes[i].message - 1] = '\0';
+        if (notes[i].kind >= NOTE_KIND_COUNT)
+            return false;
+    }
+    return true;
+}
+
+static bool accept_forecast(struct forecast *forecast)
+{
+    if (!isfinite(forecast->us) || forecast->us < 0 || forecast->row_count > FORECAST_ROW_LIMIT ||
+        forecast->hint_count > FORECAST_HINT_LIMIT)
+        return false;
+
+    for (uint32_t i = 0; i < forecast->row_count; i++) {
+        struct launch_row *row = &forecast->rows[i];
+
+        row->kernel[sizeof row->kernel - 1] = '\0';
+        if ((unsigned)row->bound >= BOUND_COUNT ||
+            (unsigned)row->occupancy_limit >= OCCUPANCY_LIMIT_COUNT)
+            return false;
+    }
+    return accept_notes(forecast->hints, forecast->hint_count);
+}
+
 static bool receive_insights(struct instance *instance)
 {
     struct insights *insights = &instance->insights;
 
-    if (!receive(instance, insights, sizeof *insights) || insights->note_count > NOTE_LIMIT ||
-        insights->line_count > PROFILE_LIMIT)
-        return false;
-
-    for (uint32_t i = 0; i < insights->note_count; i++) {
-        insights->notes[i].message[sizeof insights->notes[i].message - 1] = '\0';
-        if (insights->notes[i].kind >= NOTE_KIND_COUNT)
-            return false;
-    }
-    return true;
+    return receive(instance, insights, sizeof *insights) && insights->note_count <= NOTE_LIMIT &&
+           insights->line_count <= PROFILE_LIMIT &&
+           accept_notes(insights->notes, insights->note_count) &&
+           accept_forecast(&insights->forecast);
 }
 
 static bool accept_report(struct instance *instance, struct executor_report *report,
@@ -412,6 +433,11 @@ bool instance_call(struct instance *instance, const struct problem *problem,
     if (!is_modelled)
         return call(instance, &request, outcome, fault);
 
+    const struct problem_case *target = spec_modelled_size(problem, round);
+    request.settings.purpose = instance->variation == VARIATION_NONE ? CALL_RANKED : CALL_CHECKED;
+    request.settings.has_target = target != round;
+    request.settings.target = arguments_sizes(problem, target);
+
     /* A guest that has died is the exchange's to explain. */
     sandbox_processor_seconds(instance->guest, &before, &err);
     if (!call(instance, &request, outcome, fault))
@@ -421,6 +447,18 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 
     outcome->host_seconds = after - before;
     return true;
+}
+
+bool instance_plan(struct instance *instance, const struct problem *problem,
+                   const struct problem_case *target, double time_limit,
+                   struct call_outcome *outcome, struct fault *fault)
+{
+    struct executor_request request = {.kind = REQUEST_CALL,
+                                       .settings = {time_limit, .purpose = CALL_PLANNED}};
+
+    arguments_describe(problem, target, ROUTINE_SOLVE, &request);
+    capture_clear(&instance->printed);
+    return exchange(instance, &request, -1, outcome, fault);
 }
 
 bool instance_survey(struct instance *instance, const struct problem *problem,

@@ -61,6 +61,13 @@ bool instance_survey(struct instance *instance, const struct problem *problem,
                      const struct problem_case *round, double time_limit,
                      struct call_outcome *outcome, struct fault *fault);
 
+/* On the emulator: runs the host code alone at the target's size, with zeros for all that it reads
+ * back. If that succeeds, the insights have the forecast of the last ranked call there. Either way
+ * the instance is then fit only for instance_stop. */
+bool instance_plan(struct instance *instance, const struct problem *problem,
+                   const struct problem_case *target, double time_limit,
+                   struct call_outcome *outcome, struct fault *fault);
+
 /* Calls one of a reference's functions, untimed. */
 bool instance_call_routine(struct instance *instance, const struct problem *problem,
                            const struct problem_case *round, enum routine routine,

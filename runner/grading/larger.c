@@ -74,13 +74,6 @@ static bool crosses_a_limit(const struct match *match, const struct problem_case
     return false;
 }
 
-static double growth(const struct problem_case *from, const struct problem_case *to)
-{
-    double of_data = (double)case_elements(to) / fmax((double)case_elements(from), 1);
-
-    return from->flops > 0 ? fmax(of_data, to->flops / from->flops) : of_data;
-}
-
 /* Scales up the passed case that is nearest in its work. There is one: a ranked size has passed. */
 static double estimate_steps(const struct match *match, const struct problem_case *one)
 {
@@ -89,7 +82,7 @@ static double estimate_steps(const struct match *match, const struct problem_cas
 
     for (size_t i = 0; i < match->problem->case_count; i++) {
         const struct problem_case *passed = &match->problem->cases[i];
-        double factor = fmax(growth(passed, one), 1);
+        double factor = fmax(case_growth(passed, one), 1);
 
         if (match->steps[i] > 0 && factor <= least_growth) {
             least_growth = factor;

@@ -1,5 +1,6 @@
 #include "runner/grading/match.h"
 
+#include "runner/grading/forecast.h"
 #include "runner/grading/larger.h"
 #include "runner/grading/survey_round.h"
 
@@ -56,6 +57,8 @@ bool match_restart(struct match *match, struct fault *fault)
         return false;
 
     crew->suspect = false;
+    match->last_ranked = NULL;
+    match->has_planned = false;
     return crew_replace(crew, SIDE_SUBMISSION, fault) && load_both(match, fault);
 }
 
@@ -97,6 +100,12 @@ static bool play(struct match *match, const struct job *job, struct fault *fault
             return false;
     }
 
+    if (match->device->kind == DEVICE_CPU) {
+        result_enter_stage(&match->result, "model_ms");
+        if (!match_forecast(match, fault))
+            return false;
+    }
+
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
     result_enter_stage(&match->result, NULL);
     return match_test_hidden(match, fault);
@@ -113,6 +122,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
     struct fault fault = {0};
 
     match.steps = xcalloc(job->problem->case_count, sizeof *match.steps);
+    match.forecasts = xcalloc(job->problem->case_count, sizeof *match.forecasts);
     result_begin(&match.result);
     match.result.problem_version = job->problem->version;
     match.result.toolkit = crew->compiler->toolkit->version;
@@ -121,6 +131,9 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
 
     for (int side = 0; side < SIDE_COUNT; side++)
         executable_free(&match.programs[side]);
+    for (size_t i = 0; i < job->problem->case_count; i++)
+        free(match.forecasts[i]);
+    free(match.forecasts);
     free(match.steps);
 
     AUTO_FREE char *context = match.context;

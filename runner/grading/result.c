@@ -6,8 +6,8 @@
 #include "base/utf8.h"
 #include "runner/compile/listing.h"
 #include "runner/compile/messages.h"
-#include "runner/emulator/emulator.h"
 #include "runner/grading/launch_rows.h"
+#include "runner/model/forecast.h"
 
 static double round_to(double value, int decimals)
 {
@@ -53,8 +53,9 @@ void result_add_insights(struct result *result, const struct problem *problem,
                          const struct problem_case *round, const struct insights *insights,
                          bool failed)
 {
-    diagnostics_add_notes(result->diagnostics, insights, &problem->signature, round->ranked,
-                          failed);
+    diagnostics_add_notes(result->diagnostics, insights, failed);
+    if (failed)
+        diagnostics_add_hints(result->diagnostics, &insights->forecast, &problem->signature);
 
     if (result->has_ranked_profile && !round->ranked && !failed)
         return;
@@ -160,6 +161,24 @@ static void add_limit(cJSON *entry, const struct problem_case *size, const struc
     json_add_string(entry, "bound", memory_us >= compute_us ? "memory" : "compute");
 }
 
+static void add_rates(cJSON *entry, const struct problem_case *size, const struct card *card,
+                      double us)
+{
+    if (size->bytes > 0)
+        json_add_number(entry, "gb_per_s", four_figures(size->bytes / us / 1e3));
+    if (size->flops > 0)
+        json_add_number(entry, "gflop_per_s", four_figures(size->flops / us / 1e3));
+    add_limit(entry, size, card, us);
+}
+
+static void add_limits(cJSON *entry, const struct card *card)
+{
+    cJSON *limits = cJSON_AddObjectToObject(entry, "limits");
+
+    json_add_number(limits, "gb_per_s", four_figures(card->bytes_per_second / 1e9));
+    json_add_number(limits, "gflop_per_s", four_figures(card->flops_per_second / 1e9));
+}
+
 static void warn_of_timing(struct result *result, const struct timing *timing)
 {
     const struct {
@@ -198,11 +217,7 @@ void result_add_timing(struct result *result, const struct problem *problem,
     json_add_number(entry, "p20_us", round_to(timing->p20_us, 2));
     json_add_number(entry, "p80_us", round_to(timing->p80_us, 2));
     json_add_number(entry, "rounds", (double)timing->rounds);
-    if (size->bytes > 0)
-        json_add_number(entry, "gb_per_s", four_figures(size->bytes / timing->median_us / 1e3));
-    if (size->flops > 0)
-        json_add_number(entry, "gflop_per_s", four_figures(size->flops / timing->median_us / 1e3));
-    add_limit(entry, size, card, timing->median_us);
+    add_rates(entry, size, card, timing->median_us);
     cJSON_AddBoolToObject(entry, "noisy", timing->noisy);
     cJSON_AddBoolToObject(entry, "throttled", timing->throttled);
 
@@ -210,17 +225,52 @@ void result_add_timing(struct result *result, const struct problem *problem,
     add_score(result, timing->median_us);
 }
 
-void result_add_cycles(struct result *result, const struct problem *problem,
-                       const struct problem_case *size, double cycles)
+static cJSON *estimate_json(const struct problem *problem, const struct problem_case *size,
+                            const struct card *card, double us)
 {
+    cJSON *estimate = cJSON_CreateObject();
+
+    json_add_string(estimate, "device", modelled_card.name);
+    cJSON_AddItemToObject(estimate, "sizes", case_sizes_json(problem, size));
+    json_add_number(estimate, "us", four_figures(us));
+    json_add_number(estimate, "median_error", FORECAST_MEDIAN_ERROR);
+    add_rates(estimate, size, card, us);
+    add_limits(estimate, card);
+    return estimate;
+}
+
+void result_add_estimate(struct result *result, const struct problem *problem,
+                         const struct problem_case *size, const struct problem_case *target,
+                         double us)
+{
+    const struct card card = {
+        .bytes_per_second =
+            1e6 * fmax(modelled_card.memory_copy_bytes, modelled_card.memory_read_bytes),
+        .flops_per_second = 1e6 * card_flops_per_us(&modelled_card),
+    };
+    double limit_us =
+        1e6 * fmax(target->bytes / card.bytes_per_second, target->flops / card.flops_per_second);
+    double cycles = fmax(us * modelled_card.clock_mhz, 1);
     cJSON *entry = json_append_object(result->modelled);
-    double limit = emulator_limit_cycles(size->bytes, size->flops);
 
     cJSON_AddItemToObject(entry, "sizes", case_sizes_json(problem, size));
     json_add_number(entry, "cycles", round(cycles));
-    if (limit > 0)
-        json_add_number(entry, "limit_cycles", round_to(limit, 2));
+    if (limit_us > 0)
+        json_add_number(entry, "limit_cycles", round_to(limit_us * modelled_card.clock_mhz, 2));
+    cJSON_AddItemToObject(entry, "estimate", estimate_json(problem, target, &card, us));
+
+    cJSON_Delete(result->estimate);
+    result->estimate = estimate_json(problem, target, &card, us);
     add_score(result, cycles);
+
+    if (us > 1e6 * problem->time_limit) {
+        AUTO_FREE char *message = xformat(
+            "By the model, a call at the GPU's size would take %.3g s, so a GPU would refuse the "
+            "solution for overrunning the limit of %g s.",
+            us / 1e6, problem->time_limit);
+
+        diagnostics_add(result->diagnostics, "timing", "warning", 0, message);
+    }
 }
 
 void result_set_launches(struct result *result, const struct launch_row *rows, size_t count)
@@ -285,9 +335,7 @@ static void add_device(cJSON *json, const struct device *device)
         return;
 
     json_add_string(entry, "driver", device->card.driver);
-    cJSON *limits = cJSON_AddObjectToObject(entry, "limits");
-    json_add_number(limits, "gb_per_s", four_figures(device->card.bytes_per_second / 1e9));
-    json_add_number(limits, "gflop_per_s", four_figures(device->card.flops_per_second / 1e9));
+    add_limits(entry, &device->card);
 }
 
 static void add_printed(cJSON *json, struct result *result)
@@ -324,6 +372,8 @@ cJSON *result_finish(struct result *result, const char *problem_id, const struct
     add_printed(json, result);
     cJSON_AddItemToObject(json, "timings", result->timings);
     cJSON_AddItemToObject(json, "modelled", result->modelled);
+    cJSON_AddItemToObject(json, "estimate",
+                          result->estimate ? result->estimate : cJSON_CreateNull());
     cJSON_AddItemToObject(json, "launches", result->launches);
     result_enter_stage(result, NULL);
     cJSON_AddItemToObject(json, "stages", result->stages);

@@ -17,7 +17,8 @@ struct result {
     cJSON *left_out;
     struct text left_out_text;
     bool has_ranked_profile;
-    cJSON *profile; /* these two may be NULL */
+    cJSON *estimate; /* these three may be NULL */
+    cJSON *profile;
     cJSON *ptx;
     char *compiler_output;
     struct text printed;
@@ -43,8 +44,8 @@ void result_enter_stage(struct result *result, const char *key);
 void result_add_compiled(struct result *result, const struct executable *executable,
                          const struct job *job);
 
-/* The warnings of any call, the hints of a ranked one, and the profile of the last that was ranked
- * or failed, or else of the last. */
+/* The warnings of any call, the hints of a ranked one that failed, and the profile of the last that
+ * was ranked or failed, or else of the last. */
 void result_add_insights(struct result *result, const struct problem *problem,
                          const struct problem_case *round, const struct insights *insights,
                          bool failed);
@@ -70,8 +71,11 @@ void result_add_hidden_case(struct result *result, const struct fault *fault);
 void result_add_timing(struct result *result, const struct problem *problem,
                        const struct problem_case *size, const struct card *card,
                        const struct timing *timing);
-void result_add_cycles(struct result *result, const struct problem *problem,
-                       const struct problem_case *size, double cycles);
+
+/* For one of the emulator's ranked sizes, whose work was modelled at the target's. */
+void result_add_estimate(struct result *result, const struct problem *problem,
+                         const struct problem_case *size, const struct problem_case *target,
+                         double us);
 
 /* Of a ranked size. They replace those of an earlier one. */
 void result_set_launches(struct result *result, const struct launch_row *rows, size_t count);

@@ -1,14 +1,11 @@
 #include "runner/grading/rounds.h"
 
 #include "base/clock.h"
-#include "runner/emulator/emulator.h"
 #include "runner/grading/blame.h"
+#include "runner/grading/forecast.h"
 #include "runner/grading/variations.h"
 
 #include <stdio.h>
-
-/* Several times what the guest's runtime spends on one copy to the host. */
-#define SECONDS_TO_ASK 50e-6
 
 enum stage {
     STAGE_OPEN,
@@ -87,6 +84,8 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
                       &round->outcome, fault) &&
         reference_judge(&match->reference, round->of, &round->mismatch, &match->throttled, fault);
 
+    if (round->of->ranked && round->variation == VARIATION_NONE)
+        match->last_ranked = round->of;
     round->has_insights = round->outcome.insights != NULL;
     if (round->has_insights)
         round->insights = *round->outcome.insights;
@@ -189,17 +188,6 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
     return true;
 }
 
-/* The model has no host, so host code that could have seen data pays for its processor time. Only
- * whole milliseconds count, beyond an allowance for the asking: reading a sum back and launching
- * again stays deterministic. */
-static double modelled_cycles(const struct call_outcome *outcome)
-{
-    double seconds = fmax(outcome->host_seconds - outcome->reveals * SECONDS_TO_ASK, 0);
-    double host_milliseconds = outcome->reveals > 0 ? floor(seconds * 1e3) : 0;
-
-    return fmax(outcome->measured.value + host_milliseconds * EMULATOR_CLOCK_KHZ, 1);
-}
-
 /* On a GPU a ranked size's first round is the warm-up. The emulator's model needs no other. */
 static bool play_case(struct match *match, size_t index, struct fault *fault)
 {
@@ -214,8 +202,7 @@ static bool play_case(struct match *match, size_t index, struct fault *fault)
     if (match->device->kind == DEVICE_GPU)
         return time_on_gpu(match, index, fault);
 
-    result_add_cycles(&match->result, match->problem, &match->problem->cases[index],
-                      modelled_cycles(&round.outcome));
+    forecast_keep(match, index, &round);
     return true;
 }
 

@@ -12,6 +12,11 @@ struct timed_size {
     double call_seconds; /* of its last round, with the host code that is not timed */
 };
 
+struct kept_forecast {
+    struct forecast forecast;
+    double host_us;
+};
+
 struct match {
     const struct problem *problem;
     const struct device *device;
@@ -23,6 +28,9 @@ struct match {
     double *steps;  /* by case: those of its round, once it has passed; otherwise 0 */
     bool throttled; /* the card, at the end of the last round */
     struct timed_size last_timed;
+    struct kept_forecast **forecasts;       /* by case: of the emulator's ranked sizes, or NULL */
+    const struct problem_case *last_ranked; /* whose work the submission's executor has kept */
+    bool has_planned;                       /* so the submission must be started afresh */
     const struct problem_case *failed_case;
     double varied_steps; /* that variations have taken */
     struct failure_words words;

@@ -14,6 +14,34 @@ const struct problem_case *spec_first_ranked(const struct problem *problem, enum
     return one;
 }
 
+static size_t count_ranked_after(const struct problem *problem, const struct problem_case *size,
+                                 enum device_kind kind)
+{
+    size_t count = 0;
+
+    while (++size < problem->cases + problem->case_count)
+        count += size->ranked && size->runs_on[kind];
+    return count;
+}
+
+/* The two lists are paired from their ends. */
+const struct problem_case *spec_modelled_size(const struct problem *problem,
+                                              const struct problem_case *size)
+{
+    size_t later = count_ranked_after(problem, size, DEVICE_CPU);
+
+    if (problem->has_users_sizes || size->runs_on[DEVICE_GPU])
+        return size;
+
+    for (const struct problem_case *one = problem->cases;
+         one < problem->cases + problem->case_count; one++) {
+        if (one->ranked && one->runs_on[DEVICE_GPU] &&
+            count_ranked_after(problem, one, DEVICE_GPU) <= later)
+            return one;
+    }
+    return size;
+}
+
 const struct tree *spec_shape(const struct problem *problem, size_t parameter)
 {
     const struct tree *buffers = tree_member(problem->document, "buffers");
@@ -56,6 +84,7 @@ struct problem spec_resize(const struct problem *whole, enum device_kind kind,
 
     resized.cases = xcalloc(whole->case_count + count, sizeof *resized.cases);
     resized.case_count = 0;
+    resized.has_users_sizes = true;
 
     /* The other device's sizes stay: the emulator explains a GPU's results at its own. */
     for (size_t i = 0; i < whole->case_count; i++) {
@@ -66,6 +95,13 @@ struct problem spec_resize(const struct problem *whole, enum device_kind kind,
     memcpy(resized.cases + resized.case_count, sizes, count * sizeof *sizes);
     resized.case_count += count;
     return resized;
+}
+
+double case_growth(const struct problem_case *from, const struct problem_case *to)
+{
+    double of_data = (double)case_elements(to) / fmax((double)case_elements(from), 1);
+
+    return from->flops > 0 ? fmax(of_data, to->flops / from->flops) : of_data;
 }
 
 static int smallest_first(const void *left, const void *right)

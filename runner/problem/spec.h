@@ -68,6 +68,7 @@ struct problem {
     struct signature signature;
     struct routines routines;
     bool is_draft;
+    bool has_users_sizes; /* for its ranked ones, which then stand for no others */
     double time_limit;
 
     struct problem_case *cases; /* the tests, then the ranked sizes */
@@ -127,6 +128,13 @@ bool spec_fill_value(const struct problem *problem, const struct problem_case *w
 
 /* In all of its buffers. */
 uint64_t case_elements(const struct problem_case *of);
+
+/* The ranked size of a GPU that one of the emulator's stands for; itself if there is none. */
+const struct problem_case *spec_modelled_size(const struct problem *problem,
+                                              const struct problem_case *size);
+
+/* How many times the data, or the arithmetic if that grows faster. */
+double case_growth(const struct problem_case *from, const struct problem_case *to);
 
 /* {"M": 3, "N": 4} */
 cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of);

@@ -157,10 +157,10 @@ static bool measure(struct contestant *one, struct contestant *two, const struct
     }
 
     double steps = (double)(UINT64_MAX - one->rig.meter.steps_left);
-    printf("%-28s %8.2f %12.2f %8.1f %12.2f %8.2f %12.2f %16llu\n", workload->title,
+    printf("%-28s %8.2f %12.2f %8.1f %12.2f %8.2f %12.2f %16.1f\n", workload->title,
            native_seconds * 1e3, one->seconds * 1e3, one->seconds / native_seconds,
            two->seconds * 1e3, one->seconds / two->seconds, steps / EMULATOR_STEPS_PER_SECOND * 1e3,
-           (unsigned long long)one->rig.meter.cycles);
+           one->rig.meter.us);
     return workload != workloads ||
            meets_goals(one->seconds / native_seconds, one->seconds / two->seconds);
 }
@@ -187,7 +187,7 @@ int main(int argc, char **argv)
     }
 
     printf("%-28s %8s %12s %8s %12s %8s %12s %16s\n", "", "C, ms", "1 core, ms", "ratio",
-           "2 cores, ms", "speed-up", "budget, ms", "modelled cycles");
+           "2 cores, ms", "speed-up", "budget, ms", "modelled, us");
     for (size_t i = 0; i < COUNT_OF(workloads); i++)
         succeeded &= measure(&contestants[0], &contestants[1], &workloads[i]);
 

@@ -2,6 +2,7 @@
 #include "runner/emulator/decode/decoder.h"
 
 #include "base/memory.h"
+#include "runner/emulator/cost/timing.h"
 #include "runner/emulator/machine/machine.h"
 #include "runner/emulator/operations/operations.h"
 #include "runner/emulator/vector/vector.h"
@@ -121,5 +122,5 @@ void bind_function(struct function *function, enum emulator_dispatch dispatch)
                     instruction->space < SPACE_SHARED;
         steps[i] = binding.steps;
     }
-    model_cost_function(function, steps);
+    timing_cost_function(function, steps);
 }

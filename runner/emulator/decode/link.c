@@ -205,6 +205,7 @@ void program_free(struct program *program)
     }
 
     free(program->functions);
+    free(program->loops);
     free(program->constants);
     free(program->shared_variables);
     *program = (struct program){0};

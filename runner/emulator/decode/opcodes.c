@@ -304,7 +304,7 @@ static const struct modifier {
     {"gl", ACCEPTS_HINTS},
     {"gpu", ACCEPTS_HINTS},
     {"sys", ACCEPTS_HINTS},
-    {"nc", ACCEPTS_HINTS},
+    {"nc", ACCEPTS_HINTS, .semantics = SEMANTICS_READ_ONLY},
     {"ca", ACCEPTS_HINTS},
     {"cg", ACCEPTS_HINTS, .semantics = SEMANTICS_VOLATILE},
     {"cs", ACCEPTS_HINTS},

@@ -16,7 +16,6 @@
 
 struct grid {
     struct block *block;
-    struct model *model;
     uint64_t next_block;
     uint64_t block_count;
     uint64_t steps_at_start;
@@ -26,9 +25,8 @@ struct grid {
 static bool run_in_order(struct grid *grid, uint64_t count)
 {
     for (uint64_t i = 0; i < count; i++) {
-        if (!block_run(grid->block, grid->next_block))
+        if (!block_run(grid->block, grid->next_block++))
             return false;
-        model_add_block(grid->model, grid->next_block++, &grid->block->usage);
     }
     return true;
 }
@@ -79,7 +77,7 @@ static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
             continue;
         }
 
-        enum round_outcome outcome = round_run(crew, &plan, grid->block, grid->model);
+        enum round_outcome outcome = round_run(crew, &plan, grid->block);
         grid->has_had_round = true;
         *is_dependent = outcome == ROUND_DEPENDENT;
         may_spread = outcome == ROUND_DONE || outcome == ROUND_TOO_LONG;
@@ -92,9 +90,9 @@ static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
     return run_in_order(grid, grid->block_count - grid->next_block);
 }
 
-bool grid_run(struct block *block, struct crew *crew, struct model *model, bool *is_dependent)
+bool grid_run(struct block *block, struct crew *crew, bool *is_dependent)
 {
-    struct grid grid = {block, model, 0, block->launch->block_count, block->steps};
+    struct grid grid = {block, 0, block->launch->block_count, block->steps};
     bool succeeded = run_all(&grid, crew, is_dependent);
 
     crew_end_launch(crew);

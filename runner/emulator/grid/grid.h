@@ -6,4 +6,4 @@
 
 /* `block` has begun the launch, and ends up with its counts, warnings and fault. `is_dependent`
  * is the kernel's, starts as false, and is set once its blocks are seen to depend on each other. */
-bool grid_run(struct block *block, struct crew *crew, struct model *model, bool *is_dependent);
+bool grid_run(struct block *block, struct crew *crew, bool *is_dependent);

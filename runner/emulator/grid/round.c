@@ -16,7 +16,6 @@
 
 struct round {
     alignas(128) struct round_plan plan; /* apart from the stack of the core that holds it */
-    struct usage *usages;
     uint32_t helping;
     atomic_uint next;
     atomic_bool has_failed;
@@ -40,7 +39,6 @@ static bool run_helping(struct core *core, uint32_t first)
         if (atomic_load_explicit(&round->has_failed, memory_order_relaxed) ||
             !block_run(core->block, round->plan.first_block + i))
             return false;
-        round->usages[i] = core->block->usage;
     }
     return true;
 }
@@ -113,16 +111,12 @@ static void prepare_core(struct crew *crew, unsigned index, const struct launch 
     core->block->memory_limit = MEMORY_PER_CORE;
 }
 
-enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, struct block *total,
-                             struct model *model)
+enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, struct block *total)
 {
-    if (!crew->usages)
-        crew->usages = xcalloc(ROUND_BLOCK_LIMIT, sizeof *crew->usages);
     if (!crew->journal)
         crew->journal = journal_create(total->launch->memory, crew->cores);
 
-    struct round round = {*plan, crew->usages,
-                          1 + plan->block_count / (plan->cores * HELPINGS_PER_CORE)};
+    struct round round = {*plan, 1 + plan->block_count / (plan->cores * HELPINGS_PER_CORE)};
     struct core cores[CORE_LIMIT];
     for (unsigned i = 0; i < plan->cores; i++) {
         cores[i] = (struct core){&round};
@@ -141,8 +135,6 @@ enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, s
         block_end_launch(cores[i].block);
     }
 
-    for (uint32_t i = 0; outcome == ROUND_DONE && i < plan->block_count; i++)
-        model_add_block(model, plan->first_block + i, &crew->usages[i]);
     if (outcome != ROUND_DONE)
         journal_undo(crew->journal);
     journal_clear(crew->journal);
@@ -161,5 +153,4 @@ void crew_free(struct crew *crew)
 {
     for (int i = 0; i < CORE_LIMIT; i++)
         block_destroy(crew->blocks[i]);
-    free(crew->usages);
 }

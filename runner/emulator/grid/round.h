@@ -25,13 +25,11 @@ struct round_plan {
 struct crew {
     unsigned cores;
     struct block *blocks[CORE_LIMIT];
-    struct usage *usages;    /* of the round's blocks */
     struct journal *journal; /* for one launch */
 };
 
-/* On ROUND_DONE, `total` and `model` are as if `total` had run the blocks itself. */
-enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, struct block *total,
-                             struct model *model);
+/* On ROUND_DONE, `total` is as if it had run the blocks itself. */
+enum round_outcome round_run(struct crew *crew, const struct round_plan *plan, struct block *total);
 
 void crew_end_launch(struct crew *crew);
 void crew_free(struct crew *crew);

@@ -88,7 +88,8 @@ static void release_if_complete(struct block *block, uint32_t number)
         if (!is_whole_block)
             ordering_acquire(&block->ordering, warp->index, CHANNEL_BARRIER + number);
         let_through(warp, barrier);
-        warp->latency = barrier->latency + LATENCY_BARRIER;
+        warp_time_take_later(&warp->time, &block->arrivals[number],
+                             block->launch->program->part_count);
     }
     *barrier = (struct barrier){0};
     block->used_barriers &= ~(1U << number);
@@ -163,8 +164,9 @@ bool barrier_check_arrival(struct warp *warp)
         check_not_split(warp, barrier);
     barrier->arrived++;
     barrier->expected = threads / WARP_SIZE;
-    if (barrier->latency < warp->latency)
-        barrier->latency = warp->latency;
+    if (barrier->arrived == 1)
+        block->arrivals[number].cycles = 0;
+    warp_time_take_later(&block->arrivals[number], &warp->time, block->launch->program->part_count);
 
     for (uint32_t i = 0; i < warp->path_count; i++) {
         if (is_reduction(warp->paths[i].next))

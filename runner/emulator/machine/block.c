@@ -2,7 +2,6 @@
 #include "runner/emulator/machine/machine.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/memory.h"
 
 #define STEPS_PER_BLOCK 40
 #define STEPS_PER_TURN 20
@@ -55,14 +54,13 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
     block->most_frame_bytes = 0;
     block->most_local_bytes = 0;
     block->warnings.count = 0;
-    block->touched_regions = xcalloc(launch->memory->count, sizeof *block->touched_regions);
     block->sites = block_allocate(launch->program->site_count, sizeof *block->sites);
     block->spare_frames =
         block_allocate(launch->program->module->function_count, sizeof *block->spare_frames);
 
     memset(block->views, 0, sizeof block->views);
     memset(block->traffic.atomics, 0, sizeof block->traffic.atomics);
-    block->traffic.footprint = 0;
+    memset(&block->times, 0, sizeof block->times);
 
     for (uint32_t i = 0; i < launch->warp_count; i++) {
         block->warps[i].banks[BANK_CONSTANTS] = launch->program->constants;
@@ -89,7 +87,6 @@ void block_end_launch(struct block *block)
 
     frames_free_spare(block);
     free(block->spare_frames);
-    free(block->touched_regions);
     free(block->sites);
 }
 
@@ -99,24 +96,21 @@ void block_absorb(struct block *block, struct block *other)
 
     block->steps += other->steps;
     sites_move(block->sites, other->sites, launch->program->site_count);
+    block_times_add(&block->times, other->times.total, other->times.longest,
+                    launch->program->part_count);
     warnings_interleave(&block->warnings, &other->warnings);
 
     if (block->most_frame_bytes < other->most_frame_bytes)
         block->most_frame_bytes = other->most_frame_bytes;
     if (block->most_local_bytes < other->most_local_bytes)
         block->most_local_bytes = other->most_local_bytes;
-
-    for (size_t i = 0; i < launch->memory->count; i++) {
-        if (other->touched_regions[i])
-            memory_touch_region(block, i);
-    }
 }
 
 static void reset(struct block *block)
 {
     const struct launch *launch = block->launch;
 
-    block->usage = (struct usage){0};
+    warp_time_clear(&block->slowest, launch->program->part_count);
     block->live_warps = launch->warp_count;
     block->used_views = 0;
     block->origins.count = 0;
@@ -142,8 +136,8 @@ static void reset(struct block *block)
         warp->has_started = false;
         warp->copies.count = 0;
         warp->polled_address = 0;
-        warp->misses = 0;
-        warp->latency = 0;
+        warp->loads = (struct load_round){0};
+        warp_time_clear(&warp->time, launch->program->part_count);
     }
 }
 
@@ -173,8 +167,7 @@ static bool run_warp(struct block *block, struct warp *warp)
         return barrier_check_arrival(warp);
 
     block->live_warps--;
-    if (block->usage.latency < warp->latency)
-        block->usage.latency = warp->latency;
+    warp_time_take_later(&block->slowest, &warp->time, block->launch->program->part_count);
     barriers_release_completed(block);
     return true;
 }
@@ -206,5 +199,8 @@ bool block_run(struct block *block, uint64_t turn)
         if (!has_run)
             return barriers_report_deadlock(block);
     }
+
+    block_times_add(&block->times, block->slowest.parts, block->slowest.parts,
+                    launch->program->part_count);
     return true;
 }

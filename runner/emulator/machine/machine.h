@@ -2,13 +2,12 @@
  * one `struct block` is all that a core needs to run blocks, one after another. */
 #pragma once
 
+#include "runner/emulator/cost/traffic.h"
 #include "runner/emulator/explain/exits.h"
 #include "runner/emulator/explain/marks.h"
-#include "runner/emulator/explain/profile.h"
 #include "runner/emulator/explain/unset.h"
 #include "runner/emulator/explain/warnings.h"
 #include "runner/emulator/grid/journal.h"
-#include "runner/emulator/model.h"
 #include "runner/emulator/operations/copy.h"
 #include "runner/emulator/races/global.h"
 #include "runner/emulator/races/shadow.h"
@@ -80,12 +79,12 @@ struct warp {
     uint32_t turn_used;
     bool has_started;
     uint64_t polled_address; /* in global memory, by its last test of a flag */
-    uint32_t misses;         /* not 0 if a load has missed the cache since the last branch */
-    uint64_t latency;        /* modelled cycles since the block began */
+    struct load_round loads;
     unsigned char *local;    /* each lane's local memory in turn */
     uint16_t *local_origins; /* for each of its words, those of all lanes */
     uint32_t local_stride;
     struct pending_copies copies;
+    struct warp_time time;
     uint32_t path_count;
     struct path paths[WARP_SIZE]; /* all but the one that is running */
 };
@@ -98,7 +97,6 @@ struct barrier {
     uint32_t first_thread;
     uint32_t true_count; /* threads, for a reduction */
     uint32_t false_count;
-    uint64_t latency;
 };
 
 /* A stretch of memory that accesses can be checked against. */
@@ -122,12 +120,13 @@ struct block {
     uint32_t serial;
     uint32_t index[3];
     uint32_t live_warps;
-    struct usage usage;
+    struct warp_time slowest; /* of its warps that have exited */
+    struct block_times times;
+    struct warp_time arrivals[BARRIER_COUNT]; /* of the last warp at each */
     struct barrier barriers[BARRIER_COUNT];
     uint32_t used_barriers;             /* a mask */
     struct view views[VIEW_CACHE_SIZE]; /* of the regions that instructions last used */
     uint64_t used_views;                /* a mask of those that the running block has used */
-    bool *touched_regions;
     struct site *sites;
     struct journal_part *journal; /* NULL unless other blocks are running too */
     bool needs_order;             /* has done something that shows the order of blocks */

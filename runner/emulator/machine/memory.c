@@ -2,13 +2,6 @@
 
 #define STEPS_PER_REGION_SEARCH 30
 
-void memory_touch_region(struct block *block, size_t index)
-{
-    if (!block->touched_regions[index])
-        block->traffic.footprint += block->launch->memory->regions[index].size;
-    block->touched_regions[index] = true;
-}
-
 void memory_view_region(struct block *block, uint64_t address, unsigned slot)
 {
     const struct region_table *table = block->launch->memory;
@@ -33,7 +26,6 @@ void memory_view_region(struct block *block, uint64_t address, unsigned slot)
         .unset_word = is_poisoned ? POISON_WORD : 0,
         .region = region - table->regions,
     };
-    memory_touch_region(block, region - table->regions);
 }
 
 const unsigned char *memory_load_lane(struct warp *warp, const struct instruction *instruction,
@@ -146,8 +138,7 @@ void traffic_count_banks(struct warp *warp, const struct instruction *instructio
     }
 
     warp->block->steps += work;
-    warp->block->usage.wavefronts += passes;
-    warp->latency += 2 * (passes - 1);
+    warp->block->sites[instruction->site].shared_passes += passes;
     warp->block->sites[instruction->site].bank_conflicts +=
         passes - (distinct + bank_mask) / (bank_mask + 1);
 }

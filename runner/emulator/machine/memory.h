@@ -41,9 +41,6 @@ static inline uint64_t memory_address(const struct warp *warp,
 /* Points the slot's view at the live region that holds the address, or makes it empty. */
 void memory_view_region(struct block *block, uint64_t address, unsigned slot);
 
-/* Counts the table's region of that index towards the launch's footprint. */
-void memory_touch_region(struct block *block, size_t index);
-
 /* Names the bytes at a valid generic address, of shared or global memory, as the user would.
  * `array` is as in an instruction. */
 void memory_describe(struct text *text, const struct launch *launch, uint64_t address,
@@ -145,39 +142,47 @@ const unsigned char *memory_load_lane(struct warp *warp, const struct instructio
                                       const struct lane_access *access);
 
 /* For the model: the touches of one warp-wide access follow one traffic_begin_request. */
-static inline void traffic_begin_request(struct warp *warp)
+static inline void traffic_begin_request(struct warp *warp, const struct instruction *instruction)
 {
     warp->block->traffic.request++;
+    if (instruction->round == 0 || instruction->round == warp->loads.number)
+        return;
+
+    load_round_end(&warp->loads, &warp->time);
+    warp->loads = (struct load_round){instruction->round, instruction->part};
+    warp->time.parts[instruction->part].rounds++;
 }
 
-static inline void traffic_touch_line(struct warp *warp, uint64_t number, uint32_t sectors,
-                                      bool writes)
+static inline void traffic_touch_line(struct warp *warp, struct site *site, uint64_t number,
+                                      uint32_t sectors, bool writes)
 {
-    struct block *block = warp->block;
-    struct traffic *traffic = &block->traffic;
+    struct traffic *traffic = &warp->block->traffic;
     struct cache_line *line = &traffic->cache[traffic_hash(number, CACHE_LINE_BITS)];
     bool is_present =
         (line->tag == (uint32_t)number) & (line->request >= traffic->first_block_request);
+    bool is_new_to_request = !is_present | (line->request != traffic->request);
     uint32_t held = line->sectors & -(uint32_t)is_present;
 
-    /* Writes go through to L2. The loads between two branches wait for it together. */
+    /* Writes go through to L2. */
     uint32_t moved = writes ? sectors : sectors & ~held;
-    block->usage.sectors += (moved & 1) + (moved >> 1 & 1) + (moved >> 2 & 1) + (moved >> 3);
-    block->usage.wavefronts += !is_present | (line->request != traffic->request);
-    warp->misses |= writes ? 0 : moved;
+    site->l2_sectors += (moved & 1) + (moved >> 1 & 1) + (moved >> 2 & 1) + (moved >> 3);
+    site->l2_requests += is_new_to_request & (moved != 0);
+    site->passes += is_new_to_request;
+    warp->loads.misses |= writes ? 0 : moved;
     *line = (struct cache_line){traffic->request, (uint32_t)number, held | sectors};
 }
 
-static inline void traffic_touch(struct warp *warp, uint64_t address, uint32_t size, bool writes)
+static inline void traffic_touch(struct warp *warp, struct site *site, uint64_t address,
+                                 uint32_t size, bool writes)
 {
     uint64_t last = address + size - 1;
     uint32_t sectors = 15U << (address % LINE_BYTES / SECTOR_BYTES) & 15;
 
     for (uint64_t number = address / LINE_BYTES; number < last / LINE_BYTES; number++) {
-        traffic_touch_line(warp, number, sectors, writes);
+        traffic_touch_line(warp, site, number, sectors, writes);
         sectors = 15;
     }
-    traffic_touch_line(warp, last / LINE_BYTES,
+    traffic_touch_line(warp, site, last / LINE_BYTES,
                        sectors & ((2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1), writes);
 }
 

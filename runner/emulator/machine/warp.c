@@ -88,10 +88,13 @@ static inline void charge(struct warp *warp, const struct instruction *from,
     }
 
     warp->block->steps += to->before.steps - from->before.steps;
-    warp->block->usage.issue += to->before.issue - from->before.issue;
-    warp->latency += to->before.latency - from->before.latency;
-    warp->latency += warp->misses ? LATENCY_CACHE_MISS : 0;
-    warp->misses = 0;
+
+    struct part_time *time = &warp->time.parts[to[-1].part];
+    time->issue += to->before.issue - from->before.issue;
+    time->cycles += to->before.latency - from->before.latency;
+    warp->time.cycles += to->before.latency - from->before.latency;
+    if (warp->loads.number && to[-1].ends_stretch)
+        load_round_end(&warp->loads, &warp->time);
 }
 
 /* Carries out an instruction that may move or hold up the path's lanes, and parks them. */

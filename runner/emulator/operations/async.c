@@ -58,7 +58,7 @@ bool async_run(struct warp *warp, const struct instruction *instruction, uint32_
     bool is_test = instruction->operation == OP_MBARRIER_TEST ||
                    instruction->operation == OP_MBARRIER_TEST_PARITY;
 
-    traffic_begin_request(warp);
+    traffic_begin_request(warp, instruction);
     warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
     if (instruction->operation == OP_COPY_ASYNC)
         return copy_begin(warp, instruction, lanes);

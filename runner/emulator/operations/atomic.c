@@ -62,20 +62,36 @@ static uint64_t new_value(const struct warp *warp, const struct instruction *ins
     return atomic_combine(instruction, old, value);
 }
 
-/* Lanes that hit one bank of shared memory, or one global address, are served in turn. */
-static void count_traffic(struct warp *warp, uint64_t address, bool is_global, uint8_t *bank_counts,
-                          uint8_t *passes)
+/* ptxas combines a warp's updates of one integer. Otherwise the lanes that go to one address take
+ * turns, and those of a sector that go to different addresses are served together. */
+static void count_turns(struct warp *warp, const struct instruction *instruction,
+                        const struct lane_addresses *addresses)
 {
-    struct block *block = warp->block;
+    struct site *site = &warp->block->sites[instruction->site];
+    bool combines = !type_is_real(instruction->type) && instruction->operation < OP_INCREMENT;
+    uint8_t repeats[WARP_SIZE] = {0};
 
-    if (is_global) {
-        block->traffic.atomics[traffic_hash(address, ATOMIC_BUCKET_BITS)]++;
-        traffic_touch(warp, address, 1, true);
-    } else if (++bank_counts[address / 4 % WARP_SIZE] > *passes) {
-        ++*passes;
-        block->usage.wavefronts += 2;
-        warp->latency += 4;
+    for (uint32_t i = 1; combines && i < addresses->count; i++)
+        combines = addresses->list[i] == addresses->list[0];
+
+    for (uint32_t i = 0; i < addresses->count && (i == 0 || !combines); i++) {
+        uint64_t address = addresses->list[i];
+        int turns_so_far = 0;
+
+        for (uint32_t j = 0; j < i; j++) {
+            repeats[i] += addresses->list[j] == address;
+            if (addresses->list[j] / SECTOR_BYTES == address / SECTOR_BYTES &&
+                repeats[j] >= turns_so_far)
+                turns_so_far = repeats[j] + 1;
+        }
+        if (repeats[i] < turns_so_far)
+            continue;
+        warp->block->traffic.atomics[traffic_hash(address / LINE_BYTES, ATOMIC_BUCKET_BITS)]++;
+        site->l2_sectors++;
     }
+
+    site->passes += addresses->count > 0;
+    warp->loads.misses |= addresses->count > 0 && instruction->round != 0;
 }
 
 static bool update_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
@@ -113,11 +129,12 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
 bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     struct access access = {instruction->space, type_bytes(instruction->type), .writes = true};
+    struct site *site = &warp->block->sites[instruction->site];
     struct lane_addresses globals = {0};
     uint8_t bank_counts[WARP_SIZE] = {0};
     uint8_t passes = 0;
 
-    traffic_begin_request(warp);
+    traffic_begin_request(warp, instruction);
     warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
     if (instruction->destination_count > 0)
         warp->turn_used += TURN_PER_POLL;
@@ -135,11 +152,16 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
         if (!update_lane(warp, instruction, lane, &view, address - view.base))
             return false;
 
-        count_traffic(warp, address, view.space == SPACE_GLOBAL, bank_counts, &passes);
-        if (view.space == SPACE_GLOBAL)
+        if (view.space == SPACE_GLOBAL) {
             globals.list[globals.count++] = address;
+            site_note_region(site, view.region);
+        } else if (++bank_counts[address / 4 % WARP_SIZE] > passes) {
+            passes++;
+        }
     }
 
+    site->shared_passes += passes;
+    count_turns(warp, instruction, &globals);
     traffic_profile_lanes(warp, instruction, &globals, access.size);
     if (globals.count < count_lanes(lanes))
         shadow_synchronize(warp, instruction_acquires(instruction), true);

@@ -41,7 +41,8 @@ static bool read_source(struct warp *warp, const struct instruction *instruction
 
     struct lane_access access = {&view, address - view.base, count, lane};
     memcpy(copy->values[lane], memory_load_lane(warp, instruction, &access), count);
-    traffic_touch(warp, address, count, false);
+    site_note_region(&warp->block->sites[instruction->site], view.region);
+    traffic_touch(warp, &warp->block->sites[instruction->site], address, count, false);
     sources->list[sources->count++] = address;
     return true;
 }
@@ -78,6 +79,7 @@ bool copy_begin(struct warp *warp, const struct instruction *instruction, uint32
                           copy->values[lane]);
     }
     traffic_profile_lanes(warp, instruction, &sources, size);
+    warp->block->sites[instruction->site].shared_passes += size / 4;
     return true;
 }
 

@@ -41,6 +41,17 @@ struct storage {
     struct access access;
 };
 
+/* Four lanes move a register each, from one stretch of global memory. */
+static void count_row(struct warp *warp, const struct instruction *instruction, uint64_t address,
+                      bool writes)
+{
+    struct site *site = &warp->block->sites[instruction->site];
+
+    site_note_region(site, memory_view(warp, instruction, instruction->space, address).region);
+    site->bytes += 4 * sizeof(uint32_t);
+    traffic_touch(warp, site, address, 1, writes);
+}
+
 static bool transfer_element(struct warp *warp, const struct instruction *instruction,
                              const struct fragment *fragment, const struct storage *storage,
                              unsigned element)
@@ -50,7 +61,7 @@ static bool transfer_element(struct warp *warp, const struct instruction *instru
         element % fragment->per_register == 0 && element < fragment_element_count(fragment);
     uint32_t offsets[WARP_SIZE];
 
-    traffic_begin_request(warp);
+    traffic_begin_request(warp, instruction);
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
         struct place place = place_in_lane(fragment, first, lane);
         uint64_t address = storage->address + place.line * storage->line_step +
@@ -71,7 +82,7 @@ static bool transfer_element(struct warp *warp, const struct instruction *instru
 
         offsets[lane] = (uint32_t)address;
         if (is_counted && lane % 4 == 0 && !is_shared(instruction, address))
-            traffic_touch(warp, address, 1, storage->access.writes);
+            count_row(warp, instruction, address, storage->access.writes);
     }
 
     if (is_counted && is_shared(instruction, storage->address))

@@ -49,6 +49,7 @@ uint32_t video_compute(const struct instruction *instruction, uint32_t a, uint32
 
 /* scalar.c: applies the family's evaluator to each lane. */
 instruction_handler scalar_run;
+evaluator scalar_evaluate; /* the same for one set of values */
 
 /* Sets the host's rounding mode. Whoever changes it goes back to ROUND_NEAREST. */
 void rounding_set(enum rounding rounding);

@@ -42,13 +42,23 @@ static unsigned steps_per_lane(const struct instruction *instruction)
     return instruction->operation >= OP_SINE && instruction->operation <= OP_TANH ? 45 : 24;
 }
 
+static evaluator *const evaluators[] = {
+    [FAMILY_INTEGER] = integer_evaluate, [FAMILY_CARRY] = carry_evaluate,
+    [FAMILY_BITS] = bits_evaluate,       [FAMILY_REAL] = real_evaluate,
+    [FAMILY_COMPARE] = compare_evaluate, [FAMILY_CONVERT] = convert_evaluate,
+};
+
+void scalar_evaluate(const struct instruction *instruction, const uint64_t *in, uint64_t *out)
+{
+    if (instruction->rounding != ROUND_NEAREST)
+        rounding_set(instruction->rounding);
+    evaluators[instruction->family](instruction, in, out);
+    if (instruction->rounding != ROUND_NEAREST)
+        rounding_set(ROUND_NEAREST);
+}
+
 bool scalar_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
-    static evaluator *const evaluators[] = {
-        [FAMILY_INTEGER] = integer_evaluate, [FAMILY_CARRY] = carry_evaluate,
-        [FAMILY_BITS] = bits_evaluate,       [FAMILY_REAL] = real_evaluate,
-        [FAMILY_COMPARE] = compare_evaluate, [FAMILY_CONVERT] = convert_evaluate,
-    };
     evaluator *evaluate = evaluators[instruction->family];
     const struct operand *sources = instruction_sources(instruction);
     uint64_t in[VALUE_LIMIT] = {0};

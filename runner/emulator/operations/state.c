@@ -45,15 +45,15 @@ uint64_t special_of_warp(const struct warp *warp, enum special special)
     case SPECIAL_WARP:
         return warp->index;
     case SPECIAL_WARP_COUNT:
-        return EMULATOR_THREADS_PER_MULTIPROCESSOR / WARP_SIZE;
+        return modelled_card.limits.threads / WARP_SIZE;
     case SPECIAL_MULTIPROCESSOR:
-        return block->turn % EMULATOR_MULTIPROCESSORS;
+        return block->turn % modelled_card.multiprocessors;
     case SPECIAL_MULTIPROCESSOR_COUNT:
-        return EMULATOR_MULTIPROCESSORS;
+        return modelled_card.multiprocessors;
     case SPECIAL_CLOCK:
-        return warp->latency;
+        return warp->time.cycles;
     case SPECIAL_NANOSECONDS:
-        return warp->latency * 1000000 / EMULATOR_CLOCK_KHZ;
+        return warp->time.cycles * 1000 / (uint64_t)modelled_card.clock_mhz;
     case SPECIAL_DYNAMIC_SHARED:
         return launch->shape.dynamic_shared_bytes;
     case SPECIAL_TOTAL_SHARED:
@@ -116,8 +116,11 @@ bool state_run(struct warp *warp, const struct instruction *instruction, uint32_
         uint64_t nanoseconds = lane_read(warp, instruction_sources(instruction), first_lane(lanes));
 
         /* A GPU sleeps for a millisecond at most. */
-        warp->latency +=
-            (nanoseconds < 1000000 ? nanoseconds : 1000000) * EMULATOR_CLOCK_KHZ / 1000000;
+        uint64_t cycles = (nanoseconds < 1000000 ? nanoseconds : 1000000) *
+                          (uint64_t)modelled_card.clock_mhz / 1000;
+
+        warp->time.cycles += cycles;
+        warp->time.parts[instruction->part].cycles += cycles;
         warp->turn_used += TURN_LENGTH;
     }
     if (instruction->destination_count == 0)

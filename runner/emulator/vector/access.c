@@ -113,12 +113,13 @@ INLINE bool has_equal_halves(const struct request *request)
 }
 
 /* Takes the lanes a run at a time: each run covers one stretch of bytes without a gap. */
-INLINE void count_global(struct warp *warp, struct site *site, const struct request *request,
-                         uint64_t base, struct access access)
+INLINE void count_global(struct warp *warp, const struct instruction *instruction,
+                         const struct request *request, struct access access)
 {
+    struct site *site = &warp->block->sites[instruction->site];
+    uint64_t base = request->view.base;
     uint32_t starts = ~(request->repeating | request->following);
     unsigned width = starts != 1 && has_equal_halves(request) ? WARP_SIZE / 2 : WARP_SIZE;
-    uint64_t wavefronts = warp->block->usage.wavefronts;
     uint64_t last_start = 0;
     uint64_t last_end = 0;
     uint32_t sectors = 0;
@@ -127,7 +128,8 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
 
     starts &= ALL_LANES >> (WARP_SIZE - width);
     warp->block->steps += STEPS_PER_RUN * count_lanes(starts);
-    traffic_begin_request(warp);
+    traffic_begin_request(warp, instruction);
+    site_note_region(site, request->view.region);
     while (starts) {
         unsigned lane = first_lane(starts);
         uint64_t start = base + request->offsets[lane];
@@ -140,7 +142,7 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
         if (is_idle || (start == last_start && end == last_end))
             continue;
 
-        traffic_touch(warp, start, end - start + 1, access.writes);
+        traffic_touch(warp, site, start, end - start + 1, access.writes);
         ascends &= start > last_end;
         sectors += end / SECTOR_BYTES - start / SECTOR_BYTES +
                    (start / SECTOR_BYTES != last_end / SECTOR_BYTES);
@@ -148,7 +150,6 @@ INLINE void count_global(struct warp *warp, struct site *site, const struct requ
         last_start = start;
         last_end = end;
     }
-    warp->latency += warp->block->usage.wavefronts - wavefronts - 1;
 
     if (!ascends) {
         uint32_t places = count_distinct(request->offsets, 0, 0);
@@ -181,16 +182,22 @@ INLINE bool watch_shared(struct warp *warp, const struct instruction *instructio
     struct block *block = warp->block;
     uint32_t lowest = request->offsets[0];
     uint32_t highest = request->offsets[WARP_SIZE - 1];
+    struct site *site = &block->sites[instruction->site];
 
     if (is_consecutive(request)) {
-        block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
+        site->shared_passes += access.size > 4 ? access.size / 4 : 1;
+        site->phases = ALL_LANES;
     } else {
+        uint32_t differences = 0;
+
         for (int lane = 0; lane < WARP_SIZE; lane++) {
+            differences |= request->offsets[lane] ^ request->offsets[0];
             lowest = request->offsets[lane] < lowest ? request->offsets[lane] : lowest;
             highest = request->offsets[lane] > highest ? request->offsets[lane] : highest;
         }
+        site->phases |= differences % VECTOR_BYTES ? ALL_LANES : 1U << lowest % VECTOR_BYTES / 4;
         if (highest / 4 - lowest / 4 < WARP_SIZE)
-            block->usage.wavefronts++;
+            site->shared_passes++;
         else
             traffic_count_banks(warp, instruction, request->offsets, ~request->repeating,
                                 access.size);
@@ -273,14 +280,14 @@ INLINE bool watch(struct warp *warp, const struct instruction *instruction, stru
     const struct view *view = &request->view;
 
     if (view->space == SPACE_GLOBAL && access.space != SPACE_CONST) {
-        count_global(warp, &block->sites[instruction->site], request, view->base, access);
+        count_global(warp, instruction, request, access);
     } else if (view->space == SPACE_SHARED) {
         if (!watch_shared(warp, instruction, request, access))
             return false;
     } else if (view->space == SPACE_LOCAL) {
-        block->usage.wavefronts += access.size > 4 ? access.size / 4 : 1;
+        block->sites[instruction->site].passes += access.size > 4 ? access.size / 4 : 1;
     } else if (!is_uniform(request)) {
-        block->usage.issue += count_lanes(~request->repeating);
+        block->sites[instruction->site].passes += count_lanes(~request->repeating);
     }
 
     if (access.writes && view->space != SPACE_LOCAL)

@@ -104,7 +104,7 @@ static void compare_shaped(struct trial trial)
         assert_int_equal(actual.fault.line, expected.fault.line);
         assert_string_equal(actual.printed, expected.printed);
         assert_int_equal(actual.meter.steps_left, expected.meter.steps_left);
-        assert_int_equal(actual.meter.cycles, expected.meter.cycles);
+        assert_true(actual.meter.us == expected.meter.us);
         assert_true(memcmp(actual.output, expected.output, sizeof actual.output) == 0);
         assert_true(memcmp(&actual.insights, &expected.insights, sizeof actual.insights) == 0);
         for (size_t j = 0; j < BLOCKS; j++) {

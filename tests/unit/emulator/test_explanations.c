@@ -156,6 +156,23 @@ static void a_write_into_the_next_shared_array_is_a_fault(void **state)
     assert_silence("writes_into_next_array");
 }
 
+/* Starts a ranked call, whose hints are taken at its own size. */
+static void begin_ranked(void)
+{
+    emulator_set_purpose(rig.emulator, CALL_RANKED, &(struct call_sizes){0});
+}
+
+static const struct note *find_hint(enum note_kind kind)
+{
+    emulator_take_insights(rig.emulator, &insights);
+    emulator_forecast(rig.emulator, NULL, false, &insights.forecast);
+    for (uint32_t i = 0; i < insights.forecast.hint_count; i++) {
+        if (insights.forecast.hints[i].kind == kind)
+            return &insights.forecast.hints[i];
+    }
+    return NULL;
+}
+
 static void slow_code_gets_a_hint(void **state)
 {
     const struct {
@@ -166,49 +183,58 @@ static void slow_code_gets_a_hint(void **state)
         {shape_of(64, 256),
          0,
          {"divides_in_double", NOTE_DOUBLE_PRECISION, "double", NULL, "1.0f"}},
-        {shape_of(64, 256),
-         128,
-         {"transposes_directly", NOTE_UNCOALESCED, "scattered", NULL,
-          "touch 16384 sectors of 32 bytes where 2048 would"}},
-        {shape_of(16, 1024),
+        {shape_of(1024, 256),
+         512,
+         {"transposes_directly", NOTE_UNCOALESCED, "scattered", NULL, "not coalesced"}},
+        {shape_of(256, 1024),
          0,
-         {"transposes_square_tiles", NOTE_BANK_CONFLICT, "column", NULL,
-          "512 of them take 15872 extra passes"}},
+         {"transposes_square_tiles", NOTE_BANK_CONFLICT, "column", NULL, "Conflicts are 94% of"}},
         {shape_of(64, 256),
          100,
-         {"works_in_one_lane", NOTE_DIVERGENCE, "lonely", NULL, "31 of a warp's 32"}},
+         {"works_in_one_lane", NOTE_DIVERGENCE, "lonely", NULL, "Warps diverge"}},
         {shape_of(1, 32), ELEMENTS, {"copies", NOTE_FEW_THREADS, .words = "1 block of 32 threads"}},
-        {shape_of(4096, 1), 4096, {"copies", NOTE_FEW_THREADS, .words = "31 lanes of every warp"}},
+        {shape_of(ELEMENTS, 1),
+         ELEMENTS,
+         {"copies", NOTE_FEW_THREADS, .words = "31 lanes of every warp"}},
     };
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        launch(cases[i].expected.kernel, cases[i].shape, cases[i].n);
-        assert_only_note(&cases[i].expected);
+        const struct expectation *expected = &cases[i].expected;
+
+        begin_ranked();
+        launch(expected->kernel, cases[i].shape, cases[i].n);
+
+        const struct note *hint = find_hint(expected->kind);
+        if (!hint || hint->line == 0 || !strstr(hint->message, expected->words) ||
+            (expected->label && hint->line != line_of(expected->label)))
+            fail_msg("%s has the hint \"%s\"", expected->kernel, hint ? hint->message : "");
     }
 }
 
 static void quick_code_and_small_matters_get_none(void **state)
 {
     (void)state;
+    begin_ranked();
     launch("takes_huge_sines", shape_of(64, 256), 0);
-    assert_silence("the slow path of sinf");
+    assert_null(find_hint(NOTE_DOUBLE_PRECISION));
 
-    launch("transposes_padded_tiles", shape_of(16, 1024), 0);
-    assert_silence("padded tiles");
+    begin_ranked();
+    launch("transposes_padded_tiles", shape_of(256, 1024), 0);
+    assert_null(find_hint(NOTE_BANK_CONFLICT));
 
-    launch("copies", shape_of(1, 256), 4096);
-    assert_silence("one block on little data");
+    begin_ranked();
+    launch("copies", shape_of(1, 256), 256);
+    assert_null(find_hint(NOTE_FEW_THREADS));
 
-    launch("copies", shape_of(1024, 256), ELEMENTS);
-    launch("copies", shape_of(1, 32), 256);
-    assert_silence("a small launch beside a large one");
-
-    launch("copies", shape_of(1024, 256), ELEMENTS);
-    launch("divides_in_double", shape_of(8, 256), 0);
+    begin_ranked();
+    launch("copies", shape_of(1, 32), ELEMENTS);
     launch("transposes_directly", shape_of(16, 256), 64);
     launch("transposes_square_tiles", shape_of(4, 1024), 0);
-    assert_silence("waste in a small share of the work");
+    assert_non_null(find_hint(NOTE_FEW_THREADS));
+    assert_int_equal(insights.forecast.hints[0].kind, NOTE_FEW_THREADS);
+    assert_null(find_hint(NOTE_UNCOALESCED));
+    assert_null(find_hint(NOTE_BANK_CONFLICT));
 }
 
 int main(void)

@@ -1,4 +1,5 @@
-/* The cycle model puts the benchmark's kernels in a sensible order, and always in the same one. */
+/* The timing model puts the benchmark's kernels in a sensible order, and always in the same one. */
+#include "runner/model/launch.h"
 #include "tests/unit/emulator/check.h"
 
 #define ELEMENTS (1 << 18)
@@ -21,18 +22,18 @@ static struct emulator_meter measure(enum emulator_dispatch dispatch, const char
     return rig.meter;
 }
 
-static uint64_t cycles(const char *kernel, struct launch_shape shape, uint32_t n)
+static double modelled_us(const char *kernel, struct launch_shape shape, uint32_t n)
 {
-    return measure(EMULATOR_FASTEST, kernel, shape, n).cycles;
+    return measure(EMULATOR_FASTEST, kernel, shape, n).us;
 }
 
 static void more_parallel_and_wider_is_faster(void **state)
 {
-    uint64_t one_thread = cycles("relu_loop", shape_of(1, 1), ELEMENTS);
-    uint64_t block_each = cycles("relu", shape_of(ELEMENTS, 1), ELEMENTS);
-    uint64_t one_block = cycles("relu_loop", shape_of(1, 1024), ELEMENTS);
-    uint64_t plain = cycles("relu", shape_of(ELEMENTS / 256, 256), ELEMENTS);
-    uint64_t wide = cycles("relu_wide", shape_of(ELEMENTS / 1024, 256), ELEMENTS);
+    double one_thread = modelled_us("relu_loop", shape_of(1, 1), ELEMENTS);
+    double block_each = modelled_us("relu", shape_of(ELEMENTS, 1), ELEMENTS);
+    double one_block = modelled_us("relu_loop", shape_of(1, 1024), ELEMENTS);
+    double plain = modelled_us("relu", shape_of(ELEMENTS / 256, 256), ELEMENTS);
+    double wide = modelled_us("relu_wide", shape_of(ELEMENTS / 1024, 256), ELEMENTS);
 
     (void)state;
     assert_true(one_thread > 10 * block_each);
@@ -44,20 +45,20 @@ static void more_parallel_and_wider_is_faster(void **state)
 static void coalescing_and_tiling_pay(void **state)
 {
     const struct launch_shape shape = {{16, 16, 1}, {16, 16, 1}};
-    uint64_t naive = cycles("matmul_naive", shape, 256);
+    double naive = modelled_us("matmul_naive", shape, 256);
 
     (void)state;
-    assert_true(cycles("matmul_strided", shape, 256) > 2 * naive);
-    assert_true(cycles("matmul_tiled", shape, 256) < naive);
+    assert_true(modelled_us("matmul_strided", shape, 256) > 2 * naive);
+    assert_true(modelled_us("matmul_tiled", shape, 256) < naive);
 }
 
 static void repeated_work_comes_last(void **state)
 {
-    uint64_t repeated = cycles("softmax_repeated", shape_of(2, 256), 4096);
+    double repeated = modelled_us("softmax_repeated", shape_of(2, 256), 4096);
 
     (void)state;
-    assert_true(repeated > cycles("softmax_repeated", shape_of(1, 1), 4096));
-    assert_true(repeated > 10 * cycles("softmax_block", shape_of(1, 256), 4096));
+    assert_true(repeated > modelled_us("softmax_repeated", shape_of(1, 1), 4096));
+    assert_true(repeated > 10 * modelled_us("softmax_block", shape_of(1, 256), 4096));
 }
 
 static void bank_conflicts_and_contended_atomics_cost(void **state)
@@ -65,8 +66,10 @@ static void bank_conflicts_and_contended_atomics_cost(void **state)
     const struct launch_shape shape = shape_of(1024, 256);
 
     (void)state;
-    assert_true(cycles("shared_strided", shape, 32) > 2 * cycles("shared_strided", shape, 33));
-    assert_true(cycles("count_into", shape, 1) > 10 * cycles("count_into", shape, ELEMENTS));
+    assert_true(modelled_us("shared_strided", shape, 32) >
+                2 * modelled_us("shared_strided", shape, 33));
+    assert_true(modelled_us("count_into", shape, 1) >
+                10 * modelled_us("count_into", shape, ELEMENTS));
 }
 
 static void counts_do_not_depend_on_the_cpu(void **state)
@@ -76,17 +79,17 @@ static void counts_do_not_depend_on_the_cpu(void **state)
     struct emulator_meter portable = measure(EMULATOR_PORTABLE, "matmul_tiled", shape, 64);
 
     (void)state;
-    assert_int_equal(fastest.cycles, portable.cycles);
+    assert_true(fastest.us == portable.us);
     assert_int_equal(fastest.steps_left, portable.steps_left);
 }
 
 static void transfers_cost_by_their_path(void **state)
 {
-    uint64_t on_device = emulator_transfer_cycles(EMULATOR_COPY_ON_DEVICE, 16 * MIB);
+    double on_device = transfer_us(&modelled_card, TASK_COPY, 16 * MIB);
 
     (void)state;
-    assert_true(emulator_transfer_cycles(EMULATOR_MEMSET, 16 * MIB) < on_device);
-    assert_true(emulator_transfer_cycles(EMULATOR_COPY_WITH_HOST, 16 * MIB) > 10 * on_device);
+    assert_true(transfer_us(&modelled_card, TASK_SET, 16 * MIB) < on_device);
+    assert_true(transfer_us(&modelled_card, TASK_UPLOAD, 16 * MIB) > 10 * on_device);
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 /* Registers as ptxas counts them, and the blocks that they leave room for. */
 #include "base/file.h"
-#include "runner/emulator/model.h"
 #include "runner/emulator/ptx/cubin.h"
+#include "runner/model/card.h"
 #include "tests/unit/emulator/check.h"
 
 #include <elf.h>
@@ -149,7 +149,7 @@ static void the_largest_block_follows_the_rules_of_sm_80(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct kernel_info info = {.max_threads = 1024};
 
-        model_set_registers(&info, cases[i].registers);
+        occupancy_set_registers(&modelled_card.limits, &info, cases[i].registers);
         assert_int_equal(info.max_threads, cases[i].threads);
     }
 }

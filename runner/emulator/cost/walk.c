@@ -1,0 +1,291 @@
+#include "runner/emulator/cost/walk.h"
+
+#include "base/memory.h"
+#include "runner/emulator/cost/parts.h"
+#include "runner/emulator/cost/timing.h"
+#include "runner/emulator/cost/values.h"
+#include "runner/emulator/races/timeline.h"
+
+#include <math.h>
+
+#define SAMPLED_WARPS 1024
+#define TRIP_GAP_LIMIT 8
+#define ROWS_PER_STEP 8
+
+/* Three trips show whether a loop's registers and tests change evenly. */
+#define LEARNT_TRIPS 3
+
+/* The last trips are walked, so that the loop ends as it really would. */
+#define LAST_TRIPS 2
+#define LEAST_SKIPPED_TRIPS 3
+
+#define GOLDEN_SECTION 0.6180339887498949
+
+struct walk {
+    struct walked_thread thread;
+    const struct instruction *code;
+    uint32_t end;
+    uint32_t row_count;
+    int64_t *steps_left;
+    struct value *saved; /* for each depth of loops, the registers after each of three trips */
+    double counts[PART_LIMIT][MEASURE_COUNT]; /* of the thread */
+    struct walked_part *parts;
+};
+
+/* One trip round a loop. */
+struct trip {
+    double weight; /* how many it stands for, with those of the loops around it */
+    bool may_guess_exit;
+    uint32_t gap_count;
+    int64_t gaps[TRIP_GAP_LIMIT]; /* of the tests that could have ended the loop */
+};
+
+static uint32_t walk_loop(struct walk *walk, const struct loop_range *loop, uint32_t at,
+                          double weight);
+
+static bool is_outside(const struct loop_range *loop, uint32_t at)
+{
+    return at < loop->first || at > loop->last;
+}
+
+static bool leaves(const struct walk *walk, const struct loop_range *loop, uint32_t at)
+{
+    const struct instruction *next = &walk->code[at];
+
+    return is_outside(loop, at) ||
+           (next->operation == OP_BRANCH && !next->guard.type && is_outside(loop, next->target));
+}
+
+/* Where data decides, the walk stays in a loop that has a bound, and enters guarded code. */
+static bool takes_branch(struct walk *walk, const struct loop_range *loop, uint32_t at,
+                         const struct value *guard, struct trip *trip)
+{
+    const struct instruction *branch = &walk->code[at];
+    bool taken_leaves = leaves(walk, loop, branch->target);
+    bool is_exit = loop->depth > 0 && taken_leaves != leaves(walk, loop, at + 1);
+
+    for (unsigned i = 0; is_exit && i < guard->gap_count && trip->gap_count < TRIP_GAP_LIMIT; i++)
+        trip->gaps[trip->gap_count++] = guard->gaps[i];
+    if (guard->is_known)
+        return guard->bits;
+    if (!is_exit)
+        return (branch->flags & (FLAG_TAKEN_LEAVES | FLAG_UNTAKEN_LEAVES)) == FLAG_UNTAKEN_LEAVES;
+
+    walk->parts[loop->part].depends_on_data = true;
+    return taken_leaves == trip->may_guess_exit;
+}
+
+/* Gives the index of the next instruction. */
+static uint32_t walk_instruction(struct walk *walk, const struct loop_range *loop, uint32_t at,
+                                 struct trip *trip)
+{
+    const struct instruction *instruction = &walk->code[at];
+    double *counts = walk->counts[instruction->part];
+    struct value guard = {1, true};
+
+    if (instruction->guard.type)
+        guard = values_read(&walk->thread, &instruction->guard);
+
+    counts[MEASURE_ISSUE] +=
+        trip->weight * (instruction[1].before.issue - instruction->before.issue);
+    if (instruction->operation == OP_BRANCH)
+        return takes_branch(walk, loop, at, &guard, trip) ? instruction->target : at + 1;
+    if (guard.is_known && !guard.bits)
+        return at + 1;
+    if (instruction_ends_block(instruction))
+        return guard.is_known ? walk->end : at + 1;
+
+    counts[MEASURE_BYTES] += trip->weight * instruction_access_bytes(instruction);
+    counts[MEASURE_ROUNDS] += trip->weight * instruction->opens_round;
+    values_compute(&walk->thread, instruction, guard.is_known);
+    return at + 1;
+}
+
+/* Goes on until the thread has left the loop or is back at its start, and gives where it is. */
+static uint32_t walk_trip(struct walk *walk, const struct loop_range *loop, uint32_t at,
+                          struct trip *trip)
+{
+    const struct loop_range *loops = walk->thread.program->loops;
+
+    do {
+        const struct loop_range *inner = &loops[walk->code[at].loop];
+
+        if (--*walk->steps_left < 0)
+            return walk->end;
+        while (inner->depth > loop->depth + 1)
+            inner = &loops[inner->parent];
+        at = inner == loop ? walk_instruction(walk, loop, at, trip)
+                           : walk_loop(walk, inner, at, trip->weight);
+    } while (at > loop->first && at <= loop->last);
+    return at;
+}
+
+/* How many more trips it takes for a test to change, if all the tests move evenly; otherwise 0. */
+static uint64_t trips_left(const struct trip trips[LEARNT_TRIPS])
+{
+    double fewest = INFINITY;
+
+    if (trips[0].gap_count != trips[1].gap_count || trips[1].gap_count != trips[2].gap_count)
+        return 0;
+
+    for (uint32_t i = 0; i < trips->gap_count; i++) {
+        double gap = (double)trips[2].gaps[i];
+        double slope = gap - (double)trips[1].gaps[i];
+
+        if (slope != (double)trips[1].gaps[i] - (double)trips[0].gaps[i])
+            return 0;
+        if (gap * slope <= 0 && slope != 0)
+            fewest = fmin(fewest, -gap / slope);
+    }
+    return isinf(fewest) ? 0 : (uint64_t)fewest;
+}
+
+/* Sets the registers to what they are that many trips after the third of those saved. */
+static void extrapolate(struct walk *walk, const struct value *saved, uint64_t trips)
+{
+    for (uint32_t row = 0; row < walk->row_count; row++) {
+        const struct value *first = &saved[row];
+        const struct value *second = first + walk->row_count;
+        const struct value *third = second + walk->row_count;
+        uint64_t step = third->bits - second->bits;
+
+        walk->thread.values[row] = *third;
+        walk->thread.values[row].bits += step * trips;
+        walk->thread.values[row].is_known &=
+            first->is_known && second->is_known && step == second->bits - first->bits;
+    }
+}
+
+/* The middle trip stands for all, which is exact where inner loops grow evenly. */
+static void skip_trips(struct walk *walk, const struct loop_range *loop, const struct value *saved,
+                       uint64_t count, double weight)
+{
+    extrapolate(walk, saved, count / 2);
+    walk_trip(walk, loop, loop->first, &(struct trip){weight * (double)count});
+    extrapolate(walk, saved, count);
+}
+
+static uint32_t walk_loop(struct walk *walk, const struct loop_range *loop, uint32_t at,
+                          double weight)
+{
+    struct value *saved = walk->saved + (size_t)(loop->depth - 1) * LEARNT_TRIPS * walk->row_count;
+    struct trip trips[LEARNT_TRIPS];
+    bool is_unbounded = false;
+
+    for (;;) {
+        for (int i = 0; i < LEARNT_TRIPS; i++) {
+            trips[i] = (struct trip){weight, is_unbounded};
+            at = walk_trip(walk, loop, at, &trips[i]);
+            if (at != loop->first)
+                return at;
+
+            memcpy(saved + (size_t)i * walk->row_count, walk->thread.values,
+                   walk->row_count * sizeof *saved);
+            *walk->steps_left -= walk->row_count / ROWS_PER_STEP;
+        }
+
+        uint64_t left = trips_left(trips);
+        is_unbounded = left == 0;
+        if (left >= LAST_TRIPS + LEAST_SKIPPED_TRIPS)
+            skip_trips(walk, loop, saved, left - LAST_TRIPS, weight);
+    }
+}
+
+static void walk_warp(struct walk *walk, uint64_t block, uint32_t warp,
+                      double totals[PART_LIMIT][MEASURE_COUNT])
+{
+    const struct program *program = walk->thread.program;
+
+    index_split(block, walk->thread.shape->grid, walk->thread.block);
+    walk->thread.warp = warp;
+    memset(walk->thread.values, 0, walk->row_count * sizeof *walk->thread.values);
+    memset(walk->counts, 0, program->part_count * sizeof *walk->counts);
+    *walk->steps_left -= walk->row_count / ROWS_PER_STEP;
+    walk_trip(walk, program->loops, 0, &(struct trip){1});
+
+    for (uint32_t part = 0; part < program->part_count; part++) {
+        for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+            double *most = &walk->parts[part].most[measure];
+
+            totals[part][measure] += walk->counts[part][measure];
+            *most = fmax(*most, walk->counts[part][measure]);
+        }
+    }
+}
+
+static uint64_t common_divisor(uint64_t left, uint64_t right)
+{
+    return right == 0 ? left : common_divisor(right, left % right);
+}
+
+/* Steps of this size visit each of `count` places once, and spread evenly from the start. */
+static uint64_t even_stride(uint64_t count)
+{
+    uint64_t stride = (uint64_t)(GOLDEN_SECTION * (double)count) + 1;
+
+    while (common_divisor(stride, count) != 1)
+        stride++;
+    return stride;
+}
+
+/* Takes each of a block's warps equally often, from the blocks between the first and the last.
+ * Gives how many warps of the launch each stands for. */
+static double walk_sample(struct walk *walk, uint64_t blocks, int64_t last_step,
+                          double totals[PART_LIMIT][MEASURE_COUNT])
+{
+    uint32_t warps = shape_warps(walk->thread.shape);
+    uint64_t stride = even_stride(blocks);
+    uint64_t wanted = SAMPLED_WARPS / warps < blocks ? SAMPLED_WARPS / warps : blocks;
+    uint64_t taken = 0;
+
+    do {
+        for (uint32_t warp = 0; warp < warps; warp++) {
+            unsigned __int128 place = (unsigned __int128)(warp * wanted + taken) * stride;
+
+            walk_warp(walk, 1 + (uint64_t)(place % blocks), warp, totals);
+        }
+    } while (++taken<wanted && * walk->steps_left> last_step);
+    return (double)blocks / (double)taken;
+}
+
+void walk_launch(const struct program *program, const void *parameters, struct task_record *task,
+                 int64_t share, int64_t *steps_left)
+{
+    uint32_t rows = program->kernel->row_count;
+    uint64_t blocks = index_count(task->shape.grid);
+    int64_t last_step = *steps_left - share;
+    uint32_t depth = 0;
+
+    if (*steps_left <= 0)
+        return;
+    for (uint32_t i = 0; i < program->loop_count; i++)
+        depth = program->loops[i].depth > depth ? program->loops[i].depth : depth;
+
+    AUTO_FREE struct value *values = xcalloc(rows * (1 + LEARNT_TRIPS * depth) + 1, sizeof *values);
+    struct walk walk = {{program, &task->shape, parameters, .values = values},
+                        program->kernel->instructions,
+                        program->kernel->instruction_count,
+                        rows,
+                        steps_left,
+                        values + rows,
+                        .parts = task->walked};
+    double ends[PART_LIMIT][MEASURE_COUNT] = {0};
+    double middle[PART_LIMIT][MEASURE_COUNT] = {0};
+
+    /* The first block and the last often have work of their own. */
+    for (uint32_t warp = 0; warp < shape_warps(&task->shape); warp++) {
+        walk_warp(&walk, 0, warp, ends);
+        if (blocks > 1)
+            walk_warp(&walk, blocks - 1, warp, ends);
+    }
+
+    double weight = blocks > 2 ? walk_sample(&walk, blocks - 2, last_step, middle) : 0;
+    for (uint32_t part = 0; part < program->part_count; part++) {
+        for (int measure = 0; measure < MEASURE_COUNT; measure++)
+            task->walked[part].total[measure] =
+                ends[part][measure] + weight * middle[part][measure];
+    }
+    if (program->callee_part)
+        task->walked[program->callee_part].depends_on_data = true;
+    task->is_walked = *steps_left >= 0;
+}

@@ -1,0 +1,11 @@
+/* The emulator's score: each ranked size's checked work, modelled at the GPU's size. */
+#pragma once
+
+#include "runner/grading/rounds.h"
+
+/* Keeps what a ranked round that has passed says of its time. */
+void forecast_keep(struct match *match, size_t index, const struct round *round);
+
+/* Follows the host code at each GPU's size, and adds the estimates, kernels and hints to the
+ * result. False if it asks there for what a GPU would refuse, or if the judge fails. */
+bool match_forecast(struct match *match, struct fault *fault);

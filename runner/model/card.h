@@ -1,0 +1,88 @@
+/* What the timing model knows of a card. tools/calibrate measures all of it. */
+#pragma once
+
+#include "runner/executor/occupancy.h"
+
+#define SECTOR_BYTES 32
+#define LINE_BYTES 128
+#define CARD_SCHEDULERS 4 /* in a multiprocessor */
+
+/* Instructions that cost alike. */
+enum instruction_class {
+    CLASS_FLOAT,
+    CLASS_INTEGER,
+    CLASS_DOUBLE,
+    CLASS_SPECIAL, /* an estimate of a root, an exponential or the like */
+    CLASS_CONVERT,
+    CLASS_DIVIDE,
+    CLASS_DIVIDE_DOUBLES,
+    CLASS_DIVIDE_INTEGERS,
+    CLASS_SHUFFLE,
+    CLASS_TENSOR, /* a product of halves, 16 by 8 by 16 */
+    CLASS_SHARED,
+    CLASS_GLOBAL, /* that hits the L1 cache */
+    CLASS_BRANCH,
+    CLASS_BARRIER,
+    CLASS_COUNT,
+};
+
+/* In cycles. */
+struct class_timing {
+    double interval; /* between two of them on one scheduler */
+    double latency;  /* until the result can be used */
+};
+
+struct card_model {
+    const char *name;
+    uint32_t multiprocessors;
+    struct multiprocessor_limits limits;
+    uint32_t l2_bytes;
+    uint32_t memory_clock_khz;
+    uint32_t memory_bus_bits;
+    double clock_mhz;
+
+    /* Fixed costs, in microseconds. */
+    double call_us; /* of a call that does anything at all */
+    double launch_us;
+    double set_us;
+    double copy_us;
+    double upload_us;
+    double read_back_us;
+    double block_start_us; /* the card starts one block at a time */
+
+    /* Rates of the whole card, in a microsecond. */
+    double memory_read_bytes;
+    double memory_write_bytes;
+    double memory_copy_bytes; /* read and written, in equal parts */
+    double upload_bytes;
+    double read_back_bytes;
+    double l2_read_sectors;
+    double l2_write_sectors;
+    double l2_read_requests; /* each for sectors of one line */
+    double l2_write_requests;
+    double partial_writes; /* of sectors that are not in L2 */
+    double atomic_sectors;
+    double atomic_turns; /* at one line */
+
+    double l2_kept_bytes; /* of data that is used again and again */
+    double l1_kept_bytes;
+
+    /* Of one multiprocessor, in cycles. */
+    double sector_cycles;      /* to move one to or from L2 */
+    double wide_shared_cycles; /* the least for 16 bytes a thread */
+    double shared_atomic_cycles;
+    double shared_float_atomic_cycles;
+    double block_turnover_cycles; /* from a block's end to the start of the next in its place */
+    double l2_latency;
+    double memory_latency;
+    struct class_timing timings[CLASS_COUNT];
+};
+
+/* The card that the emulator claims to be, and that scores are modelled for. */
+extern const struct card_model modelled_card;
+
+static inline double card_flops_per_us(const struct card_model *card)
+{
+    return 2 * 32 * CARD_SCHEDULERS * card->multiprocessors * card->clock_mhz /
+           card->timings[CLASS_FLOAT].interval;
+}

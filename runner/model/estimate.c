@@ -1,0 +1,202 @@
+#include "runner/model/estimate.h"
+
+#include <math.h>
+
+/* How much of each buffer the L2 cache holds. A call starts with none. */
+struct l2_contents {
+    double held[BUFFER_LIMIT];
+};
+
+/* What a launch does with one buffer, in bytes. */
+struct buffer_traffic {
+    double read; /* each byte once */
+    double written;
+    double passes; /* each byte once for every part that reads it */
+};
+
+static enum measure measure_of(enum amount amount)
+{
+    if (amount == AMOUNT_PATH_WAITS || amount == AMOUNT_PATH_ROUNDS)
+        return MEASURE_ROUNDS;
+    return amount < AMOUNT_GLOBAL_PASSES ? MEASURE_ISSUE : MEASURE_BYTES;
+}
+
+static bool is_of_path(enum amount amount)
+{
+    return amount >= AMOUNT_PATH_ISSUE && amount < AMOUNT_PATH_ISSUE + PATH_AMOUNTS;
+}
+
+static void add_grown(double *totals, const double *amounts, const struct projected_task *task,
+                      uint32_t part)
+{
+    for (int i = 0; i < AMOUNT_COUNT; i++)
+        totals[i] += amounts[i] * task->parts[part].total[measure_of(i)] *
+                     (is_of_path(i) ? task->path_factor : 1);
+}
+
+struct wasted estimate_waste(const struct grown_launch *launch, enum waste waste)
+{
+    struct wasted total = {0};
+
+    for (uint32_t part = 0; part < launch->kernel->part_count; part++) {
+        const struct wasted *wasted = &launch->kernel->parts[part].wastes[waste];
+        double weight = wasted->weight * launch->task->parts[part].total[MEASURE_BYTES];
+
+        add_grown(total.amounts, wasted->amounts, launch->task, part);
+        if (weight > total.weight) {
+            total.weight = weight;
+            total.line = wasted->line;
+        }
+    }
+    return total;
+}
+
+static struct buffer_traffic find_traffic(const struct grown_launch *launch, uint32_t buffer,
+                                          double size)
+{
+    struct buffer_traffic traffic = {0};
+
+    for (uint32_t part = 0; part < launch->kernel->part_count; part++) {
+        const struct buffer_use *use = &launch->kernel->parts[part].buffers[buffer];
+        double factor = launch->task->parts[part].total[MEASURE_BYTES];
+
+        traffic.passes += fmin(use->read * factor, size);
+        traffic.written = fmin(traffic.written + use->written * factor, size);
+    }
+    traffic.read = fmin(traffic.passes, size);
+    return traffic;
+}
+
+/* 1 for data that a cache keeps, falling to 0 for twice as much. */
+static double share_kept(double bytes, double kept)
+{
+    return fmin(fmax(2 - bytes / kept, 0), 1);
+}
+
+static void add_parts(struct grown_launch *launch)
+{
+    for (uint32_t index = 0; index < launch->kernel->part_count; index++) {
+        const struct part_work *part = &launch->kernel->parts[index];
+
+        add_grown(launch->work.amounts, part->amounts, launch->task, index);
+        for (int i = 0; i < PATH_AMOUNTS; i++)
+            launch->work.longest[i] +=
+                part->longest[i] *
+                launch->task->parts[index].longest[measure_of(AMOUNT_PATH_ISSUE + i)];
+    }
+}
+
+/* A later pass over a block's data may have hit the L1 cache only because the problem was small. */
+static void add_l1_misses(struct grown_launch *launch, double passes, double missing_share)
+{
+    double *amounts = launch->work.amounts;
+    double *longest = launch->work.longest;
+    double more = missing_share * fmax(passes / SECTOR_BYTES - amounts[AMOUNT_L2_READS], 0);
+    double growth = amounts[AMOUNT_L2_READS] > 0 ? 1 + more / amounts[AMOUNT_L2_READS] : 1;
+    int waits = AMOUNT_PATH_WAITS - AMOUNT_PATH_ISSUE;
+
+    amounts[AMOUNT_L2_READS] *= growth;
+    amounts[AMOUNT_L2_READ_REQUESTS] *= growth;
+    amounts[AMOUNT_PATH_WAITS] =
+        fmin(amounts[AMOUNT_PATH_WAITS] * growth, amounts[AMOUNT_PATH_ROUNDS]);
+    longest[waits] = fmin(longest[waits] * growth, longest[AMOUNT_PATH_ROUNDS - AMOUNT_PATH_ISSUE]);
+}
+
+/* What a launch touches pushes out the rest. */
+static void keep_in_l2(struct l2_contents *l2, const struct projection *projection,
+                       const struct buffer_traffic *traffic, double room)
+{
+    double used = 0;
+    double unused = 0;
+
+    for (int i = 0; i < BUFFER_LIMIT; i++) {
+        double touched = fmax(traffic[i].read, traffic[i].written);
+
+        l2->held[i] = fmin(l2->held[i] + touched, projection->buffer_bytes[i]);
+        *(touched > 0 ? &used : &unused) += l2->held[i];
+    }
+    for (int i = 0; i < BUFFER_LIMIT; i++) {
+        if (traffic[i].read + traffic[i].written == 0 && unused > 0)
+            l2->held[i] *= fmin(fmax(room - used, 0) / unused, 1);
+    }
+}
+
+static void add_memory_traffic(const struct card_model *card, const struct projection *projection,
+                               struct l2_contents *l2, struct grown_launch *launch)
+{
+    struct launch_work *work = &launch->work;
+    struct buffer_traffic traffic[BUFFER_LIMIT] = {0};
+    struct buffer_traffic all = {0};
+    double footprint = 0;
+    double held = 0;
+
+    for (uint32_t i = 0; i < projection->work->buffer_count; i++) {
+        double size = projection->buffer_bytes[i];
+
+        traffic[i] = find_traffic(launch, i, size);
+        all.read += traffic[i].read;
+        all.written += traffic[i].written;
+        all.passes += traffic[i].passes;
+        footprint += fmax(traffic[i].read, traffic[i].written);
+        if (traffic[i].read > 0)
+            held += fmin(traffic[i].read, projection->work->buffers[i].argument >= 0
+                                              ? traffic[i].read * l2->held[i] / size
+                                              : l2->held[i]);
+    }
+
+    double running = fmin(work->resident * card->multiprocessors / work->blocks, 1);
+    double on_each = all.read * running / fmin(work->blocks, card->multiprocessors);
+    double kept = share_kept(footprint, card->l2_kept_bytes);
+
+    launch->distinct_bytes = all.read;
+    launch->reread_bytes =
+        (all.passes - all.read) * (1 - share_kept(footprint * running, card->l2_kept_bytes));
+    work->memory_read = all.read - kept * held + launch->reread_bytes;
+    work->memory_written = all.written * (1 - kept);
+    work->partial_share = 1 - kept;
+    add_l1_misses(launch, all.passes, 1 - share_kept(on_each, card->l1_kept_bytes));
+    keep_in_l2(l2, projection, traffic, 2 * card->l2_kept_bytes);
+}
+
+static void add_to_kernel(struct kernel_time *kernel, const struct grown_launch *launch,
+                          struct launch_time time)
+{
+    kernel->us += launch->task->repeats * time.us;
+    kernel->launches += launch->task->repeats;
+    if (time.us > kernel->costliest_time.us) {
+        kernel->costliest = *launch;
+        kernel->costliest_time = time;
+    }
+}
+
+double estimate_us(const struct card_model *card, const struct projection *projection,
+                   const struct what_if *what_if, struct kernel_time *kernels)
+{
+    struct l2_contents l2 = {0};
+    double us = card->call_us;
+
+    for (const struct projected_task *task = projection->tasks;
+         task < projection->tasks + projection->count; task++) {
+        if (task->kind != TASK_LAUNCH) {
+            us += task->repeats * transfer_us(card, task->kind, task->bytes);
+            continue;
+        }
+
+        const struct kernel_work *kernel = &projection->work->kernels[task->kernel];
+        struct grown_launch launch = {kernel, task,
+                                      launch_work_begin(card, &kernel->info, &task->shape)};
+
+        launch.work.blocks = task->parallel_blocks;
+        launch.work.starts = task->starts;
+        add_parts(&launch);
+        add_memory_traffic(card, projection, &l2, &launch);
+        if (what_if && what_if->kernel == task->kernel)
+            what_if->change(card, &launch);
+
+        struct launch_time time = launch_time(card, &launch.work);
+        us += task->repeats * time.us;
+        if (kernels)
+            add_to_kernel(&kernels[task->kernel], &launch, time);
+    }
+    return us;
+}

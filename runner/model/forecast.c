@@ -1,0 +1,78 @@
+#include "runner/model/forecast.h"
+
+#include "base/memory.h"
+#include "runner/model/hints.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void describe_kernel(const struct card_model *card, const struct kernel_time *time,
+                            double call_us, struct launch_row *row)
+{
+    const struct kernel_work *kernel = time->costliest.kernel;
+
+    memcpy(row->kernel, kernel->name, sizeof row->kernel);
+    occupancy_describe(&card->limits, card->multiprocessors, &kernel->info,
+                       &time->costliest.task->shape, row);
+    row->count = (uint64_t)(time->launches + 0.5);
+    row->bound = time->costliest_time.bound;
+    row->us = time->us;
+    row->share = time->us / call_us;
+}
+
+/* Beyond the limit, a kernel takes the row of one that costs less. */
+static struct launch_row *find_row(struct forecast *forecast, double us)
+{
+    struct launch_row *cheapest = forecast->rows;
+
+    if (forecast->row_count < FORECAST_ROW_LIMIT)
+        return &forecast->rows[forecast->row_count++];
+
+    for (int i = 1; i < FORECAST_ROW_LIMIT; i++)
+        cheapest = forecast->rows[i].us < cheapest->us ? &forecast->rows[i] : cheapest;
+    return cheapest->us < us ? cheapest : NULL;
+}
+
+static void add_rows(const struct card_model *card, const struct projection *projection,
+                     const struct kernel_time *times, struct forecast *out)
+{
+    for (const struct projected_task *task = projection->tasks;
+         task < projection->tasks + projection->count; task++) {
+        if (task->kind != TASK_LAUNCH || times[task->kernel].costliest.task != task)
+            continue;
+
+        struct launch_row *row = find_row(out, times[task->kernel].us);
+        if (row)
+            describe_kernel(card, &times[task->kernel], out->us, row);
+    }
+}
+
+static void explain_doubt(const struct kernel_work *kernel, bool has_plan, struct forecast *out)
+{
+    struct note *note = &out->hints[out->hint_count++];
+
+    *note = (struct note){NOTE_UNCHECKED, kernel->busiest_line};
+    snprintf(note->message, sizeof note->message,
+             has_plan ? "At the GPU's size the solution does not run %s as it did at the size that "
+                        "was checked. Only checked work counts, so the estimate scales up what was "
+                        "run here, and may be far from a GPU's time."
+                      : "The host code could not be followed at the GPU's size without the results "
+                        "of its kernels. The estimate scales up the launches of %s that were run "
+                        "here, and may be far from a GPU's time.",
+             kernel->name);
+}
+
+void forecast_make(const struct forecast_request *request, struct forecast *out)
+{
+    struct projection projection =
+        projection_create(request->work, request->checked, request->target, request->plan);
+    AUTO_FREE struct kernel_time *times = xcalloc(request->work->kernel_count + 1, sizeof *times);
+
+    memset(out, 0, sizeof *out);
+    out->us = estimate_us(request->card, &projection, NULL, times);
+    add_rows(request->card, &projection, times, out);
+    hints_list(request->card, &projection, times, request->is_cut_short, out);
+    if (projection.doubted)
+        explain_doubt(projection.doubted, request->plan != NULL, out);
+    projection_free(&projection);
+}

@@ -1,0 +1,243 @@
+#include "runner/model/growth.h"
+
+#include <math.h>
+
+/* A part covers a buffer if it moves this much of it. */
+#define COVERING_SHARE (1.0 / 8)
+
+/* A buffer of the solution's own holds data, and not partial results, from this share of it. */
+#define DATA_SHARE (1.0 / 16)
+
+/* A part does the problem's arithmetic if it does this much of it. */
+#define ARITHMETIC_SHARE (1.0 / 4)
+
+/* Of a kernel's instructions. */
+#define SIGNIFICANT_SHARE (1.0 / 10)
+
+/* Sampling and padding explain a walk that falls short by less than this. */
+#define CONTRADICTING_BOOST 1.5
+
+/* Unrolling lets this many times as many loads be on their way at once. */
+#define MOST_UNROLLING 8
+
+#define LARGEST_TILE 256
+#define MOST_PADDING 4
+
+struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
+{
+    struct launch_sums sums = {.is_walked = true};
+
+    for (const struct task_record *task = list->tasks; task < list->tasks + list->count; task++) {
+        if (task->kind != TASK_LAUNCH || task->kernel != kernel)
+            continue;
+
+        sums.launches += task->repeats;
+        sums.blocks += task->repeats * shape_blocks(&task->shape);
+        sums.warps += task->repeats * shape_blocks(&task->shape) * shape_warps(&task->shape);
+        sums.is_walked &= task->is_walked;
+        if (!sums.largest || shape_blocks(&task->shape) > shape_blocks(sums.largest))
+            sums.largest = &task->shape;
+
+        for (int part = 0; part < PART_LIMIT; part++) {
+            sums.walked[part].depends_on_data |= task->walked[part].depends_on_data;
+            for (int i = 0; i < MEASURE_COUNT; i++) {
+                sums.walked[part].total[i] += task->repeats * task->walked[part].total[i];
+                sums.walked[part].most[i] += task->repeats * task->walked[part].most[i];
+            }
+        }
+    }
+    return sums;
+}
+
+static struct part_growth uniform_growth(double factor)
+{
+    return (struct part_growth){{factor, factor, factor}, .boost = 1};
+}
+
+/* A part does no less for each byte that it moves than it was seen to. */
+static struct part_growth walked_growth(const struct walked_part *from,
+                                        const struct walked_part *to)
+{
+    struct part_growth growth = {.boost = 1, .is_from_walk = true};
+    double *factors = growth.factors;
+
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        factors[i] = from->total[i] > 0 ? to->total[i] / from->total[i] : factors[MEASURE_ISSUE];
+
+    factors[MEASURE_ISSUE] = fmax(factors[MEASURE_ISSUE], factors[MEASURE_BYTES]);
+    factors[MEASURE_ROUNDS] =
+        fmax(factors[MEASURE_ROUNDS], factors[MEASURE_BYTES] / MOST_UNROLLING);
+    return growth;
+}
+
+static struct part_growth unchecked_growth(const struct kernel_work *kernel, uint32_t index,
+                                           const struct kernel_growth *growth,
+                                           const struct launch_sums *from,
+                                           const struct launch_sums *to)
+{
+    const struct part_work *part = &kernel->parts[index];
+    const struct walked_part *walked = &from->walked[index];
+    double run_share = part->amounts[AMOUNT_ISSUE] / walked->total[MEASURE_ISSUE];
+    double blocks_each = from->blocks / from->launches;
+
+    if (!from->is_walked || !to->is_walked || walked->total[MEASURE_ISSUE] == 0 ||
+        (walked->depends_on_data && run_share < COVERING_SHARE))
+        return uniform_growth(part->parent == 0
+                                  ? to->warps / from->warps
+                                  : growth->parts[part->parent].factors[MEASURE_ISSUE]);
+
+    struct part_growth found = walked_growth(walked, &to->walked[index]);
+
+    /* The walk takes every block into code that only the last to finish runs. */
+    for (int i = 0;
+         index > 0 && run_share * blocks_each < 2 && blocks_each > 4 && i < MEASURE_COUNT; i++)
+        found.factors[i] *= blocks_each / (to->blocks / to->launches);
+    return found;
+}
+
+static void raise_to(struct part_growth *growth, double floor)
+{
+    double boost = floor / growth->factors[MEASURE_BYTES];
+
+    if (!(boost > 1))
+        return;
+    if (isinf(boost))
+        *growth = uniform_growth(floor);
+    for (int i = 0; i < MEASURE_COUNT && !isinf(boost); i++)
+        growth->factors[i] *= boost;
+    growth->boost *= boost;
+}
+
+static double moved_bytes(const struct part_work *part, uint32_t buffer)
+{
+    return part->buffers[buffer].read + part->buffers[buffer].written;
+}
+
+/* How much a pass over the buffer must grow; 0 if that is not known. */
+static double buffer_floor(const struct scaling *scaling, uint32_t index)
+{
+    const struct buffer_record *buffer = &scaling->work->buffers[index];
+
+    if (buffer->argument >= 0)
+        return scaling->buffer_ratios[index];
+    if (scaling->has_more_launches &&
+        buffer->bytes < DATA_SHARE * sizes_data_bytes(scaling->checked))
+        return 0;
+    return fmin(scaling->buffer_ratios[index], scaling->data_ratio);
+}
+
+/* Code outside loops may take a first element that the loops make up for. */
+static double bytes_floor(const struct scaling *scaling, const struct kernel_work *kernel,
+                          const struct kernel_growth *growth, uint32_t index)
+{
+    double highest = 0;
+
+    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
+        double moved = moved_bytes(&kernel->parts[index], buffer);
+        double ratio = buffer_floor(scaling, buffer);
+        double wanted = moved * ratio;
+
+        if (moved == 0 || moved < COVERING_SHARE * scaling->work->buffers[buffer].bytes)
+            continue;
+        for (uint32_t other = 1; index == 0 && other < kernel->part_count; other++)
+            wanted -= moved_bytes(&kernel->parts[other], buffer) *
+                      fmax(growth->parts[other].factors[MEASURE_BYTES] - ratio, 0);
+        highest = fmax(highest, wanted / moved);
+    }
+    return highest;
+}
+
+/* How much more of the smaller grid is padding, if tiles of one size explain both grids. */
+static double padding_ratio(const struct scaling *scaling, const struct launch_shape *from,
+                            const struct launch_shape *to)
+{
+    double ratio = 1;
+
+    for (int axis = 0; axis < 3; axis++) {
+        double most = 1;
+
+        for (int i = 0; i < SIZE_LIMIT; i++) {
+            double small = scaling->checked->scalars[i];
+            double large = scaling->target->scalars[i];
+
+            for (int tile = 2; tile <= LARGEST_TILE; tile *= 2) {
+                if (ceil(small / tile) == from->grid[axis] &&
+                    ceil(large / tile) == to->grid[axis] && to->grid[axis] > from->grid[axis])
+                    most = fmax(most, from->grid[axis] / small / (to->grid[axis] / large));
+            }
+        }
+        ratio *= most;
+    }
+    return fmin(ratio, MOST_PADDING);
+}
+
+/* For a problem whose arithmetic grows faster than its data, as a product of matrices does. */
+static double arithmetic_floor(const struct scaling *scaling, const struct part_work *part)
+{
+    double flops = scaling->checked->flops;
+
+    if (flops == 0 || scaling->target->flops / flops < CONTRADICTING_BOOST * scaling->data_ratio ||
+        2 * part->amounts[AMOUNT_MULTIPLIES] < ARITHMETIC_SHARE * flops)
+        return 0;
+    return scaling->target->flops / flops;
+}
+
+static bool is_significant(const struct kernel_work *kernel, uint32_t index)
+{
+    double issue = 0;
+
+    for (uint32_t i = 0; i < kernel->part_count; i++)
+        issue += kernel->parts[i].amounts[AMOUNT_ISSUE];
+    return kernel->parts[index].amounts[AMOUNT_ISSUE] >= SIGNIFICANT_SHARE * issue;
+}
+
+struct kernel_growth growth_find(const struct scaling *scaling, const struct kernel_work *kernel,
+                                 const struct launch_sums *from, const struct launch_sums *to)
+{
+    double padding = padding_ratio(scaling, from->largest, to->largest);
+    struct kernel_growth growth = {0};
+
+    for (uint32_t i = 0; i < kernel->part_count; i++)
+        growth.parts[i] = unchecked_growth(kernel, i, &growth, from, to);
+
+    for (uint32_t i = 0; i < kernel->part_count; i++) {
+        const struct part_work *part = &kernel->parts[i];
+        bool is_trusted = growth.parts[i].is_from_walk && !from->walked[i].depends_on_data;
+        double floor = fmax(bytes_floor(scaling, kernel, &growth, i),
+                            arithmetic_floor(scaling, part) / padding);
+
+        /* A loop turns no less often, each time that it is reached, than it was seen to. */
+        double reached = part->parent == 0 ? fmin(to->warps / from->warps, scaling->data_ratio)
+                                           : growth.parts[part->parent].factors[MEASURE_BYTES];
+        if (i > 0 && is_significant(kernel, i))
+            floor = fmax(floor, reached / padding);
+
+        raise_to(&growth.parts[i], floor);
+        growth.is_contradicted |= is_trusted && growth.parts[i].boost > CONTRADICTING_BOOST;
+    }
+    return growth;
+}
+
+void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kernel,
+                         const struct kernel_growth *growth, double launch_ratio)
+{
+    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
+        double before = 0;
+        double after = 0;
+
+        for (uint32_t i = 0; i < kernel->part_count; i++) {
+            double written = kernel->parts[i].buffers[buffer].written;
+
+            before += written;
+            after += written * growth->parts[i].factors[MEASURE_BYTES];
+        }
+
+        /* What is written many times over, as counters are, need not be larger for more data. */
+        double bytes = scaling->work->buffers[buffer].bytes;
+        if (scaling->buffer_ratios[buffer] == 0 && before > 0)
+            scaling->buffer_ratios[buffer] =
+                before > 2 * bytes && bytes < DATA_SHARE * sizes_data_bytes(scaling->checked)
+                    ? 1
+                    : fmin(after / before / launch_ratio, 2 * scaling->data_ratio);
+    }
+}

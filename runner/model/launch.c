@@ -1,0 +1,177 @@
+#include "runner/model/launch.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+/* Limits on throughput overlap well but not perfectly: two that are equal take 2^(1/this) times as
+ * long as one. */
+#define THROUGHPUT_OVERLAP 6
+
+/* In cycles. */
+struct limits {
+    double of[BOUND_COUNT];
+};
+
+struct launch_work launch_work_begin(const struct card_model *card, const struct kernel_info *info,
+                                     const struct launch_shape *shape)
+{
+    struct residency residency =
+        occupancy_residency(&card->limits, info, shape_threads(shape), shape->dynamic_shared_bytes);
+
+    return (struct launch_work){
+        .blocks = shape_blocks(shape),
+        .warps = shape_warps(shape),
+        .resident = fmax(residency.blocks, 1),
+        .starts = shape_blocks(shape),
+        .launches = 1,
+    };
+}
+
+/* Between the larger of the two, for a high power, and their sum, for a power of 1. */
+static double overlap(double one, double other, double power)
+{
+    double larger = fmax(one, other);
+
+    return larger > 0 ? larger * pow(1 + pow(fmin(one, other) / larger, power), 1 / power) : 0;
+}
+
+static double memory_us(const struct card_model *card, double read, double written)
+{
+    double paired = fmin(read, written);
+
+    return 2 * paired / card->memory_copy_bytes + (read - paired) / card->memory_read_bytes +
+           (written - paired) / card->memory_write_bytes;
+}
+
+static double l2_us(const struct card_model *card, const double *amounts)
+{
+    double reading = fmax(amounts[AMOUNT_L2_READS] / card->l2_read_sectors,
+                          amounts[AMOUNT_L2_READ_REQUESTS] / card->l2_read_requests);
+    double writing = fmax(amounts[AMOUNT_L2_WRITES] / card->l2_write_sectors,
+                          amounts[AMOUNT_L2_WRITE_REQUESTS] / card->l2_write_requests);
+
+    return overlap(reading, writing, 2) + amounts[AMOUNT_ATOMIC_SECTORS] / card->atomic_sectors;
+}
+
+static double blocks_on_busiest(const struct card_model *card, const struct launch_work *work)
+{
+    return ceil(work->blocks / card->multiprocessors);
+}
+
+static struct limits throughput_limits(const struct card_model *card,
+                                       const struct launch_work *work)
+{
+    const double *amounts = work->amounts;
+    double blocks_each = blocks_on_busiest(card, work);
+    double share = blocks_each / work->blocks;
+    double schedulers = fmin(CARD_SCHEDULERS, fmin(blocks_each, work->resident) * work->warps);
+    double own_sectors = fmax(amounts[AMOUNT_L2_READS], amounts[AMOUNT_L2_WRITES]) * share;
+    double busiest_unit = 0;
+
+    for (int unit = AMOUNT_ISSUE; unit <= AMOUNT_TENSOR; unit++)
+        busiest_unit = fmax(busiest_unit, amounts[unit]);
+
+    double partial_us = work->partial_share * amounts[AMOUNT_PARTIAL_WRITES] / card->partial_writes;
+    return (struct limits){{
+        [BOUND_MEMORY] = card->clock_mhz * memory_us(card, work->memory_read, work->memory_written),
+        [BOUND_L2] = fmax(card->clock_mhz * fmax(l2_us(card, amounts), partial_us),
+                          own_sectors * card->sector_cycles),
+        [BOUND_L1] = (amounts[AMOUNT_GLOBAL_PASSES] + amounts[AMOUNT_SHARED_PASSES]) * share,
+        [BOUND_COMPUTE] = busiest_unit * share / schedulers,
+        [BOUND_ATOMICS] = card->clock_mhz * amounts[AMOUNT_ATOMIC_TURNS] / card->atomic_turns,
+    }};
+}
+
+static double miss_latency(const struct card_model *card, const struct launch_work *work)
+{
+    double requested = SECTOR_BYTES * work->amounts[AMOUNT_L2_READS];
+    double from_memory = requested > 0 ? fmin(work->memory_read / requested, 1) : 0;
+
+    return card->l2_latency + from_memory * (card->memory_latency - card->l2_latency);
+}
+
+static double path_cycles(const double *path, double latency)
+{
+    return path[0] + path[AMOUNT_PATH_STALLS - AMOUNT_PATH_ISSUE] +
+           path[AMOUNT_PATH_WAITS - AMOUNT_PATH_ISSUE] * latency;
+}
+
+/* Each place on a multiprocessor runs its blocks one after another. */
+static double latency_limit(const struct card_model *card, const struct launch_work *work)
+{
+    double latency = miss_latency(card, work);
+    double waves = ceil(blocks_on_busiest(card, work) / work->resident);
+    double each = path_cycles(work->amounts + AMOUNT_PATH_ISSUE, latency) / work->blocks;
+
+    return fmax(waves * each + (waves - 1) * card->block_turnover_cycles,
+                path_cycles(work->longest, latency));
+}
+
+/* Waiting overlaps with others' work the better, the more there are that go their own way. Warps
+ * that meet at barriers partly wait together. */
+static double latency_overlap(const struct card_model *card, const struct launch_work *work)
+{
+    double blocks = fmin(blocks_on_busiest(card, work), work->resident);
+    double each = work->amounts[AMOUNT_BARRIERS] > 0 ? sqrt(work->warps) : work->warps;
+
+    return 1.5 + log2(blocks * each) / 3;
+}
+
+struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
+{
+    struct limits limits = throughput_limits(card, work);
+    double fixed = card->clock_mhz * card->launch_us * work->launches;
+    double starting = card->clock_mhz * card->block_start_us * work->starts;
+    enum bound bound = BOUND_MEMORY;
+    double cycles = 0;
+
+    for (int i = 0; i < BOUND_COUNT; i++)
+        cycles = overlap(cycles, limits.of[i], THROUGHPUT_OVERLAP);
+
+    limits.of[BOUND_LATENCY] = latency_limit(card, work);
+    limits.of[BOUND_LAUNCH] = fixed + starting;
+    cycles = overlap(cycles, limits.of[BOUND_LATENCY], latency_overlap(card, work));
+    cycles = fixed + overlap(cycles, starting, THROUGHPUT_OVERLAP);
+
+    for (int i = 0; i < BOUND_COUNT; i++) {
+        if (limits.of[i] > limits.of[bound])
+            bound = i;
+    }
+    return (struct launch_time){cycles / card->clock_mhz, bound};
+}
+
+double launch_us_alone(const struct card_model *card, const struct kernel_work *kernel,
+                       const struct launch_shape *shape, const struct buffer_record *buffers)
+{
+    struct launch_work work = launch_work_begin(card, &kernel->info, shape);
+    double read[BUFFER_LIMIT] = {0};
+
+    for (const struct part_work *part = kernel->parts; part < kernel->parts + kernel->part_count;
+         part++) {
+        for (int i = 0; i < AMOUNT_COUNT; i++)
+            work.amounts[i] += part->amounts[i];
+        for (int i = 0; i < PATH_AMOUNTS; i++)
+            work.longest[i] += part->longest[i];
+        for (int i = 0; i < BUFFER_LIMIT; i++)
+            read[i] += part->buffers[i].read;
+    }
+
+    for (int i = 0; i < BUFFER_LIMIT; i++)
+        work.memory_read += fmin(read[i], buffers[i].bytes);
+    return launch_time(card, &work).us;
+}
+
+double transfer_us(const struct card_model *card, enum task_kind kind, double bytes)
+{
+    switch (kind) {
+    case TASK_SET:
+        return card->set_us + memory_us(card, 0, bytes);
+    case TASK_COPY:
+        return card->copy_us + memory_us(card, bytes, bytes);
+    case TASK_UPLOAD:
+        return card->upload_us + bytes / card->upload_bytes;
+    default:
+        return card->read_back_us + bytes / card->read_back_bytes;
+    }
+}

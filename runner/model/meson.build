@@ -1,0 +1,10 @@
+model_sources = files(
+  'estimate.c',
+  'forecast.c',
+  'growth.c',
+  'h100.c',
+  'hints.c',
+  'launch.c',
+  'projection.c',
+  'remedies.c',
+)

@@ -1,0 +1,375 @@
+#include "runner/model/projection.h"
+
+#include "base/memory.h"
+#include "runner/model/growth.h"
+
+#include <math.h>
+
+/* Work that is inferred counts this much more, so that hiding it from the plan never pays. */
+#define INFERENCE_MARGIN 1.1
+
+/* A trend is taken from a checked call with at most this share of the data. */
+#define EARLIER_SHARE (1.0 / 3)
+
+/* A kernel that is given this much in a single block has shown that it does not spread. */
+#define MUCH_FOR_ONE_BLOCK (128.0 * KIB)
+
+/* A grid is believed to grow up to this many times as fast as the data. */
+#define GRID_ALLOWANCE 2
+
+#define COVERING_SHARE (1.0 / 8)
+
+/* One kernel at the two sizes. */
+struct kernel_projection {
+    const struct task_list *list; /* the launches at the larger size; NULL until it is known */
+    struct launch_sums from;
+    struct launch_sums to;
+    struct kernel_growth growth;
+    double most_blocks;
+};
+
+struct projector {
+    struct scaling scaling;
+    const struct task_list *plan;
+    struct task_list inferred;
+    struct kernel_projection *kernels;
+    struct projection out;
+};
+
+/* What the smaller checked calls say of how a kernel grows with the data, as powers of it. */
+struct trend {
+    double launches;
+    double work;
+    bool has_fixed_grid;
+};
+
+static double most_blocks_seen(const struct kernel_work *kernel)
+{
+    double most = 1;
+
+    for (uint32_t i = 0; i < kernel->sighting_count; i++)
+        most = fmax(most, kernel->sightings[i].blocks);
+    return most;
+}
+
+/* The one with the most data, up to a limit; NULL if there is none. */
+static const struct sighting *largest_sighting(const struct kernel_work *kernel, double limit)
+{
+    const struct sighting *found = NULL;
+
+    for (const struct sighting *one = kernel->sightings;
+         one < kernel->sightings + kernel->sighting_count; one++) {
+        if (one->data_bytes <= limit && (!found || one->data_bytes >= found->data_bytes))
+            found = one;
+    }
+    return found;
+}
+
+static struct trend find_trend(const struct kernel_work *kernel, double data_bytes)
+{
+    const struct sighting *now = largest_sighting(kernel, data_bytes);
+    const struct sighting *before = largest_sighting(kernel, EARLIER_SHARE * data_bytes);
+
+    if (!now || !before || !(now->data_bytes > before->data_bytes))
+        return (struct trend){0, 1};
+
+    double span = log(now->data_bytes / before->data_bytes);
+    return (struct trend){
+        fmin(fmax(log(now->launches / before->launches) / span, 0), 1),
+        fmin(fmax(log(now->steps / before->steps) / span, 1), 2),
+        now->blocks == before->blocks && now->blocks == most_blocks_seen(kernel),
+    };
+}
+
+static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel)
+{
+    const struct sighting *largest = largest_sighting(kernel, INFINITY);
+    double most = most_blocks_seen(kernel);
+
+    if (!largest)
+        return INFINITY;
+    if (most == 1 && largest->data_bytes >= MUCH_FOR_ONE_BLOCK) {
+        double moved = 0;
+
+        for (uint32_t part = 0; part < kernel->part_count; part++) {
+            for (int i = 0; i < BUFFER_LIMIT; i++)
+                moved += kernel->parts[part].buffers[i].read;
+        }
+        if (moved >= COVERING_SHARE * sizes_data_bytes(scaling->checked))
+            return 1;
+    }
+    return most * GRID_ALLOWANCE * fmax(scaling->data_ratio, 1);
+}
+
+static void add_task(struct task_list *list, const struct task_record *task)
+{
+    list->tasks = xgrow(list->tasks, list->count, sizeof *list->tasks);
+    list->tasks[list->count++] = *task;
+}
+
+/* Takes the kernel to go on as it did in the checked calls. */
+static void infer(struct projector *projector, uint32_t index)
+{
+    struct scaling scaling = projector->scaling;
+    const struct task_list *checked = &scaling.work->list;
+    const struct kernel_work *kernel = &scaling.work->kernels[index];
+    struct kernel_projection *projection = &projector->kernels[index];
+    struct trend trend = find_trend(kernel, sizes_data_bytes(scaling.checked));
+    double ratio = fmax(scaling.data_ratio, 1);
+
+    for (size_t i = 0; i < checked->count; i++) {
+        struct task_record task = checked->tasks[i];
+
+        if (task.kind != TASK_LAUNCH || task.kernel != index)
+            continue;
+        task.repeats *= pow(ratio, trend.launches);
+        task.is_walked = false;
+        if (!trend.has_fixed_grid)
+            task.shape.grid[0] = (uint32_t)fmin(ceil(task.shape.grid[0] * ratio), INT32_MAX);
+        add_task(&projector->inferred, &task);
+    }
+
+    scaling.has_more_launches = false;
+    projection->list = &projector->inferred;
+    projection->to = launch_sums(projection->list, index);
+    projection->growth = growth_find(&scaling, kernel, &projection->from, &projection->to);
+
+    double least = trend.work > 1 ? pow(ratio, trend.work) : 0;
+    for (uint32_t part = 0; part < kernel->part_count; part++) {
+        double *factors = projection->growth.parts[part].factors;
+
+        for (int i = 0; i < MEASURE_COUNT; i++)
+            factors[i] =
+                INFERENCE_MARGIN * (factors[i] >= ratio / 2 ? fmax(factors[i], least) : factors[i]);
+    }
+}
+
+static bool follow_plan(struct projector *projector, uint32_t index)
+{
+    const struct scaling *scaling = &projector->scaling;
+    struct kernel_projection *projection = &projector->kernels[index];
+
+    projection->list = projector->plan;
+    projection->to = launch_sums(projector->plan, index);
+    if (projection->to.launches < projection->from.launches * fmin(scaling->data_ratio, 1))
+        return false;
+
+    projection->growth =
+        growth_find(scaling, &scaling->work->kernels[index], &projection->from, &projection->to);
+    return !projection->growth.is_contradicted;
+}
+
+static void project_kernel(struct projector *projector, uint32_t index)
+{
+    struct scaling *scaling = &projector->scaling;
+    const struct kernel_work *kernel = &scaling->work->kernels[index];
+    struct kernel_projection *projection = &projector->kernels[index];
+
+    projection->from = launch_sums(&scaling->work->list, index);
+    projection->most_blocks = believable_blocks(scaling, kernel);
+    if (!projector->plan || !follow_plan(projector, index)) {
+        infer(projector, index);
+        if (!projector->out.doubted)
+            projector->out.doubted = kernel;
+    }
+    growth_fill_buffers(scaling, kernel, &projection->growth,
+                        projection->to.launches / projection->from.launches);
+}
+
+static double ratio_of(const struct scaling *scaling, uint32_t buffer, double bytes)
+{
+    if (buffer == NO_BUFFER || bytes < COVERING_SHARE * scaling->work->buffers[buffer].bytes)
+        return 0;
+    return scaling->buffer_ratios[buffer];
+}
+
+/* A transfer that covers a buffer grows as that does. */
+static double transfer_ratio(const struct scaling *scaling, const struct task_record *task)
+{
+    double ratio = fmax(ratio_of(scaling, task->source, task->bytes),
+                        ratio_of(scaling, task->destination, task->bytes));
+
+    if (ratio > 0)
+        return fmin(ratio, scaling->data_ratio);
+    return task->bytes >= COVERING_SHARE * sizes_data_bytes(scaling->checked) ? scaling->data_ratio
+                                                                              : 1;
+}
+
+/* In the order of the call, so that what fills a buffer comes before what reads it. */
+static void project_kernels(struct projector *projector)
+{
+    struct scaling *scaling = &projector->scaling;
+    const struct task_list *checked = &scaling->work->list;
+
+    for (const struct task_record *task = checked->tasks; task < checked->tasks + checked->count;
+         task++) {
+        if (task->kind == TASK_LAUNCH && !projector->kernels[task->kernel].list)
+            project_kernel(projector, task->kernel);
+        if ((task->kind == TASK_COPY || task->kind == TASK_UPLOAD) &&
+            task->destination != NO_BUFFER && scaling->buffer_ratios[task->destination] == 0)
+            scaling->buffer_ratios[task->destination] = transfer_ratio(scaling, task);
+    }
+}
+
+static struct projected_task *emit(struct projection *out, const struct task_record *task)
+{
+    out->tasks = xgrow(out->tasks, out->count, sizeof *out->tasks);
+    out->tasks[out->count] = (struct projected_task){
+        task->kind,
+        task->repeats,
+        task->bytes,
+        task->kernel,
+        task->shape,
+        .parallel_blocks = shape_blocks(&task->shape),
+        .starts = shape_blocks(&task->shape),
+    };
+    return &out->tasks[out->count++];
+}
+
+static struct part_factors share_growth(const struct kernel_projection *kernel, uint32_t part,
+                                        const struct task_record *task, bool has_atomics)
+{
+    const struct part_growth *growth = &kernel->growth.parts[part];
+    const struct walked_part *from = &kernel->from.walked[part];
+    const struct walked_part *to = &kernel->to.walked[part];
+    const struct walked_part *own = &task->walked[part];
+    double by_warps = shape_blocks(&task->shape) * shape_warps(&task->shape) / kernel->to.warps;
+    struct part_factors factors = {0};
+
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        int measure = to->total[i] > 0 && from->most[i] > 0 ? i : MEASURE_ISSUE;
+        bool is_walked = growth->is_from_walk && to->total[measure] > 0;
+
+        factors.total[i] =
+            growth->factors[i] * (is_walked ? own->total[measure] / to->total[measure] : by_warps);
+
+        /* Blocks that take their work from a counter share it evenly on a card, though not here. */
+        if (is_walked && !(from->depends_on_data && has_atomics))
+            factors.longest[i] = growth->boost * own->most[measure] / from->most[measure];
+    }
+    return factors;
+}
+
+static void emit_launch(struct projector *projector, const struct task_record *task)
+{
+    const struct kernel_work *work = &projector->scaling.work->kernels[task->kernel];
+    const struct kernel_projection *kernel = &projector->kernels[task->kernel];
+    struct projected_task *out = emit(&projector->out, task);
+    bool has_atomics = false;
+
+    for (uint32_t part = 0; part < work->part_count; part++)
+        has_atomics |= work->parts[part].amounts[AMOUNT_ATOMIC_SECTORS] > 0;
+    for (uint32_t part = 0; part < work->part_count; part++)
+        out->parts[part] = share_growth(kernel, part, task, has_atomics);
+
+    out->parallel_blocks = fmin(out->parallel_blocks, kernel->most_blocks);
+    out->path_factor = kernel->from.warps / kernel->from.blocks / shape_warps(&task->shape);
+    if (kernel->list == projector->plan)
+        out->starts *= fmin(kernel->growth.parts[0].boost, projector->scaling.data_ratio);
+    else
+        out->starts *= INFERENCE_MARGIN;
+}
+
+/* A kernel that no checked work stands for costs only its start. If another has been inferred,
+ * this one takes its place, and is left out. */
+static void emit_plan(struct projector *projector)
+{
+    const struct task_list *plan = projector->plan;
+
+    for (const struct task_record *task = plan->tasks; task < plan->tasks + plan->count; task++) {
+        const struct task_list *list =
+            task->kind == TASK_LAUNCH ? projector->kernels[task->kernel].list : NULL;
+
+        if (list == plan)
+            emit_launch(projector, task);
+        else if (task->kind != TASK_LAUNCH || (!list && !projector->out.doubted))
+            emit(&projector->out, task);
+    }
+}
+
+/* Adds what the plan's transfers of one kind lack, beside those that were checked. */
+static void emit_missing_transfers(struct projector *projector, enum task_kind kind)
+{
+    const struct task_list *checked = &projector->scaling.work->list;
+    const struct task_list *plan = projector->plan;
+    struct task_record missing = {kind};
+
+    for (const struct task_record *task = checked->tasks; task < checked->tasks + checked->count;
+         task++) {
+        if (task->kind == kind) {
+            missing.repeats += task->repeats;
+            missing.bytes +=
+                task->repeats * task->bytes * transfer_ratio(&projector->scaling, task);
+        }
+    }
+    for (size_t i = 0; plan && i < plan->count; i++) {
+        if (plan->tasks[i].kind == kind) {
+            missing.repeats -= plan->tasks[i].repeats;
+            missing.bytes -= plan->tasks[i].repeats * plan->tasks[i].bytes;
+        }
+    }
+
+    /* A rounding error is no transfer. */
+    if (missing.repeats <= 0 && missing.bytes < COVERING_SHARE * projector->out.data_bytes / KIB)
+        return;
+    missing.repeats = fmax(missing.repeats, 1);
+    missing.bytes = fmax(missing.bytes, 0) / missing.repeats;
+    emit(&projector->out, &missing);
+}
+
+static double count_launches(const struct task_list *list)
+{
+    double launches = 0;
+
+    for (size_t i = 0; list && i < list->count; i++)
+        launches += list->tasks[i].kind == TASK_LAUNCH ? list->tasks[i].repeats : 0;
+    return launches;
+}
+
+static struct scaling begin_scaling(const struct call_work *work, const struct call_sizes *checked,
+                                    const struct call_sizes *target)
+{
+    struct scaling scaling = {work, checked, target,
+                              fmax(sizes_data_bytes(target), 1) /
+                                  fmax(sizes_data_bytes(checked), 1)};
+
+    for (uint32_t i = 0; i < work->buffer_count; i++) {
+        int argument = work->buffers[i].argument;
+
+        if (argument >= 0)
+            scaling.buffer_ratios[i] =
+                fmax(target->buffer_bytes[argument], 1) / fmax(checked->buffer_bytes[argument], 1);
+    }
+    return scaling;
+}
+
+struct projection projection_create(const struct call_work *work, const struct call_sizes *checked,
+                                    const struct call_sizes *target, const struct task_list *plan)
+{
+    AUTO_FREE struct kernel_projection *kernels = xcalloc(work->kernel_count + 1, sizeof *kernels);
+    struct projector projector = {begin_scaling(work, checked, target), plan, .kernels = kernels,
+                                  .out = {work, .data_bytes = sizes_data_bytes(target)}};
+
+    projector.scaling.has_more_launches = count_launches(plan) > count_launches(&work->list);
+    project_kernels(&projector);
+
+    if (plan)
+        emit_plan(&projector);
+    for (size_t i = 0; i < projector.inferred.count; i++)
+        emit_launch(&projector, &projector.inferred.tasks[i]);
+    for (int kind = TASK_SET; kind < TASK_KIND_COUNT; kind++)
+        emit_missing_transfers(&projector, kind);
+
+    for (uint32_t i = 0; i < work->buffer_count; i++) {
+        double ratio = projector.scaling.buffer_ratios[i];
+
+        projector.out.buffer_bytes[i] = work->buffers[i].bytes * (ratio > 0 ? ratio : 1);
+    }
+    free(projector.inferred.tasks);
+    return projector.out;
+}
+
+void projection_free(struct projection *projection)
+{
+    free(projection->tasks);
+}
