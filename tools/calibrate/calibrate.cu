@@ -10,11 +10,10 @@ constexpr int SCHEDULERS = 4;
 constexpr int THREADS = 256;
 
 static stopwatch watch;
-static const int multiprocessors = watch.card.multiProcessorCount;
-static const int resident_warps = watch.card.maxThreadsPerMultiProcessor / 32;
-static const int filling_blocks = multiprocessors * resident_warps * 32 / THREADS;
-static float *const one = allocate_zeros<float>(BUFFER_BYTES);
-static float *const other = allocate_zeros<float>(BUFFER_BYTES);
+static int multiprocessors;
+static int resident_warps; // on one of them
+static float *one;
+static float *other;
 static double clock_mhz;
 
 static void print(const char *name, double value)
@@ -159,8 +158,9 @@ static double crowded_cycles(Kernel kernel, Arguments... arguments)
     return clock_mhz *
            us_each(10, 30,
                    [&](size_t passes) {
-                       return watch.launch_us(kernel, filling_blocks, THREADS, arguments...,
-                                              passes);
+                       return watch.launch_us(kernel,
+                                              multiprocessors * resident_warps * 32 / THREADS,
+                                              THREADS, arguments..., passes);
                    }) /
            resident_warps;
 }
@@ -241,6 +241,12 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: calibrate.sh JUDGE\n");
         return 2;
     }
+
+    watch.open();
+    multiprocessors = watch.card.multiProcessorCount;
+    resident_warps = watch.card.maxThreadsPerMultiProcessor / 32;
+    one = allocate_zeros<float>(BUFFER_BYTES);
+    other = allocate_zeros<float>(BUFFER_BYTES);
     check(cudaMallocHost(&pinned, CACHED_BYTES));
 
     printf("/* As tools/calibrate prints it. */\n#include \"runner/model/card.h\"\n\n"

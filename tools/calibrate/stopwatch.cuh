@@ -55,7 +55,7 @@ struct stopwatch {
     size_t eviction_bytes;
     double empty_us = 0;
 
-    stopwatch()
+    void open()
     {
         check(cudaGetDeviceProperties(&card, 0));
         check(cudaStreamCreate(&stream));
