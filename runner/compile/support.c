@@ -12,6 +12,26 @@
 
 extern const struct embedded_file support_files[];
 
+/* As cache_store takes them. The first two pairs are only for a GPU. */
+// clang-format off
+static const char *const products[] = {
+    "kernels.cubin", "referee",
+    "timing_kernels.cubin", "timing",
+    RUNTIME_OBJECT, RUNTIME_OBJECT,
+    "runner/compile/build.sh", BUILD_SCRIPT,
+    PASSES_SCRIPT, PASSES_SCRIPT,
+    LAMBDA_PASSES_SCRIPT, LAMBDA_PASSES_SCRIPT,
+    PRELUDE ".h", PRELUDE ".h",
+    PRELUDE ".h.gch", PRELUDE ".h.gch",
+    PRELUDE "-start", PRELUDE "-start",
+    PRELUDE "-host.ii", PRELUDE "-host.ii",
+    PRELUDE "-host-macros", PRELUDE "-host-macros",
+    PRELUDE "-device.ii", PRELUDE "-device.ii",
+    PRELUDE "-device-macros", PRELUDE "-device-macros",
+    NULL,
+};
+// clang-format on
+
 static char *entry_for(const struct toolkit *toolkit, const struct cache *cache,
                        const struct device *device)
 {
@@ -133,10 +153,11 @@ static bool build_beside_prelude(const struct toolkit *toolkit, const struct dev
     struct sandbox *prelude = NULL;
     struct sandbox_outcome ignored;
 
-    if (!scratch_write(scratch, PRELUDE ".h", "", 0, err) ||
-        !scratch_write(scratch, PRELUDE ".h.gch", "", 0, err) ||
-        !scratch_write(scratch, PRELUDE "-start", "", 0, err) ||
-        !capture_open(&output, KIB, MIB, err))
+    for (const char *const *name = products; *name; name += 2) {
+        if (string_starts_with(*name, PRELUDE) && !scratch_write(scratch, *name, "", 0, err))
+            return false;
+    }
+    if (!capture_open(&output, KIB, MIB, err))
         return false;
     if (!toolkit_has_clang(toolkit) &&
         !toolkit_start(toolkit, &(struct tool_run){command, scratch->path}, &output, &prelude, err))
@@ -153,20 +174,6 @@ static bool build_beside_prelude(const struct toolkit *toolkit, const struct dev
 static bool build(const char *entry, const struct toolkit *toolkit, const struct cache *cache,
                   const struct device *device, struct error *err)
 {
-    // clang-format off
-    static const char *const products[] = {
-        "kernels.cubin", "referee",
-        "timing_kernels.cubin", "timing",
-        RUNTIME_OBJECT, RUNTIME_OBJECT,
-        "runner/compile/build.sh", BUILD_SCRIPT,
-        PASSES_SCRIPT, PASSES_SCRIPT,
-        LAMBDA_PASSES_SCRIPT, LAMBDA_PASSES_SCRIPT,
-        PRELUDE ".h", PRELUDE ".h",
-        PRELUDE ".h.gch", PRELUDE ".h.gch",
-        PRELUDE "-start", PRELUDE "-start",
-        NULL,
-    };
-    // clang-format on
     const char *const *without_kernels = products + 4;
     bool on_gpu = device->kind == DEVICE_GPU;
     AUTO_SCRATCH struct scratch scratch = {0};
