@@ -44,10 +44,7 @@ static double value_of(const struct chart *chart, size_t station, double time)
 
     const cJSON *size =
         cJSON_GetArrayItem(json_member(chart->summary, "sizes"), chart->stations[station].size);
-    double rate = json_number(size, chart->work, 0) / time;
-
-    return summary_is_emulated(chart->summary) && !summary_estimate(chart->summary) ? rate
-                                                                                    : rate / 1e3;
+    return json_number(size, chart->work, 0) / time / 1e3;
 }
 
 /* The value of one of a row's times, or of its median if it lacks that one. */

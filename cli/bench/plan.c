@@ -143,7 +143,11 @@ struct problem plan_problem(const struct plan *plan)
 
     for (size_t i = 0; i < plan->runnable; i++)
         ranked[i] = plan->sizes[i].ranked;
-    return spec_resize(plan->problem, plan->device.kind, ranked, plan->runnable);
+
+    /* Without a sweep the emulator models the GPU's sizes, as it does for the leaderboard. */
+    struct problem resized = spec_resize(plan->problem, plan->device.kind, ranked, plan->runnable);
+    resized.has_users_sizes = plan->sweep_count > 0;
+    return resized;
 }
 
 /* The names of the sweep that has the most values. */

@@ -64,15 +64,11 @@ static const char *quantity_of(const struct chart *chart)
 {
     bool emulated = summary_is_emulated(chart->summary);
 
-    if (summary_estimate(chart->summary) && !chart->work)
-        return "Modelled time, µs";
-    if (summary_estimate(chart->summary))
-        return string_equal(chart->work, "bytes") ? "Modelled GB/s" : "Modelled GFLOP/s";
     if (!chart->work)
-        return emulated ? "Modelled cycles" : "Time, µs";
+        return emulated ? "Modelled time, µs" : "Time, µs";
     if (string_equal(chart->work, "bytes"))
-        return emulated ? "Bytes per modelled cycle" : "GB/s";
-    return emulated ? "Flops per modelled cycle" : "GFLOP/s";
+        return emulated ? "Modelled GB/s" : "GB/s";
+    return emulated ? "Modelled GFLOP/s" : "GFLOP/s";
 }
 
 static void add_chart(struct plot *plot, const struct chart *chart, const char *group)
@@ -184,7 +180,8 @@ bool plot_render(const cJSON *summary, struct text *out, struct error *err)
 
     json_add_string(view, "problem", json_string(summary, "problem", ""));
     display_add(view, "device", summary_device(summary));
-    display_add(view, "caveat", speed_caveat(summary_estimate(summary)));
+    if (summary_estimate(summary))
+        display_add(view, "caveat", speed_caveat(summary_estimate(summary)));
     cJSON_AddBoolToObject(view, "emulated", summary_is_emulated(summary));
 
     cJSON_AddArrayToObject(view, "charts");

@@ -59,6 +59,7 @@ static void add_modelled_rates(cJSON *row, const cJSON *size)
     const cJSON *estimate = json_member(row, "estimate");
     double cycles = row_score(row);
 
+    /* A result's two decimals are too few for a small size. */
     if (json_member(estimate, "limit_us")) {
         cJSON_DeleteItemFromObjectCaseSensitive(row, "limit_cycles");
         add_ratio(row, "limit_cycles", cycles * json_number(estimate, "limit_us", 0),
@@ -143,7 +144,7 @@ char *summary_device(const cJSON *summary)
     if (estimate)
         return xformat("the CPU emulator, modelled for %s", json_string(estimate, "device", ""));
     return xstrdup(summary_is_emulated(summary)
-                       ? "the CPU emulator, in modelled cycles"
+                       ? "the CPU emulator"
                        : json_string(json_member(summary, "device"), "name", ""));
 }
 
@@ -161,13 +162,12 @@ const cJSON *row_member(const cJSON *row, const char *key)
 
 double row_time(const cJSON *row)
 {
-    return json_number(json_member(row, "estimate"), "us", row_score(row));
+    return json_number(json_member(row, "estimate"), "us", json_number(row, "median_us", 0));
 }
 
 double row_limit(const cJSON *row)
 {
-    return json_number(json_member(row, "estimate"), "limit_us",
-                       json_number(row, "limit_us", json_number(row, "limit_cycles", 0)));
+    return json_number(json_member(row, "estimate"), "limit_us", json_number(row, "limit_us", 0));
 }
 
 const char *row_doubts(const cJSON *row)

@@ -25,7 +25,7 @@ const cJSON *summary_row(const cJSON *solution, int size);
 /* A member of the row, or for a key such as "modelled_us", of its estimate. */
 const cJSON *row_member(const cJSON *row, const char *key);
 
-/* A row's median or estimate, and the card's limit: in microseconds, or with neither, in cycles. */
+/* A row's median or estimate, and the card's limit, in microseconds. */
 double row_time(const cJSON *row);
 double row_limit(const cJSON *row);
 

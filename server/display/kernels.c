@@ -158,7 +158,8 @@ void kernels_add(cJSON *view, const cJSON *result)
     }
 
     if (rest >= NOTABLE_REST)
-        display_add(kernels, "rest",
-                    xformat("The other %s of the time is outside these kernels, as in copies.",
-                            percent_label(rest).text));
+        display_add(
+            kernels, "rest",
+            xformat("The other %s of the time goes on starting the call, copies or host code.",
+                    percent_label(rest).text));
 }

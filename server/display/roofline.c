@@ -10,7 +10,7 @@
 
 /* The least factors between what is drawn and the ends of an axis. */
 #define SIDE_MARGIN 5
-#define END_MARGIN 1.5
+#define END_MARGIN 1.2
 
 /* A rate outside this range is a mistake, and would make an axis endless. */
 #define LOWEST_RATE 1e-12

@@ -76,13 +76,16 @@ def test_one_file_meets_the_reference_at_the_ranked_size(judge):
     own, reference = summary["solutions"]
 
     assert (summary["baseline"], reference["file"]) == ("reference", None)
-    assert own["rows"][0]["cycles"] == judge.test(path)["score"]["value"]
+    result = judge.test(path)
+    assert own["rows"][0]["cycles"] == result["score"]["value"]
+    assert own["rows"][0]["sizes"] == summary["sizes"][0]["sizes"] == result["estimate"]["sizes"]
+    assert summary["sizes"][0]["checked_at"] == result["modelled"][0]["sizes"]
     assert reference["rows"][0]["speedup"] == 1
 
 
 def test_emulated_figures_are_never_a_gpus(judge):
     done = judge.run("bench", PLAIN, "--sweep", "N=1,4096", "--device", "cpu")
-    assert "relu on the CPU emulator, " in done.stdout
+    assert "relu on the CPU emulator, modelled for " in done.stdout
     assert "N = 4,096" in done.stdout and "speed-up" in done.stdout
 
     files = [path.read_text() for path in judge.home.glob("relu-bench.*")]
@@ -90,7 +93,7 @@ def test_emulated_figures_are_never_a_gpus(judge):
     for text in (done.stdout, *files):
         assert "emulator" in text and "median_us" not in text and "median µs" not in text
     for text in (done.stdout, (judge.home / "relu-bench.svg").read_text()):
-        assert "modelled" in text
+        assert "Modelled, not measured. Half of such estimates are within" in text
 
 
 def test_sweeps_combine(judge):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from browsing import browse
+from harness import ROOT
 from serving import NEGATE, Server, add_negate
 
 WARNED = NEGATE + "void f() { int first; }\nvoid g() { int second; }\n"
@@ -138,6 +139,20 @@ def test_an_estimate_is_always_called_modelled(server):
         assert f"about 83.3 µs 2,400 GB/s, 300 GFLOP/s 80% of its copy bandwidth {CAVEAT}" in text
 
 
+def test_the_emulators_own_result_fills_the_report(server):
+    student = server.user()
+    number = student.submit((ROOT / "examples" / "relu.cu").read_text(), "relu")
+    result = student.done(number)["result"]
+    page = server.browser(student).get(f"/submissions/{number}")
+    size = f"N = {result['estimate']['sizes']['N']:,}"
+
+    assert result["estimate"]["sizes"] != result["modelled"][0]["sizes"]
+    assert page.find(r"Kernels <span[^>]*>(.*?)<") == f"modelled at {size}"
+    assert page.find(r'scope="row".*?<code>(.*?)<') == "relu"
+    assert float(page.find(r"This solution: .*?, (\d+)% of the roof")) == pytest.approx(
+        100 * result["estimate"]["share_of_limit"], abs=1)
+
+
 def test_a_gpus_figures_are_not_called_modelled(server):
     for text in shown(server, **MEASURED, launches=[{**LAUNCHES[1], "bound": None}]):
         assert "something unknown" in text and "does not show its cause" in text
@@ -151,7 +166,7 @@ def test_a_result_of_the_first_model_shows_its_cycles(server):
 
     assert "This solution 9,000 modelled cycles The limit 30 modelled cycles" in page
     for text in (page, printed):
-        assert not any(word in text for word in ("Kernels", "Estimate", "Roofline", "µs"))
+        assert not any(word in text for word in ("Kernels", "Estimate", "Roofline"))
 
 
 def test_the_roofline_is_drawn_to_its_own_scales(server):
