@@ -49,3 +49,10 @@ void fault_sanitize(struct fault *fault);
 
 enum verdict fault_verdict(const struct fault *fault);
 const char *fault_diagnostic_kind(const struct fault *fault);
+
+/* The emulator has less time and memory than a GPU, and lacks some of its instructions. */
+static inline bool fault_is_beyond_the_emulator(const struct fault *fault)
+{
+    return fault->kind == FAULT_TIME || fault->kind == FAULT_MEMORY ||
+           fault->kind == FAULT_UNSUPPORTED;
+}

@@ -70,9 +70,16 @@ struct line_profile {
 #define FORECAST_ROW_LIMIT 32
 #define FORECAST_HINT_LIMIT 6
 
+/* The code that a plan runs: for each of the first kernels, a bit for each of its parts. */
+struct reach {
+    uint16_t parts[64];
+};
+
 /* What the timing model makes of a ranked call. */
 struct forecast {
     double us;
+    uint32_t is_inferred; /* some of it, because the plan does not run the checked work */
+    struct reach reach;
     uint32_t row_count;
     uint32_t hint_count;
     struct launch_row rows[FORECAST_ROW_LIMIT];

@@ -385,6 +385,11 @@ double emulator_count_transfer(struct emulator *emulator, const struct transfer 
     return ledger_add_transfer(&emulator->ledger, emulator->options.memory, transfer);
 }
 
+struct reach emulator_reach(const struct emulator *emulator)
+{
+    return ledger_reach(&emulator->ledger);
+}
+
 void emulator_forecast(struct emulator *emulator, const struct call_sizes *target,
                        bool follows_plan, struct forecast *out)
 {

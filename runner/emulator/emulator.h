@@ -95,7 +95,7 @@ bool emulator_launch(struct emulator *emulator, struct emulator_kernel *kernel,
                      const struct launch_shape *shape, const void *parameters,
                      struct emulator_meter *meter, struct fault *fault);
 
-/* For CALL_PLANNED, in place of emulator_launch. */
+/* In place of emulator_launch, in a call that runs no kernels. */
 void emulator_plan_launch(struct emulator *emulator, const struct emulator_kernel *kernel,
                           const struct launch_shape *shape, const void *parameters);
 
@@ -129,6 +129,9 @@ void emulator_trace(struct emulator *emulator, uint64_t address, struct insights
 
 /* Counts a transfer that is made or planned, and gives its modelled microseconds. */
 double emulator_count_transfer(struct emulator *emulator, const struct transfer *transfer);
+
+/* Of the call that has just been planned. It comes before its forecast. */
+struct reach emulator_reach(const struct emulator *emulator);
 
 /* Models the last ranked call at the target's sizes, or at its own if that is NULL. `follows_plan`
  * says that the target has just been planned to the end. */

@@ -90,7 +90,7 @@ static bool poison(struct backend *backend, uint64_t address, uint64_t bytes, st
     uint32_t garbage = variation_garbage(emulated_of(backend)->settings.variation).global;
 
     (void)fault;
-    if (emulated_of(backend)->settings.purpose == CALL_PLANNED)
+    if (!call_runs_kernels(emulated_of(backend)->settings.purpose))
         return true;
 
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
@@ -364,7 +364,7 @@ static bool accept_operation(struct emulated *emulated, const struct operation *
 {
     const struct command *command = &operation->command;
 
-    if (emulated->settings.purpose == CALL_PLANNED)
+    if (!call_runs_kernels(emulated->settings.purpose))
         return plan(emulated, operation, fault);
     if (command->kind == COMMAND_LAUNCH || is_transfer(command))
         return issue(emulated, operation, fault);
@@ -402,7 +402,7 @@ static bool read_back(struct backend *backend, const struct command *copy, void 
 {
     struct emulated *emulated = emulated_of(backend);
 
-    if (emulated->settings.purpose == CALL_PLANNED) {
+    if (!call_runs_kernels(emulated->settings.purpose)) {
         memset(destination, 0, copy->memory.bytes);
         return plan(emulated, &(struct operation){*copy}, fault);
     }
@@ -433,8 +433,13 @@ static void take_insights(struct backend *backend, struct insights *out)
     if (settings->purpose == CALL_RANKED)
         emulator_forecast(emulated->emulator, settings->has_target ? &settings->target : NULL,
                           false, &out->forecast);
-    else if (settings->purpose == CALL_PLANNED && emulated->has_ended)
+    if (call_runs_kernels(settings->purpose) || !emulated->has_ended)
+        return;
+
+    struct reach reach = emulator_reach(emulated->emulator);
+    if (settings->purpose == CALL_PLANNED)
         emulator_forecast(emulated->emulator, &settings->sizes, true, &out->forecast);
+    out->forecast.reach = reach;
 }
 
 static void trace(struct backend *backend, uint64_t address, struct insights *out)

@@ -1,10 +1,9 @@
 #include "runner/grading/forecast.h"
 
+#include "runner/grading/stand_in.h"
+
 /* Several times what the guest's runtime spends on one copy to the host. */
 #define SECONDS_TO_ASK 50e-6
-
-/* Host code that only launches needs milliseconds. */
-#define PLAN_SECONDS 2.0
 
 /* The model has no host, so host code that could have seen data pays for its processor time. Only
  * whole milliseconds count, beyond an allowance for the asking: reading a sum back and launching
@@ -33,16 +32,75 @@ static bool is_refused_by_a_gpu(const struct call_outcome *outcome, const struct
 }
 
 /* The executor has the work of the last ranked call since it was started. */
-static bool repeat_round(struct match *match, const struct problem_case *size, struct fault *fault)
+static bool repeat_round(struct match *match, const struct problem_case *size,
+                         const struct problem_case *target, struct fault *fault)
 {
-    struct round round = {.of = size};
+    struct round round = {.of = size, .target = target};
 
     if (match->has_planned && !match_restart(match, fault))
         return false;
     return round_play(match, &round, fault) || round_finish(match, &round, fault);
 }
 
-static bool plan(struct match *match, const struct problem_case *size, struct forecast *forecast,
+/* NULL if the host code cannot be followed. It lasts until the submission's next call. */
+static const struct forecast *follow_host_code(struct match *match,
+                                               const struct problem_case *target,
+                                               struct call_outcome *outcome, struct fault *fault)
+{
+    match->has_planned = true;
+    return instance_plan(match->crew->instances[SIDE_SUBMISSION], match->problem, target,
+                         CALL_PLANNED, outcome, fault) &&
+                   outcome->insights
+               ? &outcome->insights->forecast
+               : NULL;
+}
+
+/* The problem's file does not have that size, so a failure there is no ground for a refusal. */
+static void warn_of_stand_in(struct match *match, const struct problem_case *stand_in,
+                             const struct fault *found)
+{
+    AUTO_FREE char *sizes = case_sizes_text(match->problem, stand_in);
+    AUTO_FREE char *message =
+        xformat("The solution takes another path at the GPU's size, and fails at a size that takes "
+                "it too (%s), so a GPU will probably refuse it. %s",
+                sizes, found->message);
+
+    diagnostics_add(match->result.diagnostics, "larger_size", "warning", found->line, message);
+}
+
+/* Replaces a forecast that is inferred, if another size shows the work that it lacks. */
+static bool try_stand_in(struct match *match, const struct problem_case *size,
+                         const struct problem_case *target, struct kept_forecast *kept,
+                         struct fault *fault)
+{
+    struct problem_case stand_in;
+    struct round round = {.of = &stand_in, .step_limit = STAND_IN_STEPS, .target = target};
+    struct call_outcome outcome;
+    struct fault found = {0};
+
+    if (!stand_in_find(match, size, target, &kept->forecast.reach, &stand_in))
+        return true;
+    if (!match_restart(match, fault))
+        return false;
+
+    if (!round_play(match, &round, &found)) {
+        if (!match->crew->suspect && found.kind != FAULT_JUDGE &&
+            !fault_is_beyond_the_emulator(&found))
+            warn_of_stand_in(match, &stand_in, &found);
+        return match_restart(match, fault);
+    }
+
+    result_add_case(&match->result, match->problem, &stand_in, round.outcome.wall_seconds, &found,
+                    &round.mismatch);
+
+    const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
+    if (forecast && !forecast->is_inferred)
+        *kept = (struct kept_forecast){*forecast,
+                                       host_us(&round.outcome) * case_growth(&stand_in, target)};
+    return true;
+}
+
+static bool plan(struct match *match, const struct problem_case *size, struct kept_forecast *kept,
                  struct fault *fault)
 {
     const struct problem *problem = match->problem;
@@ -52,14 +110,15 @@ static bool plan(struct match *match, const struct problem_case *size, struct fo
 
     if (target == size)
         return true;
-    if ((match->last_ranked != size || match->has_planned) && !repeat_round(match, size, fault))
+    if ((match->last_ranked != size || match->has_planned) &&
+        !repeat_round(match, size, target, fault))
         return false;
 
-    match->has_planned = true;
-    if (instance_plan(match->crew->instances[SIDE_SUBMISSION], problem, target, PLAN_SECONDS,
-                      &outcome, &found) &&
-        outcome.insights)
-        *forecast = outcome.insights->forecast;
+    const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
+    if (forecast) {
+        kept->forecast = *forecast;
+        return !forecast->is_inferred || try_stand_in(match, size, target, kept, fault);
+    }
     if (!is_refused_by_a_gpu(&outcome, &found))
         return true;
 
@@ -72,16 +131,10 @@ static bool plan(struct match *match, const struct problem_case *size, struct fo
     return false;
 }
 
-static void add_to_result(struct match *match, const struct problem_case *size, bool is_last)
+static void add_report(struct match *match, struct kept_forecast *kept)
 {
-    struct kept_forecast *kept = match->forecasts[size - match->problem->cases];
     struct forecast *forecast = &kept->forecast;
     double us = forecast->us + kept->host_us;
-
-    result_add_estimate(&match->result, match->problem, size,
-                        spec_modelled_size(match->problem, size), us);
-    if (!is_last)
-        return;
 
     for (uint32_t i = 0; i < forecast->row_count; i++)
         forecast->rows[i].share = forecast->rows[i].us / us;
@@ -92,19 +145,33 @@ static void add_to_result(struct match *match, const struct problem_case *size, 
 bool match_forecast(struct match *match, struct fault *fault)
 {
     const struct problem *problem = match->problem;
-    size_t last = 0;
 
     for (size_t i = problem->case_count; i-- > 0;) {
-        last = match->forecasts[i] && i > last ? i : last;
-        if (match->forecasts[i] &&
-            !plan(match, &problem->cases[i], &match->forecasts[i]->forecast, fault))
+        if (match->forecasts[i] && !plan(match, &problem->cases[i], match->forecasts[i], fault))
             return false;
-    }
-    for (size_t i = 0; i < problem->case_count; i++) {
-        if (match->forecasts[i])
-            add_to_result(match, &problem->cases[i], i == last);
     }
 
     /* The host code has been told of work that was never done. */
     return !match->has_planned || !match_has_hidden_cases(match) || match_restart(match, fault);
+}
+
+void forecast_finish(struct match *match, bool is_accepted)
+{
+    const struct problem *problem = match->problem;
+    struct kept_forecast *last = NULL;
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        const struct problem_case *size = &problem->cases[i];
+
+        if (!match->forecasts[i] || (!is_accepted && spec_modelled_size(problem, size) != size))
+            continue;
+        last = match->forecasts[i];
+        result_add_estimate(&match->result, problem, size, spec_modelled_size(problem, size),
+                            last->forecast.us + last->host_us);
+    }
+    if (last && is_accepted)
+        add_report(match, last);
+
+    for (size_t i = 0; i < problem->case_count; i++)
+        free(match->forecasts[i]);
 }

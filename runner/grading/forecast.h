@@ -6,6 +6,10 @@
 /* Keeps what a ranked round that has passed says of its time. */
 void forecast_keep(struct match *match, size_t index, const struct round *round);
 
-/* Follows the host code at each GPU's size, and adds the estimates, kernels and hints to the
- * result. False if it asks there for what a GPU would refuse, or if the judge fails. */
+/* Follows the host code at each GPU's size, and improves what was kept. False if it asks there for
+ * what a GPU would refuse, or if the judge fails. */
 bool match_forecast(struct match *match, struct fault *fault);
+
+/* Adds what was kept to the result, and frees it. A solution that is refused gets only the
+ * estimates for sizes that it has passed. */
+void forecast_finish(struct match *match, bool is_accepted);

@@ -17,6 +17,9 @@
 #define SET_UP_SECONDS 120
 #define EXIT_SECONDS 2
 
+/* Host code that only launches needs milliseconds. */
+#define PLAN_SECONDS 2.0
+
 /* The executor names an overrun of the host code's, so it is given a moment to be first. */
 #define GRACE_SECONDS 0.5
 
@@ -34,6 +37,7 @@ struct instance {
     struct survey survey;
     uint64_t step_limit;
     enum variation variation;
+    const struct problem_case *target;
     uint64_t steps;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
@@ -126,6 +130,11 @@ void instance_count_steps(struct instance *instance, uint64_t limit)
 void instance_vary(struct instance *instance, enum variation variation)
 {
     instance->variation = variation;
+}
+
+void instance_model_at(struct instance *instance, const struct problem_case *target)
+{
+    instance->target = target;
 }
 
 uint64_t instance_steps(const struct instance *instance)
@@ -424,17 +433,16 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 {
     struct executor_request request = {.kind = REQUEST_CALL,
                                        .settings = {time_limit, round->ranked}};
-    bool is_modelled = round->ranked && instance->compiler->device.kind == DEVICE_CPU;
+    const struct problem_case *target = instance->target;
     double before = 0;
     double after = 0;
     struct error err;
 
     arguments_describe(problem, round, ROUTINE_SOLVE, &request);
-    if (!is_modelled)
+    if (!target)
         return call(instance, &request, outcome, fault);
 
-    const struct problem_case *target = spec_modelled_size(problem, round);
-    request.settings.purpose = instance->variation == VARIATION_NONE ? CALL_RANKED : CALL_CHECKED;
+    request.settings.purpose = CALL_RANKED;
     request.settings.has_target = target != round;
     request.settings.target = arguments_sizes(problem, target);
 
@@ -450,11 +458,11 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 }
 
 bool instance_plan(struct instance *instance, const struct problem *problem,
-                   const struct problem_case *target, double time_limit,
+                   const struct problem_case *target, enum call_purpose purpose,
                    struct call_outcome *outcome, struct fault *fault)
 {
     struct executor_request request = {.kind = REQUEST_CALL,
-                                       .settings = {time_limit, .purpose = CALL_PLANNED}};
+                                       .settings = {PLAN_SECONDS, .purpose = purpose}};
 
     arguments_describe(problem, target, ROUTINE_SOLVE, &request);
     capture_clear(&instance->printed);

@@ -62,10 +62,10 @@ bool instance_survey(struct instance *instance, const struct problem *problem,
                      struct call_outcome *outcome, struct fault *fault);
 
 /* On the emulator: runs the host code alone at the target's size, with zeros for all that it reads
- * back. If that succeeds, the insights have the forecast of the last ranked call there. Either way
- * the instance is then fit only for instance_stop. */
+ * back. If that succeeds, the insights have its reach and, for CALL_PLANNED, the forecast of the
+ * kept work there. The instance is then fit only for further plans. */
 bool instance_plan(struct instance *instance, const struct problem *problem,
-                   const struct problem_case *target, double time_limit,
+                   const struct problem_case *target, enum call_purpose purpose,
                    struct call_outcome *outcome, struct fault *fault);
 
 /* Calls one of a reference's functions, untimed. */
@@ -80,6 +80,9 @@ uint64_t instance_steps(const struct instance *instance);
 
 /* On the emulator: sets how later calls are run. */
 void instance_vary(struct instance *instance, enum variation variation);
+
+/* On the emulator: has the work of later calls kept, and modelled at that size. NULL ends that. */
+void instance_model_at(struct instance *instance, const struct problem_case *target);
 
 /* On the emulator: adds notes on what wrote an element of an output in the last call, or failed to.
  */

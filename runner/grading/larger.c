@@ -1,6 +1,7 @@
 #include "runner/grading/larger.h"
 
 #include "runner/emulator/emulator.h"
+#include "runner/grading/stand_in.h"
 #include "runner/referee/layout.h"
 
 #include <stdio.h>
@@ -34,7 +35,7 @@ static bool is_candidate(const struct problem_case *one)
 
 uint64_t larger_buffer_bytes(const struct problem *problem)
 {
-    uint64_t most = 0;
+    uint64_t most = STAND_IN_BYTES;
 
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *one = &problem->cases[i];
@@ -92,13 +93,6 @@ static double estimate_steps(const struct match *match, const struct problem_cas
     return steps + handling_steps(one);
 }
 
-/* The emulator has less time and memory than a GPU, and lacks some of its instructions. */
-static bool is_beyond_the_emulator(const struct fault *fault)
-{
-    return fault->kind == FAULT_TIME || fault->kind == FAULT_MEMORY ||
-           fault->kind == FAULT_UNSUPPORTED;
-}
-
 /* Leaves match->steps[index] at 0 if the case was abandoned. */
 static bool try_case(struct match *match, size_t index, struct fault *fault)
 {
@@ -114,7 +108,7 @@ static bool try_case(struct match *match, size_t index, struct fault *fault)
     /* A suspect crew has lost its reference, which nobody has promised can be emulated at this
      * size. */
     bool passed = round_play(match, &round, fault);
-    if (!passed && (match->crew->suspect || is_beyond_the_emulator(fault)))
+    if (!passed && (match->crew->suspect || fault_is_beyond_the_emulator(fault)))
         return match_restart(match, fault);
 
     passed = round_finish(match, &round, fault);

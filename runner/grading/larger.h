@@ -4,7 +4,7 @@
 
 #include "runner/grading/rounds.h"
 
-/* The room for each side's buffers that the cases which may be chosen need. */
+/* The room for each side's buffers that a case which may be chosen needs, or a stand-in. */
 uint64_t larger_buffer_bytes(const struct problem *problem);
 
 /* Follows the open cases and the ranked sizes. Those that it does not run go into the result as

@@ -131,8 +131,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
 
     for (int side = 0; side < SIDE_COUNT; side++)
         executable_free(&match.programs[side]);
-    for (size_t i = 0; i < job->problem->case_count; i++)
-        free(match.forecasts[i]);
+    forecast_finish(&match, fault.kind == FAULT_NONE);
     free(match.forecasts);
     free(match.steps);
 

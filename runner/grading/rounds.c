@@ -76,6 +76,7 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
     for (int side = 0; side < SIDE_COUNT; side++)
         instance_count_steps(instances[side], round->step_limit);
     instance_vary(instances[SIDE_SUBMISSION], round->variation);
+    instance_model_at(instances[SIDE_SUBMISSION], round->target);
 
     round->was_called = reference_answer(&match->reference, round->of, round->is_first, fault);
     bool passed =
@@ -84,7 +85,8 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
                       &round->outcome, fault) &&
         reference_judge(&match->reference, round->of, &round->mismatch, &match->throttled, fault);
 
-    if (round->of->ranked && round->variation == VARIATION_NONE)
+    instance_model_at(instances[SIDE_SUBMISSION], NULL);
+    if (round->target)
         match->last_ranked = round->of;
     round->has_insights = round->outcome.insights != NULL;
     if (round->has_insights)
@@ -193,6 +195,8 @@ static bool play_case(struct match *match, size_t index, struct fault *fault)
 {
     struct round round = {.of = &match->problem->cases[index], .is_first = true};
 
+    if (round.of->ranked && match->device->kind == DEVICE_CPU)
+        round.target = spec_modelled_size(match->problem, round.of);
     if (!play_and_record(match, &round, fault))
         return false;
 

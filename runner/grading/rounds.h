@@ -43,6 +43,7 @@ struct round {
     bool is_first;       /* of its case: the reference is checked, and printed output is kept */
     uint64_t step_limit; /* for each call on the emulator, the reference's too; 0 for the usual */
     enum variation variation;
+    const struct problem_case *target; /* at which the emulator models its work; or NULL */
 
     /* round_play sets these. */
     bool was_called; /* or else the judge or the reference failed first */

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Data that is loaded more often than this is shared among threads. */
+#define MOST_PASSES 3
+
 /* How much of each buffer the L2 cache holds. A call starts with none. */
 struct l2_contents {
     double held[BUFFER_LIMIT];
@@ -18,6 +21,8 @@ static enum measure measure_of(enum amount amount)
 {
     if (amount == AMOUNT_PATH_WAITS || amount == AMOUNT_PATH_ROUNDS)
         return MEASURE_ROUNDS;
+    if (amount == AMOUNT_SHARED_PASSES || amount == AMOUNT_SHARED_LOADS)
+        return MEASURE_SHARED;
     return amount < AMOUNT_GLOBAL_PASSES ? MEASURE_ISSUE : MEASURE_BYTES;
 }
 
@@ -102,6 +107,34 @@ static void add_l1_misses(struct grown_launch *launch, double passes, double mis
     longest[waits] = fmin(longest[waits] * growth, longest[AMOUNT_PATH_ROUNDS - AMOUNT_PATH_ISSUE]);
 }
 
+/* A thread that walks along a row of its own needs its line to stay in a cache from one element to
+ * the next. Here warps ran one at a time; on a card, all that are resident compete. */
+static void add_thrashing(const struct card_model *card, struct grown_launch *launch,
+                          double buffers_read)
+{
+    struct launch_work *work = &launch->work;
+    struct wasted waste = estimate_waste(launch, WASTE_SCATTER);
+    const double *scattered = waste.amounts;
+    double hits = scattered[AMOUNT_GLOBAL_PASSES] - scattered[AMOUNT_L2_READ_REQUESTS] -
+                  scattered[AMOUNT_L2_WRITE_REQUESTS];
+
+    if (!(hits > 0 && work->amounts[AMOUNT_GLOBAL_LOADS] > 0))
+        return;
+
+    double own_share =
+        fmin(MOST_PASSES * launch->distinct_bytes / work->amounts[AMOUNT_GLOBAL_LOADS], 1);
+    double blocks = fmin(work->blocks, work->resident * card->multiprocessors);
+    double live =
+        blocks * shape_threads(&launch->task->shape) * own_share * buffers_read * LINE_BYTES;
+    double misses =
+        hits * (1 - share_kept(live / fmin(blocks, card->multiprocessors), card->l1_kept_bytes));
+
+    work->amounts[AMOUNT_L2_READS] += misses;
+    work->amounts[AMOUNT_L2_READ_REQUESTS] += misses;
+    launch->thrashed_bytes = misses * SECTOR_BYTES * (1 - share_kept(live, card->l2_kept_bytes));
+    work->memory_read += launch->thrashed_bytes;
+}
+
 /* What a launch touches pushes out the rest. */
 static void keep_in_l2(struct l2_contents *l2, const struct projection *projection,
                        const struct buffer_traffic *traffic, double room)
@@ -129,6 +162,7 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
     struct buffer_traffic all = {0};
     double footprint = 0;
     double held = 0;
+    double buffers_read = 0;
 
     for (uint32_t i = 0; i < projection->work->buffer_count; i++) {
         double size = projection->buffer_bytes[i];
@@ -137,6 +171,7 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
         all.read += traffic[i].read;
         all.written += traffic[i].written;
         all.passes += traffic[i].passes;
+        buffers_read += traffic[i].read > card->l1_kept_bytes;
         footprint += fmax(traffic[i].read, traffic[i].written);
         if (traffic[i].read > 0)
             held += fmin(traffic[i].read, projection->work->buffers[i].argument >= 0
@@ -155,6 +190,7 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
     work->memory_written = all.written * (1 - kept);
     work->partial_share = 1 - kept;
     add_l1_misses(launch, all.passes, 1 - share_kept(on_each, card->l1_kept_bytes));
+    add_thrashing(card, launch, buffers_read);
     keep_in_l2(l2, projection, traffic, 2 * card->l2_kept_bytes);
 }
 

@@ -11,6 +11,7 @@ struct grown_launch {
     struct launch_work work;
     double distinct_bytes; /* that it reads */
     double reread_bytes;   /* from the card's memory, by later parts */
+    double thrashed_bytes; /* likewise, by scattered loads */
 };
 
 /* A change to one kernel. It is applied to each launch before that is timed. */

@@ -72,6 +72,7 @@ void forecast_make(const struct forecast_request *request, struct forecast *out)
     out->us = estimate_us(request->card, &projection, NULL, times);
     add_rows(request->card, &projection, times, out);
     hints_list(request->card, &projection, times, request->is_cut_short, out);
+    out->is_inferred = projection.doubted != NULL;
     if (projection.doubted)
         explain_doubt(projection.doubted, request->plan != NULL, out);
     projection_free(&projection);

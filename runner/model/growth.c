@@ -51,22 +51,28 @@ struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
 
 static struct part_growth uniform_growth(double factor)
 {
-    return (struct part_growth){{factor, factor, factor}, .boost = 1};
+    return (struct part_growth){{factor, factor, factor, factor}, .boost = 1};
 }
 
-/* A part does no less for each byte that it moves than it was seen to. */
+/* The code outside loops does no less in each warp than it was seen to, and a loop no less for each
+ * byte that it moves. A tile in shared memory may have been partly empty. */
 static struct part_growth walked_growth(const struct walked_part *from,
-                                        const struct walked_part *to)
+                                        const struct walked_part *to, double least_issue)
 {
     struct part_growth growth = {.boost = 1, .is_from_walk = true};
     double *factors = growth.factors;
 
     for (int i = 0; i < MEASURE_COUNT; i++)
-        factors[i] = from->total[i] > 0 ? to->total[i] / from->total[i] : factors[MEASURE_ISSUE];
+        factors[i] = from->total[i] > 0 ? to->total[i] / from->total[i] : factors[i - (i > 0)];
 
-    factors[MEASURE_ISSUE] = fmax(factors[MEASURE_ISSUE], factors[MEASURE_BYTES]);
-    factors[MEASURE_ROUNDS] =
-        fmax(factors[MEASURE_ROUNDS], factors[MEASURE_BYTES] / MOST_UNROLLING);
+    double unrolled = factors[MEASURE_BYTES] / MOST_UNROLLING;
+    factors[MEASURE_SHARED] = fmax(factors[MEASURE_SHARED], unrolled);
+    factors[MEASURE_ROUNDS] = fmax(factors[MEASURE_ROUNDS], unrolled);
+    if (least_issue == 0)
+        least_issue = factors[from->total[MEASURE_SHARED] > 0 ? MEASURE_SHARED : MEASURE_BYTES];
+
+    factors[MEASURE_ISSUE] = fmax(factors[MEASURE_ISSUE], least_issue);
+    factors[MEASURE_SHARED] = fmax(factors[MEASURE_SHARED], least_issue);
     return growth;
 }
 
@@ -86,7 +92,8 @@ static struct part_growth unchecked_growth(const struct kernel_work *kernel, uin
                                   ? to->warps / from->warps
                                   : growth->parts[part->parent].factors[MEASURE_ISSUE]);
 
-    struct part_growth found = walked_growth(walked, &to->walked[index]);
+    struct part_growth found =
+        walked_growth(walked, &to->walked[index], index == 0 ? to->warps / from->warps : 0);
 
     /* The walk takes every block into code that only the last to finish runs. */
     for (int i = 0;
@@ -207,8 +214,10 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
                             arithmetic_floor(scaling, part) / padding);
 
         /* A loop turns no less often, each time that it is reached, than it was seen to. */
-        double reached = part->parent == 0 ? fmin(to->warps / from->warps, scaling->data_ratio)
-                                           : growth.parts[part->parent].factors[MEASURE_BYTES];
+        double reached = part->parent == 0
+                             ? fmin(to->warps / from->warps, scaling->data_ratio)
+                             : fmin(growth.parts[part->parent].factors[MEASURE_BYTES],
+                                    growth.parts[part->parent].factors[MEASURE_ISSUE]);
         if (i > 0 && is_significant(kernel, i))
             floor = fmax(floor, reached / padding);
 

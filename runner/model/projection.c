@@ -236,8 +236,9 @@ static struct part_factors share_growth(const struct kernel_projection *kernel, 
     double by_warps = shape_blocks(&task->shape) * shape_warps(&task->shape) / kernel->to.warps;
     struct part_factors factors = {0};
 
-    for (int i = 0; i < MEASURE_COUNT; i++) {
-        int measure = to->total[i] > 0 && from->most[i] > 0 ? i : MEASURE_ISSUE;
+    for (int i = 0, measure = 0; i < MEASURE_COUNT; i++) {
+        measure = to->total[i] > 0 && from->most[i] > 0 ? i : measure;
+
         bool is_walked = growth->is_from_walk && to->total[measure] > 0;
 
         factors.total[i] =

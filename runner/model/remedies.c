@@ -74,6 +74,7 @@ static void coalesce(const struct card_model *card, struct grown_launch *launch)
     (void)card;
     remove_waste(launch, WASTE_SCATTER, 1);
     keep_needed_reads(launch, reads);
+    launch->work.memory_read -= launch->thrashed_bytes;
     if (wasted.amounts[AMOUNT_PARTIAL_WRITES] > 0)
         launch->work.amounts[AMOUNT_PARTIAL_WRITES] = 0;
 }

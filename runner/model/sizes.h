@@ -1,7 +1,7 @@
 /* What a call is for, and how large its problem's file says that it is. */
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
 
 #define SIZE_LIMIT 24 /* of solve's parameters */
 
@@ -9,6 +9,7 @@ enum call_purpose {
     CALL_CHECKED,
     CALL_RANKED,  /* checked too, and its work is kept for the model */
     CALL_PLANNED, /* only the host code runs, to show what it asks for at that size */
+    CALL_PROBED,  /* the same, to show only which code it reaches */
 };
 
 struct call_sizes {
@@ -24,4 +25,9 @@ static inline double sizes_data_bytes(const struct call_sizes *sizes)
     for (int i = 0; i < SIZE_LIMIT; i++)
         bytes += sizes->buffer_bytes[i];
     return bytes;
+}
+
+static inline bool call_runs_kernels(enum call_purpose purpose)
+{
+    return purpose < CALL_PLANNED;
 }

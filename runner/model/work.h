@@ -105,10 +105,12 @@ struct kernel_work {
     struct sighting sightings[SIGHTING_LIMIT];
 };
 
-/* What following a launch's control flow counts, without running it. */
+/* What following a launch's control flow counts, without running it. Where a part has none of one,
+ * the one before stands in. */
 enum measure {
     MEASURE_ISSUE,
-    MEASURE_BYTES, /* that the first thread of a warp moves, in global or shared memory */
+    MEASURE_SHARED, /* bytes that the first thread of a warp moves in shared memory */
+    MEASURE_BYTES,  /* and in global memory */
     MEASURE_ROUNDS,
     MEASURE_COUNT,
 };

@@ -8,11 +8,13 @@
 
 #include <math.h>
 
+_Static_assert(PART_LIMIT <= 16, "a reach has a bit for each part");
+
 /* Later tasks count as repeats of the last that is like them. */
 #define TASK_LIMIT 1024
 
 /* For the walks of one call: what they aim to take together, and when they give up. */
-#define WALK_STEPS 600000
+#define WALK_STEPS 150000
 #define MOST_WALK_STEPS 20000000
 
 struct ledger_kernel {
@@ -207,6 +209,22 @@ static void walk_log(const struct ledger *ledger, struct task_log *log)
             walk_launch(ledger->entries[task->kernel].program, parameters, task,
                         WALK_STEPS / (int64_t)log->list.count, &steps_left);
     }
+}
+
+struct reach ledger_reach(const struct ledger *ledger)
+{
+    const struct task_list *plan = &ledger->plan.list;
+    struct reach reach = {0};
+
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct task_record *task = &plan->tasks[i];
+
+        if (ledger->plan.parameters[i] && task->kernel < COUNT_OF(reach.parts) &&
+            reach.parts[task->kernel] == 0)
+            reach.parts[task->kernel] = walk_reach(ledger->entries[task->kernel].program,
+                                                   ledger->plan.parameters[i], &task->shape);
+    }
+    return reach;
 }
 
 void ledger_forecast(struct ledger *ledger, const struct call_sizes *target, bool follows_plan,

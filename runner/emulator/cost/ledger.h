@@ -46,6 +46,7 @@ void ledger_plan_launch(struct ledger *ledger, uint32_t kernel, const struct lau
 double ledger_add_transfer(struct ledger *ledger, const struct region_table *memory,
                            const struct transfer *transfer);
 
-/* As emulator_forecast. */
+/* As emulator_reach and emulator_forecast. */
+struct reach ledger_reach(const struct ledger *ledger);
 void ledger_forecast(struct ledger *ledger, const struct call_sizes *target, bool follows_plan,
                      struct forecast *out);

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-#define SAMPLED_WARPS 1024
+#define SAMPLED_WARPS 512
+#define REACH_STEPS 100000
 #define TRIP_GAP_LIMIT 8
 #define ROWS_PER_STEP 8
 
@@ -95,7 +96,9 @@ static uint32_t walk_instruction(struct walk *walk, const struct loop_range *loo
     if (instruction_ends_block(instruction))
         return guard.is_known ? walk->end : at + 1;
 
-    counts[MEASURE_BYTES] += trip->weight * instruction_access_bytes(instruction);
+    counts[instruction->space == SPACE_SHARED && instruction->operation != OP_COPY_ASYNC
+               ? MEASURE_SHARED
+               : MEASURE_BYTES] += trip->weight * instruction_access_bytes(instruction);
     counts[MEASURE_ROUNDS] += trip->weight * instruction->opens_round;
     values_compute(&walk->thread, instruction, guard.is_known);
     return at + 1;
@@ -248,27 +251,55 @@ static double walk_sample(struct walk *walk, uint64_t blocks, int64_t last_step,
     return (double)blocks / (double)taken;
 }
 
-void walk_launch(const struct program *program, const void *parameters, struct task_record *task,
-                 int64_t share, int64_t *steps_left)
+/* Its registers are the caller's to free. */
+static struct walk begin_walk(const struct program *program, const void *parameters,
+                              const struct launch_shape *shape, struct walked_part *parts,
+                              int64_t *steps_left)
 {
     uint32_t rows = program->kernel->row_count;
-    uint64_t blocks = index_count(task->shape.grid);
-    int64_t last_step = *steps_left - share;
     uint32_t depth = 0;
 
-    if (*steps_left <= 0)
-        return;
     for (uint32_t i = 0; i < program->loop_count; i++)
         depth = program->loops[i].depth > depth ? program->loops[i].depth : depth;
 
-    AUTO_FREE struct value *values = xcalloc(rows * (1 + LEARNT_TRIPS * depth) + 1, sizeof *values);
-    struct walk walk = {{program, &task->shape, parameters, .values = values},
-                        program->kernel->instructions,
-                        program->kernel->instruction_count,
-                        rows,
-                        steps_left,
-                        values + rows,
-                        .parts = task->walked};
+    struct value *values = xcalloc((size_t)rows * (1 + LEARNT_TRIPS * depth) + 1, sizeof *values);
+    return (struct walk){
+        .thread = {program, shape, parameters, .values = values},
+        .code = program->kernel->instructions,
+        .end = program->kernel->instruction_count,
+        .row_count = rows,
+        .steps_left = steps_left,
+        .saved = values + rows,
+        .parts = parts,
+    };
+}
+
+uint32_t walk_reach(const struct program *program, const void *parameters,
+                    const struct launch_shape *shape)
+{
+    struct walked_part parts[PART_LIMIT] = {0};
+    double totals[PART_LIMIT][MEASURE_COUNT] = {0};
+    int64_t steps_left = REACH_STEPS;
+    struct walk walk = begin_walk(program, parameters, shape, parts, &steps_left);
+    uint32_t reached = 1;
+
+    walk_warp(&walk, 0, 0, totals);
+    for (uint32_t part = 0; part < program->part_count; part++)
+        reached |= (uint32_t)(totals[part][MEASURE_ISSUE] > 0) << part;
+    free(walk.thread.values);
+    return reached;
+}
+
+void walk_launch(const struct program *program, const void *parameters, struct task_record *task,
+                 int64_t share, int64_t *steps_left)
+{
+    uint64_t blocks = index_count(task->shape.grid);
+    int64_t last_step = *steps_left - share;
+
+    if (*steps_left <= 0)
+        return;
+
+    struct walk walk = begin_walk(program, parameters, &task->shape, task->walked, steps_left);
     double ends[PART_LIMIT][MEASURE_COUNT] = {0};
     double middle[PART_LIMIT][MEASURE_COUNT] = {0};
 
@@ -288,4 +319,5 @@ void walk_launch(const struct program *program, const void *parameters, struct t
     if (program->callee_part)
         task->walked[program->callee_part].depends_on_data = true;
     task->is_walked = *steps_left >= 0;
+    free(walk.thread.values);
 }
