@@ -120,36 +120,46 @@ static double moved_bytes(const struct part_work *part, uint32_t buffer)
     return part->buffers[buffer].read + part->buffers[buffer].written;
 }
 
-/* How much a pass over the buffer must grow; 0 if that is not known. */
-static double buffer_floor(const struct scaling *scaling, uint32_t index)
+static bool holds_partial_results(const struct scaling *scaling, uint32_t index)
 {
     const struct buffer_record *buffer = &scaling->work->buffers[index];
 
-    if (buffer->argument >= 0)
-        return scaling->buffer_ratios[index];
-    if (scaling->has_more_launches &&
-        buffer->bytes < DATA_SHARE * sizes_data_bytes(scaling->checked))
-        return 0;
-    return fmin(scaling->buffer_ratios[index], scaling->data_ratio);
+    return buffer->argument < 0 && buffer->bytes < DATA_SHARE * sizes_data_bytes(scaling->checked);
 }
 
 /* Code outside loops may take a first element that the loops make up for. */
-static double bytes_floor(const struct scaling *scaling, const struct kernel_work *kernel,
-                          const struct kernel_growth *growth, uint32_t index)
+static double data_floor(const struct scaling *scaling, const struct kernel_work *kernel,
+                         const struct kernel_growth *growth, uint32_t index)
 {
     double highest = 0;
 
     for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
+        const struct buffer_record *record = &scaling->work->buffers[buffer];
         double moved = moved_bytes(&kernel->parts[index], buffer);
-        double ratio = buffer_floor(scaling, buffer);
+        double ratio = fmin(scaling->buffer_ratios[buffer], record->argument < 0 ? scaling->data_ratio : INFINITY);
         double wanted = moved * ratio;
 
-        if (moved == 0 || moved < COVERING_SHARE * scaling->work->buffers[buffer].bytes)
+        if (moved == 0 || moved < COVERING_SHARE * record->bytes || holds_partial_results(scaling, buffer))
             continue;
         for (uint32_t other = 1; index == 0 && other < kernel->part_count; other++)
             wanted -= moved_bytes(&kernel->parts[other], buffer) *
                       fmax(growth->parts[other].factors[MEASURE_BYTES] - ratio, 0);
         highest = fmax(highest, wanted / moved);
+    }
+    return highest;
+}
+
+/* Partial results must all be read once, unless further levels of launches may reduce them. */
+static double results_floor(const struct scaling *scaling, const struct part_work *part)
+{
+    double highest = 0;
+
+    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count && !scaling->has_more_launches; buffer++) {
+        double bytes = scaling->work->buffers[buffer].bytes;
+        double read = part->buffers[buffer].read;
+
+        if (read > 0 && read >= COVERING_SHARE * bytes && holds_partial_results(scaling, buffer))
+            highest = fmax(highest, fmin(bytes / read, 1) * scaling->buffer_ratios[buffer]);
     }
     return highest;
 }
@@ -210,7 +220,7 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
     for (uint32_t i = 0; i < kernel->part_count; i++) {
         const struct part_work *part = &kernel->parts[i];
         bool is_trusted = growth.parts[i].is_from_walk && !from->walked[i].depends_on_data;
-        double floor = fmax(bytes_floor(scaling, kernel, &growth, i),
+        double floor = fmax(data_floor(scaling, kernel, &growth, i),
                             arithmetic_floor(scaling, part) / padding);
 
         /* A loop turns no less often, each time that it is reached, than it was seen to. */
@@ -223,6 +233,7 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
 
         raise_to(&growth.parts[i], floor);
         growth.is_contradicted |= is_trusted && growth.parts[i].boost > CONTRADICTING_BOOST;
+        raise_to(&growth.parts[i], results_floor(scaling, part));
     }
     return growth;
 }
@@ -245,8 +256,8 @@ void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kern
         double bytes = scaling->work->buffers[buffer].bytes;
         if (scaling->buffer_ratios[buffer] == 0 && before > 0)
             scaling->buffer_ratios[buffer] =
-                before > 2 * bytes && bytes < DATA_SHARE * sizes_data_bytes(scaling->checked)
-                    ? 1
+                before > 2 * bytes && holds_partial_results(scaling, buffer)
+ ? 1
                     : fmin(after / before / launch_ratio, 2 * scaling->data_ratio);
     }
 }

@@ -11,7 +11,7 @@
 /* A trend is taken from a checked call with at most this share of the data. */
 #define EARLIER_SHARE (1.0 / 3)
 
-/* A kernel that is given this much in a single block has shown that it does not spread. */
+/* A kernel that reads this much in a single block has shown that it does not spread. */
 #define MUCH_FOR_ONE_BLOCK (128.0 * KIB)
 
 /* A grid is believed to grow up to this many times as fast as the data. */
@@ -81,23 +81,22 @@ static struct trend find_trend(const struct kernel_work *kernel, double data_byt
     };
 }
 
-static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel)
+static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel,
+                                double launches)
 {
     const struct sighting *largest = largest_sighting(kernel, INFINITY);
     double most = most_blocks_seen(kernel);
+    double data_bytes = sizes_data_bytes(scaling->checked);
+    double read = 0;
 
-    if (!largest)
-        return INFINITY;
-    if (most == 1 && largest->data_bytes >= MUCH_FOR_ONE_BLOCK) {
-        double moved = 0;
-
-        for (uint32_t part = 0; part < kernel->part_count; part++) {
-            for (int i = 0; i < BUFFER_LIMIT; i++)
-                moved += kernel->parts[part].buffers[i].read;
-        }
-        if (moved >= COVERING_SHARE * sizes_data_bytes(scaling->checked))
-            return 1;
+    for (uint32_t part = 0; part < kernel->part_count; part++) {
+        for (int i = 0; i < BUFFER_LIMIT; i++)
+            read += kernel->parts[part].buffers[i].read / launches;
     }
+
+    if (most == 1 && read >= COVERING_SHARE * data_bytes &&
+        fmin(read / data_bytes, 1) * largest->data_bytes >= MUCH_FOR_ONE_BLOCK)
+        return 1;
     return most * GRID_ALLOWANCE * fmax(scaling->data_ratio, 1);
 }
 
@@ -166,7 +165,7 @@ static void project_kernel(struct projector *projector, uint32_t index)
     struct kernel_projection *projection = &projector->kernels[index];
 
     projection->from = launch_sums(&scaling->work->list, index);
-    projection->most_blocks = believable_blocks(scaling, kernel);
+    projection->most_blocks = believable_blocks(scaling, kernel, projection->from.launches);
     if (!projector->plan || !follow_plan(projector, index)) {
         infer(projector, index);
         if (!projector->out.doubted)

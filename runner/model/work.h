@@ -39,7 +39,7 @@ enum amount {
     AMOUNT_L2_WRITES,
     AMOUNT_L2_READ_REQUESTS,
     AMOUNT_L2_WRITE_REQUESTS,
-    AMOUNT_PARTIAL_WRITES, /* sectors of which a store fills half or less */
+    AMOUNT_PARTIAL_WRITES, /* sectors of which a store fills less than half */
     AMOUNT_ATOMIC_SECTORS,
     AMOUNT_ATOMIC_TURNS, /* at the busiest line */
     AMOUNT_COUNT,

@@ -85,10 +85,12 @@ static void count_global(struct executed *executed)
     if (instruction->family == FAMILY_ATOMIC) {
         amounts[AMOUNT_ATOMIC_SECTORS] = (double)site->l2_sectors;
     } else if (instruction_stores(instruction)) {
-        amounts[AMOUNT_L2_WRITES] = (double)site->l2_sectors;
+        double sectors = (double)(site->sectors_requested ? site->sectors_requested : site->l2_sectors);
+
+        amounts[AMOUNT_L2_WRITES] = sectors;
         amounts[AMOUNT_L2_WRITE_REQUESTS] = (double)site->l2_requests;
-        if (2 * site->bytes <= SECTOR_BYTES * site->l2_sectors)
-            amounts[AMOUNT_PARTIAL_WRITES] = (double)site->l2_sectors;
+        if (2 * (double)site->bytes < SECTOR_BYTES * sectors)
+            amounts[AMOUNT_PARTIAL_WRITES] = sectors;
     } else if (site->region) {
         amounts[AMOUNT_L2_READS] = (double)site->l2_sectors;
         amounts[AMOUNT_L2_READ_REQUESTS] = (double)site->l2_requests;
