@@ -109,3 +109,18 @@ extern "C" void rising(float *input, float *output, int N, int k, unsigned long 
 {
     add_indexes<<<(N - 1) / 256 + 1, 256>>>(input, N);
 }
+
+__global__ void lift_strides(float *input, int count, unsigned offset)
+{
+    unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (index < count)
+        input[index] += 2 * (index % 256 == offset % 256) + 2 * (index % 1024 == offset % 1024);
+}
+
+// Lifts every 256th of inputs between 0 and 1, and every 1,024th further, so that one thread of a
+// strided loop meets much of the answer.
+extern "C" void strided(float *input, float *output, int N, int k, unsigned long long seed)
+{
+    lift_strides<<<(N - 1) / 256 + 1, 256>>>(input, N, seed);
+}
