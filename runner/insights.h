@@ -27,6 +27,7 @@ enum note_kind {
     NOTE_POSSIBLY_ABSENT_LANE,
     NOTE_OVERFLOW,
     NOTE_POLLED_COPY,
+    NOTE_ATOMIC_ORDER, /* so common that it is given only if the call fails in another order */
 
     /* Hints: the code is slower than it need be. They are worth giving only at a ranked size. */
     NOTE_DOUBLE_PRECISION,
@@ -50,6 +51,7 @@ struct note {
     uint32_t line;       /* in the user's file; 0 if unknown */
     uint32_t other_line; /* the other access of a race; otherwise 0 */
     char message[700];   /* whole sentences: which thread and block, what happened, what to do */
+    bool has_effect;     /* for a race: it read too early, and what it got was seen to matter */
 
     /* For host code: the worker works out a line that is 0 from its site, if there is one. */
     struct host_site site;

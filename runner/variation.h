@@ -2,6 +2,8 @@
  * same answer in all. */
 #pragma once
 
+#include "runner/referee/fill_kind.h"
+
 #include <stdint.h>
 
 enum variation {
@@ -15,6 +17,7 @@ enum variation {
     /* What was never set holds other values. */
     VARIATION_OTHER_GARBAGE,
     VARIATION_NEGATIVE_GARBAGE,
+    VARIATION_ZERO_GARBAGE,
 
     /* A shuffle from a lane that takes no part gives garbage, and not the 0 that cards give. */
     VARIATION_ABSENT_LANES,
@@ -24,10 +27,10 @@ enum variation {
     VARIATION_COUNT,
 };
 
-/* What values hold until they are set. Each word is one byte repeated. */
+/* What values hold until they are set. The word on the chip is one byte repeated. */
 struct garbage {
     uint32_t on_chip; /* registers, and shared and local memory */
-    uint32_t global;  /* in place of the referee's poison; 0 to keep that */
+    uint32_t global;  /* the referee's poison, or what takes its place */
 };
 
 /* The first reads as a finite number of every type, as stale memory on a GPU usually does, and as
@@ -43,5 +46,7 @@ static inline struct garbage variation_garbage(enum variation variation)
         return (struct garbage){GARBAGE_NAN, GARBAGE_LARGE};
     if (variation == VARIATION_NEGATIVE_GARBAGE)
         return (struct garbage){GARBAGE_NEGATIVE, GARBAGE_NEGATIVE};
-    return (struct garbage){GARBAGE_LARGE};
+    if (variation == VARIATION_ZERO_GARBAGE)
+        return (struct garbage){0, 0};
+    return (struct garbage){GARBAGE_LARGE, POISON_WORD};
 }

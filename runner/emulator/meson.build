@@ -18,6 +18,7 @@ emulator_sources = files(
   'emulator.c',
   'explain/arrays.c',
   'explain/exits.c',
+  'explain/loops.c',
   'explain/marks.c',
   'explain/origins.c',
   'explain/overflow.c',

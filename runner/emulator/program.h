@@ -213,8 +213,9 @@ enum semantics {
 /* What becomes of the value that a load or an atomic gives. */
 enum fate {
     FATE_USED = 1 << 0,
-    FATE_COMPARED = 1 << 1, /* it decides a branch, or whether a swap succeeds */
-    FATE_TESTED = 1 << 2,   /* it does so as a flag would: as an integer, or against a constant */
+    FATE_COMPARED = 1 << 1,  /* it decides a branch, or whether a swap succeeds */
+    FATE_TESTED = 1 << 2,    /* it does so as a flag would: as an integer, or against a constant */
+    FATE_REWRITTEN = 1 << 3, /* of a load and a store to one address, as in x += y */
 };
 
 enum rounding {

@@ -94,7 +94,7 @@ static bool poison(struct backend *backend, uint64_t address, uint64_t bytes, st
         return true;
 
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
-        words[i] = garbage ? garbage : POISON_WORD;
+        words[i] = garbage;
     return true;
 }
 
@@ -181,7 +181,7 @@ static bool begin_call(struct backend *backend, const struct call_settings *sett
     stream_order_begin_call(&emulated->order);
     emulator_begin_call(emulated->emulator, settings->variation, settings->is_trusted);
     emulator_set_purpose(emulated->emulator, settings->purpose, &settings->sizes);
-    if (variation_garbage(settings->variation).global)
+    if (variation_garbage(settings->variation).global != POISON_WORD)
         replace_poison(backend);
     return true;
 }

@@ -62,6 +62,13 @@ struct region *region_find(const struct region_table *table, uint64_t address, u
     return offset <= region->size && size <= region->size - offset ? region : NULL;
 }
 
+const struct region *region_after(const struct region_table *table, uint64_t address)
+{
+    size_t before = count_up_to(table, address);
+
+    return before < table->count ? &table->regions[before] : NULL;
+}
+
 const struct region *region_nearest(const struct region_table *table, uint64_t address)
 {
     size_t before = count_up_to(table, address);

@@ -4,6 +4,7 @@
 
 #include <sodium.h>
 #include <stdio.h>
+#include <string.h>
 
 _Static_assert(2 * PARAMETER_LIMIT < CALL_ARGUMENT_LIMIT, "a call must hold a checker's arguments");
 _Static_assert(PARAMETER_LIMIT <= SIZE_LIMIT, "the model must know of each parameter");
@@ -39,6 +40,15 @@ struct call_sizes arguments_sizes(const struct problem *problem, const struct pr
     return sizes;
 }
 
+static void describe_contents(struct region *buffer, const struct argument *argument)
+{
+    _Static_assert(sizeof buffer->shape == sizeof argument->shape, "a region holds any shape");
+
+    buffer->is_filled = argument->fill.kind != FILL_POISON;
+    buffer->dimensions = (uint32_t)argument->dimensions;
+    memcpy(buffer->shape, argument->shape, sizeof buffer->shape);
+}
+
 void arguments_describe(const struct problem *problem, const struct problem_case *round,
                         enum routine routine, struct executor_request *request)
 {
@@ -61,8 +71,7 @@ void arguments_describe(const struct problem *problem, const struct problem_case
         } else {
             arguments[i] = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i],
                                       generates || !parameter->is_const);
-            request->buffers[request->buffer_count - 1].is_filled =
-                round->arguments[i].fill.kind != FILL_POISON;
+            describe_contents(&request->buffers[request->buffer_count - 1], &round->arguments[i]);
         }
     }
 

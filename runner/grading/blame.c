@@ -15,24 +15,46 @@ static const char *const causes[NOTE_KIND_COUNT] = {
     [NOTE_POSSIBLE_BARRIER] = "the barrier or mask",
     [NOTE_ABSENT_LANE] = "the shuffle from an absent lane",
     [NOTE_POSSIBLY_ABSENT_LANE] = "the shuffle from an absent lane",
+    [NOTE_ATOMIC_ORDER] = "the order of the atomics",
     [NOTE_OVERFLOW] = "the 32-bit overflow",
 };
 
-/* The first warning, or else the first suspicion. After a variation, the first of either. */
+static bool wrote_wrong_element(const struct insights *insights, uint32_t line)
+{
+    for (uint32_t i = 0; line != 0 && i < insights->note_count; i++) {
+        if (insights->notes[i].kind == NOTE_WRONG_VALUE && insights->notes[i].line == line)
+            return true;
+    }
+    return false;
+}
+
+/* Whether more ties a hazard to the failure than that both were in one call. A value that was never
+ * set earns a warning only by going somewhere that matters. */
+static bool is_connected(const struct round *round, const struct note *note)
+{
+    if (round->situation || note->has_effect || note->kind == NOTE_UNINITIALIZED ||
+        note->kind == NOTE_ABSENT_LANE)
+        return true;
+    return note->kind == NOTE_RACE && (wrote_wrong_element(&round->insights, note->line) ||
+                                       wrote_wrong_element(&round->insights, note->other_line));
+}
+
+/* The first hazard that is connected, or else the first warning, or else the first suspicion. */
 static const struct note *find_cause(const struct round *round)
 {
-    const struct note *suspicion = NULL;
+    const struct note *found = NULL;
 
     for (uint32_t i = 0; i < round->insights.note_count; i++) {
         const struct note *note = &round->insights.notes[i];
 
         if (!causes[note->kind])
             continue;
-        if (!note_is_suspicion(note->kind) || round->situation)
+        if (is_connected(round, note))
             return note;
-        suspicion = suspicion ? suspicion : note;
+        if (!found || (note_is_suspicion(found->kind) && !note_is_suspicion(note->kind)))
+            found = note;
     }
-    return suspicion;
+    return found;
 }
 
 static bool has_note(const struct round *round, enum note_kind kind)
@@ -65,8 +87,7 @@ static void word_cause(const struct round *round, struct failure_words *words)
 
     AUTO_FREE char *place = cause->line ? xformat(", on line %u", cause->line) : xstrdup("");
     snprintf(words->cause, sizeof words->cause, "%s cause is %s%s.",
-             note_is_suspicion(cause->kind) && !round->situation ? "A possible" : "The likely",
-             causes[cause->kind], place);
+             is_connected(round, cause) ? "The likely" : "A possible", causes[cause->kind], place);
 }
 
 void blame_round(struct match *match, struct round *round, struct fault *fault)
@@ -76,17 +97,19 @@ void blame_round(struct match *match, struct round *round, struct fault *fault)
     struct failure_words *words = &match->words;
     bool is_mismatch = fault->kind == FAULT_MISMATCH;
 
+    if (round->variation != VARIATION_REVERSED)
+        remove_notes(round, NOTE_ATOMIC_ORDER);
     if (is_mismatch && round->has_insights && mismatch->wrong > 0)
         instance_trace(submission, match->problem, round->of, mismatch->parameter,
                        mismatch->samples[0].index, &round->insights);
     if (is_mismatch && round->has_insights && !find_cause(round))
         variations_find_overflows(match, round);
+    instance_find_note_lines(submission, &round->insights, true);
 
     /* With a race to blame, a guess at why the launch left the element out would mislead. */
     const struct note *cause = find_cause(round);
-    if (cause && (cause->kind == NOTE_RACE || round->situation))
+    if (cause && (cause->kind == NOTE_RACE || round->situation) && is_connected(round, cause))
         remove_notes(round, NOTE_UNWRITTEN);
-    instance_find_note_lines(submission, &round->insights, true);
 
     if (round->situation)
         fault_set(fault, fault->kind, fault->line,

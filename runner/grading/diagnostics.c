@@ -25,6 +25,7 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_POSSIBLY_ABSENT_LANE] = "barrier",
     [NOTE_OVERFLOW] = "overflow",
     [NOTE_POLLED_COPY] = "race",
+    [NOTE_ATOMIC_ORDER] = "race",
     [NOTE_DOUBLE_PRECISION] = "double_precision",
     [NOTE_UNCOALESCED] = "uncoalesced",
     [NOTE_BANK_CONFLICT] = "bank_conflict",

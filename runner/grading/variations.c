@@ -7,6 +7,9 @@
 /* For all the variations of a grading. */
 #define ALLOWED_STEPS (2.0 * EMULATOR_STEPS_PER_SECOND)
 
+/* Nearly all code that uses an atomic's result is right, so that suspicion gets less. */
+#define ALLOWED_STEPS_FOR_ORDER (ALLOWED_STEPS / 4)
+
 /* A variation that takes this many times as long as its round is abandoned. */
 #define PATIENCE 4
 #define LEAST_PATIENCE_STEPS 1e6
@@ -21,9 +24,11 @@ static const struct {
     const char *situation; /* goes on from "when " */
 } trials[] = {
     {VARIATION_STALE_READS, RACES, "accesses that race take effect in another order"},
-    {VARIATION_REVERSED, RACES, "streams, blocks and threads run in another order"},
+    {VARIATION_REVERSED, RACES | KIND(NOTE_ATOMIC_ORDER),
+     "streams, blocks and threads run in another order"},
     {VARIATION_OTHER_GARBAGE, UNSET_VALUES, "what was never set holds other values"},
     {VARIATION_NEGATIVE_GARBAGE, UNSET_VALUES, "what was never set holds other values"},
+    {VARIATION_ZERO_GARBAGE, UNSET_VALUES, "what was never set holds zeros"},
 };
 
 static bool has_hazard(const struct insights *insights, uint32_t hazards)
@@ -78,6 +83,8 @@ static void put_first(struct insights *insights, uint32_t hazards)
 
 static bool is_worth_trying(const struct match *match, const struct round *round, uint32_t hazards)
 {
+    if (match->varied_steps + round->steps > ALLOWED_STEPS_FOR_ORDER)
+        hazards &= ~KIND(NOTE_ATOMIC_ORDER);
     return has_hazard(&round->insights, hazards) && can_afford(match, round);
 }
 
@@ -121,7 +128,9 @@ bool variations_try(struct match *match, struct round *round, struct fault *faul
         if (!proves_nothing(fault)) {
             round->mismatch = again->mismatch;
             round->situation = trials[i].situation;
+            round->variation = trials[i].variation;
             put_first(&round->insights, trials[i].hazards);
+            put_first(&round->insights, trials[i].hazards & ~KIND(NOTE_ATOMIC_ORDER));
             return false;
         }
         if (!match_restart(match, fault))

@@ -59,6 +59,8 @@ def test_mistake_is_caught(judge, path):
         assert_verdict(result, stated(path, "expect"))
     assert_line_is_named(path, result)
     assert (stated(path, "says") or "") in " ".join(said)
+    if stated(path, "never says"):
+        assert stated(path, "never says") not in " ".join(said)
 
 
 @each(MISTAKES)

@@ -36,7 +36,8 @@ static enum note_kind kind_of_note(const struct origin *origin, enum use_kind us
                    ? NOTE_OVERFLOW
                    : NOTE_KIND_COUNT;
 
-    bool is_certain = use < USE_CONDITION || (use == USE_CONDITION && origin->kind < ORIGIN_LOCAL);
+    bool is_certain =
+        use < USE_CONDITION || (use == USE_CONDITION && origin->kind == ORIGIN_OVERRUN);
     if (origin->kind == ORIGIN_ABSENT_LANE)
         return is_certain ? NOTE_ABSENT_LANE : NOTE_POSSIBLY_ABSENT_LANE;
     return is_certain ? NOTE_UNINITIALIZED : NOTE_POSSIBLY_UNINITIALIZED;

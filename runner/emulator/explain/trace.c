@@ -1,5 +1,6 @@
 #include "runner/emulator/explain/trace.h"
 
+#include "runner/emulator/explain/loops.h"
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/ptx/demangle.h"
 
@@ -126,6 +127,10 @@ struct coverage {
     uint64_t written_after; /* the wrong element */
     uint64_t by_first_block;
     uint64_t by_last_block;
+    uint64_t by_first_slice[3]; /* the blocks at either end of each axis */
+    uint64_t by_last_slice[3];
+    uint64_t repeated; /* whose last store left them as they were */
+    uint32_t line;     /* of the last store before the wrong element */
 };
 
 /* The launch that wrote the nearest element, from before if possible. */
@@ -151,6 +156,16 @@ static struct coverage measure(const struct tracer *tracer, const struct task *t
 
         if (turn >= blocks)
             continue;
+
+        uint32_t block[3];
+        index_split(task_block(task, turn), task->shape.grid, block);
+        for (int axis = 0; axis < 3; axis++) {
+            coverage.by_first_slice[axis] += block[axis] == 0;
+            coverage.by_last_slice[axis] += block[axis] + 1 == task->shape.grid[axis];
+        }
+
+        coverage.line = i < tracer->index ? write->line : coverage.line;
+        coverage.repeated += (write->traits & TRAIT_REDUNDANT) != 0;
         coverage.written++;
         coverage.written_after += i > tracer->index;
         coverage.by_first_block += task_block(task, turn) == 0;
@@ -192,25 +207,63 @@ static bool has_run_out(const struct coverage *coverage)
             coverage->written % coverage->threads == 0);
 }
 
+/* The axis along which the first blocks have less to show than the last, or -1. Where blocks write
+ * the same elements, only the later one's stores are left. */
+static int find_overlap(const struct coverage *coverage)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (coverage->by_first_slice[axis] < coverage->by_last_slice[axis])
+            return axis;
+    }
+    return -1;
+}
+
+/* False if nothing shows that the grid ends too soon. */
+static bool explain_short_grid(struct text *text, const struct tracer *tracer,
+                               const struct coverage *coverage)
+{
+    const struct task *task = coverage->task;
+    int axis = find_edge(tracer, coverage);
+    bool is_flat = coverage->threads == (uint64_t)task->shape.grid[0] * task->shape.block[0];
+    bool has_loop = loops_repeat_store(task->program->kernel, coverage->line);
+
+    if (axis >= 0 && !is_flat)
+        text_format(text,
+                    "The grid is too small along %c%s: its last thread there wrote the element "
+                    "before. Round the number of blocks up, and check which size each axis covers.",
+                    "xyz"[axis], has_loop ? ", unless the loop around the store is at fault" : "");
+    else if (!(axis >= 0 && coverage->written_after == 0) && !has_run_out(coverage))
+        return false;
+    else if (has_loop)
+        text_add(text, "The output stops where the last block does. Check the step and the bound "
+                       "of the loop around the store. If each thread has a fixed share, the grid "
+                       "is too small: round the number of blocks up.");
+    else
+        text_add(text, "The grid is too small: the output stops where its last block does. Round "
+                       "the number of blocks up, as in (N + threads - 1) / threads, or let each "
+                       "thread loop.");
+    return true;
+}
+
 static void explain_gap(struct text *text, const struct tracer *tracer, const struct task *task)
 {
     struct coverage coverage = measure(tracer, task);
-    int axis = find_edge(tracer, &coverage);
-    bool is_flat = coverage.threads == (uint64_t)task->shape.grid[0] * task->shape.block[0];
+    int axis = find_overlap(&coverage);
 
     text_format(text, ": its %s thread%s wrote %s of the %s elements. ",
                 count_label(coverage.threads).text, coverage.threads == 1 ? "" : "s",
                 count_label(coverage.written).text, count_label(tracer->count).text);
 
-    if (axis >= 0 && !is_flat)
+    if (axis < 0 && explain_short_grid(text, tracer, &coverage))
+        return;
+
+    /* All that the first blocks lack must have been stored twice. */
+    if (axis >= 0 && 2 * coverage.by_first_slice[axis] < coverage.by_last_slice[axis] &&
+        coverage.repeated >= coverage.by_last_slice[axis] - coverage.by_first_slice[axis])
         text_format(text,
-                    "The grid is too small along %c: its last thread there wrote the element "
-                    "before. Round the number of blocks up, and check which size each axis covers.",
-                    "xyz"[axis]);
-    else if ((axis >= 0 && coverage.written_after == 0) || has_run_out(&coverage))
-        text_add(text, "The grid is too small: the output stops where its last block does. Round "
-                       "the number of blocks up, as in (N + threads - 1) / threads, or let each "
-                       "thread loop.");
+                    "Blocks along %c wrote the same elements over again. Check that the index "
+                    "uses blockIdx.%c, times a block's share.",
+                    "xyz"[axis], "xyz"[axis]);
     else if (coverage.written_after > 0 || coverage.threads >= tracer->count)
         text_format(text,
                     "%s, so look for a branch that skips the store, or an index that misses "

@@ -1,5 +1,13 @@
 #include "runner/emulator/explain/warnings.h"
 
+/* Kinds that have the same limit share it. */
+static uint32_t limit_of(enum note_kind kind)
+{
+    if (kind == NOTE_ATOMIC_ORDER)
+        return ATOMIC_ORDER_LIMIT;
+    return note_is_suspicion(kind) ? SUSPICION_LIMIT : WARNING_LIMIT;
+}
+
 bool warnings_have_room(const struct warnings *warnings, enum note_kind kind, uint32_t line)
 {
     uint32_t alike = 0;
@@ -9,9 +17,9 @@ bool warnings_have_room(const struct warnings *warnings, enum note_kind kind, ui
 
         if (note->kind == kind && note->line == line)
             return false;
-        alike += note_is_suspicion(note->kind) == note_is_suspicion(kind);
+        alike += limit_of(note->kind) == limit_of(kind);
     }
-    return alike < (note_is_suspicion(kind) ? SUSPICION_LIMIT : WARNING_LIMIT);
+    return alike < limit_of(kind);
 }
 
 void warnings_add(struct warnings *warnings, const struct warning *warning)
@@ -50,27 +58,33 @@ static bool is_mirrored(const struct insights *insights, const struct note *note
 /* A race makes a suspected one on either of its lines needless. And a read that came too early
  * finds memory unwritten, though setting that first is not the cure; but a line that races with
  * itself, as x += y does, needs both. */
-static bool is_due_to_race(const struct warnings *warnings, const struct note *note)
+static bool is_due_to(const struct note *note, const struct note *race)
 {
     bool is_unset = note->kind == NOTE_UNINITIALIZED || note->kind == NOTE_POSSIBLY_UNINITIALIZED;
+    bool is_suspected = note->kind == NOTE_POSSIBLE_RACE || note->kind == NOTE_ATOMIC_ORDER;
 
-    for (uint32_t i = 0; note->line != 0 && i < warnings->count; i++) {
-        const struct note *race = &warnings->list[i].note;
-
-        if (race->kind == NOTE_RACE &&
-            (race->line == note->line || race->other_line == note->line) &&
-            (note->kind == NOTE_POSSIBLE_RACE || (is_unset && race->line != race->other_line)))
-            return true;
-    }
-    return false;
+    return race->kind == NOTE_RACE && note->line != 0 &&
+           (race->line == note->line || race->other_line == note->line) &&
+           (is_suspected || (is_unset && race->line != race->other_line));
 }
 
 void warnings_list(const struct warnings *warnings, struct insights *out)
 {
     for (uint32_t i = 0; i < warnings->count && out->note_count < NOTE_LIMIT; i++) {
         const struct note *note = &warnings->list[i].note;
+        bool is_needless = is_mirrored(out, note);
+        bool has_effect = false;
 
-        if (!is_mirrored(out, note) && !is_due_to_race(warnings, note))
-            out->notes[out->note_count++] = *note;
+        for (uint32_t j = 0; j < warnings->count; j++) {
+            const struct note *other = &warnings->list[j].note;
+
+            is_needless |= is_due_to(note, other);
+            has_effect |= other->kind == NOTE_UNINITIALIZED && is_due_to(other, note);
+        }
+        if (is_needless)
+            continue;
+
+        out->notes[out->note_count] = *note;
+        out->notes[out->note_count++].has_effect = has_effect;
     }
 }

@@ -5,6 +5,7 @@
 
 #define WARNING_LIMIT 12
 #define SUSPICION_LIMIT 6
+#define ATOMIC_ORDER_LIMIT 3 /* apart from the other suspicions, so as not to crowd them out */
 
 struct warning {
     uint64_t block; /* the turn of the block that gave it */
@@ -14,7 +15,7 @@ struct warning {
 /* Starts as {0}. */
 struct warnings {
     uint32_t count;
-    struct warning list[WARNING_LIMIT + SUSPICION_LIMIT];
+    struct warning list[WARNING_LIMIT + SUSPICION_LIMIT + ATOMIC_ORDER_LIMIT];
 };
 
 /* False if such a warning would be dropped, so that it need not be worded. */

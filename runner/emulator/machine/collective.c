@@ -248,6 +248,39 @@ static bool run_matrix(struct warp *warp, const struct path *path)
     return succeeded;
 }
 
+static uint32_t mask_of(const struct warp *warp, const struct path *path, unsigned lane)
+{
+    const struct operand *mask = &instruction_sources(path->next)[path->next->source_count - 1];
+    const struct row *bank =
+        mask->bank == BANK_CONSTANTS ? warp->banks[BANK_CONSTANTS] : path->frame->rows;
+
+    return bank[mask->row].lanes[lane] | 1U << lane;
+}
+
+/* A lane is ordered only with those that its mask names. */
+static void order_lanes(struct warp *warp, const struct meeting *meeting)
+{
+    struct ordering *ordering = &warp->block->ordering;
+    uint32_t ordered = 0;
+
+    for (const struct path *path = meeting->paths; path < meeting->paths + meeting->path_count;
+         path++) {
+        while (path->lanes & ~ordered) {
+            uint32_t mask = path->next->family == FAMILY_MATRIX
+                                ? ALL_LANES
+                                : mask_of(warp, path, first_lane(path->lanes & ~ordered));
+
+            if (!(warp->live & ~mask)) {
+                ordering_sync_warp(ordering, warp->index);
+                return;
+            }
+            ordering_sync_lanes(ordering, warp->index, mask);
+            warp->block->steps += STEPS_PER_LANE * count_lanes(mask);
+            ordered |= mask;
+        }
+    }
+}
+
 /* Carries the instruction out for the path, and for those that wait with lanes that it needs. */
 static bool meet(struct warp *warp, struct path path, uint32_t needed)
 {
@@ -269,7 +302,7 @@ static bool meet(struct warp *warp, struct path path, uint32_t needed)
             meeting.paths[meeting.path_count++] = other;
     }
 
-    ordering_sync_warp(&warp->block->ordering, warp->index);
+    order_lanes(warp, &meeting);
     if (path.next->family == FAMILY_MATRIX)
         succeeded = run_matrix(warp, &meeting.paths[0]);
     else if (path.next->operation != OP_WARP_SYNC)

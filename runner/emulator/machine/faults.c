@@ -1,6 +1,7 @@
 /* Names places in memory as the user would, and explains the accesses that are not allowed. */
 #include "runner/emulator/machine/memory.h"
 
+#include "base/memory.h"
 #include "runner/emulator/explain/overflow.h"
 #include "runner/emulator/ptx/demangle.h"
 
@@ -12,11 +13,16 @@
 /* How far before even a small array a subtraction may plausibly reach. */
 #define HALO_BYTES 4096
 
+/* The widest element that one access moves. */
+#define ELEMENT_BYTES_LIMIT 16
+
 /* An array as the user thinks of it. */
 struct array {
     const char *name;
     uint64_t size;
     uint32_t element_size; /* 0 if unknown */
+    uint32_t dimensions;   /* 0 for a flat index, as one that is out of bounds must have */
+    const uint64_t *shape;
 };
 
 static const char *verb(struct access access)
@@ -29,7 +35,21 @@ static int64_t floor_divide(int64_t value, int64_t divisor)
     return value / divisor - (value % divisor < 0);
 }
 
-/* "output[1025]", "output[1024] to output[1027]" or "4 bytes at offset 64 of tile". */
+static void name_element(struct text *text, struct array array, int64_t index)
+{
+    text_add(text, array.name);
+    for (uint32_t axis = 1; axis < array.dimensions; axis++) {
+        int64_t stride = 1;
+
+        for (uint32_t inner = axis; inner < array.dimensions; inner++)
+            stride *= (int64_t)array.shape[inner];
+        text_format(text, "[%" PRId64 "]", index / stride);
+        index %= stride;
+    }
+    text_format(text, "[%" PRId64 "]", index);
+}
+
+/* "C[2][0]", "output[1024] to output[1027]" or "4 bytes at offset 64 of tile". */
 static void describe_place(struct text *text, struct array array, int64_t offset, uint32_t size)
 {
     if (array.element_size == 0 || offset % array.element_size != 0) {
@@ -40,9 +60,11 @@ static void describe_place(struct text *text, struct array array, int64_t offset
 
     int64_t first = floor_divide(offset, array.element_size);
     int64_t last = floor_divide(offset + size - 1, array.element_size);
-    text_format(text, "%s[%" PRId64 "]", array.name, first);
-    if (last > first)
-        text_format(text, " to %s[%" PRId64 "]", array.name, last);
+    name_element(text, array, first);
+    if (last > first) {
+        text_add(text, " to ");
+        name_element(text, array, last);
+    }
 }
 
 static void describe_overrun(struct text *text, struct array array, int64_t offset, uint32_t size)
@@ -101,11 +123,38 @@ static const char *advice_on_overrun(const struct block *block, int64_t offset, 
     return " Check how the index is worked out.";
 }
 
+/* An unsigned index that went below zero lands 2^32 elements beyond a place just before its array.
+ * Other arrays may lie nearer to that, and are not the ones to name. */
+static bool explain_wrap(struct text *text, const struct region_table *memory, uint64_t address,
+                         uint32_t size)
+{
+    for (uint64_t scale = 1; scale <= ELEMENT_BYTES_LIMIT; scale *= 2) {
+        uint64_t meant = address - (scale << 32);
+        const struct region *region = region_after(memory, meant);
+
+        if (!region || region->address - meant > region->size + HALO_BYTES)
+            continue;
+
+        describe_overrun(text, (struct array){region->name, region->size, region->element_size},
+                         (int64_t)(address - region->address), size);
+        text_format(text,
+                    " The index is what %" PRId64 " wraps around to in unsigned arithmetic, and "
+                    "threadIdx and blockIdx are unsigned too. Test before subtracting, as in "
+                    "if (i > 0).",
+                    floor_divide((int64_t)(meant - region->address), (int64_t)scale));
+        return true;
+    }
+    return false;
+}
+
 static enum fault_kind explain_global(struct text *text, const struct block *block,
                                       uint64_t address, struct access access)
 {
     const struct region *region = region_nearest(block->launch->memory, address);
+    bool is_far = !region || address > region->address + region->size + GIB;
 
+    if (is_far && explain_wrap(text, block->launch->memory, address, access.size))
+        return FAULT_OUT_OF_BOUNDS;
     if (!region)
         return explain_wild(text, address);
 
@@ -175,8 +224,9 @@ void memory_describe(struct text *text, const struct launch *launch, uint64_t ad
     }
 
     const struct region *region = region_find(launch->memory, address, 1);
-    describe_place(text, (struct array){region->name, region->size, region->element_size},
-                   (int64_t)(address - region->address), size);
+    struct array whole = {region->name, region->size, region->element_size, region->dimensions,
+                          region->shape};
+    describe_place(text, whole, (int64_t)(address - region->address), size);
 }
 
 static enum fault_kind explain_shared(struct text *text, const struct launch *launch,

@@ -94,6 +94,19 @@ static void count_turns(struct warp *warp, const struct instruction *instruction
     warp->loads.misses |= addresses->count > 0 && instruction->round != 0;
 }
 
+/* An atomic can act as if it had come earlier only if it would have changed nothing then either. */
+static uint64_t take_stale(struct warp *warp, const struct instruction *instruction, unsigned lane,
+                           uint64_t old, bool is_global)
+{
+    struct stale_values *stale = &warp->block->stale;
+    enum type type = instruction->type;
+    uint64_t older = type_extend(type, bytes_load(stale->bytes[lane], type_bytes(type)));
+
+    stale->lanes = 0;
+    return type_extend(type, new_value(warp, instruction, lane, older, is_global)) == older ? older
+                                                                                            : old;
+}
+
 static bool update_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
                         const struct view *view, uint32_t offset)
 {
@@ -121,6 +134,8 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
 
     if (is_kept)
         bytes_store(bytes, size, value);
+    if (warp->block->stale.lanes)
+        old = take_stale(warp, instruction, lane, old, is_global);
     if (instruction->destination_count > 0)
         lane_write(warp, instruction->operands, lane, old);
     return true;

@@ -1,5 +1,6 @@
 /* Checks atomics on global memory, and sees the locks that are made of them. */
 #include "runner/emulator/races/cursor.h"
+#include "runner/emulator/races/race.h"
 
 static bool takes_lock(const struct instruction *instruction, uint64_t old, uint64_t value)
 {
@@ -19,6 +20,21 @@ static bool is_worth_keeping(const struct cursor *cursor, const struct touch *no
              cursor_relate(cursor, now, change) != RELATION_ORDERED);
 }
 
+static void suspect_turns(const struct cursor *cursor, const struct touch *now,
+                          const struct touch *change)
+{
+    struct block *block = cursor->block;
+
+    if (change->serial < cursor->horizon || !touches_take_turns(now, change))
+        return;
+
+    enum relation relation = cursor_relate(cursor, now, change);
+    if (relation > RELATION_SAME_WARP)
+        race_warn(block->launch,
+                  &(struct race){cursor->address, *now, *change, relation, CONFLICT_RESULT},
+                  block->turn, &block->warnings);
+}
+
 /* False if it is lost. */
 static bool update_word(const struct cursor *cursor, const struct instruction *instruction,
                         struct touch now, const struct lane_access *access)
@@ -26,6 +42,7 @@ static bool update_word(const struct cursor *cursor, const struct instruction *i
     const struct touch *change = cursor_find(cursor, cursor_last_change(cursor));
     bool is_store = now.traits & TRAIT_BLIND && instruction->operation == OP_EXCHANGE;
 
+    suspect_turns(cursor, &now, change);
     if (cursor_check_write(cursor, &now) && !is_store &&
         cursor_may_overtake(cursor, now, cursor_find(cursor, PLANE_WRITE)))
         return false;
@@ -76,15 +93,18 @@ bool global_update(struct warp *warp, const struct instruction *instruction,
         touch_by(global_touch(warp, instruction), access->lane, address, access->size);
 
     cursor_seek(&cursor, address);
-    bool was_changed = cursor_find(&cursor, cursor_last_change(&cursor))->serial >=
-                       block->launch->task->first_serial;
+    struct touch change = *cursor_find(&cursor, cursor_last_change(&cursor));
+    bool was_changed = change.serial >= block->launch->task->first_serial;
     if (instruction_acquires(instruction) && (old != value || !only_fetches(instruction)))
         cursor_acquire(&cursor, &touch);
 
     if ((old == value && !may_tell(block, instruction)) ||
         !global_begin_write(warp, instruction, access->view, &touch)) {
         global_remember_look(warp, instruction, access);
-        block->stale.lanes = 0;
+
+        /* It may miss an overwrite. What it makes of additions shows when blocks are reversed. */
+        if (!(change.traits & TRAIT_BLIND))
+            block->stale.lanes = 0;
         return true;
     }
 

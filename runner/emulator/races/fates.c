@@ -5,6 +5,9 @@
 /* If the registers have not settled by then, every value counts as tested. */
 #define PASS_LIMIT 16
 
+/* In instructions, from a load to the store that puts its value back. */
+#define REWRITE_DISTANCE 64
+
 #define DECIDES (FATE_COMPARED | FATE_TESTED)
 
 static bool is_register(const struct operand *operand)
@@ -87,6 +90,30 @@ static bool spread(const struct function *function, uint8_t *fates)
     return has_changed;
 }
 
+static bool have_one_address(const struct instruction *load, const struct instruction *store)
+{
+    const struct operand *from = instruction_sources(load);
+    const struct operand *to = instruction_sources(store);
+
+    return load->space == store->space && load->offset == store->offset && from->bank == to->bank &&
+           from->row == to->row;
+}
+
+static void find_rewrite(struct function *function, uint32_t index)
+{
+    struct instruction *store = &function->instructions[index];
+
+    for (uint32_t i = index; i-- > 0 && index - i <= REWRITE_DISTANCE;) {
+        struct instruction *load = &function->instructions[i];
+
+        if (load->operation == OP_LOAD && have_one_address(load, store)) {
+            load->fate |= FATE_REWRITTEN;
+            store->fate |= FATE_REWRITTEN;
+            return;
+        }
+    }
+}
+
 void fates_trace(struct function *function, uint32_t register_count, struct program *program)
 {
     AUTO_FREE uint8_t *fates = xcalloc(register_count, sizeof *fates);
@@ -99,6 +126,8 @@ void fates_trace(struct function *function, uint32_t register_count, struct prog
         struct instruction *instruction = &function->instructions[i];
         bool is_load = instruction->operation == OP_LOAD;
 
+        if (instruction->operation == OP_STORE && instruction->space <= SPACE_SHARED)
+            find_rewrite(function, i);
         if (!is_load && instruction->family != FAMILY_ATOMIC)
             continue;
 

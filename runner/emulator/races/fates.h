@@ -4,6 +4,6 @@
 
 #include "runner/emulator/program.h"
 
-/* Sets `fate` in each load and atomic, and the program's `polls_global`. The function's registers
- * are still virtual. */
+/* Sets `fate` in each load, store and atomic, and the program's `polls_global`. The function's
+ * registers are still virtual. */
 void fates_trace(struct function *function, uint32_t register_count, struct program *program);

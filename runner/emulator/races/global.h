@@ -34,6 +34,7 @@ bool global_store_lane(struct warp *warp, const struct instruction *instruction,
                        const struct lane_access *access, uint64_t value);
 
 /* atomics.c: comes before an atomic changes `old` to `value`. Blocks are running in order. False if
- * the launch's variation lets the change be lost. */
+ * the launch's variation lets the change be lost. One that changes nothing may get a stale value.
+ */
 bool global_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, uint64_t old, uint64_t value);

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "runner/emulator/races/touch.h"
 
+#include <stddef.h>
+
 static uint32_t later(uint32_t left, uint32_t right)
 {
     return left > right ? left : right;
@@ -11,13 +13,14 @@ static uint32_t later(uint32_t left, uint32_t right)
 void ordering_begin_block(struct ordering *ordering, uint32_t warp_count)
 {
     if (ordering->is_used)
-        *ordering = (struct ordering){0};
+        memset(ordering, 0, offsetof(struct ordering, lanes));
     for (uint32_t i = 0; i < ordering->warp_count; i++)
         ordering->known[i].warps[i] = 0;
 
     ordering->time = 0;
     ordering->warp_count = warp_count;
     ordering->has_polled = false;
+    ordering->parted_warps = 0;
 }
 
 static void join(struct ordering *ordering, struct clock *into, const struct clock *from)
@@ -38,6 +41,28 @@ void ordering_acquire(struct ordering *ordering, uint32_t warp, enum channel cha
 {
     join(ordering, &ordering->known[warp], &ordering->released[channel]);
     ordering_sync_warp(ordering, warp);
+}
+
+void ordering_sync_lanes(struct ordering *ordering, uint32_t warp, uint32_t lanes)
+{
+    struct lane_clocks *clocks = &ordering->lanes[warp];
+    uint32_t joined[WARP_SIZE] = {0};
+
+    if (!(ordering->parted_warps >> warp & 1))
+        *clocks = (struct lane_clocks){ordering->known[warp].warps[warp]};
+    ordering_sync_warp(ordering, warp);
+    ordering->parted_warps |= 1U << warp;
+
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        const uint32_t *known = clocks->known[__builtin_ctz(rest)];
+
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            joined[lane] = later(joined[lane], known[lane]);
+    }
+    for (uint32_t rest = lanes; rest; rest &= rest - 1)
+        joined[__builtin_ctz(rest)] = ordering->time;
+    for (uint32_t rest = lanes; rest; rest &= rest - 1)
+        memcpy(clocks->known[__builtin_ctz(rest)], joined, sizeof joined);
 }
 
 void ordering_fence(struct ordering *ordering, uint32_t warp, enum thread_scope scope)

@@ -1,9 +1,10 @@
 /* Which accesses come before which, within a launch: a vector clock for each warp of the running
  * block, and one for each earlier block that has published anything.
  *
- * It errs towards order, so that correct code is never taken for a race. A warp instruction or a
- * fence orders all of the warp's lanes, whatever its mask. A block's flags in one state space count
- * as one. Whoever sees one block's flag follows all that earlier blocks have published too. */
+ * It errs towards order, so that correct code is never taken for a race. A fence orders all of the
+ * warp's lanes, and so does a warp instruction whose mask names all that are left. A block's flags
+ * in one state space count as one. Whoever sees one block's flag follows all that earlier blocks
+ * have published too. */
 #pragma once
 
 #include "runner/emulator/program.h"
@@ -35,6 +36,12 @@ struct lock {
     bool has_changed_hands;
 };
 
+/* For a warp of which only some lanes have met since all last did. */
+struct lane_clocks {
+    uint32_t settled;                     /* all of the warp follows what is older */
+    uint32_t known[WARP_SIZE][WARP_SIZE]; /* for each lane, a clock over the others */
+};
+
 /* Starts as {0}. */
 struct ordering {
     uint32_t time;
@@ -49,6 +56,8 @@ struct ordering {
     struct clock released[CHANNEL_COUNT];
     struct clock fenced[THREAD_SCOPE_COUNT]; /* what some warp's fence has come after */
     struct lock locks[WARPS_PER_BLOCK];
+    uint32_t parted_warps;                     /* a mask of those whose `lanes` are in use */
+    struct lane_clocks lanes[WARPS_PER_BLOCK]; /* last, because it needs no clearing */
 };
 
 /* What a launch's blocks have published. Starts as {0}. */
@@ -62,6 +71,9 @@ void ordering_begin_block(struct ordering *ordering, uint32_t warp_count);
 /* Hands on all that the warp has done and knows, as a barrier does. */
 void ordering_release(struct ordering *ordering, uint32_t warp, enum channel channel);
 void ordering_acquire(struct ordering *ordering, uint32_t warp, enum channel channel);
+
+/* The lanes of a mask have met, and others of the warp have not. */
+void ordering_sync_lanes(struct ordering *ordering, uint32_t warp, uint32_t lanes);
 
 void ordering_fence(struct ordering *ordering, uint32_t warp, enum thread_scope scope);
 
@@ -86,11 +98,18 @@ static inline uint32_t ordering_now(const struct ordering *ordering, uint32_t wa
     return own > ordering->settled ? own : ordering->settled;
 }
 
-/* Whether what `warp` does now follows what `other` did at `time`. */
-static inline bool ordering_follows(const struct ordering *ordering, uint32_t warp, uint32_t other,
-                                    uint32_t time)
+/* Whether what `thread` does now follows what `other` did at `time`. */
+static inline bool ordering_follows(const struct ordering *ordering, uint32_t thread,
+                                    uint32_t other, uint32_t time)
 {
-    return time < ordering->settled || time < ordering->known[warp].warps[other];
+    uint32_t warp = thread / WARP_SIZE;
+    const struct lane_clocks *lanes = &ordering->lanes[warp];
+
+    if (time < ordering->settled)
+        return true;
+    if (ordering->parted_warps >> warp & 1 && other / WARP_SIZE == warp)
+        return time < lanes->settled || time < lanes->known[thread % WARP_SIZE][other % WARP_SIZE];
+    return time < ordering->known[warp].warps[other / WARP_SIZE];
 }
 
 /* Whether the warp follows what the block of that serial has published. */
@@ -113,6 +132,7 @@ static inline void ordering_sync_block(struct ordering *ordering)
 static inline void ordering_sync_warp(struct ordering *ordering, uint32_t warp)
 {
     ordering->known[warp].warps[warp] = ++ordering->time;
+    ordering->parted_warps &= ~(1U << warp);
 }
 
 static inline enum thread_scope scope_of(const struct instruction *instruction)

@@ -1,5 +1,6 @@
 #include "runner/emulator/races/race.h"
 
+#include "runner/emulator/explain/loops.h"
 #include "runner/emulator/machine/memory.h"
 #include "runner/emulator/ptx/demangle.h"
 
@@ -14,49 +15,62 @@ static const char *verb_of(const struct timeline *timeline, const struct touch *
 
 static const char *cure_for_atomics(const struct touch *plain, enum relation relation)
 {
+    if (plain->traits & TRAIT_REWRITES)
+        return "An atomic protects a value only from other atomics, so this change must be one "
+               "too, "
+               "such as atomicAdd. If it needs the finished value, it belongs after "
+               "__syncthreads() within a block, and in a second kernel between blocks.";
     if (relation <= RELATION_SAME_BLOCK)
         return "An atomic protects a value only from other atomics. Put __syncthreads() between "
-               "the "
-               "two, where every thread of the block reaches it. If this line adds to the value, "
-               "use atomicAdd for that.";
+               "the two, where every thread of the block reaches it.";
     if (plain->traits & TRAIT_WRITES)
         return "Blocks run in any order, and __syncthreads() does not reach beyond one. Set a "
                "starting value before the launch, with cudaMemset or an earlier kernel, and make "
                "every change within the launch an atomic.";
     return "Blocks run in any order, so the value is complete only when the launch ends. Use it in "
-           "a second kernel. If this line adds to it, use atomicAdd for that.";
+           "a second kernel.";
 }
 
-static const char *cure_between_blocks(const struct race *race)
+/* A line reads what it writes in another thread. */
+static const char *cure_for_one_line(const struct race *race)
 {
-    if (race->earlier.line == race->now.line)
-        return "If threads add into one variable, use atomicAdd. Otherwise write to another buffer "
-               "than the one that is read, or use a launch for each step: blocks run in any order.";
-    return "Blocks run in any order, and __syncthreads() does not reach beyond one. Do the later "
-           "step in a second launch, or give each block elements of its own.";
+    if (race->now.traits & race->earlier.traits & TRAIT_REWRITES)
+        return "Both change the same variable. If threads add into it, use atomicAdd; otherwise "
+               "give each an element of its own.";
+    if (race->relation == RELATION_OTHER_BLOCK)
+        return "Blocks run in any order. Write to another buffer than the one that is read, or use "
+               "a launch for each step.";
+    if (race->relation == RELATION_SAME_WARP)
+        return "The threads of a warp need not run in step. If each step reads what the last one "
+               "wrote, put __syncthreads() between the steps; within one warp, use shuffles, or "
+               "__syncwarp() between each read and write.";
+    return "If each step reads what the last one wrote, put __syncthreads() between the steps.";
 }
 
-static const char *cure_within_block(const struct race *race)
+static const char *cure_within_block(const struct launch *launch, const struct race *race)
 {
-    if (race->earlier.line == race->now.line && race->relation == RELATION_SAME_WARP)
-        return "If threads add into one variable, use atomicAdd. If each step reads what the last "
-               "one wrote, put __syncthreads() between the steps; within one warp, use shuffles, "
-               "or __syncwarp() between each read and write.";
-    if (race->earlier.line == race->now.line)
-        return "If threads add into one variable, use atomicAdd. If each step reads what the last "
-               "one wrote, put __syncthreads() between the steps.";
+    const struct function *kernel = launch->program->kernel;
+
+    if (loops_lack_last_barrier(kernel, race->now.line, race->earlier.line) ||
+        loops_lack_last_barrier(kernel, race->earlier.line, race->now.line))
+        return "A barrier parts the two within one pass of the loop, but none parts one pass from "
+               "the next. Put another __syncthreads() at the end of the loop's body.";
     if (race->relation == RELATION_SAME_WARP)
         return "The threads of a warp need not run in step. Put __syncthreads() between the two "
-               "accesses, or __syncwarp() if only one warp takes part.";
+               "accesses, or a __syncwarp() whose mask names both if only one warp takes part.";
     return "Put __syncthreads() between the two accesses, where every thread of the block reaches "
            "it.";
 }
 
-static const char *cure_of(const struct race *race)
+static const char *cure_of(const struct launch *launch, const struct race *race)
 {
     uint32_t both = race->now.traits & race->earlier.traits;
     uint32_t either = race->now.traits | race->earlier.traits;
 
+    if (race->conflict == CONFLICT_RESULT)
+        return "So what an atomic returns does not follow the order of blocks or threads. Work a "
+               "position out from blockIdx and threadIdx, or take all of it from the atomic's "
+               "result; for a running total, scan the blocks' sums in a launch of their own.";
     if (race->relation == RELATION_OTHER_STREAM)
         return "They are in different streams. Put both in one stream, or record an event after "
                "the first and make the other stream wait for it with cudaStreamWaitEvent.";
@@ -80,8 +94,12 @@ static const char *cure_of(const struct race *race)
     if (both & TRAIT_WRITES && race->earlier.line == race->now.line)
         return "Give each thread an element of its own, let only one of them write, or use an "
                "atomic such as atomicAdd.";
-    return race->relation == RELATION_OTHER_BLOCK ? cure_between_blocks(race)
-                                                  : cure_within_block(race);
+    if (race->earlier.line == race->now.line)
+        return cure_for_one_line(race);
+    if (race->relation == RELATION_OTHER_BLOCK)
+        return "Blocks run in any order, and __syncthreads() does not reach beyond one. Do the "
+               "later step in a second launch, or give each block elements of its own.";
+    return cure_within_block(launch, race);
 }
 
 /* `beside` is the touch that has been named already, if there is one. */
@@ -140,7 +158,7 @@ static void describe(struct text *text, const struct launch *launch, const struc
                        "the newest as it names. Other threads need a __syncthreads() after that.");
     else
         text_format(text, ", and nothing orders the two: on a GPU either may come first. %s",
-                    cure_of(race));
+                    cure_of(launch, race));
 
     if (task->program)
         text_format(text, " The kernel is %s.", demangle(task->program->kernel->source->name).text);
@@ -161,18 +179,41 @@ static bool is_more_careful(const struct touch *touch, const struct touch *other
            (!(other->traits & TRAIT_ATOMIC) || other->traits & ~touch->traits & TRAIT_BLIND);
 }
 
+/* Right code lets threads store to a spare word, or leaves it to chance which of them is chosen. */
+static bool may_be_contest(const struct launch *launch, const struct race *race)
+{
+    uint32_t either = race->now.traits | race->earlier.traits;
+
+    if (!(race->now.traits & race->earlier.traits & TRAIT_WRITES) ||
+        either & (TRAIT_ATOMIC | TRAIT_REWRITES | TRAIT_LOCKED) ||
+        race->now.line != race->earlier.line || race->relation == RELATION_OTHER_STREAM)
+        return false;
+    return space_of_address(race->address) == SPACE_SHARED ||
+           region_find(launch->memory, race->address, 1)->kind != REGION_OUTPUT;
+}
+
+static enum note_kind kind_of(const struct launch *launch, const struct race *race)
+{
+    if (race->conflict == CONFLICT_RESULT)
+        return NOTE_ATOMIC_ORDER;
+    return race->conflict == CONFLICT_RACE && !may_be_contest(launch, race) ? NOTE_RACE
+                                                                            : NOTE_POSSIBLE_RACE;
+}
+
 void race_warn(const struct launch *launch, const struct race *found, uint64_t turn,
                struct warnings *warnings)
 {
     struct race race = *found;
-    bool is_certain = race.conflict == CONFLICT_RACE;
 
-    if (race.conflict >= CONFLICT_ORDER && is_more_careful(&race.now, &race.earlier)) {
+    /* The mark goes to the atomic whose result is used. */
+    if (race.conflict == CONFLICT_RESULT
+            ? !(race.now.traits & TRAIT_USED)
+            : race.conflict >= CONFLICT_ORDER && is_more_careful(&race.now, &race.earlier)) {
         race.now = found->earlier;
         race.earlier = found->now;
     }
 
-    enum note_kind kind = is_certain ? NOTE_RACE : NOTE_POSSIBLE_RACE;
+    enum note_kind kind = kind_of(launch, &race);
     if (!warnings_have_room(warnings, kind, race.now.line))
         return;
 

@@ -382,6 +382,20 @@ void shadow_store_lane(struct warp *warp, const struct instruction *instruction,
     }
 }
 
+/* An atomic that changes nothing may come before another's overwrite, and miss it. */
+static void check_look(struct block *block, struct touch touch, const struct lane_access *access)
+{
+    const struct touch *update = &block->shadow.uses[access->offset / 4].update;
+
+    if (!(update->traits & TRAIT_BLIND) || !check(block, access->offset, touch, update) ||
+        block->launch->variation != VARIATION_STALE_READS)
+        return;
+
+    for (uint32_t skip = 0; skip < access->size; skip += 4)
+        stale_values_add(&block->stale, access, skip, update->bytes,
+                         block->shadow.previous + (access->offset + skip) / 4 * 4);
+}
+
 bool shadow_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, bool is_change)
 {
@@ -402,9 +416,15 @@ bool shadow_update(struct warp *warp, const struct instruction *instruction,
     if (check(block, offset, touch, &shadow->writes[offset / 4].last) &&
         block->launch->variation == VARIATION_STALE_READS)
         return false;
-    if (!is_change)
+    if (!is_change) {
+        check_look(block, touch, access);
         return true;
+    }
 
+    if (uses->update.serial == touch.serial && touches_take_turns(&touch, &uses->update) &&
+        relation_in_block(&block->ordering, &touch, &uses->update) == RELATION_SAME_BLOCK)
+        warn(block, offset,
+             (struct race){0, touch, uses->update, RELATION_SAME_BLOCK, CONFLICT_RESULT});
     check(block, offset, touch, &uses->reads[1]);
     check(block, offset, touch, &uses->reads[0]);
     if ((touch.traits | uses->update.traits) & TRAIT_BLIND)

@@ -71,7 +71,8 @@ void shadow_store(struct warp *warp, const struct instruction *instruction,
 void shadow_store_lane(struct warp *warp, const struct instruction *instruction,
                        const struct lane_access *access, uint64_t value);
 
-/* Comes before an atomic. False if the launch's variation lets its change be lost. */
+/* Comes before an atomic. False if the launch's variation lets its change be lost. One that
+ * changes nothing may get a stale value. */
 bool shadow_update(struct warp *warp, const struct instruction *instruction,
                    const struct lane_access *access, bool is_change);
 

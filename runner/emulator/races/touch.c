@@ -12,7 +12,9 @@ static enum conflict read_conflict(uint32_t read, uint32_t write, enum relation 
     if (write & TRAIT_REDUNDANT || is_echoed(write, relation) || traits_poll(read))
         return CONFLICT_NONE;
     if (read & TRAIT_ATOMIC && write & TRAITS_STRONG)
-        return read & TRAIT_USED && !(read & TRAIT_COMPARED) ? CONFLICT_ORDER : CONFLICT_NONE;
+        return read & TRAIT_USED && (!(read & TRAIT_COMPARED) || write & TRAIT_OVERWRITES)
+                   ? CONFLICT_ORDER
+                   : CONFLICT_NONE;
 
     /* A plain look beside a maximum or a compare-and-swap is a common, harmless first guess. */
     if (read & TRAIT_COMPARED && write & TRAIT_UPDATES &&

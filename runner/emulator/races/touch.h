@@ -33,6 +33,7 @@ enum trait {
     TRAIT_BLIND =
         1 << 19, /* an exchange or a swap whose thread does not look at what it replaced */
     TRAIT_OVERWRITES = 1 << 20, /* such an exchange, of a value that is no constant */
+    TRAIT_REWRITES = 1 << 21,   /* as FATE_REWRITTEN */
 
     TRAITS_STRONG = TRAIT_VOLATILE | TRAIT_ATOMIC,
 };
@@ -66,7 +67,8 @@ static inline uint32_t traits_of(const struct instruction *instruction)
            (instruction->semantics & SEMANTICS_BLOCK_SCOPE ? TRAIT_BLOCK_SCOPE : 0) |
            (instruction->fate & FATE_USED ? TRAIT_USED : 0) |
            (instruction->fate & FATE_COMPARED ? TRAIT_COMPARED : 0) |
-           (instruction->fate & FATE_TESTED ? TRAIT_TESTED : 0);
+           (instruction->fate & FATE_TESTED ? TRAIT_TESTED : 0) |
+           (instruction->fate & FATE_REWRITTEN ? TRAIT_REWRITES : 0);
 }
 
 /* What an atomic that changes the value has, beyond those. One that does not counts as a read. */
@@ -134,7 +136,8 @@ static inline enum relation relation_in_block(const struct ordering *ordering,
     uint32_t warp = now->thread / WARP_SIZE;
     uint32_t other = earlier->thread / WARP_SIZE;
 
-    if (earlier->thread == now->thread || ordering_follows(ordering, warp, other, earlier->time))
+    if (earlier->thread == now->thread ||
+        ordering_follows(ordering, now->thread, earlier->thread, earlier->time))
         return RELATION_ORDERED;
     if (warp != other)
         return RELATION_SAME_BLOCK;
@@ -160,6 +163,9 @@ static inline struct touch touch_echo(struct touch now, const struct touch *last
 enum conflict {
     CONFLICT_NONE,
 
+    /* Two atomics, of which one gives its thread a result that depends on their order. */
+    CONFLICT_RESULT,
+
     /* Lanes that store to one volatile word at once. That is how old code elects a lane. */
     CONFLICT_COLLISION,
 
@@ -170,3 +176,11 @@ enum conflict {
 
 enum conflict touches_conflict(const struct touch *now, const struct touch *earlier,
                                enum relation relation);
+
+/* Whether an atomic and the change before it would give other results in the opposite order. Lanes
+ * of one warp are not asked about, since they always take their turns in order. */
+static inline bool touches_take_turns(const struct touch *now, const struct touch *change)
+{
+    return (now->traits | change->traits) & TRAIT_USED && change->traits & TRAIT_ATOMIC &&
+           !(now->traits & TRAIT_REDUNDANT) && now->bytes & change->bytes;
+}

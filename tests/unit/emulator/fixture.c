@@ -90,7 +90,8 @@ static bool check_notes(const char *what, struct expected_note expected)
     for (uint32_t i = 0; i < insights->note_count; i++) {
         const struct note *note = &insights->notes[i];
 
-        count += !note_is_hint(note->kind);
+        count += !note_is_hint(note->kind) &&
+                 (note->kind != NOTE_ATOMIC_ORDER || expected.kind == NOTE_ATOMIC_ORDER);
         is_found =
             is_found || (note->kind == expected.kind && note->line == line &&
                          note->other_line == other_line && strstr(note->message, expected.words));

@@ -47,8 +47,8 @@ struct expected_note {
     const char *words; /* NULL if there must be no note */
 };
 
-/* Checks that fixture.insights has this note and no other, hints on speed aside. `what` names the
- * case in a failure. */
+/* Checks that fixture.insights has this note and no other, hints on speed aside. A note on the
+ * order of atomics counts only if that is the kind expected. `what` names the case in a failure. */
 void assert_note(const char *what, struct expected_note expected);
 
 /* These two take the insights first. */

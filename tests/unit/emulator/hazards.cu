@@ -293,6 +293,12 @@ KERNEL(overflows_index)
     output[threadIdx.x] = data[start];
 }
 
+KERNEL(looks_behind)
+{
+    if (threadIdx.x >= n || is_wrong)
+        output[threadIdx.x] = data[threadIdx.x - n]; // unsigned difference
+}
+
 KERNEL(overflows_data)
 {
     if (data[threadIdx.x] * n < 0)
@@ -333,4 +339,18 @@ KERNEL(fills_rows)
 KERNEL(counts)
 {
     atomicAdd(output + threadIdx.x % 4, n); // counting
+}
+
+// Blocks lie n elements apart along x, and `is_wrong` apart along y.
+KERNEL(fills_spaced)
+{
+    int i = blockIdx.y * is_wrong + blockIdx.x * n + threadIdx.x;
+
+    output[i] = i;
+}
+
+KERNEL(fills_in_steps)
+{
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < 4096; i += n)
+        output[i] = i;
 }

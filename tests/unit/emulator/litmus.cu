@@ -315,7 +315,7 @@ KERNEL(consume)
 KERNEL(take_tickets)
 {
     if (threadIdx.x % 32 == 0)
-        output[atomicAdd(flags, 1)] = me();
+        output[atomicAdd(flags, 1)] = me(); // ticket
 }
 
 KERNEL(shared_write_read)
@@ -481,4 +481,106 @@ KERNEL(await_other_block)
     if (me() == options)
         while (atomicAdd(flags, 0) == 0) // endless wait
             continue;
+}
+
+// What atomics give back.
+
+KERNEL(count_then_take)
+{
+    if (me() == 0)
+        atomicAdd(flags, 1); // count before a ticket
+    order(options);
+    if (me() == n)
+        output[0] = atomicAdd(flags, 2); // ticket after a count
+}
+
+KERNEL(shared_tickets)
+{
+    __shared__ int next;
+
+    next = 0;
+    __syncthreads();
+    if (me() == 0 || me() == n)
+        output[atomicAdd(&next, 1)] = me(); // shared ticket
+}
+
+// With options, the first atomic takes the value out, so that nothing can be lost.
+__device__ void add_by_exchange(int *total, int options)
+{
+    if (options == 0) {
+        int seen = atomicAdd(total, 0); // atomic look
+        atomicExch(total, seen + 1);    // exchange after a look
+        return;
+    }
+    for (int rest = 1; rest != 0;)
+        rest = atomicExch(total, atomicExch(total, 0) + rest);
+}
+
+KERNEL(look_then_exchange)
+{
+    if (me() == 0 || me() == n)
+        add_by_exchange(flags, options);
+}
+
+KERNEL(shared_look_then_exchange)
+{
+    __shared__ int total;
+
+    total = 0;
+    __syncthreads();
+    if (me() == 0 || me() == n)
+        add_by_exchange(&total, options);
+    __syncthreads();
+    flags[0] = total;
+}
+
+// An atomic maximum changes nothing if the larger value is there, but would have before.
+KERNEL(overwrite_then_raise)
+{
+    if (me() == 0)
+        atomicExch(flags, options);
+    if (me() == n)
+        output[0] = atomicMax(flags, 5);
+}
+
+// Lane n reads what lane 0 wrote. The lanes meet in two groups, `options` and the rest, and then
+// in those of flags[0] if that is set.
+KERNEL(meet_in_groups)
+{
+    __shared__ int cell;
+    unsigned lane = 1U << threadIdx.x;
+    unsigned second = flags[0];
+
+    cell = 0;
+    __syncthreads();
+    if (me() == 0)
+        cell = 1; // write before groups
+    __syncwarp(options & lane ? options : ~options);
+    if (second & lane)
+        __syncwarp(second);
+    if (me() == n)
+        output[0] = cell; // read after groups
+}
+
+// For the advice.
+
+KERNEL(tree_without_barriers)
+{
+#pragma unroll 1
+    for (int step = n; step > 0; step /= 2)
+        if (me() < step)
+            data[me()] += data[me() + step]; // tree
+}
+
+KERNEL(add_beside_atomic)
+{
+    if (me() == 0)
+        atomicAdd(data, 5); // atomic beside a sum
+    if (me() == n)
+        data[0] += 1; // sum beside an atomic
+}
+
+KERNEL(store_to_spare_word)
+{
+    *(me() < n ? output + me() : flags) = me(); // spare word
 }

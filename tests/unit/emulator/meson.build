@@ -85,6 +85,7 @@ emulator_tests = {
   'hostile': [],
   'instructions': [],
   'model': everyday_ptx,
+  'orders': litmus_ptx,
   'profile': everyday_ptx,
   'races': litmus_ptx,
   'registers': registers_cubin,

@@ -164,7 +164,8 @@ static void a_round_that_is_undone_leaves_no_history(void **state)
     assert_says(&expected.traces[202], NOTE_UNWRITTEN, "never wrote output[12928]");
 
     compare("takes_tickets", 201, AMPLE_STEPS);
-    assert_int_equal(expected.insights.note_count, 0);
+    assert_int_equal(expected.insights.note_count, 1);
+    assert_says(&expected.insights.notes[0], NOTE_ATOMIC_ORDER, "of block (201, 0, 0)");
     assert_says(&expected.traces[0], NOTE_WRONG_VALUE, "block (399, 0, 0) was the last to update");
 }
 

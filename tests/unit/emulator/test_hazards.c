@@ -187,6 +187,23 @@ static void a_fault_names_an_overflow_only_if_that_was_its_cause(void **state)
     assert_int_equal(rig->fault.line, fixture_line("access by a hash"));
 }
 
+static void an_unsigned_index_below_zero_is_named_with_its_own_array(void **state)
+{
+    const struct rig *rig = &fixture.rig;
+
+    (void)state;
+    fixture_begin_call(VARIATION_NONE);
+    fixture_launch("looks_behind", BLOCK, 1, RIGHT);
+    assert_fault(rig, fixture_try_launch("looks_behind", BLOCK, 1, WRONG), FAULT_OUT_OF_BOUNDS,
+                 "reads data[4294967295]; data has 4096 elements. The index is what -1 wraps");
+    assert_int_equal(rig->fault.line, fixture_line("unsigned difference"));
+
+    fixture_begin_call(VARIATION_NONE);
+    assert_fault(rig, fixture_try_launch("looks_behind", BLOCK, 1 << 30, WRONG),
+                 FAULT_OUT_OF_BOUNDS, "reads ");
+    assert_null(strstr(rig->fault.message, "wraps"));
+}
+
 static void an_overflow_with_no_fault_is_looked_for_only_on_request(void **state)
 {
     (void)state;
@@ -227,6 +244,7 @@ int main(void)
         cmocka_unit_test(all_who_have_not_returned_must_meet_at_one_barrier),
         cmocka_unit_test(a_mask_must_name_the_lanes_that_take_part),
         cmocka_unit_test(a_fault_names_an_overflow_only_if_that_was_its_cause),
+        cmocka_unit_test(an_unsigned_index_below_zero_is_named_with_its_own_array),
         cmocka_unit_test(an_overflow_with_no_fault_is_looked_for_only_on_request),
     };
 

@@ -391,6 +391,7 @@ static void what_was_never_set_holds_the_garbage_of_the_variation(void **state)
         [VARIATION_REVERSED] = GARBAGE_LARGE,
         [VARIATION_OTHER_GARBAGE] = GARBAGE_NAN,
         [VARIATION_NEGATIVE_GARBAGE] = GARBAGE_NEGATIVE,
+        [VARIATION_ZERO_GARBAGE] = 0,
         [VARIATION_ABSENT_LANES] = GARBAGE_LARGE,
         [VARIATION_OVERFLOWS] = GARBAGE_LARGE,
     };

@@ -110,6 +110,50 @@ static void a_grid_of_two_dimensions_can_be_too_small(void **state)
                 "3,072 of the 4,096 elements. The grid is too small along y");
 }
 
+static void blocks_that_overlap_are_not_blamed_on_the_grid(void **state)
+{
+    const struct {
+        int along_x;
+        int along_y;
+        uint32_t gap;
+        const char *words;
+    } cases[] = {
+        {0, THREADS, 2 * THREADS, "elements. Blocks along x wrote the same elements over again"},
+        {1, THREADS + 2, 2 * THREADS + 4, "Check that the index uses blockIdx.x"},
+        {THREADS, 0, 3 * THREADS, "Check that the index uses blockIdx.y"},
+        {THREADS, 3 * THREADS, 6 * THREADS, "The grid is too small"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        fixture_begin_call(VARIATION_NONE);
+        fixture_launch("fills_spaced", (struct launch_shape){{3, 2, 1}, {THREADS, 1, 1}},
+                       cases[i].along_x, cases[i].along_y);
+        assert_task(cases[i].gap, NOTE_UNWRITTEN, 0, cases[i].words);
+    }
+}
+
+static void a_thread_that_loops_is_not_told_to(void **state)
+{
+    (void)state;
+    fixture_begin_call(VARIATION_NONE);
+    fixture_launch("fills_in_steps", shape_of(2, THREADS), FIXTURE_ELEMENTS, 0);
+    assert_task(2 * THREADS, NOTE_UNWRITTEN, 0, "Check the step and the bound of the loop");
+}
+
+static void an_element_of_a_matrix_is_named_by_row_and_column(void **state)
+{
+    struct region *output = region_find(&fixture.rig.memory, fixture.output.address, 1);
+
+    (void)state;
+    output->dimensions = 3;
+    memcpy(output->shape, (uint64_t[]){16, 4, ROW}, 3 * sizeof *output->shape);
+    fixture_begin_call(VARIATION_NONE);
+    fixture_launch("fills", WHOLE_GRID, NONE_SKIPPED, 0);
+    assert_store(6 * ROW + 17, "filling", "write output[1][2][17],");
+    output->dimensions = 0;
+}
+
 static void a_skipped_store_is_not_blamed_on_the_grid(void **state)
 {
     const struct {
@@ -184,6 +228,9 @@ int main(void)
         cmocka_unit_test(a_transfer_is_named_where_it_came_last),
         cmocka_unit_test(a_grid_that_is_too_small_is_told_so),
         cmocka_unit_test(a_grid_of_two_dimensions_can_be_too_small),
+        cmocka_unit_test(blocks_that_overlap_are_not_blamed_on_the_grid),
+        cmocka_unit_test(a_thread_that_loops_is_not_told_to),
+        cmocka_unit_test(an_element_of_a_matrix_is_named_by_row_and_column),
         cmocka_unit_test(a_skipped_store_is_not_blamed_on_the_grid),
         cmocka_unit_test(an_untouched_output_is_blamed_on_the_last_launch),
         cmocka_unit_test(nothing_is_said_without_evidence),

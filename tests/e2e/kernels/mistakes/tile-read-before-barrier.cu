@@ -2,6 +2,7 @@
 // problem: transpose
 // expect: wrong_answer
 // diagnostic: race
+// says: The likely cause is the race
 __global__ void transpose(const float *input, float *output, int rows, int cols)
 {
     __shared__ float tile[32][33];

@@ -2,6 +2,7 @@
 // problem: matmul
 // expect: wrong_answer
 // diagnostic: race
+// says: at the end of the loop's body
 __global__ void multiply(const float *a, const float *b, float *c, int m, int n, int k)
 {
     __shared__ float a_tile[32][32];
