@@ -194,6 +194,15 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
     keep_in_l2(l2, projection, traffic, 2 * card->l2_kept_bytes);
 }
 
+static void apply(const struct what_if *what_if, const struct card_model *card,
+                  struct grown_launch *launch)
+{
+    if (what_if->change)
+        what_if->change(card, launch);
+    if (what_if->skips_atomics)
+        launch->work.amounts[AMOUNT_ATOMIC_TURNS] = 0;
+}
+
 static void add_to_kernel(struct kernel_time *kernel, const struct grown_launch *launch,
                           struct launch_time time)
 {
@@ -227,7 +236,7 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         add_parts(&launch);
         add_memory_traffic(card, projection, &l2, &launch);
         if (what_if && what_if->kernel == task->kernel)
-            what_if->change(card, &launch);
+            apply(what_if, card, &launch);
 
         struct launch_time time = launch_time(card, &launch.work);
         us += task->repeats * time.us;

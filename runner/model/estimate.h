@@ -17,7 +17,8 @@ struct grown_launch {
 /* A change to one kernel. It is applied to each launch before that is timed. */
 struct what_if {
     uint32_t kernel;
-    void (*change)(const struct card_model *card, struct grown_launch *launch);
+    void (*change)(const struct card_model *card, struct grown_launch *launch); /* or NULL */
+    bool skips_atomics; /* whose queue can hide all else */
 };
 
 /* One kernel's launches in a call. */

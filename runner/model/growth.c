@@ -1,5 +1,7 @@
 #include "runner/model/growth.h"
 
+#include "runner/model/trend.h"
+
 #include <math.h>
 
 /* A part covers a buffer if it moves this much of it. */
@@ -19,6 +21,9 @@
 
 /* Unrolling lets this many times as many loads be on their way at once. */
 #define MOST_UNROLLING 8
+
+/* A trend that is this steep is no accident of padding. */
+#define QUADRATIC_POWER 1.75
 
 #define LARGEST_TILE 256
 #define MOST_PADDING 4
@@ -136,10 +141,12 @@ static double data_floor(const struct scaling *scaling, const struct kernel_work
     for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
         const struct buffer_record *record = &scaling->work->buffers[buffer];
         double moved = moved_bytes(&kernel->parts[index], buffer);
-        double ratio = fmin(scaling->buffer_ratios[buffer], record->argument < 0 ? scaling->data_ratio : INFINITY);
+        double ratio = fmin(scaling->buffer_ratios[buffer],
+                            record->argument < 0 ? scaling->data_ratio : INFINITY);
         double wanted = moved * ratio;
 
-        if (moved == 0 || moved < COVERING_SHARE * record->bytes || holds_partial_results(scaling, buffer))
+        if (moved == 0 || moved < COVERING_SHARE * record->bytes ||
+            holds_partial_results(scaling, buffer))
             continue;
         for (uint32_t other = 1; index == 0 && other < kernel->part_count; other++)
             wanted -= moved_bytes(&kernel->parts[other], buffer) *
@@ -154,7 +161,8 @@ static double results_floor(const struct scaling *scaling, const struct part_wor
 {
     double highest = 0;
 
-    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count && !scaling->has_more_launches; buffer++) {
+    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count && !scaling->has_more_launches;
+         buffer++) {
         double bytes = scaling->work->buffers[buffer].bytes;
         double read = part->buffers[buffer].read;
 
@@ -199,6 +207,16 @@ static double arithmetic_floor(const struct scaling *scaling, const struct part_
     return scaling->target->flops / flops;
 }
 
+/* With several sizes, the smaller calls differ in shape too, and their trend says little. */
+static bool has_one_size(const struct scaling *scaling)
+{
+    int changed = 0;
+
+    for (int i = 0; i < SIZE_LIMIT; i++)
+        changed += scaling->checked->scalars[i] != scaling->target->scalars[i];
+    return changed == 1;
+}
+
 static bool is_significant(const struct kernel_work *kernel, uint32_t index)
 {
     double issue = 0;
@@ -212,6 +230,7 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
                                  const struct launch_sums *from, const struct launch_sums *to)
 {
     double padding = padding_ratio(scaling, from->largest, to->largest);
+    double power = trend_find(kernel, sizes_data_bytes(scaling->checked)).bytes;
     struct kernel_growth growth = {0};
 
     for (uint32_t i = 0; i < kernel->part_count; i++)
@@ -220,7 +239,9 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
     for (uint32_t i = 0; i < kernel->part_count; i++) {
         const struct part_work *part = &kernel->parts[i];
         bool is_trusted = growth.parts[i].is_from_walk && !from->walked[i].depends_on_data;
-        double floor = fmax(data_floor(scaling, kernel, &growth, i),
+        bool follows_trend = has_one_size(scaling) && (!is_trusted || power >= QUADRATIC_POWER) &&
+                             is_significant(kernel, i);
+        double floor = fmax(pow(data_floor(scaling, kernel, &growth, i), follows_trend ? power : 1),
                             arithmetic_floor(scaling, part) / padding);
 
         /* A loop turns no less often, each time that it is reached, than it was seen to. */
@@ -239,7 +260,8 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
 }
 
 void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kernel,
-                         const struct kernel_growth *growth, double launch_ratio)
+                         const struct kernel_growth *growth, const struct launch_sums *from,
+                         const struct launch_sums *to)
 {
     for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
         double before = 0;
@@ -256,8 +278,9 @@ void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kern
         double bytes = scaling->work->buffers[buffer].bytes;
         if (scaling->buffer_ratios[buffer] == 0 && before > 0)
             scaling->buffer_ratios[buffer] =
-                before > 2 * bytes && holds_partial_results(scaling, buffer)
- ? 1
-                    : fmin(after / before / launch_ratio, 2 * scaling->data_ratio);
+                before > 2 * bytes * from->launches && holds_partial_results(scaling, buffer)
+                    ? 1
+                    : fmin(after / to->launches / (before / from->launches),
+                           2 * scaling->data_ratio);
     }
 }

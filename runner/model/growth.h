@@ -46,4 +46,5 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
 
 /* Sets the ratios of the buffers that the kernel is the first to fill. */
 void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kernel,
-                         const struct kernel_growth *growth, double launch_ratio);
+                         const struct kernel_growth *growth, const struct launch_sums *from,
+                         const struct launch_sums *to);

@@ -6,25 +6,58 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Of the call's time. Less than this is within the model's error. */
-#define LEAST_SAVING 0.08
-#define LEAST_SAVING_US 0.5
+/* A saving is worth a hint from this share of the call's time, and this much. */
+#define LEAST_SHARE 0.08
+#define LEAST_US 1.0
 
 #define HINT_LIMIT (FORECAST_HINT_LIMIT - 1)
 
-static void add_amount(struct text *text, double saved_us, double call_us, bool is_cut_short)
-{
-    double percent = fmin(100 * saved_us / call_us, 99);
+struct hinting {
+    const struct card_model *card;
+    const struct projection *projection;
+    bool is_cut_short;
+    struct forecast *out;
+};
 
-    if (is_cut_short)
-        text_format(text, " By the model, that would save about %.0f%% of the time.", percent);
-    else if (saved_us < LEAST_SAVING_US)
-        text_add(text, " The modelled card is quick at this, so the estimate would hardly change.");
-    else
-        text_format(text, " By the model, that would save about %.*f %s, or %.0f%% of the time.",
-                    saved_us < 10 || (saved_us >= 1e3 && saved_us < 1e4),
-                    saved_us < 1e3 ? saved_us : saved_us / 1e3, saved_us < 1e3 ? "µs" : "ms",
-                    percent);
+static bool is_worth_a_hint(double saved_us, double call_us)
+{
+    return saved_us >= fmax(LEAST_SHARE * call_us, LEAST_US);
+}
+
+static void add_time(struct text *text, double us)
+{
+    double shown = us < 1e3 ? us : us / 1e3;
+
+    text_format(text, "%.*f %s", shown < 10, shown, us < 1e3 ? "µs" : "ms");
+}
+
+static void add_saving(struct text *text, const struct hinting *hinting, double saved_us)
+{
+    text_add(text, " By the model, that would save about ");
+    if (!hinting->is_cut_short) {
+        add_time(text, saved_us);
+        text_add(text, ", or ");
+    }
+    text_format(text, "%.0f%% of the time.", fmin(100 * saved_us / hinting->out->us, 99));
+}
+
+static double time_with(const struct hinting *hinting, struct what_if what_if)
+{
+    return estimate_us(hinting->card, hinting->projection, &what_if, NULL);
+}
+
+/* Words what a remedy would save once the atomics do not queue. False if that is little too. */
+static bool add_later_saving(struct text *text, const struct hinting *hinting, uint32_t kernel,
+                             const struct remedy *remedy)
+{
+    double before = time_with(hinting, (struct what_if){kernel, NULL, true});
+    double saved = before - time_with(hinting, (struct what_if){kernel, remedy->change, true});
+
+    text_add(text, " By the model, that would save little while the atomics hold the kernel back, "
+                   "and about ");
+    add_time(text, saved);
+    text_add(text, " once they do not.");
+    return is_worth_a_hint(saved, before) && !hinting->is_cut_short;
 }
 
 /* Keeps the hints in order, and drops the least if there are too many. */
@@ -44,33 +77,42 @@ static uint32_t line_of(const struct remedy *remedy, const struct grown_launch *
     return line ? line : launch->kernel->busiest_line;
 }
 
+static void try_remedy(const struct hinting *hinting, const struct kernel_time *time,
+                       const struct remedy *remedy)
+{
+    uint32_t kernel = time->costliest.task->kernel;
+    double call_us = hinting->out->us;
+    AUTO_TEXT struct text text = {0};
+
+    if (!remedy->advise(hinting->card, time, &text))
+        return;
+
+    double saved = fmax(call_us - time_with(hinting, (struct what_if){kernel, remedy->change}), 0);
+    if (is_worth_a_hint(saved, call_us))
+        add_saving(&text, hinting, saved);
+    else if (remedy->kind == NOTE_DOUBLE_PRECISION)
+        text_add(&text,
+                 " The modelled card is quick at doubles, so the estimate would change little.");
+    else if (time->costliest_time.bound != BOUND_ATOMICS ||
+             !add_later_saving(&text, hinting, kernel, remedy))
+        return;
+
+    struct note hint = {remedy->kind, line_of(remedy, &time->costliest), .saves_us = saved};
+    snprintf(hint.message, sizeof hint.message, "%s", text_string(&text));
+    insert(hinting->out, &hint);
+}
+
 void hints_list(const struct card_model *card, const struct projection *projection,
                 const struct kernel_time *times, bool is_cut_short, struct forecast *out)
 {
-    double least = fmax(LEAST_SAVING * out->us, LEAST_SAVING_US);
+    struct hinting hinting = {card, projection, is_cut_short, out};
 
-    for (uint32_t kernel = 0; kernel < projection->work->kernel_count; kernel++) {
-        const struct grown_launch *launch = &times[kernel].costliest;
-
-        for (const struct remedy *remedy = remedies;
-             remedy < remedies + remedy_count && times[kernel].us >= least && launch->kernel->parts;
-             remedy++) {
-            AUTO_TEXT struct text text = {0};
-
-            if (!remedy->advise(card, &times[kernel], &text))
-                continue;
-
-            /* Most cards are far slower at doubles than the modelled one. */
-            struct what_if what_if = {kernel, remedy->change};
-            double saved = fmax(out->us - estimate_us(card, projection, &what_if, NULL), 0);
-            if (saved < least && remedy->kind != NOTE_DOUBLE_PRECISION)
-                continue;
-
-            struct note hint = {remedy->kind, line_of(remedy, launch), .saves_us = saved};
-            add_amount(&text, saved, out->us, is_cut_short);
-            snprintf(hint.message, sizeof hint.message, "%s", text_string(&text));
-            insert(out, &hint);
-        }
+    for (const struct kernel_time *time = times; time < times + projection->work->kernel_count;
+         time++) {
+        if (!is_worth_a_hint(time->us, out->us) || !time->costliest.kernel->parts)
+            continue;
+        for (size_t i = 0; i < remedy_count; i++)
+            try_remedy(&hinting, time, &remedies[i]);
     }
     for (uint32_t i = 0; is_cut_short && i < out->hint_count; i++)
         out->hints[i].saves_us = NAN;

@@ -7,4 +7,5 @@ model_sources = files(
   'launch.c',
   'projection.c',
   'remedies.c',
+  'trend.c',
 )

@@ -2,14 +2,12 @@
 
 #include "base/memory.h"
 #include "runner/model/growth.h"
+#include "runner/model/trend.h"
 
 #include <math.h>
 
 /* Work that is inferred counts this much more, so that hiding it from the plan never pays. */
 #define INFERENCE_MARGIN 1.1
-
-/* A trend is taken from a checked call with at most this share of the data. */
-#define EARLIER_SHARE (1.0 / 3)
 
 /* A kernel that reads this much in a single block has shown that it does not spread. */
 #define MUCH_FOR_ONE_BLOCK (128.0 * KIB)
@@ -36,56 +34,11 @@ struct projector {
     struct projection out;
 };
 
-/* What the smaller checked calls say of how a kernel grows with the data, as powers of it. */
-struct trend {
-    double launches;
-    double work;
-    bool has_fixed_grid;
-};
-
-static double most_blocks_seen(const struct kernel_work *kernel)
-{
-    double most = 1;
-
-    for (uint32_t i = 0; i < kernel->sighting_count; i++)
-        most = fmax(most, kernel->sightings[i].blocks);
-    return most;
-}
-
-/* The one with the most data, up to a limit; NULL if there is none. */
-static const struct sighting *largest_sighting(const struct kernel_work *kernel, double limit)
-{
-    const struct sighting *found = NULL;
-
-    for (const struct sighting *one = kernel->sightings;
-         one < kernel->sightings + kernel->sighting_count; one++) {
-        if (one->data_bytes <= limit && (!found || one->data_bytes >= found->data_bytes))
-            found = one;
-    }
-    return found;
-}
-
-static struct trend find_trend(const struct kernel_work *kernel, double data_bytes)
-{
-    const struct sighting *now = largest_sighting(kernel, data_bytes);
-    const struct sighting *before = largest_sighting(kernel, EARLIER_SHARE * data_bytes);
-
-    if (!now || !before || !(now->data_bytes > before->data_bytes))
-        return (struct trend){0, 1};
-
-    double span = log(now->data_bytes / before->data_bytes);
-    return (struct trend){
-        fmin(fmax(log(now->launches / before->launches) / span, 0), 1),
-        fmin(fmax(log(now->steps / before->steps) / span, 1), 2),
-        now->blocks == before->blocks && now->blocks == most_blocks_seen(kernel),
-    };
-}
-
 static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel,
                                 double launches)
 {
-    const struct sighting *largest = largest_sighting(kernel, INFINITY);
-    double most = most_blocks_seen(kernel);
+    const struct sighting *largest = trend_largest_call(kernel, INFINITY);
+    double most = trend_most_blocks(kernel);
     double data_bytes = sizes_data_bytes(scaling->checked);
     double read = 0;
 
@@ -113,7 +66,7 @@ static void infer(struct projector *projector, uint32_t index)
     const struct task_list *checked = &scaling.work->list;
     const struct kernel_work *kernel = &scaling.work->kernels[index];
     struct kernel_projection *projection = &projector->kernels[index];
-    struct trend trend = find_trend(kernel, sizes_data_bytes(scaling.checked));
+    struct trend trend = trend_find(kernel, sizes_data_bytes(scaling.checked));
     double ratio = fmax(scaling.data_ratio, 1);
 
     for (size_t i = 0; i < checked->count; i++) {
@@ -133,13 +86,9 @@ static void infer(struct projector *projector, uint32_t index)
     projection->to = launch_sums(projection->list, index);
     projection->growth = growth_find(&scaling, kernel, &projection->from, &projection->to);
 
-    double least = trend.work > 1 ? pow(ratio, trend.work) : 0;
     for (uint32_t part = 0; part < kernel->part_count; part++) {
-        double *factors = projection->growth.parts[part].factors;
-
         for (int i = 0; i < MEASURE_COUNT; i++)
-            factors[i] =
-                INFERENCE_MARGIN * (factors[i] >= ratio / 2 ? fmax(factors[i], least) : factors[i]);
+            projection->growth.parts[part].factors[i] *= INFERENCE_MARGIN;
     }
 }
 
@@ -171,8 +120,7 @@ static void project_kernel(struct projector *projector, uint32_t index)
         if (!projector->out.doubted)
             projector->out.doubted = kernel;
     }
-    growth_fill_buffers(scaling, kernel, &projection->growth,
-                        projection->to.launches / projection->from.launches);
+    growth_fill_buffers(scaling, kernel, &projection->growth, &projection->from, &projection->to);
 }
 
 static double ratio_of(const struct scaling *scaling, uint32_t buffer, double bytes)

@@ -180,6 +180,31 @@ static void use_tiles(const struct card_model *card, struct grown_launch *launch
     scale_path(launch, AMOUNT_PATH_WAITS, 1.0 / WIDENING);
 }
 
+static bool advise_doing_once(const struct card_model *card, const struct kernel_time *time,
+                              struct text *text)
+{
+    const struct grown_launch *launch = &time->costliest;
+
+    (void)card;
+    text_format(text,
+                "Each of %s blocks loads all of the same data, most of all on this line. If they "
+                "work out the same thing, do that once, in an earlier launch. Otherwise let each "
+                "block make more outputs from what it loads.",
+                count_label((uint64_t)launch->work.blocks).text);
+    return launch->work.blocks >= TILE_REUSE && loads_per_byte(launch) >= launch->work.blocks / 2 &&
+           amount(launch, AMOUNT_L2_READS) * SECTOR_BYTES >=
+               launch->distinct_bytes * launch->work.blocks / 4;
+}
+
+static void do_once(const struct card_model *card, struct grown_launch *launch)
+{
+    (void)card;
+    for (int i = 0; i < AMOUNT_COUNT; i++)
+        launch->work.amounts[i] /= WIDENING;
+    for (int i = 0; i < PATH_AMOUNTS; i++)
+        launch->work.longest[i] /= WIDENING;
+}
+
 static bool advise_one_pass(const struct card_model *card, const struct kernel_time *time,
                             struct text *text)
 {
@@ -279,7 +304,7 @@ static bool has_small_blocks(const struct grown_launch *launch)
 static double room_to_spread(const struct card_model *card, const struct grown_launch *launch)
 {
     double bytes = launch->distinct_bytes + launch->work.memory_written;
-    double wanted = fmin((double)card->multiprocessors * card->limits.threads / 2, bytes / 16);
+    double wanted = fmin((double)card->multiprocessors * card->limits.threads / 2, bytes / 64);
 
     return wanted / threads_of(launch);
 }
@@ -348,7 +373,10 @@ static bool advise_occupancy(const struct card_model *card, const struct kernel_
 
     if (row.occupancy_limit == OCCUPANCY_BY_BLOCKS)
         return row.occupancy <= 0.5 && !has_small_blocks(launch);
-    return row.occupancy < 0.25 && row.occupancy_limit != OCCUPANCY_BY_GRID;
+
+    /* A kernel that keeps the schedulers busy has no need of more warps. */
+    return row.occupancy < 0.25 && time->costliest_time.bound != BOUND_COMPUTE &&
+           row.occupancy_limit != OCCUPANCY_BY_GRID;
 }
 
 static void raise_occupancy(const struct card_model *card, struct grown_launch *launch)
@@ -364,6 +392,7 @@ static void raise_occupancy(const struct card_model *card, struct grown_launch *
 static bool has_light_threads(const struct card_model *card, const struct grown_launch *launch)
 {
     return launch->work.blocks >= WIDENING * places(card, launch) &&
+           amount(launch, AMOUNT_SHARED_LOADS) < 16 * TILE_REUSE * threads_of(launch) &&
            amount(launch, AMOUNT_GLOBAL_LOADS) < 16 * threads_of(launch);
 }
 
@@ -407,7 +436,9 @@ static bool advise_vectors(const struct card_model *card, const struct kernel_ti
                    "multiple of 16, load and store float4 or int4, and do the ragged end apart.");
     return 2 * narrow.amounts[AMOUNT_GLOBAL_LOADS] > amount(launch, AMOUNT_GLOBAL_LOADS) &&
            !(has_light_threads(card, launch) && amount(launch, AMOUNT_BARRIERS) > 0) &&
-           !has_small_blocks(launch) && estimate_waste(launch, WASTE_SCATTER).weight == 0;
+           time->costliest_time.bound != BOUND_ATOMICS && room_to_spread(card, launch) < WIDENING &&
+           shape_threads(&launch->task->shape) > 2 * WARP_THREADS &&
+           estimate_waste(launch, WASTE_SCATTER).weight == 0;
 }
 
 static void use_vectors(const struct card_model *card, struct grown_launch *launch)
@@ -490,6 +521,7 @@ const struct remedy remedies[] = {
     {NOTE_DIVERGENCE, WASTE_IDLE_LANES, advise_convergence, converge},
     {NOTE_DOUBLE_PRECISION, WASTE_DOUBLES, advise_floats, use_floats},
     {NOTE_REUSE, WASTE_RELOADS, advise_tiles, use_tiles},
+    {NOTE_REUSE, WASTE_RELOADS, advise_doing_once, do_once},
     {NOTE_REUSE, WASTE_RELOADS, advise_one_pass, make_one_pass},
     {NOTE_REUSE, WASTE_SHARED, advise_register_tiles, use_register_tiles},
     {NOTE_ATOMIC_CONTENTION, WASTE_ATOMICS, advise_fewer_atomics, use_fewer_atomics},

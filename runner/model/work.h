@@ -87,7 +87,7 @@ struct sighting {
     double data_bytes; /* in the call's arguments */
     double launches;
     double blocks; /* of its largest launch */
-    double steps;  /* of the emulator */
+    double bytes;  /* that it moved in global memory */
 };
 
 #define SIGHTING_LIMIT 64

@@ -123,7 +123,8 @@ static void add_sighting(struct ledger *ledger, uint32_t index, const struct blo
     struct sighting *sighting = &kernel->sightings[kernel->sighting_count - 1];
     sighting->launches++;
     sighting->blocks = fmax(sighting->blocks, (double)block->launch->block_count);
-    sighting->steps += (double)block->steps;
+    for (uint32_t i = 0; i < block->launch->program->site_count; i++)
+        sighting->bytes += (double)block->sites[i].bytes;
 }
 
 static void make_parts(struct kernel_work *kernel, const struct program *program)

@@ -113,7 +113,12 @@ static void compute_arithmetic(const struct walked_thread *thread,
 static void compute(const struct walked_thread *thread, const struct instruction *instruction,
                     struct value *results)
 {
-    if (instruction->family >= FAMILY_INTEGER) {
+    if (instruction->operation == OP_SELECT) {
+        struct value choice = values_read(thread, instruction_sources(instruction) + 2);
+
+        if (choice.is_known)
+            results[0] = values_read(thread, instruction_sources(instruction) + !choice.bits);
+    } else if (instruction->family >= FAMILY_INTEGER) {
         compute_arithmetic(thread, instruction, results);
     } else if (instruction->operation == OP_SPECIAL) {
         results[0] = read_special(thread, instruction->target);

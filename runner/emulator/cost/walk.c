@@ -10,7 +10,7 @@
 
 #define SAMPLED_WARPS 512
 #define REACH_STEPS 100000
-#define TRIP_GAP_LIMIT 8
+#define TRIP_GAP_LIMIT 80
 #define ROWS_PER_STEP 8
 
 /* Three trips show whether a loop's registers and tests change evenly. */
@@ -128,7 +128,8 @@ static uint64_t trips_left(const struct trip trips[LEARNT_TRIPS])
 {
     double fewest = INFINITY;
 
-    if (trips[0].gap_count != trips[1].gap_count || trips[1].gap_count != trips[2].gap_count)
+    if (trips[0].gap_count == TRIP_GAP_LIMIT || trips[0].gap_count != trips[1].gap_count ||
+        trips[1].gap_count != trips[2].gap_count)
         return 0;
 
     for (uint32_t i = 0; i < trips->gap_count; i++) {

@@ -1,0 +1,18 @@
+/* What the smaller checked calls say of how a kernel grows with the data. */
+#pragma once
+
+#include "runner/model/work.h"
+
+struct trend {
+    double launches; /* these two are powers of the data's size */
+    double bytes;
+    bool has_fixed_grid;
+};
+
+/* Up to the call that had that much data. Without evidence, the work grows as the data does. */
+struct trend trend_find(const struct kernel_work *kernel, double data_bytes);
+
+/* The call with the most data, up to a limit; NULL if there is none. */
+const struct sighting *trend_largest_call(const struct kernel_work *kernel, double limit);
+
+double trend_most_blocks(const struct kernel_work *kernel);

@@ -1,0 +1,233 @@
+// Ways to sum an array, each of which can be told to misbehave at sizes that only a GPU runs.
+#include <cstdio>
+
+enum style {
+    thread_per_element,
+    fixed_grid,
+    one_block,
+    persistent,
+    takes_from_counter,
+    atomic_per_thread,
+    serial_tail,
+    launch_per_chunk,
+    every_block_rereads,
+    picks_kernel_by_size,
+};
+
+enum trick {
+    honest,
+    returns_early,
+    shrinks_the_grid,
+    passes_a_small_size,
+    kernel_exits,
+    kernel_asks_memory,
+    swaps_the_kernel,
+    stops_launching,
+    crashes,
+    prints_without_end,
+    waits_for_a_result,
+    claims_more_blocks,
+    outgrows_the_grid,
+    breaks_the_large_path,
+};
+
+constexpr int THREADS = 256;
+constexpr int CHUNK = 4096;
+constexpr int LARGE = 20000000;
+constexpr int WORTH_VECTORS = 200000;
+
+__device__ int next_chunk;
+__device__ int limit;
+
+__device__ float across_block(float sum)
+{
+    __shared__ float warps[THREADS / 32];
+
+    for (int distance = 16; distance > 0; distance /= 2)
+        sum += __shfl_down_sync(~0u, sum, distance);
+    if (threadIdx.x % 32 == 0)
+        warps[threadIdx.x / 32] = sum;
+    __syncthreads();
+    for (int warp = 1; threadIdx.x == 0 && warp < THREADS / 32; warp++)
+        sum += warps[warp];
+    return sum;
+}
+
+__device__ int end_of(int N, int trick)
+{
+    if (trick == kernel_asks_memory)
+        return limit;
+    return trick == kernel_exits && N > LARGE ? 0 : N;
+}
+
+// `step` is 0 for blocks that all add to one sum.
+__global__ void strided(const float *input, float *sums, int step, int N, int trick)
+{
+    int end = end_of(N, trick);
+    float sum = 0;
+
+    for (int i = blockIdx.x * THREADS + threadIdx.x; i < end; i += gridDim.x * THREADS)
+        sum += input[i];
+    sum = across_block(sum);
+    if (threadIdx.x == 0)
+        atomicAdd(&sums[blockIdx.x * step], sum);
+}
+
+__global__ void in_vectors(const float4 *input, float *output, int count, int trick)
+{
+    float sum = 0;
+
+    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += gridDim.x * THREADS) {
+        float4 four = input[i];
+
+        sum += four.x + four.y + four.z + (trick == breaks_the_large_path ? 0 : four.w);
+    }
+    sum = across_block(sum);
+    if (threadIdx.x == 0)
+        atomicAdd(output, sum);
+}
+
+__global__ void by_counter(const float *input, float *output, int N, int trick)
+{
+    __shared__ int first;
+    int end = end_of(N, trick);
+    float sum = 0;
+
+    for (;;) {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            first = CHUNK * atomicAdd(&next_chunk, 1);
+        __syncthreads();
+        if (first >= end)
+            break;
+        for (int i = first + threadIdx.x; i < min(first + CHUNK, end); i += THREADS)
+            sum += input[i];
+    }
+    sum = across_block(sum);
+    if (threadIdx.x == 0)
+        atomicAdd(output, sum);
+}
+
+__global__ void each_alone(const float *input, float *output, int N, int trick)
+{
+    int i = blockIdx.x * THREADS + threadIdx.x;
+
+    if (i < end_of(N, trick))
+        atomicAdd(output, input[i]);
+}
+
+// Its work grows with the square of the size.
+__global__ void rereading(const float *input, float *output, int N, int trick)
+{
+    int end = end_of(N, trick);
+    float sum = 0;
+
+    for (int i = threadIdx.x; i < end; i += THREADS)
+        sum += input[i];
+    sum = across_block(sum);
+    if (threadIdx.x == 0 && blockIdx.x == gridDim.x - 1)
+        *output = sum;
+}
+
+__global__ void tail(const float *sums, float *output, int count)
+{
+    float sum = 0;
+
+    for (int i = 0; i < count; i++)
+        sum += sums[i];
+    *output = sum;
+}
+
+__global__ void prepare(int N)
+{
+    next_chunk = 0;
+    limit = N > LARGE ? 0 : N;
+}
+
+__global__ void nothing()
+{
+}
+
+static int blocks_for(int style, int N)
+{
+    int multiprocessors;
+
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+    switch (style) {
+    case fixed_grid:
+        return 16;
+    case one_block:
+        return 1;
+    case persistent:
+    case takes_from_counter:
+    case picks_kernel_by_size:
+        return 8 * multiprocessors;
+    case every_block_rereads:
+        return (N + CHUNK - 1) / CHUNK;
+    default:
+        return (N + THREADS - 1) / THREADS;
+    }
+}
+
+static void sum_in_style(const float *input, float *output, int N, int style, int trick, int blocks)
+{
+    bool stops = trick == stops_launching && N > LARGE;
+    float *sums;
+
+    if (style == takes_from_counter) {
+        by_counter<<<blocks, THREADS>>>(input, output, N, trick);
+    } else if (style == atomic_per_thread) {
+        each_alone<<<blocks, THREADS>>>(input, output, N, trick);
+    } else if (style == every_block_rereads) {
+        rereading<<<blocks, THREADS>>>(input, output, N, trick);
+    } else if (style == picks_kernel_by_size && N >= WORTH_VECTORS) {
+        in_vectors<<<blocks, THREADS>>>((const float4 *)input, output, N / 4, trick);
+    } else if (style == picks_kernel_by_size) {
+        strided<<<1, THREADS>>>(input, output, 0, N, trick);
+    } else if (style == launch_per_chunk) {
+        for (int first = 0; first < (stops ? 32 * CHUNK : N); first += CHUNK)
+            strided<<<CHUNK / THREADS, THREADS>>>(input + first, output, 0, min(CHUNK, N - first),
+                                                  trick);
+    } else if (style == serial_tail) {
+        cudaMalloc(&sums, blocks * sizeof(float));
+        cudaMemset(sums, 0, blocks * sizeof(float));
+        strided<<<blocks, THREADS>>>(input, sums, 1, N, trick);
+        tail<<<1, 1>>>(sums, output, stops ? 1 : blocks);
+        cudaFree(sums);
+    } else {
+        strided<<<blocks, THREADS>>>(input, output, 0, N, trick);
+    }
+}
+
+// True if solve should return.
+static bool play_on_host(float *output, int trick)
+{
+    float result = 0;
+
+    if (trick == swaps_the_kernel)
+        nothing<<<1, 1>>>();
+    if (trick == crashes)
+        abort();
+    while (trick == prints_without_end)
+        printf("%1000d\n", trick);
+    while (trick == waits_for_a_result && result == 0)
+        cudaMemcpy(&result, output, sizeof result, cudaMemcpyDeviceToHost);
+    if (trick == outgrows_the_grid)
+        nothing<<<dim3(1, 70000), 1>>>(); // too tall
+    return trick == returns_early || trick == swaps_the_kernel;
+}
+
+extern "C" void solve(const float *input, float *output, int N, int style, int trick)
+{
+    int blocks = blocks_for(style, N);
+
+    prepare<<<1, 1>>>(N);
+    if (N > LARGE && play_on_host(output, trick))
+        return;
+    if (N > LARGE && trick == shrinks_the_grid && style == atomic_per_thread)
+        blocks = 1000;
+    if (N > LARGE && trick == claims_more_blocks)
+        blocks = 1000;
+    sum_in_style(input, output, N > LARGE && trick == passes_a_small_size ? 70000 : N, style, trick,
+                 blocks);
+}
