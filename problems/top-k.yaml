@@ -39,7 +39,7 @@ cases:
   - {name: k past the largest block, N: 2050, k: 1025}
   - {name: the largest all at the end, N: 3001, k: 90, input: {uniform: [0, 1]}, generator: rising}
   - {name: several blocks, N: 5003, k: 50}
-  - {name: the largest evenly spaced, N: 20_011, k: 70, input: {uniform: [0, 1]}, generator: strided}
+  - {name: the largest on a stride, N: 20_011, k: 70, input: {uniform: [0, 1]}, generator: strided}
   - {name: more than 65535 blocks, device: gpu, N: 17_000_001, k: 77}
 ranked:
   gpu: [{N: 25_000_000, k: 100}]

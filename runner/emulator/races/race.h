@@ -16,7 +16,7 @@ struct race {
 };
 
 /* Adds a warning or a suspicion, unless its line has one. `turn` is that of the running block. */
-void race_warn(const struct launch *launch, const struct race *race, uint64_t turn,
+void race_warn(const struct launch *launch, const struct race *found, uint64_t turn,
                struct warnings *warnings) __attribute__((cold));
 
 /* Whether a store that changed nothing is of a lane that read the word on the same line as another

@@ -44,20 +44,20 @@ __global__ void race(float *output)
         output[0] = 0;
 }
 
-__global__ void peek_shared(float *output)
+__device__ float unused_total;
+
+__global__ void peek_shared()
 {
     __shared__ float values[64];
 
     values[threadIdx.x] = 1;
     __syncthreads();
-    if (values[threadIdx.x + 32] == 12345) // unwritten shared
-        output[0] = 0;
+    atomicAdd(&unused_total, values[threadIdx.x + 32]); // unwritten shared
 }
 
-__global__ void peek(const float *buffer, float *output)
+__global__ void peek(const float *buffer)
 {
-    if (buffer[threadIdx.x] == 12345) // unwritten global
-        output[0] = 0;
+    atomicAdd(&unused_total, buffer[threadIdx.x]); // unwritten global
 }
 
 __global__ void in_doubles(const float *input, float *output, int N)
@@ -171,13 +171,13 @@ extern "C" void solve(const float *input, float *output, int N, int scenario)
         race<<<1, 256>>>(output);
         break;
     case reads_unwritten_shared:
-        peek_shared<<<1, 32>>>(output);
+        peek_shared<<<1, 32>>>();
         break;
     case reads_unwritten_scratch:
-        peek<<<1, 32>>>(scratch, output);
+        peek<<<1, 32>>>(scratch);
         break;
     case reads_unwritten_output:
-        peek<<<1, 32>>>(output, output);
+        peek<<<1, 32>>>(output);
         break;
     case overruns:
         overrun<<<1, 2>>>(output, N);
@@ -196,7 +196,7 @@ extern "C" void solve(const float *input, float *output, int N, int scenario)
         break;
     case uses_freed_memory:
         cudaFree(scratch);
-        peek<<<1, 32>>>(scratch, output);
+        peek<<<1, 32>>>(scratch);
     }
     relu<<<blocks, 256>>>(input, output, N);
     if (scenario == shuffles_from_exited_lanes)
