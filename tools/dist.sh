@@ -14,14 +14,18 @@ top=$stage/$name
 # The target's own, which must be as new as this machine's.
 system_libraries='/(ld-linux[^/]*|lib(c|m|dl|rt|pthread|resolv|gcc_s)\.so[^/]*)$'
 
-# Copies the licence of the package that a file came from, where dpkg knows it.
-add_licence() {
-    local package
+# Copies the licence of the package that each named file came from, where dpkg knows it. One query
+# serves them all, as each pattern is tried on every installed file.
+add_licences() {
+    local owners file package
 
-    package=$(dpkg-query -S "*/$(basename "$1")" 2>/dev/null | sed -n '1s/[:,].*//p') || return 0
-    if [[ -f /usr/share/doc/$package/copyright ]]; then
-        install -D -m 644 "/usr/share/doc/$package/copyright" "$top/share/licences/$package"
-    fi
+    owners=$(dpkg-query -S '*' 2>/dev/null | grep -F "$(printf '/%s\n' "$@")") || true
+    for file in "$@"; do
+        package=$(awk -F '[:,/]' -v file="$file" '$NF == file && !seen++ { print $1 }' <<<"$owners")
+        if [[ -n $package && -f /usr/share/doc/$package/copyright ]]; then
+            install -D -m 644 "/usr/share/doc/$package/copyright" "$top/share/licences/$package"
+        fi
+    done
 }
 
 meson install -C "$build" --no-rebuild --quiet --strip --destdir "$stage/installed"
@@ -29,24 +33,21 @@ mv "$(dirname "$(dirname "$(find "$stage/installed" -path '*/bin/judge')")")" "$
 
 bubblewrap=$(command -v bwrap)
 install -D -m 755 "$bubblewrap" "$top/libexec/judge/bwrap"
-add_licence "$bubblewrap"
-
-# These are built into the judge.
-add_licence codemirror.js
-add_licence katex.min.js
-add_licence KaTeX_Main-Regular.woff2
 
 mkdir -p "$top/lib/judge"
 ldd "$build/judge" "$bubblewrap" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | sort -u |
     grep -v -E "$system_libraries" | while read -r library; do
     install -m 644 "$library" "$top/lib/judge/"
-    add_licence "$library"
 done
+
+built_in=(codemirror.js katex.min.js KaTeX_Main-Regular.woff2)
+libraries=("$top"/lib/judge/*)
+add_licences bwrap "${built_in[@]}" "${libraries[@]##*/}"
 
 # shellcheck disable=SC2016  # $ORIGIN is for the loader
 {
     patchelf --set-rpath '$ORIGIN/../../lib/judge' "$top/libexec/judge/bwrap"
-    for library in "$top"/lib/judge/*; do
+    for library in "${libraries[@]}"; do
         patchelf --set-rpath '$ORIGIN' "$library"
     done
 }
