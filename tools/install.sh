@@ -14,7 +14,7 @@
         nats-server openssl patchelf
     )
     fuzz_packages=(clang libclang-rt-dev)
-    browser_packages=(chromium chromium-driver)
+    browser_packages=(chromium-driver chromium-headless-shell)
     lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint node-typescript)
 }
 

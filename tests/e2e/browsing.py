@@ -10,6 +10,10 @@ from serving import PATIENCE, eventually
 
 webdriver = pytest.importorskip("selenium.webdriver")
 
+# Chromium without its own windows, which cost more than the pages do. Debian's script on PATH
+# would leave it running when the driver quits.
+HEADLESS_SHELL = "/usr/lib/chromium/chromium-headless-shell"
+
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--disable-dev-shm-usage", "--window-size=1400,900"]
@@ -73,7 +77,8 @@ class Browser:
 @contextmanager
 def browse(server, scripts=True):
     """A browser, whose console must be clean at the end."""
-    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
+    chromium = shutil.which(HEADLESS_SHELL) or shutil.which("chromium")
+    chromedriver = shutil.which("chromedriver")
     if not chromium or not chromedriver:
         pytest.skip("chromium and chromedriver are not on PATH")
 
@@ -82,14 +87,12 @@ def browse(server, scripts=True):
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    if not scripts:
-        options.add_experimental_option(
-            "prefs", {"profile.managed_default_content_settings.javascript": 2})
 
     driver = webdriver.Chrome(options=options,
                               service=webdriver.chrome.service.Service(chromedriver))
     try:
         driver.set_page_load_timeout(PATIENCE)
+        driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not scripts})
         browser = Browser(driver, server)
         yield browser
         errors = browser.errors()
