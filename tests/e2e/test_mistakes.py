@@ -3,12 +3,15 @@
 Each file in kernels/mistakes says what it expects in comments at its top, marks the lines that may
 be named with `// here`, and becomes its right twin if FIXED is defined. Those in kernels/idioms are
 right, but look like mistakes.
+
+The emulator grades them in bundles. To try one alone, run `judge test FILE -p PROBLEM`.
 """
 
 import re
 
 import pytest
 
+from bundles import Solution, bundle_name, grade_in_bundle
 from scenarios import KERNELS, assert_verdict
 
 pytestmark = pytest.mark.heavy
@@ -20,21 +23,40 @@ IDIOMS = sorted((KERNELS / "idioms").glob("*.cu"))
 OF_THE_CARD = {"noisy", "throttled", "timing"}
 
 
-def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
-
-
 def stated(path, key):
     found = re.search(rf"(?m)^// {key}: (.*)$", path.read_text())
     return found and found[1]
 
 
-def grade(judge, path, device="cpu"):
-    return judge.test(path, "--problem", stated(path, "problem"), device=device)
+def each(paths):
+    """The tests of one bundle stay in one process, so that it is compiled once."""
+    return pytest.mark.parametrize("path", [
+        pytest.param(path, id=path.stem, marks=pytest.mark.xdist_group(
+            bundle_name(stated(path, "problem")) or path.stem)) for path in paths])
 
 
-def assert_line_is_named(path, result):
-    marked = {number for number, line in enumerate(path.read_text().splitlines(), 1)
+def as_written(path):
+    return Solution(stated(path, "problem"), path.read_text())
+
+
+def twin_of(path):
+    return Solution(stated(path, "problem"), "#define FIXED\n" + path.read_text())
+
+
+SOLUTIONS = [*map(as_written, MISTAKES + IDIOMS), *map(twin_of, MISTAKES)]
+
+
+def grade(judge, solution, device="cpu"):
+    """The result, and the number of lines before the solution's own in the graded file."""
+    if device == "cpu" and bundle_name(solution.problem):
+        return grade_in_bundle(judge, solution, SOLUTIONS)
+
+    path = judge.write("solution.cu", solution.source)
+    return judge.test(path, "--problem", solution.problem, device=device), 0
+
+
+def assert_line_is_named(path, result, offset):
+    marked = {offset + number for number, line in enumerate(path.read_text().splitlines(), 1)
               if line.endswith("// here")}
     named = {diagnostic.get(key) for diagnostic in result["diagnostics"]
              if diagnostic["kind"] == stated(path, "diagnostic") for key in ("line", "other_line")}
@@ -50,14 +72,14 @@ def assert_left_in_peace(result):
 
 @each(MISTAKES)
 def test_mistake_is_caught(judge, path):
-    result = grade(judge, path)
+    result, offset = grade(judge, as_written(path))
     said = [result["message"]] + [diagnostic["message"] for diagnostic in result["diagnostics"]]
 
     if stated(path, "expect") == "warned":
         assert_verdict(result, "accepted", " warning")
     else:
         assert_verdict(result, stated(path, "expect"))
-    assert_line_is_named(path, result)
+    assert_line_is_named(path, result, offset)
     assert (stated(path, "says") or "") in " ".join(said)
     if stated(path, "never says"):
         assert stated(path, "never says") not in " ".join(said)
@@ -65,21 +87,23 @@ def test_mistake_is_caught(judge, path):
 
 @each(MISTAKES)
 def test_mistake_that_a_card_refuses_is_refused_and_explained(judge, gpu, path):
-    result = grade(judge, path, gpu)
+    result, offset = grade(judge, as_written(path), gpu)
 
     if result["verdict"] == "accepted":
         pytest.skip("this card lets the mistake pass")
     assert stated(path, "expect") != "warned"
-    assert_line_is_named(path, result)
+    assert_line_is_named(path, result, offset)
 
 
 @each(MISTAKES)
 def test_twin_is_left_in_peace(judge, device, path):
-    twin = judge.write(path.name, "#define FIXED\n" + path.read_text())
+    result, _ = grade(judge, twin_of(path), device)
 
-    assert_left_in_peace(grade(judge, twin, device))
+    assert_left_in_peace(result)
 
 
 @each(IDIOMS)
 def test_idiom_is_left_in_peace(judge, device, path):
-    assert_left_in_peace(grade(judge, path, device))
+    result, _ = grade(judge, as_written(path), device)
+
+    assert_left_in_peace(result)
