@@ -7,11 +7,26 @@ import pytest
 
 from harness import Judge
 
+# These start first, so that no long test is left to run alone at the end. The library leads, as it
+# compiles the references that every server would otherwise start on.
+FIRST = ["test_library", "test_workers", "test_ladder", "test_accounts", "test_mistakes"]
+
+# Their tests are long and share little, so any process may take one.
+SPREAD = {"test_emulator", "test_ladder", "test_library", "test_mistakes"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The C unit tests come from a list, so they cannot be marked where they are written."""
+    """Keeps a file's tests in one process, where they share servers and compiled sources."""
+    several_files = len({item.path for item in items}) > 1
+    places = {name: place for place, name in enumerate(FIRST)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
+
     for item in items:
+        if several_files and item.path.stem not in SPREAD:
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+        # The C unit tests come from a list, so they cannot be marked where they are written.
         if item.name == "test_unit[emulator-cores]":
             item.add_marker(pytest.mark.threaded)
 
