@@ -9,18 +9,17 @@ from harness import Judge
 
 # These start first, so that no long test is left to run alone at the end. The library leads, as it
 # compiles the references that every server would otherwise start on.
-FIRST = ["test_library", "test_workers", "test_ladder", "test_accounts", "test_mistakes"]
+FIRST = ["test_library", "test_workers", "test_ladder", "test_accounts", "test_emulator",
+         "test_browser", "test_mistakes"]
 
 # Their tests are long and share little, so any process may take one.
-SPREAD = {"test_emulator", "test_ladder", "test_library", "test_mistakes"}
+SPREAD = {"test_ladder", "test_library", "test_mistakes"}
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(hookwrapper=True)
 def pytest_collection_modifyitems(items):
     """Keeps a file's tests in one process, where they share servers and compiled sources."""
     several_files = len({item.path for item in items}) > 1
-    places = {name: place for place, name in enumerate(FIRST)}
-    items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
 
     for item in items:
         if several_files and item.path.stem not in SPREAD:
@@ -29,6 +28,11 @@ def pytest_collection_modifyitems(items):
         # The C unit tests come from a list, so they cannot be marked where they are written.
         if item.name == "test_unit[emulator-cores]":
             item.add_marker(pytest.mark.threaded)
+
+    # pytest has an order of its own, by device.
+    yield
+    places = {name: place for place, name in enumerate(FIRST)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
 
 
 @pytest.fixture
