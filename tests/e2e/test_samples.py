@@ -26,7 +26,7 @@ def test_accepted_result_has_the_documented_members(judge, device):
     assert set(result) == {"problem", "verdict", "message", "device", "cases", "diagnostics",
                            "compiler_output", "stdout", "timings", "modelled", "score",
                            "toolkit", "problem_version", "stages", "left_out", "launches",
-                           *(["profile"] if device == "cpu" else [])}
+                           "estimate", *(["profile"] if device == "cpu" else [])}
     assert {1, 2, 3, 31, 33, 255, 257} <= {case["sizes"]["N"] for case in result["cases"]}
     assert max(case["sizes"]["N"] for case in result["cases"]) > 65536
     assert all(case["verdict"] == "accepted" and case["run_ms"] > 0 for case in result["cases"])
