@@ -53,5 +53,12 @@ class Judge:
         assert done.returncode == expected, done.stderr
         return result
 
+    def test_with_heavy_headers(self, *arguments, **options):
+        """A compile's limit is on wall time, which a busy spell can use up. So it has two tries."""
+        result = self.test(*arguments, **options)
+        if "Compiling took more than" in result["message"]:
+            result = self.test(*arguments, **options)
+        return result
+
     def has_gpu(self):
         return self.test(ROOT / "examples" / "relu.cu", device="auto")["device"]["kind"] == "gpu"

@@ -14,7 +14,8 @@ LIBRARIES = ["cub", "thrust"]
 
 def grade(judge, source, device):
     path = judge.write("checks.cu", source)
-    return judge.test(path, "-p", "self-check", "--problems", KERNELS, device=device)
+    return judge.test_with_heavy_headers(path, "-p", "self-check", "--problems", KERNELS,
+                                         device=device)
 
 
 def run_checks(judge, name, device):

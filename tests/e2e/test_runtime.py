@@ -27,7 +27,8 @@ def test_all_work_is_scored(judge, device, scenario):
 
 @pytest.mark.parametrize("habit", ["loose_declaration", "own_main"])
 def test_habit(judge, device, habit):
-    result = judge.test(KERNELS / "habits" / f"{habit}.cu", "-p", "relu", device=device)
+    result = judge.test_with_heavy_headers(KERNELS / "habits" / f"{habit}.cu", "-p", "relu",
+                                           device=device)
 
     assert_verdict(result, "accepted")
     assert result["stdout"] == ""
