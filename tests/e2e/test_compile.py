@@ -37,7 +37,8 @@ def test_warning_is_reported_also_from_the_cache(judge):
 
         assert_verdict(result, "accepted")
         assert f"{name}(" in result["compiler_output"]
-        assert [diagnostic["severity"] for diagnostic in result["diagnostics"]] == ["warning"]
+        assert [diagnostic["severity"] for diagnostic in result["diagnostics"]
+                if diagnostic["kind"] == "compile"] == ["warning"]
 
 
 @pytest.mark.parametrize("source", [

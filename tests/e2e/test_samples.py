@@ -32,7 +32,7 @@ def test_accepted_result_has_the_documented_members(judge, device):
     assert all(case["verdict"] == "accepted" and case["run_ms"] > 0 for case in result["cases"])
 
     assert list(result["stages"]) == ["compile_ms", "wait_ms", "load_ms", "test_ms", "time_ms",
-                                      *(["larger_ms"] if device == "cpu" else [])]
+                                      *(["larger_ms", "model_ms"] if device == "cpu" else [])]
     assert re.fullmatch(r"\d+\.\d+.*", result["toolkit"])
     assert re.fullmatch(r"[0-9a-f]{12}", result["problem_version"])
 
