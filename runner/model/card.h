@@ -6,6 +6,7 @@
 #define SECTOR_BYTES 32
 #define LINE_BYTES 128
 #define CARD_SCHEDULERS 4 /* in a multiprocessor */
+#define CONFLICT_CYCLES 2 /* that a warp waits for each extra pass through shared memory */
 
 /* Instructions that cost alike. */
 enum instruction_class {

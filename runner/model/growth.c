@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* A part covers a buffer if it moves this much of it. */
-#define COVERING_SHARE (1.0 / 8)
-
 /* A buffer of the solution's own holds data, and not partial results, from this share of it. */
 #define DATA_SHARE (1.0 / 16)
 

@@ -7,6 +7,9 @@
 #include "runner/model/sizes.h"
 #include "runner/model/work.h"
 
+/* A part or a transfer covers a buffer if it moves this much of it. */
+#define COVERING_SHARE (1.0 / 8)
+
 /* A kernel's launches in a list. */
 struct launch_sums {
     double launches;

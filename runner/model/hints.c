@@ -8,7 +8,7 @@
 
 /* A saving is worth a hint from this share of the call's time, and this much. */
 #define LEAST_SHARE 0.08
-#define LEAST_US 1.0
+#define LEAST_US 1.5
 
 #define HINT_LIMIT (FORECAST_HINT_LIMIT - 1)
 
@@ -111,8 +111,10 @@ void hints_list(const struct card_model *card, const struct projection *projecti
          time++) {
         if (!is_worth_a_hint(time->us, out->us) || !time->costliest.kernel->parts)
             continue;
-        for (size_t i = 0; i < remedy_count; i++)
-            try_remedy(&hinting, time, &remedies[i]);
+        for (const struct remedy *remedy = thread_remedies; remedy->advise; remedy++)
+            try_remedy(&hinting, time, remedy);
+        for (const struct remedy *remedy = memory_remedies; remedy->advise; remedy++)
+            try_remedy(&hinting, time, remedy);
     }
     for (uint32_t i = 0; is_cut_short && i < out->hint_count; i++)
         out->hints[i].saves_us = NAN;

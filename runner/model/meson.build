@@ -5,7 +5,9 @@ model_sources = files(
   'h100.c',
   'hints.c',
   'launch.c',
+  'memory_remedies.c',
   'projection.c',
   'remedies.c',
+  'thread_remedies.c',
   'trend.c',
 )

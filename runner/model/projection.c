@@ -15,7 +15,7 @@
 /* A grid is believed to grow up to this many times as fast as the data. */
 #define GRID_ALLOWANCE 2
 
-#define COVERING_SHARE (1.0 / 8)
+#define SLIGHT_SHARE 1e-4
 
 /* One kernel at the two sizes. */
 struct kernel_projection {
@@ -257,8 +257,8 @@ static void emit_missing_transfers(struct projector *projector, enum task_kind k
         }
     }
 
-    /* A rounding error is no transfer. */
-    if (missing.repeats <= 0 && missing.bytes < COVERING_SHARE * projector->out.data_bytes / KIB)
+    /* Rounding may leave a few bytes over. */
+    if (missing.repeats <= 0 && missing.bytes <= SLIGHT_SHARE * projector->out.data_bytes)
         return;
     missing.repeats = fmax(missing.repeats, 1);
     missing.bytes = fmax(missing.bytes, 0) / missing.repeats;

@@ -5,6 +5,16 @@
 #include "runner/insights.h"
 #include "runner/model/estimate.h"
 
+#include <math.h>
+
+#define WARP_THREADS 32
+
+/* How much more each thread takes on, with vectors or a tile of its own. */
+#define WIDENING 4
+
+/* How often a tile in shared memory lets a loaded value be used. */
+#define TILE_REUSE 16
+
 struct remedy {
     enum note_kind kind;
     enum waste waste; /* whose worst line it names; WASTE_COUNT for the kernel's busiest */
@@ -15,5 +25,25 @@ struct remedy {
     void (*change)(const struct card_model *card, struct grown_launch *launch);
 };
 
-extern const struct remedy remedies[];
-extern const size_t remedy_count;
+/* Each list ends with one that has no `advise`. */
+extern const struct remedy memory_remedies[];
+extern const struct remedy thread_remedies[];
+
+/* `which` is one of the path's amounts. */
+void scale_path(struct grown_launch *launch, enum amount which, double factor);
+void remove_waste(struct grown_launch *launch, enum waste waste, double share);
+
+static inline double amount(const struct grown_launch *launch, enum amount which)
+{
+    return launch->work.amounts[which];
+}
+
+static inline double threads_of(const struct grown_launch *launch)
+{
+    return launch->work.blocks * shape_threads(&launch->task->shape);
+}
+
+static inline double places(const struct card_model *card, const struct grown_launch *launch)
+{
+    return card->multiprocessors * launch->work.resident;
+}

@@ -54,9 +54,10 @@ enum waste {
     WASTE_IDLE_LANES, /* in warps that diverge */
     WASTE_DIVISIONS,  /* of integers */
     WASTE_DOUBLES,
-    WASTE_NARROW,  /* accesses of four bytes or less that could be of sixteen */
-    WASTE_RELOADS, /* all loads from global memory, of which reuse would save some */
-    WASTE_SHARED,  /* all loads from shared memory, likewise */
+    WASTE_NARROW,        /* accesses of four bytes or less that could be of sixteen */
+    WASTE_RELOADS,       /* all loads from global memory, of which reuse would save some */
+    WASTE_SHARED,        /* all loads from shared memory, likewise */
+    WASTE_NARROW_SHARED, /* those of them that take a word at a time */
     WASTE_ATOMICS,
     WASTE_BARRIERS,
     WASTE_COUNT,

@@ -1,117 +1,108 @@
 #!/usr/bin/env python3
-"""Holds the emulator's cycle model to a GPU, on ladders of solutions from one thread to tuned.
+"""Holds the emulator's estimates to the times that a GPU took.
 
-    ladder.py            prints modelled cycles beside the recorded times, with rank correlations
-    ladder.py --record   measures on this machine's GPU, and prints a new measured.json
+    ladder.py [FOLDER]            prints both, the pairs in the wrong order, and the median error
+    ladder.py --record [FOLDER]   times the solutions on this machine's GPU, into measured.json
 
+FOLDER (default: this one) has a folder of solutions for each problem, and their measured.json.
 JUDGE_BINARY names the judge (default: build/judge).
 """
 
 import hashlib
+import itertools
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BINARY = os.environ.get("JUDGE_BINARY", ROOT / "build" / "judge")
-MEASURED = HERE / "measured.json"
-PROBLEMS = ["matmul", "softmax", "vector-add"]
 
-# Enough for one thread at the emulator's sizes, and soon over for those too slow at a GPU's.
-GPU_TIME_LIMIT = 2
+# Two solutions are a pair if one takes this many times as long as the other.
+LEAST_DIFFERENCE = 1.15
 
-
-def rungs(problem):
-    return sorted((HERE / problem).glob("*.cu"))
+Row = namedtuple("Row", "problem name measured estimate")
+Accuracy = namedtuple("Accuracy", "pairs wrong median_error")
 
 
 def fingerprint(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
-def score(path, device, *options, environment=None):
-    """The score, or None for a solution that is too slow."""
-    done = subprocess.run([BINARY, "test", path, "-p", path.parent.name, "--device", device,
-                           "--json", *options], env=environment, capture_output=True, text=True)
-    result = json.loads(done.stdout)
-    if result.get("verdict") not in ("accepted", "time_limit"):
-        raise RuntimeError(f"{path}: {result}")
-    return result["score"]["value"] if "score" in result else None
+def write_problems(folder):
+    """The shipped problems with only their first cases, which saves time and changes no score."""
+    for path in (ROOT / "problems").glob("*.yaml"):
+        text = re.sub(r"(?ms)^(cases:\n.*?^  - .*?)^(  - .*?)^(ranked:)", r"\1\3", path.read_text())
+        text = re.sub(r"(?m)^sibling:.*\n", "", text)
+        Path(folder, path.name).write_text(f"{text}reference: {ROOT}/reference/{path.stem}.cu\n")
 
 
-def write_problems(folder, at_emulator_size):
-    """The shipped problems, less the cases that only a GPU runs."""
-    for problem in PROBLEMS:
-        text = re.sub(r".*device: gpu.*\n", "", (ROOT / "problems" / f"{problem}.yaml").read_text())
-        if at_emulator_size:
-            text = re.sub(r"  gpu: .*\n  cpu: (.*)\n", r"  gpu: \1\n  cpu: \1\n", text)
-        Path(folder, f"{problem}.yaml").write_text(
-            f"{text}time_limit: {GPU_TIME_LIMIT}\nreference: {ROOT}/reference/{problem}.cu\n")
+def grade(paths, device="cpu", environment=None, jobs=1):
+    """The result of each, for the problem that its folder names."""
+    with tempfile.TemporaryDirectory() as problems, ThreadPoolExecutor(jobs) as pool:
+        write_problems(problems)
+        return list(pool.map(lambda path: json.loads(subprocess.run(
+            [BINARY, "test", path, "-p", path.parent.name, "--problems", problems, "--device",
+             device, "--json"], env=environment, capture_output=True, text=True).stdout), paths))
 
 
-def record():
-    paths = [path for problem in PROBLEMS for path in rungs(problem)]
-    measured = {f"{path.parent.name}/{path.stem}": {"source": fingerprint(path)} for path in paths}
+def record(folder):
+    """A solution that the GPU refuses, or finds too slow, gets no time."""
+    paths = sorted(folder.glob("*/*.cu"))
+    results = grade(paths, "gpu", jobs=4)
+    rungs = {f"{path.parent.name}/{path.stem}":
+             {"source": fingerprint(path), "us": result.get("score", {}).get("value")}
+             for path, result in zip(paths, results)}
 
-    for key, at_emulator_size in (("emulator_size_us", True), ("gpu_size_us", False)):
-        with tempfile.TemporaryDirectory() as folder:
-            write_problems(folder, at_emulator_size)
-            for path, entry in zip(paths, measured.values()):
-                entry[key] = score(path, "gpu", "--problems", folder)
-
-    result = subprocess.run([BINARY, "test", ROOT / "relu.cu", "--device", "gpu", "--json"],
-                            capture_output=True, text=True, check=True)
-    print(json.dumps({"device": json.loads(result.stdout)["device"]["name"], "rungs": measured},
-                     indent=1))
+    (folder / "measured.json").write_text(
+        json.dumps({"device": results[0]["device"]["name"], "rungs": rungs}, indent=1) + "\n")
 
 
-def ranks(values):
-    """From 0; ties share their mean rank, and None is last."""
-    keys = [float("inf") if value is None else value for value in values]
-    return [sum(other < key for other in keys) + (keys.count(key) - 1) / 2 for key in keys]
+def compare(folder=HERE, environment=None, jobs=1):
+    """A row for each solution that has a time. Its estimate is None if the emulator refuses it."""
+    rungs = {folder / f"{name}.cu": entry for name, entry in
+             json.loads((folder / "measured.json").read_text())["rungs"].items() if entry["us"]}
 
-
-def spearman(first, second):
-    middle = (len(first) - 1) / 2
-    left, right = ([rank - middle for rank in ranks(values)] for values in (first, second))
-    return (sum(a * b for a, b in zip(left, right))
-            / (sum(a * a for a in left) * sum(b * b for b in right)) ** 0.5)
-
-
-def compare(problem, environment=None, jobs=1):
-    """Rows of name, modelled cycles, and the GPU's times at the emulator's size and at its own."""
-    measured = json.loads(MEASURED.read_text())["rungs"]
-
-    def row(path):
-        entry = measured[f"{problem}/{path.stem}"]
+    for path, entry in rungs.items():
         if entry["source"] != fingerprint(path):
             raise RuntimeError(f"{path} has changed since it was measured; record again")
-        return (path.stem, score(path, "cpu", environment=environment), entry["emulator_size_us"],
-                entry["gpu_size_us"])
-
-    with ThreadPoolExecutor(jobs) as pool:
-        return sorted(pool.map(row, rungs(problem)), key=lambda row: -row[2])
+    return [Row(path.parent.name, path.stem, entry["us"], (result["estimate"] or {}).get("us"))
+            for (path, entry), result in zip(rungs.items(), grade(rungs, "cpu", environment, jobs))]
 
 
-def report():
-    for problem in PROBLEMS:
-        rows = compare(problem, jobs=os.cpu_count())
-        _, cycles, same_size, own_size = zip(*rows)
+def accuracy(rows):
+    """Each pair has the quicker one first. A tie between its estimates counts as wrong."""
+    rows = sorted((row for row in rows if row.estimate), key=lambda row: row.measured)
+    pairs = [(quick, slow) for quick, slow in itertools.combinations(rows, 2)
+             if quick.problem == slow.problem and slow.measured > LEAST_DIFFERENCE * quick.measured]
 
-        print(f"\n| {problem} | modelled cycles | µs at the same size | µs at the GPU's size |")
-        print("|---|--:|--:|--:|")
-        for name, modelled, *times in rows:
-            shown = ["too slow" if time is None else f"{time:,.1f}" for time in times]
-            print(f"| {name} | {modelled:,} | {shown[0]} | {shown[1]} |")
-        print(f"| Spearman with the model | | {spearman(cycles, same_size):.2f} "
-              f"| {spearman(cycles, own_size):.2f} |")
+    return Accuracy(pairs, [(quick, slow) for quick, slow in pairs if quick.estimate >= slow.estimate],
+                    statistics.median(abs(row.estimate / row.measured - 1) for row in rows))
+
+
+def report(folder):
+    rows = compare(folder, jobs=os.cpu_count())
+    found = accuracy(rows)
+
+    print(f"{'solution':48} {'measured, µs':>14} {'modelled, µs':>14}")
+    for row in sorted(rows, key=lambda row: (row.problem, -row.measured)):
+        estimate = f"{row.estimate:,.1f}" if row.estimate else "refused"
+        print(f"{row.problem + '/' + row.name:48} {row.measured:14,.1f} {estimate:>14}")
+
+    print(f"\n{len(found.wrong)} of {len(found.pairs)} pairs are in the wrong order.")
+    for quick, slow in found.wrong:
+        print(f"  {quick.problem}: {slow.name} takes {slow.measured / quick.measured:.2f} times as "
+              f"long as {quick.name}")
+    print(f"The median error is {found.median_error:.1%}.")
 
 
 if __name__ == "__main__":
-    record() if sys.argv[1:] == ["--record"] else report()
+    folders = [Path(argument) for argument in sys.argv[1:] if argument != "--record"]
+    (record if "--record" in sys.argv else report)(folders[0].resolve() if folders else HERE)

@@ -85,7 +85,8 @@ static void count_global(struct executed *executed)
     if (instruction->family == FAMILY_ATOMIC) {
         amounts[AMOUNT_ATOMIC_SECTORS] = (double)site->l2_sectors;
     } else if (instruction_stores(instruction)) {
-        double sectors = (double)(site->sectors_requested ? site->sectors_requested : site->l2_sectors);
+        double sectors =
+            (double)(site->sectors_requested ? site->sectors_requested : site->l2_sectors);
 
         amounts[AMOUNT_L2_WRITES] = sectors;
         amounts[AMOUNT_L2_WRITE_REQUESTS] = (double)site->l2_requests;
@@ -203,6 +204,9 @@ static void find_waste(struct wasted *wastes, const struct executed *executed,
                    (double)site->bank_conflicts / (double)site->shared_passes);
     if (executed->amounts[AMOUNT_SHARED_LOADS] > 0)
         waste(&wastes[WASTE_SHARED], executed, 1, executed->amounts[AMOUNT_SHARED_PASSES]);
+    if (executed->amounts[AMOUNT_SHARED_LOADS] > 0 && instruction_access_bytes(instruction) <= 4 &&
+        !is_merged(executed))
+        waste(&wastes[WASTE_NARROW_SHARED], executed, 1, executed->amounts[AMOUNT_SHARED_PASSES]);
     if (instruction->family == FAMILY_BARRIER)
         waste(&wastes[WASTE_BARRIERS], executed, 1, issue);
     if (is_integer_division(instruction))

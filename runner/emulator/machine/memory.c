@@ -139,6 +139,8 @@ void traffic_count_banks(struct warp *warp, const struct instruction *instructio
 
     warp->block->steps += work;
     warp->block->sites[instruction->site].shared_passes += passes;
+    warp->time.parts[instruction->part].cycles += CONFLICT_CYCLES * (passes - 1);
+    warp->time.cycles += CONFLICT_CYCLES * (passes - 1);
     warp->block->sites[instruction->site].bank_conflicts +=
         passes - (distinct + bank_mask) / (bank_mask + 1);
 }

@@ -158,6 +158,7 @@ static void the_largest_block_follows_the_rules_of_sm_80(void **state)
  * takes 1 KiB of that beyond its own, and then a multiple of 128 bytes. */
 static void occupancy_follows_the_rules_of_sm_80(void **state)
 {
+    static const struct multiprocessor_limits sm_80 = {2048, 32, 65536, 164 * KIB, KIB};
     static const struct {
         uint32_t registers;
         uint32_t threads;
@@ -179,7 +180,8 @@ static void occupancy_follows_the_rules_of_sm_80(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct kernel_info info = {1024, cases[i].registers, cases[i].static_bytes};
-        uint32_t blocks = emulator_occupancy(&info, cases[i].threads, cases[i].dynamic_bytes);
+        uint32_t blocks =
+            occupancy_residency(&sm_80, &info, cases[i].threads, cases[i].dynamic_bytes).blocks;
 
         if (blocks != cases[i].blocks)
             fail_msg("case %zu gives %u blocks, and not %u", i, blocks, cases[i].blocks);
