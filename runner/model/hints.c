@@ -6,9 +6,14 @@
 #include <math.h>
 #include <stdio.h>
 
-/* A saving is worth a hint from this share of the call's time, and this much. */
-#define LEAST_SHARE 0.08
-#define LEAST_US 1.5
+/* What a change must save to be worth a hint. */
+struct threshold {
+    double share; /* of the call's time */
+    double us;
+};
+
+static const struct threshold for_a_flaw = {0.03, 0.2};
+static const struct threshold for_a_redesign = {0.08, 1.5};
 
 #define HINT_LIMIT (FORECAST_HINT_LIMIT - 1)
 
@@ -19,9 +24,13 @@ struct hinting {
     struct forecast *out;
 };
 
-static bool is_worth_a_hint(double saved_us, double call_us)
+static bool is_worth_a_hint(enum note_kind kind, double saved_us, double call_us)
 {
-    return saved_us >= fmax(LEAST_SHARE * call_us, LEAST_US);
+    bool is_flaw =
+        kind == NOTE_UNCOALESCED || kind == NOTE_BANK_CONFLICT || kind == NOTE_DIVERGENCE;
+    struct threshold least = is_flaw ? for_a_flaw : for_a_redesign;
+
+    return saved_us >= fmax(least.share * call_us, least.us);
 }
 
 static void add_time(struct text *text, double us)
@@ -57,7 +66,7 @@ static bool add_later_saving(struct text *text, const struct hinting *hinting, u
                    "and about ");
     add_time(text, saved);
     text_add(text, " once they do not.");
-    return is_worth_a_hint(saved, before) && !hinting->is_cut_short;
+    return is_worth_a_hint(remedy->kind, saved, before) && !hinting->is_cut_short;
 }
 
 /* Keeps the hints in order, and drops the least if there are too many. */
@@ -88,7 +97,7 @@ static void try_remedy(const struct hinting *hinting, const struct kernel_time *
         return;
 
     double saved = fmax(call_us - time_with(hinting, (struct what_if){kernel, remedy->change}), 0);
-    if (is_worth_a_hint(saved, call_us))
+    if (is_worth_a_hint(remedy->kind, saved, call_us))
         add_saving(&text, hinting, saved);
     else if (remedy->kind == NOTE_DOUBLE_PRECISION)
         text_add(&text,
@@ -109,7 +118,7 @@ void hints_list(const struct card_model *card, const struct projection *projecti
 
     for (const struct kernel_time *time = times; time < times + projection->work->kernel_count;
          time++) {
-        if (!is_worth_a_hint(time->us, out->us) || !time->costliest.kernel->parts)
+        if (time->us <= for_a_flaw.share * out->us || !time->costliest.kernel->parts)
             continue;
         for (const struct remedy *remedy = thread_remedies; remedy->advise; remedy++)
             try_remedy(&hinting, time, remedy);

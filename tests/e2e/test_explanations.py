@@ -89,11 +89,12 @@ def test_error_has_its_line_and_thread(judge, scenario, kind, marker, phrase):
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_plain_solution_is_left_in_peace(judge, problem):
+def test_plain_solution_is_told_of_no_flaw(judge, problem):
     result = judge.test(ROOT / "reference" / "samples" / problem / "plain.cu")
 
     assert_verdict(result, "accepted")
-    assert result["diagnostics"] == []
+    assert {found["kind"] for found in result["diagnostics"]} <= {"vector_access", "reuse",
+                                                                  "atomic_contention"}
 
 
 def test_register_spill_is_a_hint(judge, device):

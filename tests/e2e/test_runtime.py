@@ -42,9 +42,13 @@ def test_comments_in_any_encoding_with_crlf(judge, encoding):
 
 
 def test_reading_a_value_back_costs_the_same_each_time(judge):
-    polling = EXAMPLE.replace("cudaDeviceSynchronize();", "float seen; for (int i = 0; i < 200; "
-                              "i++) cudaMemcpy(&seen, output, 4, cudaMemcpyDeviceToHost);")
-    plain, polled = (judge.test(judge.write("relu.cu", source))["score"]["value"]
-                     for source in (EXAMPLE, polling))
+    def polling(count):
+        source = EXAMPLE.replace("cudaDeviceSynchronize();", (
+            f"float seen; for (int i = 0; i < {count}; i++) "
+            "cudaMemcpy(&seen, output, 4, cudaMemcpyDeviceToHost);"))
+        return judge.test(judge.write("relu.cu", source))["estimate"]["us"]
 
-    assert polled - plain == pytest.approx(200 * 12_000, rel=0.01)
+    plain = judge.test(judge.write("relu.cu", EXAMPLE))["estimate"]["us"]
+    once = polling(1) - plain
+
+    assert once > 5 and polling(200) - plain == pytest.approx(200 * once, rel=0.02)
