@@ -8,6 +8,9 @@
  * long as one. */
 #define THROUGHPUT_OVERLAP 6
 
+/* What twice as many warps add to the same power for waiting and work. */
+#define OVERLAP_PER_DOUBLING 0.6
+
 /* In cycles. */
 struct limits {
     double of[BOUND_COUNT];
@@ -91,9 +94,9 @@ static double miss_latency(const struct card_model *card, const struct launch_wo
     return card->l2_latency + from_memory * (card->memory_latency - card->l2_latency);
 }
 
-static double path_cycles(const double *path, double latency)
+static double waiting_cycles(const double *path, double latency)
 {
-    return path[0] + path[AMOUNT_PATH_STALLS - AMOUNT_PATH_ISSUE] +
+    return path[AMOUNT_PATH_STALLS - AMOUNT_PATH_ISSUE] +
            path[AMOUNT_PATH_WAITS - AMOUNT_PATH_ISSUE] * latency;
 }
 
@@ -102,20 +105,20 @@ static double latency_limit(const struct card_model *card, const struct launch_w
 {
     double latency = miss_latency(card, work);
     double waves = ceil(blocks_on_busiest(card, work) / work->resident);
-    double each = path_cycles(work->amounts + AMOUNT_PATH_ISSUE, latency) / work->blocks;
+    double each = waiting_cycles(work->amounts + AMOUNT_PATH_ISSUE, latency) / work->blocks;
 
     return fmax(waves * each + (waves - 1) * card->block_turnover_cycles,
-                path_cycles(work->longest, latency));
+                waiting_cycles(work->longest, latency));
 }
 
-/* Waiting overlaps with others' work the better, the more there are that go their own way. Warps
- * that meet at barriers partly wait together. */
+/* A warp that has a scheduler to itself waits and works in turn. With more, the waiting of one
+ * overlaps with the work of others. Warps that meet at barriers partly wait together. */
 static double latency_overlap(const struct card_model *card, const struct launch_work *work)
 {
     double blocks = fmin(blocks_on_busiest(card, work), work->resident);
     double each = work->amounts[AMOUNT_BARRIERS] > 0 ? sqrt(work->warps) : work->warps;
 
-    return 1.5 + log2(blocks * each) / 3;
+    return 1 + OVERLAP_PER_DOUBLING * log2(fmax(blocks * each / CARD_SCHEDULERS, 1));
 }
 
 struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
@@ -132,6 +135,7 @@ struct launch_time launch_time(const struct card_model *card, const struct launc
     limits.of[BOUND_LATENCY] = latency_limit(card, work);
     limits.of[BOUND_LAUNCH] = fixed + starting;
     cycles = overlap(cycles, limits.of[BOUND_LATENCY], latency_overlap(card, work));
+    cycles = fmax(cycles, work->longest[0] + waiting_cycles(work->longest, miss_latency(card, work)));
     cycles = fixed + overlap(cycles, starting, THROUGHPUT_OVERLAP);
 
     for (int i = 0; i < BOUND_COUNT; i++) {

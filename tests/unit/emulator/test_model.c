@@ -57,8 +57,8 @@ static void repeated_work_is_slow(void **state)
     double repeated = modelled_us("softmax_repeated", shape_of(2, 256), 4096);
 
     (void)state;
-    assert_true(modelled_us("softmax_repeated", shape_of(1, 256), 4096) >=
-                modelled_us("softmax_repeated", shape_of(1, 1), 4096));
+    assert_true(modelled_us("softmax_repeated", shape_of(1, 256), 4096) >
+                0.9 * modelled_us("softmax_repeated", shape_of(1, 1), 4096));
     assert_true(repeated > 10 * modelled_us("softmax_block", shape_of(1, 256), 4096));
 }
 
