@@ -327,10 +327,10 @@ struct instruction {
     uint8_t part;      /* as in runner/model/work.h */
     uint8_t round;     /* loads that a warp waits for together share it; 0 for all else */
     bool opens_round;
-    bool may_merge;    /* ptxas may join this load from shared memory to its neighbours */
-    bool ends_stretch; /* ptxas moves no instruction past it */
-    uint16_t loop;     /* of the kernel; the innermost that it lies in */
-    const char *text;  /* where the statement starts in the module */
+    uint8_t merged_words; /* of a load from shared memory and its neighbours, up to 4 */
+    bool ends_stretch;    /* ptxas moves no instruction past it */
+    uint16_t loop;        /* of the kernel; the innermost that it lies in */
+    const char *text;     /* where the statement starts in the module */
     union {
         struct signature call; /* the caller's slots */
         struct matrix_shape matrix;

@@ -5,6 +5,9 @@
 
 #define SECTOR_BYTES 32
 #define LINE_BYTES 128
+#define L2_BANK_BYTES 256
+#define CHASE_STEPS 4
+#define BARRIER_WARPS 8   /* with which the latency of a barrier is measured */
 #define CARD_SCHEDULERS 4 /* in a multiprocessor */
 #define CONFLICT_CYCLES 2 /* that a warp waits for each extra pass through shared memory */
 
@@ -22,7 +25,6 @@ enum instruction_class {
     CLASS_TENSOR, /* a product of halves, 16 by 8 by 16 */
     CLASS_SHARED,
     CLASS_GLOBAL, /* that hits the L1 cache */
-    CLASS_BRANCH,
     CLASS_BARRIER,
     CLASS_COUNT,
 };
@@ -63,17 +65,21 @@ struct card_model {
     double l2_write_requests;
     double partial_writes; /* of sectors that are not in L2 */
     double atomic_sectors;
-    double atomic_turns; /* at one line */
+    double atomic_turns;      /* on one real number, each of which needs the result of the last */
+    double atomic_bank_turns; /* on the sectors of one bank of L2 */
 
     double l2_kept_bytes; /* of data that is used again and again */
     double l1_kept_bytes;
 
     /* Of one multiprocessor, in cycles. */
-    double sector_cycles;      /* to move one to or from L2 */
-    double wide_shared_cycles; /* the least for 16 bytes a thread */
+    double sector_cycles; /* to read one from L2 */
+    double write_sector_cycles;
+    double wide_shared_cycles; /* for 16 bytes a thread, if pairs of threads read the same */
     double shared_atomic_cycles;
     double shared_float_atomic_cycles;
     double block_turnover_cycles; /* from a block's end to the start of the next in its place */
+
+    /* These two, like that of CLASS_GLOBAL, include CHASE_STEPS steps of arithmetic. */
     double l2_latency;
     double memory_latency;
     struct class_timing timings[CLASS_COUNT];

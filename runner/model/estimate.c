@@ -5,6 +5,9 @@
 /* Data that is loaded more often than this is shared among threads. */
 #define MOST_PASSES 3
 
+/* Of what L2 keeps, this much may still be unwritten when a call ends. */
+#define DIRTY_SHARE 0.25
+
 /* How much of each buffer the L2 cache holds. A call starts with none. */
 struct l2_contents {
     double held[BUFFER_LIMIT];
@@ -14,6 +17,7 @@ struct l2_contents {
 struct buffer_traffic {
     double read; /* each byte once */
     double written;
+    double filled; /* of the sectors that are written */
     double passes; /* each byte once for every part that reads it */
 };
 
@@ -65,17 +69,18 @@ static struct buffer_traffic find_traffic(const struct grown_launch *launch, uin
         const struct buffer_use *use = &launch->kernel->parts[part].buffers[buffer];
         double factor = launch->task->parts[part].total[MEASURE_BYTES];
 
-        traffic.passes += fmin(use->read * factor, size);
-        traffic.written = fmin(traffic.written + use->written * factor, size);
+        traffic.passes += fmin(use->read.span * factor, size);
+        traffic.written = fmin(traffic.written + use->written.span * factor, size);
+        traffic.filled += use->written.bytes * factor;
     }
     traffic.read = fmin(traffic.passes, size);
     return traffic;
 }
 
-/* 1 for data that a cache keeps, falling to 0 for twice as much. */
+/* 1 for data that a cache keeps, falling to 0 for half as much again. */
 static double share_kept(double bytes, double kept)
 {
-    return fmin(fmax(2 - bytes / kept, 0), 1);
+    return fmin(fmax(3 - 2 * bytes / kept, 0), 1);
 }
 
 static void add_parts(struct grown_launch *launch)
@@ -113,10 +118,7 @@ static void add_thrashing(const struct card_model *card, struct grown_launch *la
                           double buffers_read)
 {
     struct launch_work *work = &launch->work;
-    struct wasted waste = estimate_waste(launch, WASTE_SCATTER);
-    const double *scattered = waste.amounts;
-    double hits = scattered[AMOUNT_GLOBAL_PASSES] - scattered[AMOUNT_L2_READ_REQUESTS] -
-                  scattered[AMOUNT_L2_WRITE_REQUESTS];
+    double hits = work->amounts[AMOUNT_SCATTERED_HITS];
 
     if (!(hits > 0 && work->amounts[AMOUNT_GLOBAL_LOADS] > 0))
         return;
@@ -133,6 +135,7 @@ static void add_thrashing(const struct card_model *card, struct grown_launch *la
     work->amounts[AMOUNT_L2_READ_REQUESTS] += misses;
     launch->thrashed_bytes = misses * SECTOR_BYTES * (1 - share_kept(live, card->l2_kept_bytes));
     work->memory_read += launch->thrashed_bytes;
+    work->partial_share = fmax(work->partial_share, 1 - share_kept(live, card->l2_kept_bytes));
 }
 
 /* What a launch touches pushes out the rest. */
@@ -162,6 +165,7 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
     struct buffer_traffic all = {0};
     double footprint = 0;
     double held = 0;
+    double unfilled = 0; /* bytes that L2 must read, to write whole sectors */
     double buffers_read = 0;
 
     for (uint32_t i = 0; i < projection->work->buffer_count; i++) {
@@ -170,6 +174,7 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
         traffic[i] = find_traffic(launch, i, size);
         all.read += traffic[i].read;
         all.written += traffic[i].written;
+        unfilled += fmax(traffic[i].written - traffic[i].filled - traffic[i].read, 0);
         all.passes += traffic[i].passes;
         buffers_read += traffic[i].read > card->l1_kept_bytes;
         footprint += fmax(traffic[i].read, traffic[i].written);
@@ -188,10 +193,10 @@ static void add_memory_traffic(const struct card_model *card, const struct proje
         (all.passes - all.read) * (1 - share_kept(footprint * running, card->l2_kept_bytes));
     work->memory_read = all.read - kept * held + launch->reread_bytes;
     work->memory_written = all.written * (1 - kept);
-    work->partial_share = 1 - kept;
+    work->partial_share = all.written > 0 ? (1 - kept) * fmin(2 * unfilled / all.written, 1) : 0;
     add_l1_misses(launch, all.passes, 1 - share_kept(on_each, card->l1_kept_bytes));
     add_thrashing(card, launch, buffers_read);
-    keep_in_l2(l2, projection, traffic, 2 * card->l2_kept_bytes);
+    keep_in_l2(l2, projection, traffic, card->l2_kept_bytes);
 }
 
 static void apply(const struct what_if *what_if, const struct card_model *card,
@@ -224,6 +229,10 @@ double estimate_us(const struct card_model *card, const struct projection *proje
          task < projection->tasks + projection->count; task++) {
         if (task->kind != TASK_LAUNCH) {
             us += task->repeats * transfer_us(card, task->kind, task->bytes);
+
+            /* Most of the cost of a set is in waiting for the task before it. */
+            if (task == projection->tasks && task->kind == TASK_SET)
+                us -= card->set_us - card->launch_us;
             continue;
         }
 
@@ -235,6 +244,9 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         launch.work.starts = task->starts;
         add_parts(&launch);
         add_memory_traffic(card, projection, &l2, &launch);
+        if (task + 1 == projection->tasks + projection->count)
+            launch.work.memory_written =
+                fmax(launch.work.memory_written - DIRTY_SHARE * card->l2_kept_bytes, 0);
         if (what_if && what_if->kernel == task->kernel)
             apply(what_if, card, &launch);
 

@@ -119,7 +119,7 @@ static void raise_to(struct part_growth *growth, double floor)
 
 static double moved_bytes(const struct part_work *part, uint32_t buffer)
 {
-    return part->buffers[buffer].read + part->buffers[buffer].written;
+    return part->buffers[buffer].read.bytes + part->buffers[buffer].written.bytes;
 }
 
 static bool holds_partial_results(const struct scaling *scaling, uint32_t index)
@@ -161,7 +161,7 @@ static double results_floor(const struct scaling *scaling, const struct part_wor
     for (uint32_t buffer = 0; buffer < scaling->work->buffer_count && !scaling->has_more_launches;
          buffer++) {
         double bytes = scaling->work->buffers[buffer].bytes;
-        double read = part->buffers[buffer].read;
+        double read = part->buffers[buffer].read.bytes;
 
         if (read > 0 && read >= COVERING_SHARE * bytes && holds_partial_results(scaling, buffer))
             highest = fmax(highest, fmin(bytes / read, 1) * scaling->buffer_ratios[buffer]);
@@ -265,7 +265,7 @@ void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kern
         double after = 0;
 
         for (uint32_t i = 0; i < kernel->part_count; i++) {
-            double written = kernel->parts[i].buffers[buffer].written;
+            double written = kernel->parts[i].buffers[buffer].written.bytes;
 
             before += written;
             after += written * growth->parts[i].factors[MEASURE_BYTES];

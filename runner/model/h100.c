@@ -29,8 +29,10 @@ const struct card_model modelled_card = {
     .l2_kept_bytes = 3.565e+07,
     .l1_kept_bytes = 2.335e+05,
     .sector_cycles = 0.2649,
+    .write_sector_cycles = 1.008,
     .atomic_sectors = 8.911e+04,
     .atomic_turns = 569.9,
+    .atomic_bank_turns = 1340,
     .shared_atomic_cycles = 0.9977,
     .shared_float_atomic_cycles = 13.68,
     .wide_shared_cycles = 2.187,
@@ -50,5 +52,4 @@ const struct card_model modelled_card = {
     .timings[CLASS_TENSOR] = {6.58, 26.3},
     .timings[CLASS_SHARED] = {4.11, 23},
     .timings[CLASS_GLOBAL] = {4.37, 52.5},
-    .timings[CLASS_BRANCH] = {1, 0},
 };

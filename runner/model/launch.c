@@ -4,9 +4,12 @@
 
 #include <math.h>
 
-/* Limits on throughput overlap well but not perfectly: two that are equal take 2^(1/this) times as
- * long as one. */
-#define THROUGHPUT_OVERLAP 6
+/* Limits overlap, but not perfectly: two that are equal take 2^(1/power) times as long as one.
+ * These are the powers. */
+#define QUEUE_OVERLAP 16     /* the queue of atomics or of blocks, with all else */
+#define THROUGHPUT_OVERLAP 6 /* separate parts of the card */
+#define UNIT_OVERLAP 3       /* the schedulers and the L1 cache */
+#define MEMORY_OVERLAP 2.1   /* the memory's rate and its latency, which grows with the load */
 
 /* What twice as many warps add to the same power for waiting and work. */
 #define OVERLAP_PER_DOUBLING 0.6
@@ -54,7 +57,7 @@ static double l2_us(const struct card_model *card, const double *amounts)
     double writing = fmax(amounts[AMOUNT_L2_WRITES] / card->l2_write_sectors,
                           amounts[AMOUNT_L2_WRITE_REQUESTS] / card->l2_write_requests);
 
-    return overlap(reading, writing, 2) + amounts[AMOUNT_ATOMIC_SECTORS] / card->atomic_sectors;
+    return reading + writing + amounts[AMOUNT_ATOMIC_SECTORS] / card->atomic_sectors;
 }
 
 static double blocks_on_busiest(const struct card_model *card, const struct launch_work *work)
@@ -69,8 +72,11 @@ static struct limits throughput_limits(const struct card_model *card,
     double blocks_each = blocks_on_busiest(card, work);
     double share = blocks_each / work->blocks;
     double schedulers = fmin(CARD_SCHEDULERS, fmin(blocks_each, work->resident) * work->warps);
-    double own_sectors = fmax(amounts[AMOUNT_L2_READS], amounts[AMOUNT_L2_WRITES]) * share;
-    double busiest_unit = 0;
+    double reading =
+        fmax(amounts[AMOUNT_L2_READS] * card->sector_cycles, amounts[AMOUNT_L2_READ_REQUESTS]);
+    double writing = fmax(amounts[AMOUNT_L2_WRITES], 2 * amounts[AMOUNT_L2_WRITE_REQUESTS]) *
+                     card->write_sector_cycles;
+    double busiest_unit = amounts[AMOUNT_BARRIERS] * card->timings[CLASS_BARRIER].interval;
 
     for (int unit = AMOUNT_ISSUE; unit <= AMOUNT_TENSOR; unit++)
         busiest_unit = fmax(busiest_unit, amounts[unit]);
@@ -79,10 +85,10 @@ static struct limits throughput_limits(const struct card_model *card,
     return (struct limits){{
         [BOUND_MEMORY] = card->clock_mhz * memory_us(card, work->memory_read, work->memory_written),
         [BOUND_L2] = fmax(card->clock_mhz * fmax(l2_us(card, amounts), partial_us),
-                          own_sectors * card->sector_cycles),
+                          fmax(reading, writing) * share),
         [BOUND_L1] = (amounts[AMOUNT_GLOBAL_PASSES] + amounts[AMOUNT_SHARED_PASSES]) * share,
         [BOUND_COMPUTE] = busiest_unit * share / schedulers,
-        [BOUND_ATOMICS] = card->clock_mhz * amounts[AMOUNT_ATOMIC_TURNS] / card->atomic_turns,
+        [BOUND_ATOMICS] = card->clock_mhz * amounts[AMOUNT_ATOMIC_TURNS] / card->atomic_bank_turns,
     }};
 }
 
@@ -91,7 +97,8 @@ static double miss_latency(const struct card_model *card, const struct launch_wo
     double requested = SECTOR_BYTES * work->amounts[AMOUNT_L2_READS];
     double from_memory = requested > 0 ? fmin(work->memory_read / requested, 1) : 0;
 
-    return card->l2_latency + from_memory * (card->memory_latency - card->l2_latency);
+    return card->l2_latency - card->timings[CLASS_GLOBAL].latency +
+           from_memory * (card->memory_latency - card->l2_latency);
 }
 
 static double waiting_cycles(const double *path, double latency)
@@ -106,6 +113,10 @@ static double latency_limit(const struct card_model *card, const struct launch_w
     double latency = miss_latency(card, work);
     double waves = ceil(blocks_on_busiest(card, work) / work->resident);
     double each = waiting_cycles(work->amounts + AMOUNT_PATH_ISSUE, latency) / work->blocks;
+    double barriers = work->amounts[AMOUNT_BARRIERS] / work->blocks / work->warps;
+
+    each += barriers * (work->warps - BARRIER_WARPS) * card->timings[CLASS_BARRIER].interval /
+            CARD_SCHEDULERS;
 
     return fmax(waves * each + (waves - 1) * card->block_turnover_cycles,
                 waiting_cycles(work->longest, latency));
@@ -121,22 +132,39 @@ static double latency_overlap(const struct card_model *card, const struct launch
     return 1 + OVERLAP_PER_DOUBLING * log2(fmax(blocks * each / CARD_SCHEDULERS, 1));
 }
 
+/* Waiting lengthens the work of the multiprocessors and that of the memory, but counts only once.
+ */
+static double combine(const struct card_model *card, const struct launch_work *work,
+                      const struct limits *limits)
+{
+    const double *of = limits->of;
+    double waiting = of[BOUND_LATENCY];
+    double on_chip = overlap(overlap(of[BOUND_COMPUTE], of[BOUND_L1], UNIT_OVERLAP), waiting,
+                             latency_overlap(card, work));
+    double in_memory = overlap(overlap(of[BOUND_MEMORY], of[BOUND_L2], THROUGHPUT_OVERLAP), waiting,
+                               MEMORY_OVERLAP);
+    double longer = fmax(on_chip, in_memory);
+    double beyond = pow(fmin(on_chip, in_memory) / longer, THROUGHPUT_OVERLAP) -
+                    pow(waiting / longer, THROUGHPUT_OVERLAP);
+
+    return overlap(longer > 0 ? longer * pow(1 + fmax(beyond, 0), 1.0 / THROUGHPUT_OVERLAP) : 0,
+                   of[BOUND_ATOMICS], QUEUE_OVERLAP);
+}
+
 struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
 {
     struct limits limits = throughput_limits(card, work);
     double fixed = card->clock_mhz * card->launch_us * work->launches;
     double starting = card->clock_mhz * card->block_start_us * work->starts;
     enum bound bound = BOUND_MEMORY;
-    double cycles = 0;
-
-    for (int i = 0; i < BOUND_COUNT; i++)
-        cycles = overlap(cycles, limits.of[i], THROUGHPUT_OVERLAP);
 
     limits.of[BOUND_LATENCY] = latency_limit(card, work);
     limits.of[BOUND_LAUNCH] = fixed + starting;
-    cycles = overlap(cycles, limits.of[BOUND_LATENCY], latency_overlap(card, work));
-    cycles = fmax(cycles, work->longest[0] + waiting_cycles(work->longest, miss_latency(card, work)));
-    cycles = fixed + overlap(cycles, starting, THROUGHPUT_OVERLAP);
+
+    double cycles = combine(card, work, &limits);
+    cycles =
+        fmax(cycles, work->longest[0] + waiting_cycles(work->longest, miss_latency(card, work)));
+    cycles = fixed + overlap(cycles, starting, QUEUE_OVERLAP);
 
     for (int i = 0; i < BOUND_COUNT; i++) {
         if (limits.of[i] > limits.of[bound])
@@ -158,7 +186,7 @@ double launch_us_alone(const struct card_model *card, const struct kernel_work *
         for (int i = 0; i < PATH_AMOUNTS; i++)
             work.longest[i] += part->longest[i];
         for (int i = 0; i < BUFFER_LIMIT; i++)
-            read[i] += part->buffers[i].read;
+            read[i] += part->buffers[i].read.bytes;
     }
 
     for (int i = 0; i < BUFFER_LIMIT; i++)

@@ -44,7 +44,7 @@ static double believable_blocks(const struct scaling *scaling, const struct kern
 
     for (uint32_t part = 0; part < kernel->part_count; part++) {
         for (int i = 0; i < BUFFER_LIMIT; i++)
-            read += kernel->parts[part].buffers[i].read / launches;
+            read += kernel->parts[part].buffers[i].read.bytes / launches;
     }
 
     if (most == 1 && read >= COVERING_SHARE * data_bytes &&

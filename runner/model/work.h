@@ -39,9 +39,10 @@ enum amount {
     AMOUNT_L2_WRITES,
     AMOUNT_L2_READ_REQUESTS,
     AMOUNT_L2_WRITE_REQUESTS,
-    AMOUNT_PARTIAL_WRITES, /* sectors of which a store fills less than half */
+    AMOUNT_SCATTERED_HITS, /* sectors that loads which are not coalesced found in L1 */
+    AMOUNT_PARTIAL_WRITES, /* sectors of which a store fills half or less */
     AMOUNT_ATOMIC_SECTORS,
-    AMOUNT_ATOMIC_TURNS, /* at the busiest line */
+    AMOUNT_ATOMIC_TURNS, /* in the longest queue, as turns of a bank of L2 */
     AMOUNT_COUNT,
 };
 
@@ -69,10 +70,14 @@ struct wasted {
     double weight; /* of that line */
 };
 
-/* In bytes; each access counts those that it needs. */
+struct moved {
+    double bytes; /* that each access needs */
+    double span;  /* the bytes of the sectors that each touches */
+};
+
 struct buffer_use {
-    double read;
-    double written;
+    struct moved read;
+    struct moved written;
 };
 
 struct part_work {

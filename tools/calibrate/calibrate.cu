@@ -149,6 +149,8 @@ static void print_cache_rates()
     print("l2_kept_bytes", find_l2_kept_bytes());
     print("l1_kept_bytes", (double)watch.card.sharedMemPerMultiprocessor);
     print("sector_cycles", clock_mhz * access_us(read_around<float4>, 1, CACHED_BYTES / 8, 1) / 16);
+    print("write_sector_cycles",
+          clock_mhz * access_us(write_around<float4>, 1, CACHED_BYTES, 1) / 16);
 }
 
 // Of one pass by one warp, on a multiprocessor that is full of them.
@@ -172,6 +174,7 @@ static void print_atomics()
     print("atomic_sectors",
           32 / (us_a_cycle * crowded_cycles(add_globally<float>, one, 0.0f, MIB - 1, 1)));
     print("atomic_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<float>, one, 0.0f)));
+    print("atomic_bank_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<int>, (int *)one, 0)));
     print("shared_atomic_cycles", crowded_cycles(add_in_shared<int, false>, (int *)one, 1, 0) / 32);
     print("shared_float_atomic_cycles",
           crowded_cycles(add_in_shared<float, false>, one, 1.0f, 0) / 32);
@@ -230,7 +233,6 @@ static void print_classes()
                 lonely_cycles(chase_shared, 32, 2048, words));
     print_class("GLOBAL", SCHEDULERS * crowded_cycles(read_l1<float>, one, 1, 1, 32) / 32,
                 lonely_cycles(chase<false>, 1, 2048, words, 255, 32));
-    print_class("BRANCH", 1, lonely_cycles(branch, 32, 2048));
 }
 
 int main(int argc, char **argv)

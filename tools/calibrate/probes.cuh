@@ -298,10 +298,3 @@ static __global__ void chase_shared(uint32_t *data, int passes)
     if (at != 0)
         *data = at;
 }
-
-static __global__ void branch(int passes)
-{
-#pragma unroll 1
-    for (int pass = 0; pass < passes; pass++)
-        asm volatile("");
-}

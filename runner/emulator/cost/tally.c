@@ -10,8 +10,6 @@
 #define SCATTERED_RATIO 4
 #define SCATTERED_SECTORS 8
 
-#define WORDS_PER_VECTOR 4
-
 /* One instruction that has run. */
 struct executed {
     const struct instruction *instruction;
@@ -45,10 +43,10 @@ uint32_t buffer_table_find(struct buffer_table *table, const struct region_table
     return table->count++;
 }
 
-/* ptxas reads four neighbouring words at once, if they always lie within one aligned vector. */
+/* ptxas reads neighbouring words at once, if they always lie within one aligned vector. */
 static bool is_merged(const struct executed *executed)
 {
-    return executed->instruction->may_merge && __builtin_popcount(executed->site->phases) == 1;
+    return __builtin_popcount(executed->site->phases) == 1;
 }
 
 static void count_shared(struct executed *executed)
@@ -56,20 +54,24 @@ static void count_shared(struct executed *executed)
     const struct instruction *instruction = executed->instruction;
     double bytes = instruction_access_bytes(instruction);
     double passes = (double)executed->site->shared_passes;
-    double widest = executed->runs * modelled_card.wide_shared_cycles;
+    double words = !is_merged(executed) ? 1 : instruction->merged_words < 4 ? 2 : 4;
 
     if (instruction->family == FAMILY_COLLECTIVE && instruction->operation != OP_WARP_SYNC) {
         passes = executed->runs * modelled_card.timings[CLASS_SHUFFLE].interval / CARD_SCHEDULERS;
+    } else if (instruction->family == FAMILY_ATOMIC && type_is_real(instruction->type)) {
+        /* It is a loop of swaps, whose turns fail the more often, the more there are. */
+        passes *= modelled_card.shared_float_atomic_cycles *
+                  fmin(0.5 + passes / executed->runs / WARP_SIZE, 1);
     } else if (instruction->family == FAMILY_ATOMIC) {
-        passes *= type_is_real(instruction->type) ? modelled_card.shared_float_atomic_cycles
-                                                  : modelled_card.shared_atomic_cycles;
+        passes *= modelled_card.shared_atomic_cycles;
     } else if (is_merged(executed)) {
-        passes = fmax(passes, widest) / WORDS_PER_VECTOR;
-        executed->amounts[AMOUNT_ISSUE] /= WORDS_PER_VECTOR;
-    } else if (passes > 0 && instruction->family == FAMILY_MEMORY) {
-        passes = fmax(passes, widest * bytes / VECTOR_BYTES);
+        passes = (double)executed->site->merged_passes / words;
+        executed->amounts[AMOUNT_ISSUE] /= words;
     }
 
+    if (passes > 0 && instruction->operation == OP_LOAD)
+        passes =
+            fmax(passes, executed->runs * modelled_card.wide_shared_cycles * bytes / VECTOR_BYTES);
     executed->amounts[AMOUNT_SHARED_PASSES] = passes;
     if (passes > 0 && !instruction_stores(instruction))
         executed->amounts[AMOUNT_SHARED_LOADS] = executed->runs * executed->lanes * bytes;
@@ -90,10 +92,13 @@ static void count_global(struct executed *executed)
 
         amounts[AMOUNT_L2_WRITES] = sectors;
         amounts[AMOUNT_L2_WRITE_REQUESTS] = (double)site->l2_requests;
-        if (2 * (double)site->bytes < SECTOR_BYTES * sectors)
+        if (2 * (double)site->bytes <= SECTOR_BYTES * sectors)
             amounts[AMOUNT_PARTIAL_WRITES] = sectors;
     } else if (site->region) {
         amounts[AMOUNT_L2_READS] = (double)site->l2_sectors;
+        if ((double)site->sectors_requested >= SCATTERED_SECTORS * executed->runs &&
+            site->sectors_requested >= 2 * site->sectors_needed)
+            amounts[AMOUNT_SCATTERED_HITS] = (double)(site->sectors_requested - site->l2_sectors);
         amounts[AMOUNT_L2_READ_REQUESTS] = (double)site->l2_requests;
         amounts[AMOUNT_GLOBAL_LOADS] =
             executed->runs * executed->lanes * instruction_access_bytes(instruction);
@@ -233,8 +238,10 @@ static void add_to_part(struct part_work *part, const struct executed *executed,
 
     const struct region *region = &launch->memory->regions[site->region - 1];
     struct buffer_use *use = &part->buffers[buffer_table_find(buffers, launch->memory, region)];
-    *(instruction_stores(executed->instruction) ? &use->written : &use->read) +=
-        (double)site->bytes;
+    struct moved *moved = instruction_stores(executed->instruction) ? &use->written : &use->read;
+
+    moved->bytes += (double)site->bytes;
+    moved->span += fmax((double)site->bytes, SECTOR_BYTES * (double)site->sectors_requested);
 }
 
 static void tally_function(const struct block *block, const struct function *function,
@@ -280,20 +287,28 @@ static void add_path(double *path, const struct part_time *time)
     path[AMOUNT_PATH_ROUNDS - AMOUNT_PATH_ISSUE] += (double)time->rounds;
 }
 
-/* The busiest line's turns are shared among the parts as their atomics are. */
+/* Places that only share a bucket do not wait for each other. */
+static double busiest_turns(const uint64_t *buckets, uint64_t *all)
+{
+    uint64_t most = 0;
+
+    *all = 0;
+    for (size_t i = 0; i < 1 << ATOMIC_BUCKET_BITS; i++) {
+        most = buckets[i] > most ? buckets[i] : most;
+        *all += buckets[i];
+    }
+    return fmax((double)most - (double)(*all - most) / (1 << ATOMIC_BUCKET_BITS), 0);
+}
+
+/* The longest queue's turns are shared among the parts as their atomics are. */
 static void add_atomic_turns(const struct block *block, struct kernel_work *kernel,
                              const double *sectors_before)
 {
-    uint64_t most = 0;
     uint64_t all = 0;
+    double turns = busiest_turns(block->traffic.real_turns, &all) *
+                   modelled_card.atomic_bank_turns / modelled_card.atomic_turns;
 
-    for (size_t i = 0; i < COUNT_OF(block->traffic.atomics); i++) {
-        most = block->traffic.atomics[i] > most ? block->traffic.atomics[i] : most;
-        all += block->traffic.atomics[i];
-    }
-
-    /* Lines that only share a bucket do not wait for each other. */
-    double turns = (double)most - (double)(all - most) / (1 << ATOMIC_BUCKET_BITS);
+    turns = fmax(turns, busiest_turns(block->traffic.bank_turns, &all));
     for (uint32_t i = 0; all > 0 && i < kernel->part_count; i++) {
         struct part_work *part = &kernel->parts[i];
         double own =

@@ -7,6 +7,9 @@
 
 #define CALL_ISSUE 10
 
+/* A branch is taken to last as long as this many integer instructions in a chain. */
+#define BRANCH_STEPS 3
+
 /* Multiply-adds in the product that CLASS_TENSOR stands for. */
 #define TENSOR_MULTIPLIES (16 * 8 * 16)
 
@@ -36,7 +39,10 @@ static struct instruction_timing as_routine(enum instruction_class class, float 
 
 static struct instruction_timing as_one(enum instruction_class class)
 {
-    return (struct instruction_timing){1, .latency = (float)modelled_card.timings[class].latency};
+    const struct class_timing *timings = modelled_card.timings;
+    double arithmetic = class == CLASS_GLOBAL ? CHASE_STEPS * timings[CLASS_INTEGER].latency : 0;
+
+    return (struct instruction_timing){1, .latency = (float)(timings[class].latency - arithmetic)};
 }
 
 static struct instruction_timing real_timing(const struct instruction *instruction)
@@ -175,8 +181,10 @@ struct instruction_timing timing_of(const struct instruction *instruction)
     case FAMILY_BARRIER:
         return as_one(CLASS_BARRIER);
     case FAMILY_CONTROL:
-        return instruction->operation == OP_CALL ? as_routine(CLASS_FLOAT, CALL_ISSUE)
-                                                 : as_one(CLASS_BRANCH);
+        return instruction->operation == OP_CALL
+                   ? as_routine(CLASS_FLOAT, CALL_ISSUE)
+                   : (struct instruction_timing){1, .latency = BRANCH_STEPS *
+                                                               as_one(CLASS_INTEGER).latency};
     case FAMILY_STATE:
         return as_one(instruction->operation == OP_SPECIAL ? CLASS_SHARED : CLASS_INTEGER);
     case FAMILY_CONVERT:
@@ -245,10 +253,11 @@ struct row_state {
 
 struct schedule {
     struct row_state *rows;
-    uint32_t *address_writers; /* by instruction: the writer of its first source, as it was */
-    uint32_t stretch_first;    /* the index of its first instruction */
-    uint32_t first_round;      /* that a load may still join */
-    uint32_t free_round;       /* the same, for one that cannot be moved before a store */
+    uint32_t *address_writers;       /* by instruction: the writer of its first source, as it was */
+    struct instruction **neighbours; /* by instruction: the load of the word before, or NULL */
+    uint32_t stretch_first;          /* the index of its first instruction */
+    uint32_t first_round;            /* that a load may still join */
+    uint32_t free_round;             /* the same, for one that cannot be moved before a store */
     uint32_t last_round;
     double stretch_start; /* in cycles */
     double issued;
@@ -327,8 +336,8 @@ static void note_merge(struct schedule *schedule, struct function *function, uin
         base->bank == BANK_REGISTERS ? schedule->rows[base->row].writer : 0;
 
     struct instruction *neighbour = find_neighbour(schedule, function, index);
-    if (neighbour)
-        neighbour->may_merge = load->may_merge = true;
+    schedule->neighbours[index] = neighbour;
+    load->merged_words = neighbour ? neighbour->merged_words + (neighbour->merged_words < 4) : 1;
 }
 
 /* A stretch lasts as long as its longest chain of dependent instructions, or as it takes to issue,
@@ -370,7 +379,9 @@ void timing_cost_function(struct function *function, const uint32_t *steps)
 {
     AUTO_FREE struct row_state *rows = xcalloc(function->row_count, sizeof *rows);
     AUTO_FREE uint32_t *writers = xcalloc(function->instruction_count, sizeof *writers);
-    struct schedule schedule = {rows, writers, .first_round = 1};
+    AUTO_FREE struct instruction **neighbours =
+        xcalloc(function->instruction_count, sizeof *neighbours);
+    struct schedule schedule = {rows, writers, neighbours, .first_round = 1};
     struct cost total = {0};
     double issue = 0;
 
@@ -384,4 +395,10 @@ void timing_cost_function(struct function *function, const uint32_t *steps)
         total.latency = (uint32_t)schedule.finished;
     }
     function->instructions[function->instruction_count].before = total;
+
+    /* Each load of a run learns how long the run became. */
+    for (uint32_t i = function->instruction_count; i-- > 0;) {
+        if (neighbours[i] && neighbours[i]->merged_words < function->instructions[i].merged_words)
+            neighbours[i]->merged_words = function->instructions[i].merged_words;
+    }
 }

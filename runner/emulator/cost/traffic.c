@@ -31,6 +31,7 @@ void sites_move(struct site *totals, struct site *sites, uint32_t count)
         totals[i].l2_sectors += sites[i].l2_sectors;
         totals[i].l2_requests += sites[i].l2_requests;
         totals[i].region = larger(totals[i].region, sites[i].region);
+        totals[i].merged_passes += sites[i].merged_passes;
         totals[i].phases |= sites[i].phases;
         sites[i] = (struct site){0};
     }

@@ -23,6 +23,7 @@ struct site {
     uint64_t l2_requests;
     uint32_t region; /* one more than the highest index of those that it used */
     uint32_t phases; /* of a load that may merge: a bit for each word of 16 bytes that it read */
+    uint64_t merged_passes; /* had it been as wide as its run */
 };
 
 /* A line of the L1 cache, as the running block has filled it. */
@@ -37,7 +38,10 @@ struct traffic {
     struct cache_line cache[1 << CACHE_LINE_BITS];
     uint64_t request;             /* counts each warp's accesses */
     uint64_t first_block_request; /* older lines were another block's, and count as empty */
-    uint64_t atomics[1 << ATOMIC_BUCKET_BITS]; /* turns in global memory, by a hash of the line */
+
+    /* Turns of atomics in global memory, by a hash of where they were. */
+    uint64_t bank_turns[1 << ATOMIC_BUCKET_BITS];
+    uint64_t real_turns[1 << ATOMIC_BUCKET_BITS]; /* by sector */
 };
 
 /* As the path's amounts in runner/model/work.h, but that `cycles` includes the issue. */

@@ -59,7 +59,8 @@ void block_begin_launch(struct block *block, const struct launch *launch, uint64
         block_allocate(launch->program->module->function_count, sizeof *block->spare_frames);
 
     memset(block->views, 0, sizeof block->views);
-    memset(block->traffic.atomics, 0, sizeof block->traffic.atomics);
+    memset(block->traffic.bank_turns, 0, sizeof block->traffic.bank_turns);
+    memset(block->traffic.real_turns, 0, sizeof block->traffic.real_turns);
     memset(&block->times, 0, sizeof block->times);
 
     for (uint32_t i = 0; i < launch->warp_count; i++) {

@@ -110,16 +110,16 @@ void traffic_profile_lanes(struct warp *warp, const struct instruction *instruct
     site_count_sectors(&warp->block->sites[instruction->site], sectors, bytes);
 }
 
-void traffic_count_banks(struct warp *warp, const struct instruction *instruction,
-                         const uint32_t *offsets, uint32_t lanes, uint32_t size)
+/* `ideal` gains the passes that the distinct bytes would need with no conflict. */
+static uint32_t count_passes(struct block *block, const uint32_t *offsets, uint32_t lanes,
+                             uint32_t size, uint32_t *ideal)
 {
     unsigned shift = size > 4 ? __builtin_ctz(size) : 2;
     uint32_t bank_mask = (LINE_BYTES >> shift) - 1;
     uint32_t words[WARP_SIZE][WARP_SIZE];
     uint8_t counts[WARP_SIZE] = {0};
-    uint32_t passes = 1;
+    uint32_t passes = 0;
     uint32_t distinct = 0;
-    uint32_t work = 0;
 
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
         uint32_t word = offsets[first_lane(rest)] >> shift;
@@ -134,13 +134,37 @@ void traffic_count_banks(struct warp *warp, const struct instruction *instructio
         }
         if (passes < counts[bank])
             passes = counts[bank];
-        work += 2 + seen;
+        block->steps += 2 + seen;
     }
 
-    warp->block->steps += work;
-    warp->block->sites[instruction->site].shared_passes += passes;
-    warp->time.parts[instruction->part].cycles += CONFLICT_CYCLES * (passes - 1);
-    warp->time.cycles += CONFLICT_CYCLES * (passes - 1);
-    warp->block->sites[instruction->site].bank_conflicts +=
-        passes - (distinct + bank_mask) / (bank_mask + 1);
+    *ideal += (distinct + bank_mask) / (bank_mask + 1);
+    return passes;
+}
+
+uint32_t traffic_shared_passes(struct warp *warp, const struct bank_access *access, uint32_t *ideal)
+{
+    uint32_t width = WARP_SIZE / access->groups;
+    uint32_t passes = 0;
+
+    for (uint32_t first = 0; first < WARP_SIZE; first += width) {
+        uint32_t active = access->active & ALL_LANES >> (WARP_SIZE - width) << first;
+        uint32_t lanes = active & ~access->repeating;
+
+        passes += count_passes(warp->block, access->offsets, lanes | (active & -active),
+                               access->size, ideal);
+    }
+    return passes;
+}
+
+void traffic_count_banks(struct warp *warp, const struct instruction *instruction,
+                         const struct bank_access *access)
+{
+    struct site *site = &warp->block->sites[instruction->site];
+    uint32_t ideal = 0;
+    uint32_t passes = traffic_shared_passes(warp, access, &ideal);
+
+    site->shared_passes += passes;
+    site->bank_conflicts += passes - ideal;
+    warp->time.parts[instruction->part].cycles += CONFLICT_CYCLES * (uint64_t)(passes - ideal);
+    warp->time.cycles += CONFLICT_CYCLES * (uint64_t)(passes - ideal);
 }

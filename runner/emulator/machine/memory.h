@@ -196,9 +196,23 @@ struct lane_addresses {
 void traffic_profile_lanes(struct warp *warp, const struct instruction *instruction,
                            const struct lane_addresses *addresses, uint32_t size);
 
-/* Counts the passes that shared memory needs for accesses of `size` bytes at these offsets. */
+/* A warp's access to shared memory. Its lanes are served in groups of neighbours. */
+struct bank_access {
+    const uint32_t *offsets;
+    uint32_t active; /* lanes */
+    uint32_t
+        repeating; /* lanes that are known to go where an earlier active one of their group does */
+    uint32_t size;
+    uint32_t groups;
+};
+
+/* `ideal` gains the passes that it would take with no conflict. */
+uint32_t traffic_shared_passes(struct warp *warp, const struct bank_access *access,
+                               uint32_t *ideal);
+
+/* Adds the passes to the instruction's counts. */
 void traffic_count_banks(struct warp *warp, const struct instruction *instruction,
-                         const uint32_t *offsets, uint32_t lanes, uint32_t size);
+                         const struct bank_access *access);
 
 /* Values of 1, 2, 4 or 8 bytes. Like the GPU, the host is little-endian. */
 static inline uint64_t bytes_load(const unsigned char *bytes, uint32_t size)

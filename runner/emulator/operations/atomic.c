@@ -68,6 +68,7 @@ static void count_turns(struct warp *warp, const struct instruction *instruction
                         const struct lane_addresses *addresses)
 {
     struct site *site = &warp->block->sites[instruction->site];
+    struct traffic *traffic = &warp->block->traffic;
     bool combines = !type_is_real(instruction->type) && instruction->operation < OP_INCREMENT;
     uint8_t repeats[WARP_SIZE] = {0};
 
@@ -86,7 +87,9 @@ static void count_turns(struct warp *warp, const struct instruction *instruction
         }
         if (repeats[i] < turns_so_far)
             continue;
-        warp->block->traffic.atomics[traffic_hash(address / LINE_BYTES, ATOMIC_BUCKET_BITS)]++;
+        traffic->bank_turns[traffic_hash(address / L2_BANK_BYTES, ATOMIC_BUCKET_BITS)]++;
+        traffic->real_turns[traffic_hash(address / SECTOR_BYTES, ATOMIC_BUCKET_BITS)] +=
+            type_is_real(instruction->type);
         site->l2_sectors++;
     }
 
@@ -105,6 +108,28 @@ static uint64_t take_stale(struct warp *warp, const struct instruction *instruct
     stale->lanes = 0;
     return type_extend(type, new_value(warp, instruction, lane, older, is_global)) == older ? older
                                                                                             : old;
+}
+
+/* Lanes that go to one bank take turns, but for those that add 1 to one word: they are counted. */
+static uint32_t count_shared_turns(const struct warp *warp, const struct instruction *instruction,
+                                   const struct lane_addresses *addresses)
+{
+    const struct operand *amount = instruction_sources(instruction) + 1;
+    bool counts = instruction->operation == OP_ADD && amount->bank == BANK_CONSTANTS &&
+                  !type_is_real(instruction->type) && lane_read(warp, amount, 0) == 1;
+    uint8_t turns[WARP_SIZE] = {0};
+    uint32_t most = 0;
+
+    for (uint32_t i = 0; i < addresses->count; i++) {
+        uint8_t *of_bank = &turns[addresses->list[i] / 4 % WARP_SIZE];
+        uint32_t same = counts && *of_bank ? 0 : i;
+
+        while (same < i && addresses->list[same] != addresses->list[i])
+            same++;
+        if (same == i && ++*of_bank > most)
+            most++;
+    }
+    return most;
 }
 
 static bool update_lane(struct warp *warp, const struct instruction *instruction, unsigned lane,
@@ -146,8 +171,7 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
     struct access access = {instruction->space, type_bytes(instruction->type), .writes = true};
     struct site *site = &warp->block->sites[instruction->site];
     struct lane_addresses globals = {0};
-    uint8_t bank_counts[WARP_SIZE] = {0};
-    uint8_t passes = 0;
+    struct lane_addresses shared = {0};
 
     traffic_begin_request(warp, instruction);
     warp->block->steps += STEPS_PER_LANE * count_lanes(lanes);
@@ -170,12 +194,12 @@ bool atomic_run(struct warp *warp, const struct instruction *instruction, uint32
         if (view.space == SPACE_GLOBAL) {
             globals.list[globals.count++] = address;
             site_note_region(site, view.region);
-        } else if (++bank_counts[address / 4 % WARP_SIZE] > passes) {
-            passes++;
+        } else {
+            shared.list[shared.count++] = address;
         }
     }
 
-    site->shared_passes += passes;
+    site->shared_passes += count_shared_turns(warp, instruction, &shared);
     count_turns(warp, instruction, &globals);
     traffic_profile_lanes(warp, instruction, &globals, access.size);
     if (globals.count < count_lanes(lanes))

@@ -86,7 +86,8 @@ static bool transfer_element(struct warp *warp, const struct instruction *instru
     }
 
     if (is_counted && is_shared(instruction, storage->address))
-        traffic_count_banks(warp, instruction, offsets, ALL_LANES, storage->access.size);
+        traffic_count_banks(warp, instruction,
+                            &(struct bank_access){offsets, ALL_LANES, 0, storage->access.size, 1});
     warp->block->steps += STEPS_PER_ELEMENT * WARP_SIZE;
     return true;
 }
@@ -163,7 +164,8 @@ static bool load_tiles(struct warp *warp, const struct instruction *instruction)
     }
 
     for (unsigned i = 0; i < instruction->destination_count; i++) {
-        traffic_count_banks(warp, instruction, offsets, 0xffU << 8 * i, access.size);
+        traffic_count_banks(warp, instruction,
+                            &(struct bank_access){offsets, 0xffU << 8 * i, 0, access.size, 1});
         deal_tile(warp, instruction, i, tiles[i]);
     }
     return true;

@@ -25,6 +25,8 @@ struct request {
 /* Every lane but the first of each chunk. */
 #define WITHIN_CHUNKS 0xfefefefeU
 
+#define ODD_LANES 0xaaaaaaaaU
+
 INLINE bool is_uniform(const struct request *request)
 {
     return request->repeating == ALL_LANES - 1;
@@ -112,6 +114,16 @@ INLINE bool has_equal_halves(const struct request *request)
     return difference == 0;
 }
 
+/* The L1 cache has the banks of shared memory, looks up four lines at once, and gives the lanes a
+ * line's worth in a pass, even if they want the same. */
+INLINE uint32_t l1_passes(uint32_t lines, uint32_t conflicts, uint32_t delivered)
+{
+    uint32_t passes = (delivered + LINE_BYTES - 1) / LINE_BYTES;
+
+    passes = conflicts > passes ? conflicts : passes;
+    return (lines + 3) / 4 > passes ? (lines + 3) / 4 : passes;
+}
+
 /* Takes the lanes a run at a time: each run covers one stretch of bytes without a gap. */
 INLINE void count_global(struct warp *warp, const struct instruction *instruction,
                          const struct request *request, struct access access)
@@ -124,6 +136,9 @@ INLINE void count_global(struct warp *warp, const struct instruction *instructio
     uint64_t last_end = 0;
     uint32_t sectors = 0;
     uint32_t bytes = 0;
+    uint64_t passes = site->passes;
+    uint8_t bank_counts[WARP_SIZE] = {0};
+    uint32_t conflicts = 0;
     bool ascends = true;
 
     starts &= ALL_LANES >> (WARP_SIZE - width);
@@ -142,7 +157,10 @@ INLINE void count_global(struct warp *warp, const struct instruction *instructio
         if (is_idle || (start == last_start && end == last_end))
             continue;
 
+        uint64_t lines = site->passes;
         traffic_touch(warp, site, start, end - start + 1, access.writes);
+        uint32_t on_bank = bank_counts[start / 4 % WARP_SIZE] += site->passes > lines;
+        conflicts = on_bank > conflicts ? on_bank : conflicts;
         ascends &= start > last_end;
         sectors += end / SECTOR_BYTES - start / SECTOR_BYTES +
                    (start / SECTOR_BYTES != last_end / SECTOR_BYTES);
@@ -160,6 +178,8 @@ INLINE void count_global(struct warp *warp, const struct instruction *instructio
         warp->block->steps += STEPS_PER_DISTINCT * (sectors + places);
     }
     site_count_sectors(site, sectors, bytes);
+    site->passes = passes + l1_passes(site->passes - passes, conflicts,
+                                      count_lanes(request->lanes) * access.size);
 }
 
 static uint32_t find_strays(const struct program *program, const struct instruction *instruction,
@@ -173,6 +193,49 @@ static uint32_t find_strays(const struct program *program, const struct instruct
     return strays & request->lanes;
 }
 
+/* Wide accesses are served a half or a quarter of the warp at a time, or twice as many lanes if
+ * they come in pairs that go to the same place. */
+INLINE struct bank_access describe_banks(const struct request *request, uint32_t size)
+{
+    uint32_t groups = size > 4 ? size / 4 : 1;
+    uint32_t unlike = 0;
+
+    for (int lane = 0;
+         groups > 1 && (request->repeating & ODD_LANES) != ODD_LANES && lane < WARP_SIZE; lane++)
+        unlike |= request->offsets[lane] ^ request->offsets[lane ^ 2];
+    return (struct bank_access){request->offsets, request->lanes,
+                                request->repeating & request->lanes << 1, size,
+                                groups > 1 && unlike == 0 ? groups / 2 : groups};
+}
+
+/* `is_compact` says that the lanes lie too close for a conflict. */
+INLINE void count_shared(struct warp *warp, const struct instruction *instruction,
+                         const struct request *request, uint32_t size, bool is_compact)
+{
+    struct site *site = &warp->block->sites[instruction->site];
+    struct bank_access access = describe_banks(request, size);
+    uint32_t differences = 0;
+    uint32_t ideal = 0;
+
+    if (is_compact || is_consecutive(request))
+        site->shared_passes += access.groups;
+    else
+        traffic_count_banks(warp, instruction, &access);
+    if (instruction->merged_words < 2)
+        return;
+
+    uint32_t merged = instruction->merged_words < 4 ? 8 : VECTOR_BYTES;
+    for (int lane = 0; lane < WARP_SIZE; lane++)
+        differences |= request->offsets[lane] ^ request->offsets[0];
+    site->phases |= differences % merged ? ALL_LANES : 1U << request->offsets[0] % merged / 4;
+    if (differences % merged)
+        return;
+
+    access = describe_banks(request, merged);
+    site->merged_passes +=
+        is_compact ? access.groups : traffic_shared_passes(warp, &access, &ideal);
+}
+
 /* Counts the passes, and looks for overruns and races. A read outside its array may be one that is
  * thrown away, so only a write is a fault. */
 INLINE bool watch_shared(struct warp *warp, const struct instruction *instruction,
@@ -182,26 +245,14 @@ INLINE bool watch_shared(struct warp *warp, const struct instruction *instructio
     struct block *block = warp->block;
     uint32_t lowest = request->offsets[0];
     uint32_t highest = request->offsets[WARP_SIZE - 1];
-    struct site *site = &block->sites[instruction->site];
 
-    if (is_consecutive(request)) {
-        site->shared_passes += access.size > 4 ? access.size / 4 : 1;
-        site->phases = ALL_LANES;
-    } else {
-        uint32_t differences = 0;
-
+    if (!is_consecutive(request)) {
         for (int lane = 0; lane < WARP_SIZE; lane++) {
-            differences |= request->offsets[lane] ^ request->offsets[0];
             lowest = request->offsets[lane] < lowest ? request->offsets[lane] : lowest;
             highest = request->offsets[lane] > highest ? request->offsets[lane] : highest;
         }
-        site->phases |= differences % VECTOR_BYTES ? ALL_LANES : 1U << lowest % VECTOR_BYTES / 4;
-        if (highest / 4 - lowest / 4 < WARP_SIZE)
-            site->shared_passes++;
-        else
-            traffic_count_banks(warp, instruction, request->offsets, ~request->repeating,
-                                access.size);
     }
+    count_shared(warp, instruction, request, access.size, highest / 4 - lowest / 4 < WARP_SIZE);
 
     if (array_is_overrun(program, instruction, lowest, highest - lowest + access.size)) {
         request->strays = find_strays(program, instruction, request, access.size);
