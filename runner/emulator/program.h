@@ -9,6 +9,7 @@
 #define ALL_LANES 0xffffffffU
 #define WARPS_PER_BLOCK 32
 #define BARRIER_COUNT 16
+#define PTXAS_UNROLLING 4
 
 /* One 32-bit register of a whole warp. A 64-bit register is two rows, the low halves first. A
  * narrower one leaves its high bits unspecified. A predicate is a mask of lanes in lanes[0]. */
@@ -329,6 +330,7 @@ struct instruction {
     bool opens_round;
     uint8_t merged_words; /* of a load from shared memory and its neighbours, up to 4 */
     bool ends_stretch;    /* ptxas moves no instruction past it */
+    bool is_unrolled;     /* it lies in a loop of which ptxas makes PTXAS_UNROLLING trips one */
     uint16_t loop;        /* of the kernel; the innermost that it lies in */
     const char *text;     /* where the statement starts in the module */
     union {

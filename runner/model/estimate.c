@@ -133,7 +133,8 @@ static void add_thrashing(const struct card_model *card, struct grown_launch *la
 
     work->amounts[AMOUNT_L2_READS] += misses;
     work->amounts[AMOUNT_L2_READ_REQUESTS] += misses;
-    launch->thrashed_bytes = misses * SECTOR_BYTES * (1 - share_kept(live, card->l2_kept_bytes));
+    launch->thrashed_bytes =
+        misses * MEMORY_ACCESS_BYTES * (1 - share_kept(live, card->l2_kept_bytes));
     work->memory_read += launch->thrashed_bytes;
     work->partial_share = fmax(work->partial_share, 1 - share_kept(live, card->l2_kept_bytes));
 }

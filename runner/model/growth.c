@@ -17,7 +17,7 @@
 #define CONTRADICTING_BOOST 1.5
 
 /* Unrolling lets this many times as many loads be on their way at once. */
-#define MOST_UNROLLING 8
+#define MOST_UNROLLING 16
 
 /* A trend that is this steep is no accident of padding. */
 #define QUADRATIC_POWER 1.75

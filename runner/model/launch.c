@@ -83,9 +83,9 @@ static struct limits throughput_limits(const struct card_model *card,
 
     double partial_us = work->partial_share * amounts[AMOUNT_PARTIAL_WRITES] / card->partial_writes;
     return (struct limits){{
-        [BOUND_MEMORY] = card->clock_mhz * memory_us(card, work->memory_read, work->memory_written),
-        [BOUND_L2] = fmax(card->clock_mhz * fmax(l2_us(card, amounts), partial_us),
-                          fmax(reading, writing) * share),
+        [BOUND_MEMORY] = card->clock_mhz *
+                         (memory_us(card, work->memory_read, work->memory_written) + partial_us),
+        [BOUND_L2] = fmax(card->clock_mhz * l2_us(card, amounts), fmax(reading, writing) * share),
         [BOUND_L1] = (amounts[AMOUNT_GLOBAL_PASSES] + amounts[AMOUNT_SHARED_PASSES]) * share,
         [BOUND_COMPUTE] = busiest_unit * share / schedulers,
         [BOUND_ATOMICS] = card->clock_mhz * amounts[AMOUNT_ATOMIC_TURNS] / card->atomic_bank_turns,
@@ -127,7 +127,8 @@ static double latency_limit(const struct card_model *card, const struct launch_w
 static double latency_overlap(const struct card_model *card, const struct launch_work *work)
 {
     double blocks = fmin(blocks_on_busiest(card, work), work->resident);
-    double each = work->amounts[AMOUNT_BARRIERS] > 0 ? sqrt(work->warps) : work->warps;
+    double each =
+        work->amounts[AMOUNT_BARRIERS] > 0 ? sqrt(fmin(work->warps, BARRIER_WARPS)) : work->warps;
 
     return 1 + OVERLAP_PER_DOUBLING * log2(fmax(blocks * each / CARD_SCHEDULERS, 1));
 }
@@ -139,16 +140,19 @@ static double combine(const struct card_model *card, const struct launch_work *w
 {
     const double *of = limits->of;
     double waiting = of[BOUND_LATENCY];
-    double on_chip = overlap(overlap(of[BOUND_COMPUTE], of[BOUND_L1], UNIT_OVERLAP), waiting,
-                             latency_overlap(card, work));
+    double power = latency_overlap(card, work);
+    double on_chip =
+        overlap(overlap(of[BOUND_COMPUTE], of[BOUND_L1], UNIT_OVERLAP), waiting, power);
     double in_memory = overlap(overlap(of[BOUND_MEMORY], of[BOUND_L2], THROUGHPUT_OVERLAP), waiting,
-                               MEMORY_OVERLAP);
+                               fmin(2 * power - 1, MEMORY_OVERLAP));
     double longer = fmax(on_chip, in_memory);
-    double beyond = pow(fmin(on_chip, in_memory) / longer, THROUGHPUT_OVERLAP) -
-                    pow(waiting / longer, THROUGHPUT_OVERLAP);
 
-    return overlap(longer > 0 ? longer * pow(1 + fmax(beyond, 0), 1.0 / THROUGHPUT_OVERLAP) : 0,
-                   of[BOUND_ATOMICS], QUEUE_OVERLAP);
+    if (longer == 0)
+        return 0;
+
+    double both = 2 * power - 1;
+    double beyond = pow(fmin(on_chip, in_memory) / longer, both) - pow(waiting / longer, both);
+    return overlap(longer * pow(1 + fmax(beyond, 0), 1 / both), of[BOUND_ATOMICS], QUEUE_OVERLAP);
 }
 
 struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)

@@ -10,6 +10,10 @@
 #define SCATTERED_RATIO 4
 #define SCATTERED_SECTORS 8
 
+/* An atomic on a real in shared memory is a loop of swaps. The table has its cost when all warps go
+ * to one word, and it mostly costs this share of that. */
+#define UNCONTENDED_SHARE 0.45
+
 /* One instruction that has run. */
 struct executed {
     const struct instruction *instruction;
@@ -59,9 +63,7 @@ static void count_shared(struct executed *executed)
     if (instruction->family == FAMILY_COLLECTIVE && instruction->operation != OP_WARP_SYNC) {
         passes = executed->runs * modelled_card.timings[CLASS_SHUFFLE].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC && type_is_real(instruction->type)) {
-        /* It is a loop of swaps, whose turns fail the more often, the more there are. */
-        passes *= modelled_card.shared_float_atomic_cycles *
-                  fmin(0.5 + passes / executed->runs / WARP_SIZE, 1);
+        passes *= modelled_card.shared_float_atomic_cycles * UNCONTENDED_SHARE;
     } else if (instruction->family == FAMILY_ATOMIC) {
         passes *= modelled_card.shared_atomic_cycles;
     } else if (is_merged(executed)) {
@@ -95,6 +97,7 @@ static void count_global(struct executed *executed)
         if (2 * (double)site->bytes <= SECTOR_BYTES * sectors)
             amounts[AMOUNT_PARTIAL_WRITES] = sectors;
     } else if (site->region) {
+        amounts[AMOUNT_GLOBAL_PASSES] += (double)site->l2_requests; /* to fill the lines */
         amounts[AMOUNT_L2_READS] = (double)site->l2_sectors;
         if ((double)site->sectors_requested >= SCATTERED_SECTORS * executed->runs &&
             site->sectors_requested >= 2 * site->sectors_needed)
@@ -244,6 +247,18 @@ static void add_to_part(struct part_work *part, const struct executed *executed,
     moved->span += fmax((double)site->bytes, SECTOR_BYTES * (double)site->sectors_requested);
 }
 
+/* An instruction that a short branch skips still takes its turn on a card. */
+static void add_guarded_off(struct part_work *part, const struct instruction *instruction,
+                            double runs)
+{
+    struct instruction_timing timing = timing_of(instruction);
+
+    if (instruction->family == FAMILY_CONTROL || timing.issue > 1)
+        return;
+    part->amounts[timing.unit] += runs * timing.unit_cycles;
+    part->amounts[AMOUNT_ISSUE] += runs * timing.issue;
+}
+
 static void tally_function(const struct block *block, const struct function *function,
                            struct buffer_table *buffers, struct kernel_work *kernel)
 {
@@ -251,6 +266,8 @@ static void tally_function(const struct block *block, const struct function *fun
     double live = (double)launch->thread_count / launch->warp_count;
     uint64_t runs = 0;
     uint64_t idle = 0;
+    uint64_t guard_runs = 0;
+    uint32_t guarded_end = 0;
 
     for (uint32_t i = 0; i < function->instruction_count; i++) {
         const struct instruction *instruction = &function->instructions[i];
@@ -259,6 +276,13 @@ static void tally_function(const struct block *block, const struct function *fun
 
         runs += site->run_change;
         idle += site->idle_change;
+        if (i < guarded_end && guard_runs > runs)
+            add_guarded_off(part, instruction, (double)(guard_runs - runs));
+        if (instruction->operation == OP_BRANCH && !instruction->ends_stretch &&
+            instruction->guard.type && i >= guarded_end) {
+            guarded_end = instruction->target;
+            guard_runs = runs;
+        }
         if (runs == 0)
             continue;
 

@@ -16,6 +16,13 @@
 /* A branch over this many instructions or fewer becomes a guard on each of them. */
 #define GUARDED_LENGTH 8
 
+/* ptxas unrolls no loop that is longer than this. */
+#define UNROLLED_LENGTH 40
+
+/* How far the use of a load is looked for, and the least work that a loop before it must have. */
+#define PREFETCH_DISTANCE 1024
+#define TIGHT_LOOP_MULTIPLIES 32
+
 /* How far apart two loads may lie and still be merged. */
 #define MERGE_DISTANCE 256
 
@@ -244,6 +251,91 @@ static bool ends_stretch(const struct function *function, uint32_t index)
     return instruction->family == FAMILY_CONTROL || instruction->family == FAMILY_BARRIER;
 }
 
+static bool steps_by_a_constant(const struct instruction *first, const struct instruction *test)
+{
+    for (const struct instruction *step = first; step < test; step++) {
+        for (unsigned i = 0; step->operation == OP_ADD && has_constant_source(step, 1) && i < 2;
+             i++) {
+            const struct operand *tested = instruction_sources(test) + i;
+
+            if (tested->bank == BANK_REGISTERS && tested->row == step->operands->row)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* ptxas unrolls again a short counted loop of loads that the compiler has already unrolled. */
+static bool is_unrolled_again(const struct instruction *first, const struct instruction *branch)
+{
+    bool is_counted = false;
+    uint32_t length = 0;
+    uint32_t loads = 0;
+
+    for (const struct instruction *at = first; at < branch && length <= UNROLLED_LENGTH; at++) {
+        if (at->family < FAMILY_MEMORY || (instruction_stores(at) && at->space != SPACE_SHARED) ||
+            at - first > 4 * UNROLLED_LENGTH)
+            return false;
+        length += !is_free(at);
+        loads += at->operation == OP_LOAD && instruction_access_bytes(at) > 0;
+        is_counted |= at->operation == OP_COMPARE && steps_by_a_constant(first, at);
+    }
+    return is_counted && length <= UNROLLED_LENGTH && loads >= PTXAS_UNROLLING;
+}
+
+static void mark_unrolled_loops(struct function *function)
+{
+    struct instruction *code = function->instructions;
+
+    for (uint32_t last = 0; last < function->instruction_count; last++) {
+        if (code[last].operation != OP_BRANCH || code[last].target > last ||
+            !is_unrolled_again(&code[code[last].target], &code[last]))
+            continue;
+        for (uint32_t i = code[last].target; i <= last; i++)
+            code[i].is_unrolled = true;
+    }
+}
+
+static bool awaits(const struct instruction *instruction, const struct instruction *load)
+{
+    if (load->operation == OP_COPY_ASYNC)
+        return instruction->operation == OP_COPY_WAIT_ALL || instruction->operation == OP_COPY_WAIT;
+
+    for (unsigned i = 0; i < instruction->source_count; i++) {
+        const struct operand *source = instruction_sources(instruction) + i;
+
+        for (unsigned j = 0; source->bank == BANK_REGISTERS && j < load->destination_count; j++) {
+            if (source->row == load->operands[j].row)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the code works on for as long as a miss takes before it needs the load, as it does when
+ * it fetches the next tile ahead. Work counts only if it multiplies, since the rest may be skipped.
+ */
+static bool is_prefetch(const struct function *function, uint32_t index)
+{
+    const struct instruction *load = &function->instructions[index];
+    double multiplies = 0;
+
+    for (uint32_t i = index + 1; i < function->instruction_count && i - index < PREFETCH_DISTANCE;
+         i++) {
+        const struct instruction *later = &function->instructions[i];
+
+        if (awaits(later, load))
+            return false;
+
+        multiplies += instruction_multiplies(later) / WARP_SIZE;
+        if (multiplies >= modelled_card.l2_latency ||
+            (multiplies >= TIGHT_LOOP_MULTIPLIES && later->operation == OP_BRANCH &&
+             later->target <= i))
+            return true;
+    }
+    return false;
+}
+
 /* What is known of a register's value. */
 struct row_state {
     double ready;    /* the cycle in which it is */
@@ -348,11 +440,16 @@ static void add_to_schedule(struct schedule *schedule, struct function *function
     struct instruction_timing timing = timing_of(instruction);
     struct row_state result = latest_source(schedule, instruction);
 
+    if (instruction->is_unrolled && instruction->family <= FAMILY_MEMORY)
+        timing.latency /= PTXAS_UNROLLING;
+    if (instruction->operation == OP_BRANCH && schedule->first_round <= result.round)
+        schedule->first_round = result.round + 1;
+
     result.ready += timing.latency;
     result.writer = index + 1;
     if (is_shared_word_load(instruction))
         note_merge(schedule, function, index);
-    if (loads_global(instruction))
+    if (loads_global(instruction) && !is_prefetch(function, index))
         result.round = join_round(schedule, instruction, result.round);
     if (instruction->opens_round)
         schedule->last_round = result.round;
@@ -385,6 +482,7 @@ void timing_cost_function(struct function *function, const uint32_t *steps)
     struct cost total = {0};
     double issue = 0;
 
+    mark_unrolled_loops(function);
     for (uint32_t i = 0; i < function->instruction_count; i++) {
         add_to_schedule(&schedule, function, i);
         issue += timing_of(&function->instructions[i]).issue;

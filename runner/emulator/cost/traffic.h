@@ -62,7 +62,11 @@ struct warp_time {
 struct load_round {
     uint8_t number; /* 0 if there are none */
     uint8_t part;
-    uint32_t misses; /* not 0 if any has missed the L1 cache */
+    uint8_t trips;          /* of an unrolled loop, that have joined it */
+    uint32_t misses;        /* not 0 if any has missed the L1 cache */
+    uint32_t further_waits; /* for sectors of a line that an earlier one of them had missed */
+    uint64_t first_request;
+    uint64_t last_waiting_request;
 };
 
 /* Of the slowest warp of each block. */
@@ -98,11 +102,23 @@ static inline void warp_time_clear(struct warp_time *time, uint32_t part_count)
         time->parts[part] = (struct part_time){0};
 }
 
+/* `earlier` is the last request that touched the line, or 0. A line fetches for one at a time. */
+static inline void load_round_miss(struct load_round *round, uint64_t earlier, uint64_t request)
+{
+    if (round->misses && earlier >= round->first_request &&
+        round->last_waiting_request != request) {
+        round->further_waits++;
+        round->last_waiting_request = request;
+    }
+    round->misses = 1;
+}
+
 static inline void load_round_end(struct load_round *round, struct warp_time *time)
 {
-    if (round->misses) {
-        time->parts[round->part].waits++;
-        time->cycles += (uint64_t)modelled_card.l2_latency;
+    if (round->misses && round->number) {
+        time->parts[round->part].waits += 1 + round->further_waits;
+        time->parts[round->part].rounds += round->further_waits;
+        time->cycles += (1 + round->further_waits) * (uint64_t)modelled_card.l2_latency;
     }
     *round = (struct load_round){0};
 }

@@ -99,7 +99,8 @@ static uint32_t walk_instruction(struct walk *walk, const struct loop_range *loo
     counts[instruction->space == SPACE_SHARED && instruction->operation != OP_COPY_ASYNC
                ? MEASURE_SHARED
                : MEASURE_BYTES] += trip->weight * instruction_access_bytes(instruction);
-    counts[MEASURE_ROUNDS] += trip->weight * instruction->opens_round;
+    counts[MEASURE_ROUNDS] +=
+        trip->weight * instruction->opens_round / (instruction->is_unrolled ? PTXAS_UNROLLING : 1);
     values_compute(&walk->thread, instruction, guard.is_known);
     return at + 1;
 }

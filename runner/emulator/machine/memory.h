@@ -149,7 +149,8 @@ static inline void traffic_begin_request(struct warp *warp, const struct instruc
         return;
 
     load_round_end(&warp->loads, &warp->time);
-    warp->loads = (struct load_round){instruction->round, instruction->part};
+    warp->loads = (struct load_round){instruction->round, instruction->part,
+                                      .first_request = warp->block->traffic.request};
     warp->time.parts[instruction->part].rounds++;
 }
 
@@ -168,7 +169,9 @@ static inline void traffic_touch_line(struct warp *warp, struct site *site, uint
     site->l2_sectors += (moved & 1) + (moved >> 1 & 1) + (moved >> 2 & 1) + (moved >> 3);
     site->l2_requests += is_new_to_request & (moved != 0);
     site->passes += is_new_to_request;
-    warp->loads.misses |= writes ? 0 : moved;
+    if (!writes && moved)
+        load_round_miss(&warp->loads, is_present && is_new_to_request ? line->request : 0,
+                        traffic->request);
     *line = (struct cache_line){traffic->request, (uint32_t)number, held | sectors};
 }
 

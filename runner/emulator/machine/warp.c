@@ -93,7 +93,8 @@ static inline void charge(struct warp *warp, const struct instruction *from,
     time->issue += to->before.issue - from->before.issue;
     time->cycles += to->before.latency - from->before.latency;
     warp->time.cycles += to->before.latency - from->before.latency;
-    if (warp->loads.number && to[-1].ends_stretch)
+    if (warp->loads.number && to[-1].ends_stretch &&
+        (!to[-1].is_unrolled || ++warp->loads.trips == PTXAS_UNROLLING))
         load_round_end(&warp->loads, &warp->time);
 }
 
