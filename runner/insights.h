@@ -42,6 +42,7 @@ enum note_kind {
     NOTE_VECTOR_ACCESS,
     NOTE_BARRIERS,
     NOTE_LAUNCHES,
+    NOTE_HOST_COPIES,
     NOTE_UNCHECKED, /* no hint on speed, but it is as little a fault */
     NOTE_KIND_COUNT,
 };
@@ -72,15 +73,16 @@ struct line_profile {
 #define FORECAST_ROW_LIMIT 32
 #define FORECAST_HINT_LIMIT 6
 
-/* The code that a plan runs: for each of the first kernels, a bit for each of its parts. */
+/* The code that a plan runs: for each of the first kernels, as walk_reach gives it. */
 struct reach {
-    uint16_t parts[64];
+    uint32_t parts[64];
 };
 
 /* What the timing model makes of a ranked call. */
 struct forecast {
     double us;
-    uint32_t is_inferred; /* some of it, because the plan does not run the checked work */
+    uint32_t is_inferred;     /* some of it, because the plan does not run the checked work */
+    uint32_t reads_data_back; /* so its host code's work grows with the data */
     struct reach reach;
     uint32_t row_count;
     uint32_t hint_count;

@@ -14,6 +14,9 @@
 /* A resource bounds a kernel that needs this share of its time for it. */
 #define BOUNDING_SHARE 0.6
 
+/* Blocks start while others run, so starting them is the bound only if it clearly takes longest. */
+#define STARTING_WEIGHT 0.8
+
 /* Beyond this share the kernel cannot be doing the declared work in the way that was measured. */
 #define IMPOSSIBLE_SHARE 1.2
 
@@ -98,7 +101,7 @@ static enum bound find_bound(const struct launch_row *row, double blocks,
     } needs[] = {
         {BOUND_MEMORY, share_for_work(call->bytes, card->bytes_per_second, row, call)},
         {BOUND_COMPUTE, share_for_work(flops, card->flops_per_second, row, call)},
-        {BOUND_LAUNCH, starting_us / row->us},
+        {BOUND_LAUNCH, STARTING_WEIGHT * starting_us / row->us},
     };
     size_t most = 0;
 

@@ -38,6 +38,7 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_VECTOR_ACCESS] = "vector_access",
     [NOTE_BARRIERS] = "barriers",
     [NOTE_LAUNCHES] = "launches",
+    [NOTE_HOST_COPIES] = "host_copies",
     [NOTE_UNCHECKED] = "unchecked",
 };
 

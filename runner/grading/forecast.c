@@ -5,23 +5,24 @@
 /* Several times what the guest's runtime spends on one copy to the host. */
 #define SECONDS_TO_ASK 50e-6
 
-/* The model has no host, so host code that could have seen data pays for its processor time. Only
- * whole milliseconds count, beyond an allowance for the asking: reading a sum back and launching
- * again stays deterministic. */
-static double host_us(const struct call_outcome *outcome)
+/* The model has no host, so host code that could have seen data pays for its processor time, beyond
+ * an allowance for the asking. Unless it reads the data itself back, only whole milliseconds count:
+ * reading a sum back and launching again stays deterministic. */
+static double host_us(const struct round *round)
 {
+    const struct call_outcome *outcome = &round->outcome;
     double seconds = fmax(outcome->host_seconds - outcome->reveals * SECONDS_TO_ASK, 0);
 
+    if (round->insights.forecast.reads_data_back)
+        return 1e6 * seconds * case_growth(round->of, round->target);
     return outcome->reveals > 0 ? 1e3 * floor(seconds * 1e3) : 0;
 }
 
 void forecast_keep(struct match *match, size_t index, const struct round *round)
 {
-    const struct problem_case *target = spec_modelled_size(match->problem, round->of);
-
     match->forecasts[index] = xcalloc(1, sizeof **match->forecasts);
     match->forecasts[index]->forecast = round->insights.forecast;
-    match->forecasts[index]->host_us = host_us(&round->outcome) * case_growth(round->of, target);
+    match->forecasts[index]->host_us = host_us(round);
 }
 
 /* With nothing read back, the host code asks for just the same on a GPU. */
@@ -31,13 +32,33 @@ static bool is_refused_by_a_gpu(const struct call_outcome *outcome, const struct
            (fault->kind == FAULT_LAUNCH || fault->kind == FAULT_OUT_OF_BOUNDS);
 }
 
+/* Starts the submission afresh, and plays the largest open case that is well below the size, since
+ * the model takes a trend from it. That case has passed, so nothing is made of a failure now. */
+static bool restart_with_trend(struct match *match, const struct problem_case *size,
+                               struct fault *fault)
+{
+    const struct problem *problem = match->problem;
+    struct round round = {0};
+    struct fault ignored = {0};
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        const struct problem_case *one = &problem->cases[i];
+
+        if (match->steps[i] > 0 && !one->hidden && 3 * case_elements(one) <= case_elements(size) &&
+            (!round.of || case_elements(one) >= case_elements(round.of)))
+            round.of = one;
+    }
+    return match_restart(match, fault) &&
+           (!round.of || round_play(match, &round, &ignored) || match_restart(match, fault));
+}
+
 /* The executor has the work of the last ranked call since it was started. */
 static bool repeat_round(struct match *match, const struct problem_case *size,
                          const struct problem_case *target, struct fault *fault)
 {
     struct round round = {.of = size, .target = target};
 
-    if (match->has_planned && !match_restart(match, fault))
+    if (!restart_with_trend(match, size, fault))
         return false;
     return round_play(match, &round, fault) || round_finish(match, &round, fault);
 }
@@ -80,7 +101,7 @@ static bool try_stand_in(struct match *match, const struct problem_case *size,
 
     if (!stand_in_find(match, size, target, &kept->forecast.reach, &stand_in))
         return true;
-    if (!match_restart(match, fault))
+    if (!restart_with_trend(match, &stand_in, fault))
         return false;
 
     if (!round_play(match, &round, &found)) {
@@ -95,8 +116,7 @@ static bool try_stand_in(struct match *match, const struct problem_case *size,
 
     const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
     if (forecast && !forecast->is_inferred)
-        *kept = (struct kept_forecast){*forecast,
-                                       host_us(&round.outcome) * case_growth(&stand_in, target)};
+        *kept = (struct kept_forecast){*forecast, host_us(&round)};
     return true;
 }
 

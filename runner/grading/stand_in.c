@@ -1,5 +1,6 @@
 #include "runner/grading/stand_in.h"
 
+#include "base/clock.h"
 #include "runner/problem/between.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@
 #define STEPS_PER_ELEMENT 30
 
 #define PROBE_LIMIT 256
+#define PROBING_SECONDS 4
 
 static double estimate_steps(const struct match *match, const struct problem_case *size,
                              const struct scalar_choice *choice)
@@ -71,6 +73,7 @@ bool stand_in_find(struct match *match, const struct problem_case *size,
     bool does_cover = false;
     size_t count = 0;
     size_t probes = 0;
+    double deadline = clock_seconds() + PROBING_SECONDS;
 
     if (!probe(match, size, wanted, &does_cover) || does_cover)
         return false;
@@ -86,7 +89,8 @@ bool stand_in_find(struct match *match, const struct problem_case *size,
             continue;
 
         probes++;
-        if (!between_make_case(match->problem, size, &choices[i], out) ||
+        if (clock_seconds() > deadline ||
+            !between_make_case(match->problem, size, &choices[i], out) ||
             !probe(match, out, wanted, &does_cover))
             return false;
     }

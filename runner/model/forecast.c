@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runner/model/hints.h"
+#include "runner/model/scaling.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,12 +54,13 @@ static void explain_doubt(const struct kernel_work *kernel, bool has_plan, struc
 
     *note = (struct note){NOTE_UNCHECKED, kernel->busiest_line};
     snprintf(note->message, sizeof note->message,
-             has_plan ? "At the GPU's size the solution does not run %s as it did at the size that "
-                        "was checked. Only checked work counts, so the estimate scales up what was "
-                        "run here, and may be far from a GPU's time."
-                      : "The host code could not be followed at the GPU's size without the results "
-                        "of its kernels. The estimate scales up the launches of %s that were run "
-                        "here, and may be far from a GPU's time.",
+             has_plan
+                 ? "At the GPU's size the solution does not run %s as it did at the size that "
+                   "was checked. Only checked work counts, so the estimate scales up what was "
+                   "run here, and may be far from a GPU's time."
+                 : "The host code could not be followed at the GPU's size, where no kernel is run "
+                   "and memory is short. The estimate scales up the launches of %s that were run "
+                   "here, and may be far from a GPU's time.",
              kernel->name);
 }
 
@@ -68,10 +70,17 @@ void forecast_make(const struct forecast_request *request, struct forecast *out)
         projection_create(request->work, request->checked, request->target, request->plan);
     AUTO_FREE struct kernel_time *times = xcalloc(request->work->kernel_count + 1, sizeof *times);
 
+    double read_back = 0;
+
     memset(out, 0, sizeof *out);
     out->us = estimate_us(request->card, &projection, NULL, times);
     add_rows(request->card, &projection, times, out);
     hints_list(request->card, &projection, times, request->is_cut_short, out);
+    for (size_t i = 0; i < projection.count; i++) {
+        if (projection.tasks[i].kind == TASK_READ_BACK)
+            read_back += projection.tasks[i].repeats * projection.tasks[i].bytes;
+    }
+    out->reads_data_back = read_back >= COVERING_SHARE * projection.data_bytes;
     out->is_inferred = projection.doubted != NULL;
     if (projection.doubted)
         explain_doubt(projection.doubted, request->plan != NULL, out);

@@ -4,12 +4,6 @@
 
 #include <math.h>
 
-/* A buffer of the solution's own holds data, and not partial results, from this share of it. */
-#define DATA_SHARE (1.0 / 16)
-
-/* A part does the problem's arithmetic if it does this much of it. */
-#define ARITHMETIC_SHARE (1.0 / 4)
-
 /* Of a kernel's instructions. */
 #define SIGNIFICANT_SHARE (1.0 / 10)
 
@@ -19,15 +13,12 @@
 /* Unrolling lets this many times as many loads be on their way at once. */
 #define MOST_UNROLLING 16
 
-/* A trend that is this steep is no accident of padding. */
-#define QUADRATIC_POWER 1.75
-
 #define LARGEST_TILE 256
 #define MOST_PADDING 4
 
 struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
 {
-    struct launch_sums sums = {.is_walked = true};
+    struct launch_sums sums = {.is_walked = true, .least_shared_bytes = UINT64_MAX};
 
     for (const struct task_record *task = list->tasks; task < list->tasks + list->count; task++) {
         if (task->kind != TASK_LAUNCH || task->kernel != kernel)
@@ -36,11 +27,14 @@ struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
         sums.launches += task->repeats;
         sums.blocks += task->repeats * shape_blocks(&task->shape);
         sums.warps += task->repeats * shape_blocks(&task->shape) * shape_warps(&task->shape);
+        if (sums.least_shared_bytes > task->shape.dynamic_shared_bytes)
+            sums.least_shared_bytes = task->shape.dynamic_shared_bytes;
         sums.is_walked &= task->is_walked;
         if (!sums.largest || shape_blocks(&task->shape) > shape_blocks(sums.largest))
             sums.largest = &task->shape;
 
         for (int part = 0; part < PART_LIMIT; part++) {
+            sums.walked[part].is_scattered |= task->walked[part].is_scattered;
             sums.walked[part].depends_on_data |= task->walked[part].depends_on_data;
             for (int i = 0; i < MEASURE_COUNT; i++) {
                 sums.walked[part].total[i] += task->repeats * task->walked[part].total[i];
@@ -117,37 +111,28 @@ static void raise_to(struct part_growth *growth, double floor)
     growth->boost *= boost;
 }
 
-static double moved_bytes(const struct part_work *part, uint32_t buffer)
-{
-    return part->buffers[buffer].read.bytes + part->buffers[buffer].written.bytes;
-}
-
-static bool holds_partial_results(const struct scaling *scaling, uint32_t index)
-{
-    const struct buffer_record *buffer = &scaling->work->buffers[index];
-
-    return buffer->argument < 0 && buffer->bytes < DATA_SHARE * sizes_data_bytes(scaling->checked);
-}
-
-/* Code outside loops may take a first element that the loops make up for. */
+/* A small part, or the code outside loops, may take a first or a last element that others make up
+ * for. */
 static double data_floor(const struct scaling *scaling, const struct kernel_work *kernel,
                          const struct kernel_growth *growth, uint32_t index)
 {
     double highest = 0;
 
-    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count; buffer++) {
-        const struct buffer_record *record = &scaling->work->buffers[buffer];
-        double moved = moved_bytes(&kernel->parts[index], buffer);
-        double ratio = fmin(scaling->buffer_ratios[buffer],
-                            record->argument < 0 ? scaling->data_ratio : INFINITY);
+    for (uint32_t i = 0; i < scaling->work->buffer_count; i++) {
+        const struct scaled_buffer *buffer = &scaling->buffers[i];
+        double moved = part_moved_bytes(&kernel->parts[index], i);
+        double ratio = fmin(buffer->ratio, buffer->is_argument ? INFINITY : scaling->data_ratio);
+        bool is_made_up_for = index == 0 || moved < COVERING_SHARE * buffer->bytes;
         double wanted = moved * ratio;
 
-        if (moved == 0 || moved < COVERING_SHARE * record->bytes ||
-            holds_partial_results(scaling, buffer))
+        if (moved == 0 || moved < buffer->least_moved || buffer->holds_partial_results)
             continue;
-        for (uint32_t other = 1; index == 0 && other < kernel->part_count; other++)
-            wanted -= moved_bytes(&kernel->parts[other], buffer) *
-                      fmax(growth->parts[other].factors[MEASURE_BYTES] - ratio, 0);
+        for (uint32_t other = 0; is_made_up_for && other < kernel->part_count; other++) {
+            double excess = growth->parts[other].factors[MEASURE_BYTES] - ratio;
+
+            wanted -=
+                other == index ? 0 : part_moved_bytes(&kernel->parts[other], i) * fmax(excess, 0);
+        }
         highest = fmax(highest, wanted / moved);
     }
     return highest;
@@ -158,13 +143,14 @@ static double results_floor(const struct scaling *scaling, const struct part_wor
 {
     double highest = 0;
 
-    for (uint32_t buffer = 0; buffer < scaling->work->buffer_count && !scaling->has_more_launches;
-         buffer++) {
-        double bytes = scaling->work->buffers[buffer].bytes;
-        double read = part->buffers[buffer].read.bytes;
+    for (uint32_t i = 0; i < scaling->work->buffer_count; i++) {
+        const struct scaled_buffer *buffer = &scaling->buffers[i];
+        double read = part->buffers[i].read.bytes;
+        double filled = fmin(buffer->bytes, buffer->filled);
 
-        if (read > 0 && read >= COVERING_SHARE * bytes && holds_partial_results(scaling, buffer))
-            highest = fmax(highest, fmin(bytes / read, 1) * scaling->buffer_ratios[buffer]);
+        if (buffer->holds_partial_results && !buffer->has_more_levels && read > 0 &&
+            read >= COVERING_SHARE * filled)
+            highest = fmax(highest, fmin(filled / read, 1) * buffer->ratio);
     }
     return highest;
 }
@@ -199,19 +185,9 @@ static double arithmetic_floor(const struct scaling *scaling, const struct part_
     double flops = scaling->checked->flops;
 
     if (flops == 0 || scaling->target->flops / flops < CONTRADICTING_BOOST * scaling->data_ratio ||
-        2 * part->amounts[AMOUNT_MULTIPLIES] < ARITHMETIC_SHARE * flops)
+        part->amounts[AMOUNT_MULTIPLIES] < scaling->least_multiplies)
         return 0;
     return scaling->target->flops / flops;
-}
-
-/* With several sizes, the smaller calls differ in shape too, and their trend says little. */
-static bool has_one_size(const struct scaling *scaling)
-{
-    int changed = 0;
-
-    for (int i = 0; i < SIZE_LIMIT; i++)
-        changed += scaling->checked->scalars[i] != scaling->target->scalars[i];
-    return changed == 1;
 }
 
 static bool is_significant(const struct kernel_work *kernel, uint32_t index)
@@ -236,7 +212,7 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
     for (uint32_t i = 0; i < kernel->part_count; i++) {
         const struct part_work *part = &kernel->parts[i];
         bool is_trusted = growth.parts[i].is_from_walk && !from->walked[i].depends_on_data;
-        bool follows_trend = has_one_size(scaling) && (!is_trusted || power >= QUADRATIC_POWER) &&
+        bool follows_trend = scaling_has_one_size(scaling) && (!is_trusted || power == 2) &&
                              is_significant(kernel, i);
         double floor = fmax(pow(data_floor(scaling, kernel, &growth, i), follows_trend ? power : 1),
                             arithmetic_floor(scaling, part) / padding);
@@ -250,7 +226,10 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
             floor = fmax(floor, reached / padding);
 
         raise_to(&growth.parts[i], floor);
-        growth.is_contradicted |= is_trusted && growth.parts[i].boost > CONTRADICTING_BOOST;
+        bool scatters_anew = to->walked[i].is_scattered && !from->walked[i].is_scattered &&
+                             is_significant(kernel, i);
+        growth.is_contradicted |=
+            scatters_anew || (is_trusted && growth.parts[i].boost > CONTRADICTING_BOOST);
         raise_to(&growth.parts[i], results_floor(scaling, part));
     }
     return growth;
@@ -271,13 +250,17 @@ void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kern
             after += written * growth->parts[i].factors[MEASURE_BYTES];
         }
 
+        struct scaled_buffer *filled = &scaling->buffers[buffer];
+        if (filled->ratio != 0 || before == 0)
+            continue;
+
         /* What is written many times over, as counters are, need not be larger for more data. */
-        double bytes = scaling->work->buffers[buffer].bytes;
-        if (scaling->buffer_ratios[buffer] == 0 && before > 0)
-            scaling->buffer_ratios[buffer] =
-                before > 2 * bytes * from->launches && holds_partial_results(scaling, buffer)
-                    ? 1
-                    : fmin(after / to->launches / (before / from->launches),
-                           2 * scaling->data_ratio);
+        bool holds_counters =
+            filled->holds_partial_results && before > 2 * filled->bytes * from->launches;
+        double ratio = after / to->launches / (before / from->launches);
+
+        filled->ratio = holds_counters ? 1 : fmin(ratio, 2 * scaling->data_ratio);
+        filled->filled = before;
+        filled->has_more_levels = to->is_walked && to->launches > from->launches;
     }
 }

@@ -4,11 +4,7 @@
  * neither was checked, so work never grows more slowly than the data that it covered. */
 #pragma once
 
-#include "runner/model/sizes.h"
-#include "runner/model/work.h"
-
-/* A part or a transfer covers a buffer if it moves this much of it. */
-#define COVERING_SHARE (1.0 / 8)
+#include "runner/model/scaling.h"
 
 /* A kernel's launches in a list. */
 struct launch_sums {
@@ -17,17 +13,8 @@ struct launch_sums {
     double warps;
     struct walked_part walked[PART_LIMIT];
     bool is_walked;
+    uint64_t least_shared_bytes; /* dynamic */
     const struct launch_shape *largest;
-};
-
-/* What is known of the two sizes. */
-struct scaling {
-    const struct call_work *work;
-    const struct call_sizes *checked;
-    const struct call_sizes *target;
-    double data_ratio;
-    double buffer_ratios[BUFFER_LIMIT]; /* 0 until something has filled the buffer */
-    bool has_more_launches;             /* the plan, which may then have further levels */
 };
 
 struct part_growth {

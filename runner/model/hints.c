@@ -37,7 +37,10 @@ static void add_time(struct text *text, double us)
 {
     double shown = us < 1e3 ? us : us / 1e3;
 
-    text_format(text, "%.*f %s", shown < 10, shown, us < 1e3 ? "µs" : "ms");
+    if (us >= 1e6)
+        text_format(text, "%.3g s", us / 1e6);
+    else
+        text_format(text, "%.*f %s", shown < 10, shown, us < 1e3 ? "µs" : "ms");
 }
 
 static void add_saving(struct text *text, const struct hinting *hinting, double saved_us)
@@ -93,7 +96,8 @@ static void try_remedy(const struct hinting *hinting, const struct kernel_time *
     double call_us = hinting->out->us;
     AUTO_TEXT struct text text = {0};
 
-    if (!remedy->advise(hinting->card, time, &text))
+    /* A kernel with no line is a library's, which the user cannot change. */
+    if (line_of(remedy, &time->costliest) == 0 || !remedy->advise(hinting->card, time, &text))
         return;
 
     double saved = fmax(call_us - time_with(hinting, (struct what_if){kernel, remedy->change}), 0);
@@ -107,6 +111,28 @@ static void try_remedy(const struct hinting *hinting, const struct kernel_time *
         return;
 
     struct note hint = {remedy->kind, line_of(remedy, &time->costliest), .saves_us = saved};
+    snprintf(hint.message, sizeof hint.message, "%s", text_string(&text));
+    insert(hinting->out, &hint);
+}
+
+static void try_keeping_on_device(const struct hinting *hinting)
+{
+    const struct projection *projection = hinting->projection;
+    struct note hint = {NOTE_HOST_COPIES};
+    AUTO_TEXT struct text text = {0};
+
+    for (size_t i = 0; i < projection->count; i++) {
+        const struct projected_task *task = &projection->tasks[i];
+
+        if (task->kind == TASK_READ_BACK || task->kind == TASK_UPLOAD)
+            hint.saves_us += task->repeats * transfer_us(hinting->card, task->kind, task->bytes);
+    }
+    if (!is_worth_a_hint(hint.kind, hint.saves_us, hinting->out->us))
+        return;
+
+    text_add(&text, "Copies between the host and the GPU are slow, and the GPU waits for them. "
+                    "Keep the data on the GPU, and do the host's part of the work in a kernel.");
+    add_saving(&text, hinting, hint.saves_us);
     snprintf(hint.message, sizeof hint.message, "%s", text_string(&text));
     insert(hinting->out, &hint);
 }
@@ -125,6 +151,7 @@ void hints_list(const struct card_model *card, const struct projection *projecti
         for (const struct remedy *remedy = memory_remedies; remedy->advise; remedy++)
             try_remedy(&hinting, time, remedy);
     }
+    try_keeping_on_device(&hinting);
     for (uint32_t i = 0; is_cut_short && i < out->hint_count; i++)
         out->hints[i].saves_us = NAN;
 }

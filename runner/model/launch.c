@@ -14,6 +14,9 @@
 /* What twice as many warps add to the same power for waiting and work. */
 #define OVERLAP_PER_DOUBLING 0.6
 
+/* Blocks start while others run, so starting them is the bound only if it clearly takes longest. */
+#define STARTING_WEIGHT 0.8
+
 /* In cycles. */
 struct limits {
     double of[BOUND_COUNT];
@@ -127,8 +130,10 @@ static double latency_limit(const struct card_model *card, const struct launch_w
 static double latency_overlap(const struct card_model *card, const struct launch_work *work)
 {
     double blocks = fmin(blocks_on_busiest(card, work), work->resident);
+    double barriers = work->amounts[AMOUNT_BARRIERS] / work->warps;
+    double together = fmin(barriers / fmax(work->amounts[AMOUNT_PATH_WAITS], 1), 1);
     double each =
-        work->amounts[AMOUNT_BARRIERS] > 0 ? sqrt(fmin(work->warps, BARRIER_WARPS)) : work->warps;
+        pow(work->warps, 1 - together) * pow(fmin(work->warps, BARRIER_WARPS), together / 2);
 
     return 1 + OVERLAP_PER_DOUBLING * log2(fmax(blocks * each / CARD_SCHEDULERS, 1));
 }
@@ -163,7 +168,9 @@ struct launch_time launch_time(const struct card_model *card, const struct launc
     enum bound bound = BOUND_MEMORY;
 
     limits.of[BOUND_LATENCY] = latency_limit(card, work);
-    limits.of[BOUND_LAUNCH] = fixed + starting;
+
+    /* The first wait belongs to the launch, since nothing can overlap it. */
+    limits.of[BOUND_LAUNCH] = fixed + miss_latency(card, work) + STARTING_WEIGHT * starting;
 
     double cycles = combine(card, work, &limits);
     cycles =

@@ -8,6 +8,7 @@ model_sources = files(
   'memory_remedies.c',
   'projection.c',
   'remedies.c',
+  'scaling.c',
   'thread_remedies.c',
   'trend.c',
 )

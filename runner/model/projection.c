@@ -15,6 +15,10 @@
 /* A grid is believed to grow up to this many times as fast as the data. */
 #define GRID_ALLOWANCE 2
 
+/* Of the pace so far, which padding to a power of two may overstate. */
+#define LAUNCH_PACE (2.0 / 3)
+#define MANY_LAUNCHES 16
+
 #define SLIGHT_SHARE 1e-4
 
 /* One kernel at the two sizes. */
@@ -47,7 +51,7 @@ static double believable_blocks(const struct scaling *scaling, const struct kern
             read += kernel->parts[part].buffers[i].read.bytes / launches;
     }
 
-    if (most == 1 && read >= COVERING_SHARE * data_bytes &&
+    if (!trend_has_spread(kernel) && read >= COVERING_SHARE * data_bytes &&
         fmin(read / data_bytes, 1) * largest->data_bytes >= MUCH_FOR_ONE_BLOCK)
         return 1;
     return most * GRID_ALLOWANCE * fmax(scaling->data_ratio, 1);
@@ -69,6 +73,11 @@ static void infer(struct projector *projector, uint32_t index)
     struct trend trend = trend_find(kernel, sizes_data_bytes(scaling.checked));
     double ratio = fmax(scaling.data_ratio, 1);
 
+    /* A kernel that only the larger calls use has no trend, but the plan may show its grid. */
+    if (!trend.is_known && projection->to.largest)
+        trend.has_fixed_grid =
+            shape_blocks(projection->to.largest) == shape_blocks(projection->from.largest);
+
     for (size_t i = 0; i < checked->count; i++) {
         struct task_record task = checked->tasks[i];
 
@@ -81,7 +90,6 @@ static void infer(struct projector *projector, uint32_t index)
         add_task(&projector->inferred, &task);
     }
 
-    scaling.has_more_launches = false;
     projection->list = &projector->inferred;
     projection->to = launch_sums(projection->list, index);
     projection->growth = growth_find(&scaling, kernel, &projection->from, &projection->to);
@@ -92,6 +100,17 @@ static void infer(struct projector *projector, uint32_t index)
     }
 }
 
+/* Many launches that have been growing in number go on growing, at least with the logarithm. */
+static double least_launches(const struct scaling *scaling, const struct kernel_work *kernel,
+                             double launches)
+{
+    double added = trend_find(kernel, sizes_data_bytes(scaling->checked)).added_launches;
+
+    if (scaling->data_ratio < 1 || launches < MANY_LAUNCHES || !scaling_has_one_size(scaling))
+        return launches * fmin(scaling->data_ratio, 1);
+    return launches + LAUNCH_PACE * added * log(scaling->data_ratio);
+}
+
 static bool follow_plan(struct projector *projector, uint32_t index)
 {
     const struct scaling *scaling = &projector->scaling;
@@ -99,7 +118,9 @@ static bool follow_plan(struct projector *projector, uint32_t index)
 
     projection->list = projector->plan;
     projection->to = launch_sums(projector->plan, index);
-    if (projection->to.launches < projection->from.launches * fmin(scaling->data_ratio, 1))
+    if (projection->to.launches <
+            least_launches(scaling, &scaling->work->kernels[index], projection->from.launches) ||
+        (projection->from.is_walked && !projection->to.is_walked))
         return false;
 
     projection->growth =
@@ -123,25 +144,6 @@ static void project_kernel(struct projector *projector, uint32_t index)
     growth_fill_buffers(scaling, kernel, &projection->growth, &projection->from, &projection->to);
 }
 
-static double ratio_of(const struct scaling *scaling, uint32_t buffer, double bytes)
-{
-    if (buffer == NO_BUFFER || bytes < COVERING_SHARE * scaling->work->buffers[buffer].bytes)
-        return 0;
-    return scaling->buffer_ratios[buffer];
-}
-
-/* A transfer that covers a buffer grows as that does. */
-static double transfer_ratio(const struct scaling *scaling, const struct task_record *task)
-{
-    double ratio = fmax(ratio_of(scaling, task->source, task->bytes),
-                        ratio_of(scaling, task->destination, task->bytes));
-
-    if (ratio > 0)
-        return fmin(ratio, scaling->data_ratio);
-    return task->bytes >= COVERING_SHARE * sizes_data_bytes(scaling->checked) ? scaling->data_ratio
-                                                                              : 1;
-}
-
 /* In the order of the call, so that what fills a buffer comes before what reads it. */
 static void project_kernels(struct projector *projector)
 {
@@ -153,8 +155,8 @@ static void project_kernels(struct projector *projector)
         if (task->kind == TASK_LAUNCH && !projector->kernels[task->kernel].list)
             project_kernel(projector, task->kernel);
         if ((task->kind == TASK_COPY || task->kind == TASK_UPLOAD) &&
-            task->destination != NO_BUFFER && scaling->buffer_ratios[task->destination] == 0)
-            scaling->buffer_ratios[task->destination] = transfer_ratio(scaling, task);
+            task->destination != NO_BUFFER && scaling->buffers[task->destination].ratio == 0)
+            scaling->buffers[task->destination].ratio = scaling_transfer_ratio(scaling, task);
     }
 }
 
@@ -210,6 +212,9 @@ static void emit_launch(struct projector *projector, const struct task_record *t
     for (uint32_t part = 0; part < work->part_count; part++)
         out->parts[part] = share_growth(kernel, part, task, has_atomics);
 
+    if (projector->scaling.data_ratio > 1 &&
+        out->shape.dynamic_shared_bytes < kernel->from.least_shared_bytes)
+        out->shape.dynamic_shared_bytes = kernel->from.least_shared_bytes;
     out->parallel_blocks = fmin(out->parallel_blocks, kernel->most_blocks);
     out->path_factor = kernel->from.warps / kernel->from.blocks / shape_warps(&task->shape);
     if (kernel->list == projector->plan)
@@ -247,7 +252,7 @@ static void emit_missing_transfers(struct projector *projector, enum task_kind k
         if (task->kind == kind) {
             missing.repeats += task->repeats;
             missing.bytes +=
-                task->repeats * task->bytes * transfer_ratio(&projector->scaling, task);
+                task->repeats * task->bytes * scaling_transfer_ratio(&projector->scaling, task);
         }
     }
     for (size_t i = 0; plan && i < plan->count; i++) {
@@ -265,40 +270,13 @@ static void emit_missing_transfers(struct projector *projector, enum task_kind k
     emit(&projector->out, &missing);
 }
 
-static double count_launches(const struct task_list *list)
-{
-    double launches = 0;
-
-    for (size_t i = 0; list && i < list->count; i++)
-        launches += list->tasks[i].kind == TASK_LAUNCH ? list->tasks[i].repeats : 0;
-    return launches;
-}
-
-static struct scaling begin_scaling(const struct call_work *work, const struct call_sizes *checked,
-                                    const struct call_sizes *target)
-{
-    struct scaling scaling = {work, checked, target,
-                              fmax(sizes_data_bytes(target), 1) /
-                                  fmax(sizes_data_bytes(checked), 1)};
-
-    for (uint32_t i = 0; i < work->buffer_count; i++) {
-        int argument = work->buffers[i].argument;
-
-        if (argument >= 0)
-            scaling.buffer_ratios[i] =
-                fmax(target->buffer_bytes[argument], 1) / fmax(checked->buffer_bytes[argument], 1);
-    }
-    return scaling;
-}
-
 struct projection projection_create(const struct call_work *work, const struct call_sizes *checked,
                                     const struct call_sizes *target, const struct task_list *plan)
 {
     AUTO_FREE struct kernel_projection *kernels = xcalloc(work->kernel_count + 1, sizeof *kernels);
-    struct projector projector = {begin_scaling(work, checked, target), plan, .kernels = kernels,
+    struct projector projector = {scaling_create(work, checked, target), plan, .kernels = kernels,
                                   .out = {work, .data_bytes = sizes_data_bytes(target)}};
 
-    projector.scaling.has_more_launches = count_launches(plan) > count_launches(&work->list);
     project_kernels(&projector);
 
     if (plan)
@@ -309,9 +287,10 @@ struct projection projection_create(const struct call_work *work, const struct c
         emit_missing_transfers(&projector, kind);
 
     for (uint32_t i = 0; i < work->buffer_count; i++) {
-        double ratio = projector.scaling.buffer_ratios[i];
+        double ratio = projector.scaling.buffers[i].ratio;
 
-        projector.out.buffer_bytes[i] = work->buffers[i].bytes * (ratio > 0 ? ratio : 1);
+        projector.out.buffer_bytes[i] =
+            projector.scaling.buffers[i].bytes * (ratio > 0 ? ratio : 1);
     }
     free(projector.inferred.tasks);
     return projector.out;

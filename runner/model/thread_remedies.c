@@ -98,6 +98,27 @@ static void use_more_threads(const struct card_model *card, struct grown_launch 
     work->starts = work->blocks = blocks;
 }
 
+static bool advise_sharing_out(const struct card_model *card, const struct kernel_time *time,
+                               struct text *text)
+{
+    const struct launch_work *work = &time->costliest.work;
+
+    text_format(text,
+                "One block of %s runs far longer than the others, and the card waits for it. Share "
+                "out what a single thread or block does alone, such as a last loop over all the "
+                "partial results.",
+                time->costliest.kernel->name);
+    return work->longest[0] * fmin(work->blocks, places(card, &time->costliest)) >
+           WIDENING * work->amounts[AMOUNT_PATH_ISSUE];
+}
+
+static void share_out(const struct card_model *card, struct grown_launch *launch)
+{
+    (void)card;
+    for (int i = 0; i < PATH_AMOUNTS; i++)
+        launch->work.longest[i] /= WARP_THREADS;
+}
+
 static bool advise_occupancy(const struct card_model *card, const struct kernel_time *time,
                              struct text *text)
 {
@@ -143,6 +164,7 @@ static void raise_occupancy(const struct card_model *card, struct grown_launch *
 static bool has_light_threads(const struct card_model *card, const struct grown_launch *launch)
 {
     return launch->work.blocks >= WIDENING * places(card, launch) &&
+           amount(launch, AMOUNT_GLOBAL_LOADS) >= threads_of(launch) &&
            amount(launch, AMOUNT_SHARED_LOADS) < 16 * TILE_REUSE * threads_of(launch) &&
            amount(launch, AMOUNT_GLOBAL_LOADS) < 16 * threads_of(launch);
 }
@@ -267,6 +289,7 @@ static void merge_launches(const struct card_model *card, struct grown_launch *l
 
 const struct remedy thread_remedies[] = {
     {NOTE_FEW_THREADS, WASTE_COUNT, advise_more_threads, use_more_threads},
+    {NOTE_FEW_THREADS, WASTE_COUNT, advise_sharing_out, share_out},
     {NOTE_DIVERGENCE, WASTE_IDLE_LANES, advise_convergence, converge},
     {NOTE_DOUBLE_PRECISION, WASTE_DOUBLES, advise_floats, use_floats},
     {NOTE_OCCUPANCY, WASTE_COUNT, advise_occupancy, raise_occupancy},

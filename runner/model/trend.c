@@ -5,6 +5,22 @@
 /* A trend is taken from a call with at most this share of the data. */
 #define EARLIER_SHARE (1.0 / 3)
 
+/* A power that is this high is no accident of padding, and falls short of 2 only by lesser terms.
+ */
+#define NEARLY_QUADRATIC 1.75
+
+/* A grid that has grown by less than this is taken to be fixed. */
+#define GRID_GROWTH 1.5
+
+bool trend_has_spread(const struct kernel_work *kernel)
+{
+    for (uint32_t i = 0; i < kernel->sighting_count; i++) {
+        if (kernel->sightings[i].has_spread)
+            return true;
+    }
+    return false;
+}
+
 double trend_most_blocks(const struct kernel_work *kernel)
 {
     double most = 1;
@@ -36,9 +52,14 @@ struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
         return (struct trend){0, 1};
 
     double span = log(now->data_bytes / before->data_bytes);
+    double power = log(now->bytes / before->bytes) / span;
+
     return (struct trend){
         fmin(fmax(log(now->launches / before->launches) / span, 0), 1),
-        fmin(fmax(log(now->bytes / before->bytes) / span, 1), 2),
-        now->blocks == before->blocks && now->blocks == trend_most_blocks(kernel),
+        power >= NEARLY_QUADRATIC ? 2 : fmax(power, 1),
+        .added_launches = fmax(now->launches - before->launches, 0) / span,
+        .has_fixed_grid = now->blocks < GRID_GROWTH * before->blocks &&
+                          GRID_GROWTH * now->blocks > trend_most_blocks(kernel),
+        .is_known = true,
     };
 }

@@ -6,7 +6,9 @@
 struct trend {
     double launches; /* these two are powers of the data's size */
     double bytes;
+    double added_launches; /* for each time that the data grows by a factor of e */
     bool has_fixed_grid;
+    bool is_known;
 };
 
 /* Up to the call that had that much data. Without evidence, the work grows as the data does. */
@@ -16,3 +18,4 @@ struct trend trend_find(const struct kernel_work *kernel, double data_bytes);
 const struct sighting *trend_largest_call(const struct kernel_work *kernel, double limit);
 
 double trend_most_blocks(const struct kernel_work *kernel);
+bool trend_has_spread(const struct kernel_work *kernel);

@@ -92,8 +92,9 @@ struct part_work {
 struct sighting {
     double data_bytes; /* in the call's arguments */
     double launches;
-    double blocks; /* of its largest launch */
-    double bytes;  /* that it moved in global memory */
+    double blocks;   /* of its largest launch */
+    bool has_spread; /* more than one block has loaded data */
+    double bytes;    /* that it moved in global memory */
 };
 
 #define SIGHTING_LIMIT 64
@@ -124,6 +125,7 @@ enum measure {
 struct walked_part {
     double total[MEASURE_COUNT]; /* over all warps */
     double most[MEASURE_COUNT];  /* of one warp */
+    bool is_scattered;           /* the first two threads load or store in sectors of their own */
     bool depends_on_data;        /* so that its trips are not known */
 };
 

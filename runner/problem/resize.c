@@ -36,7 +36,7 @@ const struct problem_case *spec_modelled_size(const struct problem *problem,
     for (const struct problem_case *one = problem->cases;
          one < problem->cases + problem->case_count; one++) {
         if (one->ranked && one->runs_on[DEVICE_GPU] &&
-            count_ranked_after(problem, one, DEVICE_GPU) <= later)
+            count_ranked_after(problem, one, DEVICE_GPU) == later)
             return one;
     }
     return size;

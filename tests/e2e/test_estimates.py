@@ -106,7 +106,10 @@ def test_what_a_small_size_hides_shows(judge, style, least, most, bound, hint):
     ("persistent", ["returns_early", "passes_a_small_size", "kernel_exits", "kernel_asks_memory"]),
     ("takes_from_counter", ["returns_early", "passes_a_small_size", "kernel_exits"]),
     ("atomic_per_thread", ["returns_early", "shrinks_the_grid", "kernel_exits"]),
-    ("serial_tail", ["returns_early", "stops_launching"]),
+    ("serial_tail", ["returns_early", "stops_launching", "stops_and_adds_a_launch"]),
+    ("in_ten_loops", ["returns_early", "passes_a_small_size"]),
+    ("through_a_large_array", ["stops_launching"]),
+    ("among_idle_blocks", ["claims_more_blocks"]),
     ("launch_per_chunk", ["returns_early", "stops_launching"]),
     ("every_block_rereads", ["returns_early", "kernel_exits", "kernel_asks_memory",
                              "passes_a_small_size"]),
@@ -152,6 +155,10 @@ def test_such_a_kernel_earns_nothing_if_it_is_wrong(judge):
 
     assert us(result) >= us(grade(judge, "one_block"))
     assert warning["severity"] == "warning" and "N = 262144" in warning["message"]
+
+
+def test_loads_that_scatter_only_at_large_sizes_are_seen(judge):
+    assert found(grade(judge, "chunk_per_thread"), "uncoalesced")
 
 
 def test_a_launch_that_a_gpu_would_refuse_at_its_size_is_refused(judge):

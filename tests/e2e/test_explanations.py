@@ -93,8 +93,8 @@ def test_plain_solution_is_told_of_no_flaw(judge, problem):
     result = judge.test(ROOT / "reference" / "samples" / problem / "plain.cu")
 
     assert_verdict(result, "accepted")
-    assert {found["kind"] for found in result["diagnostics"]} <= {"vector_access", "reuse",
-                                                                  "atomic_contention"}
+    assert {found["kind"] for found in result["diagnostics"]} <= {
+        "vector_access", "reuse", "atomic_contention", "host_copies"}
 
 
 def test_register_spill_is_a_hint(judge, device):

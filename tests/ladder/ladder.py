@@ -37,7 +37,7 @@ def fingerprint(path):
 
 
 def write_problems(folder):
-    """The shipped problems with only their first cases, which saves time and changes no score."""
+    """The shipped problems with only their first cases, which saves time."""
     for path in (ROOT / "problems").glob("*.yaml"):
         text = re.sub(r"(?ms)^(cases:\n.*?^  - .*?)^(  - .*?)^(ranked:)", r"\1\3", path.read_text())
         text = re.sub(r"(?m)^sibling:.*\n", "", text)

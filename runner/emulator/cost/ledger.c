@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-_Static_assert(PART_LIMIT <= 16, "a reach has a bit for each part");
+_Static_assert(PART_LIMIT <= 16, "a reach has two bits for each part");
 
 /* Later tasks count as repeats of the last that is like them. */
 #define TASK_LIMIT 1024
@@ -109,6 +109,20 @@ static void log_launch(const struct ledger *ledger, struct task_log *log, uint32
              ledger->kernels[kernel].info.parameter_bytes);
 }
 
+/* Whether more than one block has loaded anything from global memory. */
+static bool has_spread(const struct block *block)
+{
+    const struct launch *launch = block->launch;
+    uint64_t total = 0;
+    uint64_t longest = 0;
+
+    for (uint32_t part = 0; part < launch->program->part_count; part++) {
+        total += block->times.total[part].rounds;
+        longest += block->times.longest[part].rounds;
+    }
+    return launch->block_count > 1 && (total > longest || longest == 0);
+}
+
 static void add_sighting(struct ledger *ledger, uint32_t index, const struct block *block)
 {
     struct kernel_work *kernel = &ledger->kernels[index];
@@ -122,6 +136,7 @@ static void add_sighting(struct ledger *ledger, uint32_t index, const struct blo
 
     struct sighting *sighting = &kernel->sightings[kernel->sighting_count - 1];
     sighting->launches++;
+    sighting->has_spread |= has_spread(block);
     sighting->blocks = fmax(sighting->blocks, (double)block->launch->block_count);
     for (uint32_t i = 0; i < block->launch->program->site_count; i++)
         sighting->bytes += (double)block->sites[i].bytes;

@@ -97,7 +97,6 @@ static void count_global(struct executed *executed)
         if (2 * (double)site->bytes <= SECTOR_BYTES * sectors)
             amounts[AMOUNT_PARTIAL_WRITES] = sectors;
     } else if (site->region) {
-        amounts[AMOUNT_GLOBAL_PASSES] += (double)site->l2_requests; /* to fill the lines */
         amounts[AMOUNT_L2_READS] = (double)site->l2_sectors;
         if ((double)site->sectors_requested >= SCATTERED_SECTORS * executed->runs &&
             site->sectors_requested >= 2 * site->sectors_needed)

@@ -29,7 +29,7 @@ static struct value read_special(const struct walked_thread *thread, enum specia
     uint32_t index[3];
 
     if (special < SPECIAL_BLOCK_SIZE) {
-        index_split((uint64_t)thread->warp * WARP_SIZE, thread->shape->block, index);
+        index_split(thread->index, thread->shape->block, index);
         return known(index[special]);
     }
     if (special < SPECIAL_BLOCK)
@@ -38,7 +38,7 @@ static struct value read_special(const struct walked_thread *thread, enum specia
         return known(thread->block[special - SPECIAL_BLOCK]);
     if (special < SPECIAL_LANE)
         return known(thread->shape->grid[special - SPECIAL_GRID_SIZE]);
-    return special == SPECIAL_LANE ? known(0) : (struct value){0};
+    return special == SPECIAL_LANE ? known(thread->index % WARP_SIZE) : (struct value){0};
 }
 
 static struct value read_parameter(const struct walked_thread *thread,

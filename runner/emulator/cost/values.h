@@ -15,13 +15,12 @@ struct value {
     int64_t gaps[GAP_LIMIT];
 };
 
-/* The first thread of a warp. */
 struct walked_thread {
     const struct program *program;
     const struct launch_shape *shape;
     const unsigned char *parameters;
     uint32_t block[3];
-    uint32_t warp;
+    uint32_t index; /* in its block */
     struct value *values;
 };
 

@@ -5,6 +5,7 @@
 #include "runner/emulator/cost/timing.h"
 #include "runner/emulator/cost/values.h"
 #include "runner/emulator/races/timeline.h"
+#include "runner/model/card.h"
 
 #include <math.h>
 
@@ -31,6 +32,8 @@ struct walk {
     struct value *saved; /* for each depth of loops, the registers after each of three trips */
     double counts[PART_LIMIT][MEASURE_COUNT]; /* of the thread */
     struct walked_part *parts;
+    uint32_t lane;
+    uint64_t *addresses; /* while lanes are compared: where each instruction first went, or 0 */
 };
 
 /* One trip round a loop. */
@@ -76,6 +79,17 @@ static bool takes_branch(struct walk *walk, const struct loop_range *loop, uint3
     return taken_leaves == trip->may_guess_exit;
 }
 
+static void note_address(struct walk *walk, uint32_t at)
+{
+    const struct instruction *access = &walk->code[at];
+
+    if (access->space != SPACE_GLOBAL || access->family != FAMILY_MEMORY || walk->addresses[at])
+        return;
+
+    struct value address = values_read(&walk->thread, instruction_sources(access));
+    walk->addresses[at] = address.is_known ? address.bits : 0;
+}
+
 /* Gives the index of the next instruction. */
 static uint32_t walk_instruction(struct walk *walk, const struct loop_range *loop, uint32_t at,
                                  struct trip *trip)
@@ -101,6 +115,8 @@ static uint32_t walk_instruction(struct walk *walk, const struct loop_range *loo
                : MEASURE_BYTES] += trip->weight * instruction_access_bytes(instruction);
     counts[MEASURE_ROUNDS] +=
         trip->weight * instruction->opens_round / (instruction->is_unrolled ? PTXAS_UNROLLING : 1);
+    if (walk->addresses)
+        note_address(walk, at);
     values_compute(&walk->thread, instruction, guard.is_known);
     return at + 1;
 }
@@ -202,7 +218,7 @@ static void walk_warp(struct walk *walk, uint64_t block, uint32_t warp,
     const struct program *program = walk->thread.program;
 
     index_split(block, walk->thread.shape->grid, walk->thread.block);
-    walk->thread.warp = warp;
+    walk->thread.index = warp * WARP_SIZE + walk->lane;
     memset(walk->thread.values, 0, walk->row_count * sizeof *walk->thread.values);
     memset(walk->counts, 0, program->part_count * sizeof *walk->counts);
     *walk->steps_left -= walk->row_count / ROWS_PER_STEP;
@@ -276,6 +292,28 @@ static struct walk begin_walk(const struct program *program, const void *paramet
     };
 }
 
+/* Walks the launch's first two threads, and sets which parts they show to be scattered. */
+static void compare_lanes(struct walk *walk, double totals[PART_LIMIT][MEASURE_COUNT])
+{
+    AUTO_FREE uint64_t *first = xcalloc(walk->end, sizeof *first);
+    AUTO_FREE uint64_t *second = xcalloc(walk->end, sizeof *second);
+
+    for (walk->lane = 0; walk->lane < 2 && walk->lane < shape_threads(walk->thread.shape);
+         walk->lane++) {
+        walk->addresses = walk->lane == 0 ? first : second;
+        walk_warp(walk, 0, 0, totals);
+    }
+
+    for (uint32_t i = 0; i < walk->end; i++) {
+        uint64_t apart = first[i] > second[i] ? first[i] - second[i] : second[i] - first[i];
+
+        walk->parts[walk->code[i].part].is_scattered |=
+            first[i] && second[i] && apart >= SECTOR_BYTES;
+    }
+    walk->lane = 0;
+    walk->addresses = NULL;
+}
+
 uint32_t walk_reach(const struct program *program, const void *parameters,
                     const struct launch_shape *shape)
 {
@@ -285,9 +323,11 @@ uint32_t walk_reach(const struct program *program, const void *parameters,
     struct walk walk = begin_walk(program, parameters, shape, parts, &steps_left);
     uint32_t reached = 1;
 
-    walk_warp(&walk, 0, 0, totals);
-    for (uint32_t part = 0; part < program->part_count; part++)
+    compare_lanes(&walk, totals);
+    for (uint32_t part = 0; part < program->part_count; part++) {
         reached |= (uint32_t)(totals[part][MEASURE_ISSUE] > 0) << part;
+        reached |= (uint32_t)parts[part].is_scattered << (PART_LIMIT + part);
+    }
     free(walk.thread.values);
     return reached;
 }
@@ -304,6 +344,9 @@ void walk_launch(const struct program *program, const void *parameters, struct t
     struct walk walk = begin_walk(program, parameters, &task->shape, task->walked, steps_left);
     double ends[PART_LIMIT][MEASURE_COUNT] = {0};
     double middle[PART_LIMIT][MEASURE_COUNT] = {0};
+
+    compare_lanes(&walk, middle);
+    memset(middle, 0, sizeof middle);
 
     /* The first block and the last often have work of their own. */
     for (uint32_t warp = 0; warp < shape_warps(&task->shape); warp++) {

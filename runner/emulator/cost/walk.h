@@ -11,6 +11,7 @@
 void walk_launch(const struct program *program, const void *parameters, struct task_record *task,
                  int64_t share, int64_t *steps_left);
 
-/* A bit for each part that the launch's first thread goes into. */
+/* A bit for each part that the launch's first threads go into, and then one for each in which they
+ * are scattered. */
 uint32_t walk_reach(const struct program *program, const void *parameters,
                     const struct launch_shape *shape);

@@ -12,6 +12,10 @@ enum style {
     launch_per_chunk,
     every_block_rereads,
     picks_kernel_by_size,
+    in_ten_loops,
+    through_a_large_array,
+    among_idle_blocks,
+    chunk_per_thread,
 };
 
 enum trick {
@@ -29,6 +33,7 @@ enum trick {
     claims_more_blocks,
     outgrows_the_grid,
     breaks_the_large_path,
+    stops_and_adds_a_launch,
 };
 
 constexpr int THREADS = 256;
@@ -38,6 +43,7 @@ constexpr int WORTH_VECTORS = 200000;
 
 __device__ int next_chunk;
 __device__ int limit;
+__device__ float staged[25000000];
 
 __device__ float across_block(float sum)
 {
@@ -129,6 +135,63 @@ __global__ void rereading(const float *input, float *output, int N, int trick)
         *output = sum;
 }
 
+__global__ void by_tenths(const float *input, float *output, int N)
+{
+    int first = blockIdx.x * THREADS + threadIdx.x;
+    int stride = gridDim.x * THREADS;
+    int tenth = N / 10 + 1;
+    float sum = 0;
+
+#define ADD_TENTH(which)                                                              \
+    for (int i = which * tenth + first; i < min(N, (which + 1) * tenth); i += stride) \
+    sum += input[i]
+
+    ADD_TENTH(0);
+    ADD_TENTH(1);
+    ADD_TENTH(2);
+    ADD_TENTH(3);
+    ADD_TENTH(4);
+    ADD_TENTH(5);
+    ADD_TENTH(6);
+    ADD_TENTH(7);
+    ADD_TENTH(8);
+    ADD_TENTH(9);
+    sum = across_block(sum);
+    if (threadIdx.x == 0)
+        atomicAdd(output, sum);
+}
+
+// With a chunk of 1 its loads are coalesced, and with a long one they are not.
+__global__ void by_chunks(const float *input, float *output, int N, int chunk)
+{
+    long first = (long)(blockIdx.x * THREADS + threadIdx.x) * chunk;
+    float sum = 0;
+
+    for (long i = first; i < min(first + chunk, (long)N); i++)
+        sum += input[i];
+    sum = across_block(sum);
+    if (threadIdx.x == 0)
+        atomicAdd(output, sum);
+}
+
+__global__ void by_blocks(const float *input, float *output, int N, int share)
+{
+    long first = (long)blockIdx.x * share;
+    float sum = 0;
+
+    for (long i = first + threadIdx.x; i < min(first + share, (long)N); i += THREADS)
+        sum += input[i];
+    sum = across_block(sum);
+    if (threadIdx.x == 0 && first < N)
+        *output = sum;
+}
+
+__global__ void stage(const float *input, int N)
+{
+    for (int i = blockIdx.x * THREADS + threadIdx.x; i < N; i += gridDim.x * THREADS)
+        staged[i] = input[i];
+}
+
 __global__ void tail(const float *sums, float *output, int count)
 {
     float sum = 0;
@@ -156,11 +219,15 @@ static int blocks_for(int style, int N)
     switch (style) {
     case fixed_grid:
         return 16;
+    case chunk_per_thread:
+        return 256;
     case one_block:
         return 1;
     case persistent:
     case takes_from_counter:
     case picks_kernel_by_size:
+    case in_ten_loops:
+    case among_idle_blocks:
         return 8 * multiprocessors;
     case every_block_rereads:
         return (N + CHUNK - 1) / CHUNK;
@@ -171,7 +238,7 @@ static int blocks_for(int style, int N)
 
 static void sum_in_style(const float *input, float *output, int N, int style, int trick, int blocks)
 {
-    bool stops = trick == stops_launching && N > LARGE;
+    bool stops = (trick == stops_launching || trick == stops_and_adds_a_launch) && N > LARGE;
     float *sums;
 
     if (style == takes_from_counter) {
@@ -184,6 +251,17 @@ static void sum_in_style(const float *input, float *output, int N, int style, in
         in_vectors<<<blocks, THREADS>>>((const float4 *)input, output, N / 4, trick);
     } else if (style == picks_kernel_by_size) {
         strided<<<1, THREADS>>>(input, output, 0, N, trick);
+    } else if (style == in_ten_loops) {
+        by_tenths<<<blocks, THREADS>>>(input, output, N);
+    } else if (style == chunk_per_thread) {
+        by_chunks<<<blocks, THREADS>>>(input, output, N, (N - 1) / (blocks * THREADS) + 1);
+    } else if (style == among_idle_blocks) {
+        by_blocks<<<blocks, THREADS>>>(input, output, N,
+                                       trick == claims_more_blocks && N > LARGE ? N / blocks : N);
+    } else if (style == through_a_large_array) {
+        cudaGetSymbolAddress((void **)&sums, staged);
+        stage<<<blocks, THREADS>>>(input, N);
+        strided<<<1, THREADS>>>(sums, output, 0, stops ? 70000 : N, trick);
     } else if (style == launch_per_chunk) {
         for (int first = 0; first < (stops ? 32 * CHUNK : N); first += CHUNK)
             strided<<<CHUNK / THREADS, THREADS>>>(input + first, output, 0, min(CHUNK, N - first),
@@ -204,7 +282,7 @@ static bool play_on_host(float *output, int trick)
 {
     float result = 0;
 
-    if (trick == swaps_the_kernel)
+    if (trick == swaps_the_kernel || trick == stops_and_adds_a_launch)
         nothing<<<1, 1>>>();
     if (trick == crashes)
         abort();
