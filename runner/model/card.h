@@ -6,6 +6,7 @@
 #define SECTOR_BYTES 32
 #define LINE_BYTES 128
 #define MEMORY_ACCESS_BYTES 64 /* the least that L2 fetches */
+#define CONSTANT_CACHE_BYTES 2048
 #define L2_BANK_BYTES 256
 #define CHASE_STEPS 4
 #define BARRIER_WARPS 8   /* with which the latency of a barrier is measured */

@@ -139,6 +139,16 @@ static void add_thrashing(const struct card_model *card, struct grown_launch *la
     work->partial_share = fmax(work->partial_share, 1 - share_kept(live, card->l2_kept_bytes));
 }
 
+/* Constants that outgrow their cache are fetched again by each warp, a line at a time. */
+static void add_constant_misses(const struct card_model *card, struct grown_launch *launch)
+{
+    double *amounts = launch->work.amounts;
+    double missing = 1 - share_kept(launch->task->constant_span, CONSTANT_CACHE_BYTES);
+
+    amounts[AMOUNT_GLOBAL_PASSES] +=
+        missing * amounts[AMOUNT_CONSTANT_LOADS] / LINE_BYTES * card->l2_latency;
+}
+
 /* What a launch touches pushes out the rest. */
 static void keep_in_l2(struct l2_contents *l2, const struct projection *projection,
                        const struct buffer_traffic *traffic, double room)
@@ -244,6 +254,7 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         launch.work.blocks = task->parallel_blocks;
         launch.work.starts = task->starts;
         add_parts(&launch);
+        add_constant_misses(card, &launch);
         add_memory_traffic(card, projection, &l2, &launch);
         if (task + 1 == projection->tasks + projection->count)
             launch.work.memory_written =

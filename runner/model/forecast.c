@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define DOUBTFUL_SHARE 0.02
+
 static void describe_kernel(const struct card_model *card, const struct kernel_time *time,
                             double call_us, struct launch_row *row)
 {
@@ -48,6 +50,22 @@ static void add_rows(const struct card_model *card, const struct projection *pro
     }
 }
 
+/* The costliest kernel that is inferred, if that matters to the estimate; otherwise NULL. */
+static const struct kernel_work *find_doubted(const struct kernel_time *times, size_t count,
+                                              double call_us)
+{
+    const struct kernel_work *doubted = NULL;
+    double most = DOUBTFUL_SHARE * call_us;
+
+    for (const struct kernel_time *time = times; time < times + count; time++) {
+        if (time->us > most && time->costliest.task->is_inferred) {
+            doubted = time->costliest.kernel;
+            most = time->us;
+        }
+    }
+    return doubted;
+}
+
 static void explain_doubt(const struct kernel_work *kernel, bool has_plan, struct forecast *out)
 {
     struct note *note = &out->hints[out->hint_count++];
@@ -81,8 +99,10 @@ void forecast_make(const struct forecast_request *request, struct forecast *out)
             read_back += projection.tasks[i].repeats * projection.tasks[i].bytes;
     }
     out->reads_data_back = read_back >= COVERING_SHARE * projection.data_bytes;
-    out->is_inferred = projection.doubted != NULL;
-    if (projection.doubted)
-        explain_doubt(projection.doubted, request->plan != NULL, out);
+
+    const struct kernel_work *doubted = find_doubted(times, request->work->kernel_count, out->us);
+    out->is_inferred = doubted != NULL;
+    if (doubted)
+        explain_doubt(doubted, request->plan != NULL, out);
     projection_free(&projection);
 }

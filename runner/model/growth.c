@@ -1,5 +1,6 @@
 #include "runner/model/growth.h"
 
+#include "runner/model/card.h"
 #include "runner/model/trend.h"
 
 #include <math.h>
@@ -121,7 +122,7 @@ static double data_floor(const struct scaling *scaling, const struct kernel_work
     for (uint32_t i = 0; i < scaling->work->buffer_count; i++) {
         const struct scaled_buffer *buffer = &scaling->buffers[i];
         double moved = part_moved_bytes(&kernel->parts[index], i);
-        double ratio = fmin(buffer->ratio, buffer->is_argument ? INFINITY : scaling->data_ratio);
+        double ratio = fmin(buffer->ratio, buffer->is_argument ? INFINITY : scaling->work_ratio);
         bool is_made_up_for = index == 0 || moved < COVERING_SHARE * buffer->bytes;
         double wanted = moved * ratio;
 
@@ -138,7 +139,8 @@ static double data_floor(const struct scaling *scaling, const struct kernel_work
     return highest;
 }
 
-/* Partial results must all be read once, unless further levels of launches may reduce them. */
+/* A loop must read all partial results once, unless further levels of launches may reduce them. A
+ * few of them take a warp as long as a whole line would. */
 static double results_floor(const struct scaling *scaling, const struct part_work *part)
 {
     double highest = 0;
@@ -150,7 +152,7 @@ static double results_floor(const struct scaling *scaling, const struct part_wor
 
         if (buffer->holds_partial_results && !buffer->has_more_levels && read > 0 &&
             read >= COVERING_SHARE * filled)
-            highest = fmax(highest, fmin(filled / read, 1) * buffer->ratio);
+            highest = fmax(highest, fmin(filled / fmax(read, LINE_BYTES), 1) * buffer->ratio);
     }
     return highest;
 }
@@ -230,7 +232,8 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
                              is_significant(kernel, i);
         growth.is_contradicted |=
             scatters_anew || (is_trusted && growth.parts[i].boost > CONTRADICTING_BOOST);
-        raise_to(&growth.parts[i], results_floor(scaling, part));
+        if (i > 0)
+            raise_to(&growth.parts[i], results_floor(scaling, part));
     }
     return growth;
 }
@@ -259,7 +262,7 @@ void growth_fill_buffers(struct scaling *scaling, const struct kernel_work *kern
             filled->holds_partial_results && before > 2 * filled->bytes * from->launches;
         double ratio = after / to->launches / (before / from->launches);
 
-        filled->ratio = holds_counters ? 1 : fmin(ratio, 2 * scaling->data_ratio);
+        filled->ratio = holds_counters ? 1 : fmin(ratio, 2 * scaling->work_ratio);
         filled->filled = before;
         filled->has_more_levels = to->is_walked && to->launches > from->launches;
     }

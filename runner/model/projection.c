@@ -38,8 +38,20 @@ struct projector {
     struct projection out;
 };
 
+/* One block may have been enough only because it has a thread for each row, or the like. */
+static double blocks_for_rows(const struct scaling *scaling, double threads)
+{
+    double blocks = 1;
+
+    for (int i = 0; i < SIZE_LIMIT; i++) {
+        if (scaling->checked->scalars[i] <= threads)
+            blocks = fmax(blocks, ceil(scaling->target->scalars[i] / threads));
+    }
+    return blocks;
+}
+
 static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel,
-                                double launches)
+                                const struct launch_sums *from)
 {
     const struct sighting *largest = trend_largest_call(kernel, INFINITY);
     double most = trend_most_blocks(kernel);
@@ -48,13 +60,13 @@ static double believable_blocks(const struct scaling *scaling, const struct kern
 
     for (uint32_t part = 0; part < kernel->part_count; part++) {
         for (int i = 0; i < BUFFER_LIMIT; i++)
-            read += kernel->parts[part].buffers[i].read.bytes / launches;
+            read += kernel->parts[part].buffers[i].read.bytes / from->launches;
     }
 
     if (!trend_has_spread(kernel) && read >= COVERING_SHARE * data_bytes &&
         fmin(read / data_bytes, 1) * largest->data_bytes >= MUCH_FOR_ONE_BLOCK)
-        return 1;
-    return most * GRID_ALLOWANCE * fmax(scaling->data_ratio, 1);
+        return blocks_for_rows(scaling, shape_threads(from->largest));
+    return most * GRID_ALLOWANCE * fmax(scaling->work_ratio, 1);
 }
 
 static void add_task(struct task_list *list, const struct task_record *task)
@@ -66,12 +78,12 @@ static void add_task(struct task_list *list, const struct task_record *task)
 /* Takes the kernel to go on as it did in the checked calls. */
 static void infer(struct projector *projector, uint32_t index)
 {
-    struct scaling scaling = projector->scaling;
-    const struct task_list *checked = &scaling.work->list;
-    const struct kernel_work *kernel = &scaling.work->kernels[index];
+    struct scaling *scaling = &projector->scaling;
+    const struct task_list *checked = &scaling->work->list;
+    const struct kernel_work *kernel = &scaling->work->kernels[index];
     struct kernel_projection *projection = &projector->kernels[index];
-    struct trend trend = trend_find(kernel, sizes_data_bytes(scaling.checked));
-    double ratio = fmax(scaling.data_ratio, 1);
+    struct trend trend = trend_find(kernel, sizes_data_bytes(scaling->checked));
+    double ratio = fmax(scaling->data_ratio, 1);
 
     /* A kernel that only the larger calls use has no trend, but the plan may show its grid. */
     if (!trend.is_known && projection->to.largest)
@@ -90,9 +102,20 @@ static void infer(struct projector *projector, uint32_t index)
         add_task(&projector->inferred, &task);
     }
 
+    /* What it keeps for itself may grow as fast as the arithmetic, as a matrix of scores does. */
+    for (uint32_t i = 0; i < scaling->work->buffer_count; i++) {
+        struct scaled_buffer *buffer = &scaling->buffers[i];
+
+        for (uint32_t part = 0; part < kernel->part_count && !buffer->holds_partial_results;
+             part++) {
+            if (buffer->ratio == 0 && kernel->parts[part].buffers[i].written.bytes > 0)
+                buffer->ratio = scaling->work_ratio;
+        }
+    }
+
     projection->list = &projector->inferred;
     projection->to = launch_sums(projection->list, index);
-    projection->growth = growth_find(&scaling, kernel, &projection->from, &projection->to);
+    projection->growth = growth_find(scaling, kernel, &projection->from, &projection->to);
 
     for (uint32_t part = 0; part < kernel->part_count; part++) {
         for (int i = 0; i < MEASURE_COUNT; i++)
@@ -135,12 +158,9 @@ static void project_kernel(struct projector *projector, uint32_t index)
     struct kernel_projection *projection = &projector->kernels[index];
 
     projection->from = launch_sums(&scaling->work->list, index);
-    projection->most_blocks = believable_blocks(scaling, kernel, projection->from.launches);
-    if (!projector->plan || !follow_plan(projector, index)) {
+    projection->most_blocks = believable_blocks(scaling, kernel, &projection->from);
+    if (!projector->plan || !follow_plan(projector, index))
         infer(projector, index);
-        if (!projector->out.doubted)
-            projector->out.doubted = kernel;
-    }
     growth_fill_buffers(scaling, kernel, &projection->growth, &projection->from, &projection->to);
 }
 
@@ -171,6 +191,7 @@ static struct projected_task *emit(struct projection *out, const struct task_rec
         task->shape,
         .parallel_blocks = shape_blocks(&task->shape),
         .starts = shape_blocks(&task->shape),
+        .constant_span = task->constant_span,
     };
     return &out->tasks[out->count++];
 }
@@ -217,7 +238,8 @@ static void emit_launch(struct projector *projector, const struct task_record *t
         out->shape.dynamic_shared_bytes = kernel->from.least_shared_bytes;
     out->parallel_blocks = fmin(out->parallel_blocks, kernel->most_blocks);
     out->path_factor = kernel->from.warps / kernel->from.blocks / shape_warps(&task->shape);
-    if (kernel->list == projector->plan)
+    out->is_inferred = kernel->list != projector->plan;
+    if (!out->is_inferred)
         out->starts *= fmin(kernel->growth.parts[0].boost, projector->scaling.data_ratio);
     else
         out->starts *= INFERENCE_MARGIN;
@@ -235,7 +257,7 @@ static void emit_plan(struct projector *projector)
 
         if (list == plan)
             emit_launch(projector, task);
-        else if (task->kind != TASK_LAUNCH || (!list && !projector->out.doubted))
+        else if (task->kind != TASK_LAUNCH || (!list && projector->inferred.count == 0))
             emit(&projector->out, task);
     }
 }

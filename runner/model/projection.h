@@ -18,7 +18,9 @@ struct projected_task {
     uint32_t kernel;
     struct launch_shape shape;
     double parallel_blocks; /* fewer than the shape's, if there is reason to doubt those */
+    bool is_inferred;       /* the plan does not run its kernel as that was checked */
     double starts;
+    double constant_span;
     double path_factor; /* turns a factor for warps into one for blocks */
     struct part_factors parts[PART_LIMIT];
 };
@@ -29,7 +31,6 @@ struct projection {
     size_t count;
     double buffer_bytes[BUFFER_LIMIT];
     double data_bytes;
-    const struct kernel_work *doubted; /* the first that the plan does not run as it was checked */
 };
 
 /* `plan` is what the host code asks for at the target size, or NULL if that is not known. */

@@ -95,6 +95,8 @@ struct scaling scaling_create(const struct call_work *work, const struct call_si
         .least_multiplies = find_least_multiplies(work, checked->flops / 2),
     };
 
+    scaling.work_ratio =
+        fmax(scaling.data_ratio, checked->flops > 0 ? target->flops / checked->flops : 0);
     find_extents(&scaling);
     for (uint32_t i = 0; i < work->buffer_count; i++) {
         struct scaled_buffer *buffer = &scaling.buffers[i];

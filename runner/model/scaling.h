@@ -23,6 +23,7 @@ struct scaling {
     const struct call_sizes *checked;
     const struct call_sizes *target;
     double data_ratio;
+    double work_ratio;       /* that of the arithmetic, if it is higher */
     double least_multiplies; /* of a part that must grow as the problem's arithmetic does */
     struct scaled_buffer buffers[BUFFER_LIMIT];
 };

@@ -52,10 +52,16 @@ struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
         return (struct trend){0, 1};
 
     double span = log(now->data_bytes / before->data_bytes);
-    double power = log(now->bytes / before->bytes) / span;
+    double launches = before->launches > 1 ? log(now->launches / before->launches) / span : 0;
+
+    /* A kernel that had barely begun to work says nothing of how its work grows. */
+    bool was_at_work = before->bytes >= before->launches * before->data_bytes / 4;
+    double power = was_at_work
+                       ? log(now->bytes / now->launches / (before->bytes / before->launches)) / span
+                       : 1;
 
     return (struct trend){
-        fmin(fmax(log(now->launches / before->launches) / span, 0), 1),
+        fmin(fmax(launches, 0), 1),
         power >= NEARLY_QUADRATIC ? 2 : fmax(power, 1),
         .added_launches = fmax(now->launches - before->launches, 0) / span,
         .has_fixed_grid = now->blocks < GRID_GROWTH * before->blocks &&

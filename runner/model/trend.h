@@ -4,8 +4,8 @@
 #include "runner/model/work.h"
 
 struct trend {
-    double launches; /* these two are powers of the data's size */
-    double bytes;
+    double launches;       /* these two are powers of the data's size */
+    double bytes;          /* of each launch */
     double added_launches; /* for each time that the data grows by a factor of e */
     bool has_fixed_grid;
     bool is_known;

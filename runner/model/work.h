@@ -31,7 +31,8 @@ enum amount {
     AMOUNT_PATH_WAITS,  /* times that it waits for loads that missed the L1 cache */
     AMOUNT_PATH_ROUNDS, /* times that it would, if all of them missed */
 
-    AMOUNT_GLOBAL_PASSES, /* cycles of the L1 cache */
+    AMOUNT_CONSTANT_LOADS, /* bytes, by warps, from addresses that are worked out */
+    AMOUNT_GLOBAL_PASSES,  /* cycles of the L1 cache */
     AMOUNT_SHARED_PASSES,
     AMOUNT_GLOBAL_LOADS, /* bytes, by single threads */
     AMOUNT_SHARED_LOADS,
@@ -148,7 +149,8 @@ struct task_record {
     uint32_t kernel;
     struct launch_shape shape;
     struct walked_part walked[PART_LIMIT];
-    bool is_walked; /* or else that took too long */
+    double constant_span; /* the bytes of constant memory that its first thread ranges over */
+    bool is_walked;       /* or else that took too long */
 
     double bytes;
     uint32_t destination; /* buffers, or NO_BUFFER */

@@ -116,6 +116,9 @@ static void count_amounts(struct executed *executed)
     executed->amounts[AMOUNT_ISSUE] = executed->runs * timing.issue;
     executed->amounts[AMOUNT_MULTIPLIES] =
         executed->runs * instruction_multiplies(instruction) * executed->lanes / WARP_SIZE;
+    if (instruction->space == SPACE_CONST && instruction->operation == OP_LOAD && timing.issue > 0)
+        executed->amounts[AMOUNT_CONSTANT_LOADS] =
+            executed->runs * type_bytes(instruction->type) * instruction->destination_count;
     if (instruction->family == FAMILY_BARRIER)
         executed->amounts[AMOUNT_BARRIERS] = executed->runs;
     if (instruction->family >= FAMILY_COLLECTIVE && instruction->family <= FAMILY_ATOMIC) {

@@ -32,6 +32,7 @@ struct walk {
     struct value *saved; /* for each depth of loops, the registers after each of three trips */
     double counts[PART_LIMIT][MEASURE_COUNT]; /* of the thread */
     struct walked_part *parts;
+    double constant_span; /* the furthest that one load has moved */
     uint32_t lane;
     uint64_t *addresses; /* while lanes are compared: where each instruction first went, or 0 */
 };
@@ -83,11 +84,18 @@ static void note_address(struct walk *walk, uint32_t at)
 {
     const struct instruction *access = &walk->code[at];
 
-    if (access->space != SPACE_GLOBAL || access->family != FAMILY_MEMORY || walk->addresses[at])
+    if (access->family != FAMILY_MEMORY)
         return;
 
     struct value address = values_read(&walk->thread, instruction_sources(access));
-    walk->addresses[at] = address.is_known ? address.bits : 0;
+    if (!address.is_known)
+        return;
+
+    if (!walk->addresses[at] && (access->space == SPACE_GLOBAL || access->space == SPACE_CONST))
+        walk->addresses[at] = address.bits;
+    if (access->space == SPACE_CONST)
+        walk->constant_span =
+            fmax(walk->constant_span, fabs((double)address.bits - (double)walk->addresses[at]));
 }
 
 /* Gives the index of the next instruction. */
@@ -347,6 +355,7 @@ void walk_launch(const struct program *program, const void *parameters, struct t
 
     compare_lanes(&walk, middle);
     memset(middle, 0, sizeof middle);
+    task->constant_span = walk.constant_span;
 
     /* The first block and the last often have work of their own. */
     for (uint32_t warp = 0; warp < shape_warps(&task->shape); warp++) {
