@@ -154,39 +154,48 @@ static inline void traffic_begin_request(struct warp *warp, const struct instruc
     warp->time.parts[instruction->part].rounds++;
 }
 
-static inline void traffic_touch_line(struct warp *warp, struct site *site, uint64_t number,
+/* Gives whether the line is new to this request. */
+static inline bool traffic_touch_line(struct warp *warp, struct site *site, uint64_t number,
                                       uint32_t sectors, bool writes)
 {
     struct traffic *traffic = &warp->block->traffic;
     struct cache_line *line = &traffic->cache[traffic_hash(number, CACHE_LINE_BITS)];
-    bool is_present =
-        (line->tag == (uint32_t)number) & (line->request >= traffic->first_block_request);
-    bool is_new_to_request = !is_present | (line->request != traffic->request);
-    uint32_t held = line->sectors & -(uint32_t)is_present;
+    uint64_t earlier = line->request;
+
+    if (line->tag != (uint32_t)number || earlier < traffic->first_block_request) {
+        *line = (struct cache_line){.tag = (uint32_t)number};
+        earlier = 0;
+    }
+    line->request = traffic->request;
 
     /* Writes go through to L2. */
-    uint32_t moved = writes ? sectors : sectors & ~held;
+    uint32_t moved = writes ? sectors : sectors & ~line->sectors;
+    bool is_new = earlier != traffic->request;
+    if (moved == 0)
+        return is_new;
+
+    line->sectors |= sectors;
     site->l2_sectors += (moved & 1) + (moved >> 1 & 1) + (moved >> 2 & 1) + (moved >> 3);
-    site->l2_requests += is_new_to_request & (moved != 0);
-    site->passes += is_new_to_request;
-    if (!writes && moved)
-        load_round_miss(&warp->loads, is_present && is_new_to_request ? line->request : 0,
-                        traffic->request);
-    *line = (struct cache_line){traffic->request, (uint32_t)number, held | sectors};
+    site->l2_requests += is_new;
+    if (!writes)
+        load_round_miss(&warp->loads, is_new ? earlier : 0, traffic->request);
+    return is_new;
 }
 
-static inline void traffic_touch(struct warp *warp, struct site *site, uint64_t address,
-                                 uint32_t size, bool writes)
+/* Gives how many lines are new to this request. */
+static inline uint32_t traffic_touch(struct warp *warp, struct site *site, uint64_t address,
+                                     uint32_t size, bool writes)
 {
     uint64_t last = address + size - 1;
     uint32_t sectors = 15U << (address % LINE_BYTES / SECTOR_BYTES) & 15;
+    uint32_t lines = 0;
 
     for (uint64_t number = address / LINE_BYTES; number < last / LINE_BYTES; number++) {
-        traffic_touch_line(warp, site, number, sectors, writes);
+        lines += traffic_touch_line(warp, site, number, sectors, writes);
         sectors = 15;
     }
-    traffic_touch_line(warp, site, last / LINE_BYTES,
-                       sectors & ((2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1), writes);
+    sectors &= (2U << (last % LINE_BYTES / SECTOR_BYTES)) - 1;
+    return lines + traffic_touch_line(warp, site, last / LINE_BYTES, sectors, writes);
 }
 
 /* Where the lanes of a warp went in global memory, in an instruction that takes them in turn. */

@@ -41,8 +41,10 @@ static bool read_source(struct warp *warp, const struct instruction *instruction
 
     struct lane_access access = {&view, address - view.base, count, lane};
     memcpy(copy->values[lane], memory_load_lane(warp, instruction, &access), count);
-    site_note_region(&warp->block->sites[instruction->site], view.region);
-    traffic_touch(warp, &warp->block->sites[instruction->site], address, count, false);
+
+    struct site *site = &warp->block->sites[instruction->site];
+    site_note_region(site, view.region);
+    site->passes += traffic_touch(warp, site, address, count, false);
     sources->list[sources->count++] = address;
     return true;
 }

@@ -49,7 +49,7 @@ static void count_row(struct warp *warp, const struct instruction *instruction, 
 
     site_note_region(site, memory_view(warp, instruction, instruction->space, address).region);
     site->bytes += 4 * sizeof(uint32_t);
-    traffic_touch(warp, site, address, 1, writes);
+    site->passes += traffic_touch(warp, site, address, 1, writes);
 }
 
 static bool transfer_element(struct warp *warp, const struct instruction *instruction,
