@@ -214,7 +214,7 @@ static bool advise_fewer_atomics(const struct card_model *card, const struct ker
 
     (void)card;
     text_format(text,
-                "The atomics on this line queue up: %s of them go to one 128-byte line of global "
+                "The atomics on this line queue up: %s of them go to one small stretch of global "
                 "memory, where they are served one after another. ",
                 count_label((uint64_t)amount(launch, AMOUNT_ATOMIC_TURNS)).text);
     if (launch->kernel->has_shared_atomics || each_block <= 1)
