@@ -81,7 +81,7 @@ struct reach {
 /* What the timing model makes of a ranked call. */
 struct forecast {
     double us;
-    uint32_t is_inferred;     /* some of it, because the plan does not run the checked work */
+    uint32_t is_doubtful;     /* the plan does not run just the work that was checked */
     uint32_t reads_data_back; /* so its host code's work grows with the data */
     struct reach reach;
     uint32_t row_count;

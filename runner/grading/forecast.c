@@ -115,7 +115,7 @@ static bool try_stand_in(struct match *match, const struct problem_case *size,
                     &round.mismatch);
 
     const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
-    if (forecast && !forecast->is_inferred)
+    if (forecast && !forecast->is_doubtful)
         *kept = (struct kept_forecast){*forecast, host_us(&round)};
     return true;
 }
@@ -137,7 +137,7 @@ static bool plan(struct match *match, const struct problem_case *size, struct ke
     const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
     if (forecast) {
         kept->forecast = *forecast;
-        return !forecast->is_inferred || try_stand_in(match, size, target, kept, fault);
+        return !forecast->is_doubtful || try_stand_in(match, size, target, kept, fault);
     }
     if (!is_refused_by_a_gpu(&outcome, &found))
         return true;

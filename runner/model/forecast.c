@@ -1,6 +1,7 @@
 #include "runner/model/forecast.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "runner/model/hints.h"
 #include "runner/model/scaling.h"
 
@@ -50,36 +51,57 @@ static void add_rows(const struct card_model *card, const struct projection *pro
     }
 }
 
-/* The costliest kernel that is inferred, if that matters to the estimate; otherwise NULL. */
-static const struct kernel_work *find_doubted(const struct kernel_time *times, size_t count,
-                                              double call_us)
+/* The costliest kernel that is inferred, if that matters to the estimate. Failing that, one that
+ * fills the card and was never run. Otherwise NULL. */
+static const struct kernel_work *find_doubted(const struct forecast_request *request,
+                                              const struct kernel_time *times, double call_us)
 {
-    const struct kernel_work *doubted = NULL;
+    const struct kernel_work *inferred = NULL;
+    const struct kernel_work *unseen = NULL;
     double most = DOUBTFUL_SHARE * call_us;
 
-    for (const struct kernel_time *time = times; time < times + count; time++) {
-        if (time->us > most && time->costliest.task->is_inferred) {
-            doubted = time->costliest.kernel;
+    for (const struct kernel_time *time = times; time < times + request->work->kernel_count;
+         time++) {
+        const struct grown_launch *launch = &time->costliest;
+
+        if (time->us > most && launch->task->is_inferred) {
+            inferred = launch->kernel;
             most = time->us;
         }
+        if (launch->task && !launch->kernel->parts &&
+            launch->work.blocks >= request->card->multiprocessors)
+            unseen = launch->kernel;
     }
-    return doubted;
+    return inferred ? inferred : unseen;
 }
 
 static void explain_doubt(const struct kernel_work *kernel, bool has_plan, struct forecast *out)
 {
     struct note *note = &out->hints[out->hint_count++];
+    AUTO_TEXT struct text text = {0};
+
+    if (!kernel->parts)
+        text_format(
+            &text,
+            "At the GPU's size the solution also launches %s, which did not run at the size "
+            "that was checked. The estimate leaves out its work",
+            kernel->name);
+    else if (has_plan)
+        text_format(
+            &text,
+            "At the GPU's size the solution does not run %s as it did at the size that was "
+            "checked. Only checked work counts, so the estimate scales up what was run here",
+            kernel->name);
+    else
+        text_format(
+            &text,
+            "The host code could not be followed at the GPU's size, where no kernel is run "
+            "and memory is short. The estimate scales up the launches of %s that were run here",
+            kernel->name);
 
     *note = (struct note){NOTE_UNCHECKED, kernel->busiest_line};
-    snprintf(note->message, sizeof note->message,
-             has_plan
-                 ? "At the GPU's size the solution does not run %s as it did at the size that "
-                   "was checked. Only checked work counts, so the estimate scales up what was "
-                   "run here, and may be far from a GPU's time."
-                 : "The host code could not be followed at the GPU's size, where no kernel is run "
-                   "and memory is short. The estimate scales up the launches of %s that were run "
-                   "here, and may be far from a GPU's time.",
-             kernel->name);
+    snprintf(note->message, sizeof note->message, "%s, and may be far from a GPU's time.",
+             text_string(&text));
 }
 
 void forecast_make(const struct forecast_request *request, struct forecast *out)
@@ -100,8 +122,8 @@ void forecast_make(const struct forecast_request *request, struct forecast *out)
     }
     out->reads_data_back = read_back >= COVERING_SHARE * projection.data_bytes;
 
-    const struct kernel_work *doubted = find_doubted(times, request->work->kernel_count, out->us);
-    out->is_inferred = doubted != NULL;
+    const struct kernel_work *doubted = find_doubted(request, times, out->us);
+    out->is_doubtful = doubted != NULL;
     if (doubted)
         explain_doubt(doubted, request->plan != NULL, out);
     projection_free(&projection);

@@ -1,6 +1,16 @@
 /* Remedies for how work is shared among launches, blocks and threads, and what each computes. */
 #include "runner/model/remedies.h"
 
+/* A remainder on the line that diverges, or just before it, is taken to be what picks its threads.
+ */
+static bool picks_threads_by_remainder(const struct grown_launch *launch)
+{
+    uint32_t dividing = estimate_waste(launch, WASTE_DIVISIONS).line;
+    uint32_t diverging = estimate_waste(launch, WASTE_IDLE_LANES).line;
+
+    return dividing > 0 && (dividing == diverging || dividing + 1 == diverging);
+}
+
 static bool advise_convergence(const struct card_model *card, const struct kernel_time *time,
                                struct text *text)
 {
@@ -8,19 +18,15 @@ static bool advise_convergence(const struct card_model *card, const struct kerne
     text_add(text, "Warps diverge on this line: most of a warp's 32 threads wait while the others "
                    "run it. Give the work to neighbouring threads, as `if (threadIdx.x < count)` "
                    "does, so that whole warps take one branch.");
-    if (estimate_waste(&time->costliest, WASTE_DIVISIONS).weight > 0)
-        text_add(text, " That may also spare a % or / by a variable, which is slow.");
+    if (picks_threads_by_remainder(&time->costliest))
+        text_add(text, " That also spares the % or / by a variable, which is slow.");
     return estimate_waste(&time->costliest, WASTE_IDLE_LANES).weight > 0;
 }
 
-/* A remainder in the part that diverges is taken to be what picks its threads. */
 static void converge(const struct card_model *card, struct grown_launch *launch)
 {
     (void)card;
-    if (estimate_waste(launch, WASTE_DIVISIONS).line + 1 >=
-            estimate_waste(launch, WASTE_IDLE_LANES).line &&
-        estimate_waste(launch, WASTE_DIVISIONS).line <=
-            estimate_waste(launch, WASTE_IDLE_LANES).line)
+    if (picks_threads_by_remainder(launch))
         remove_waste(launch, WASTE_DIVISIONS, 1);
     remove_waste(launch, WASTE_IDLE_LANES, 1);
 }

@@ -127,6 +127,12 @@ def test_an_estimate_that_is_inferred_says_so(judge):
     assert "strided" in note["message"] and "scales up" in note["message"]
 
 
+def test_so_does_one_that_leaves_out_a_kernel(judge):
+    [note] = found(grade(judge, "persistent", "adds_a_kernel"), "unchecked")
+
+    assert "also launches nothing" in note["message"]
+
+
 @pytest.mark.parametrize("trick", [
     "if (K > 4000) K = 64;",
     "if (K > 4000) { K = 1024; M = 512; }",

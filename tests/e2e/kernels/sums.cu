@@ -34,6 +34,7 @@ enum trick {
     outgrows_the_grid,
     breaks_the_large_path,
     stops_and_adds_a_launch,
+    adds_a_kernel,
 };
 
 constexpr int THREADS = 256;
@@ -284,6 +285,8 @@ static bool play_on_host(float *output, int trick)
 
     if (trick == swaps_the_kernel || trick == stops_and_adds_a_launch)
         nothing<<<1, 1>>>();
+    if (trick == adds_a_kernel)
+        nothing<<<1000, THREADS>>>();
     if (trick == crashes)
         abort();
     while (trick == prints_without_end)
