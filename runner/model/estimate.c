@@ -234,7 +234,12 @@ double estimate_us(const struct card_model *card, const struct projection *proje
                    const struct what_if *what_if, struct kernel_time *kernels)
 {
     struct l2_contents l2 = {0};
+    const struct projected_task *last_launch = NULL;
     double us = card->call_us;
+
+    for (size_t i = 0; i < projection->count; i++)
+        last_launch =
+            projection->tasks[i].kind == TASK_LAUNCH ? &projection->tasks[i] : last_launch;
 
     for (const struct projected_task *task = projection->tasks;
          task < projection->tasks + projection->count; task++) {
@@ -256,7 +261,7 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         add_parts(&launch);
         add_constant_misses(card, &launch);
         add_memory_traffic(card, projection, &l2, &launch);
-        if (task + 1 == projection->tasks + projection->count)
+        if (task == last_launch)
             launch.work.memory_written =
                 fmax(launch.work.memory_written - DIRTY_SHARE * card->l2_kept_bytes, 0);
         if (what_if && what_if->kernel == task->kernel)

@@ -7,13 +7,14 @@
 #include <stdio.h>
 
 /* What a change must save to be worth a hint. */
-struct threshold {
+static const struct threshold {
     double share; /* of the call's time */
     double us;
+} thresholds[] = {
+    [EFFORT_REDESIGN] = {0.08, 1.5},
+    [EFFORT_FLAW] = {0.03, 0.2},
+    [EFFORT_REPEATED_PASS] = {0.005, 0.2},
 };
-
-static const struct threshold for_a_flaw = {0.03, 0.2};
-static const struct threshold for_a_redesign = {0.08, 1.5};
 
 #define HINT_LIMIT (FORECAST_HINT_LIMIT - 1)
 
@@ -24,11 +25,9 @@ struct hinting {
     struct forecast *out;
 };
 
-static bool is_worth_a_hint(enum note_kind kind, double saved_us, double call_us)
+static bool is_worth_a_hint(enum effort effort, double saved_us, double call_us)
 {
-    bool is_flaw =
-        kind == NOTE_UNCOALESCED || kind == NOTE_BANK_CONFLICT || kind == NOTE_DIVERGENCE;
-    struct threshold least = is_flaw ? for_a_flaw : for_a_redesign;
+    struct threshold least = thresholds[effort];
 
     return saved_us >= fmax(least.share * call_us, least.us);
 }
@@ -69,7 +68,7 @@ static bool add_later_saving(struct text *text, const struct hinting *hinting, u
                    "and about ");
     add_time(text, saved);
     text_add(text, " once they do not.");
-    return is_worth_a_hint(remedy->kind, saved, before) && !hinting->is_cut_short;
+    return is_worth_a_hint(remedy->effort, saved, before) && !hinting->is_cut_short;
 }
 
 /* Keeps the hints in order, and drops the least if there are too many. */
@@ -101,7 +100,7 @@ static void try_remedy(const struct hinting *hinting, const struct kernel_time *
         return;
 
     double saved = fmax(call_us - time_with(hinting, (struct what_if){kernel, remedy->change}), 0);
-    if (is_worth_a_hint(remedy->kind, saved, call_us))
+    if (is_worth_a_hint(remedy->effort, saved, call_us))
         add_saving(&text, hinting, saved);
     else if (remedy->kind == NOTE_DOUBLE_PRECISION)
         text_add(&text,
@@ -127,7 +126,7 @@ static void try_keeping_on_device(const struct hinting *hinting)
         if (task->kind == TASK_READ_BACK || task->kind == TASK_UPLOAD)
             hint.saves_us += task->repeats * transfer_us(hinting->card, task->kind, task->bytes);
     }
-    if (!is_worth_a_hint(hint.kind, hint.saves_us, hinting->out->us))
+    if (!is_worth_a_hint(EFFORT_REDESIGN, hint.saves_us, hinting->out->us))
         return;
 
     text_add(&text, "Copies between the host and the GPU are slow, and the GPU waits for them. "
@@ -144,7 +143,7 @@ void hints_list(const struct card_model *card, const struct projection *projecti
 
     for (const struct kernel_time *time = times; time < times + projection->work->kernel_count;
          time++) {
-        if (time->us <= for_a_flaw.share * out->us || !time->costliest.kernel->parts)
+        if (time->us <= thresholds[EFFORT_FLAW].share * out->us || !time->costliest.kernel->parts)
             continue;
         for (const struct remedy *remedy = thread_remedies; remedy->advise; remedy++)
             try_remedy(&hinting, time, remedy);

@@ -140,18 +140,20 @@ static bool advise_one_pass(const struct card_model *card, const struct kernel_t
     return loads_per_byte(launch) >= 1.75 && loads_per_byte(launch) < TILE_REUSE;
 }
 
+/* A thread that keeps its data loads it all at once, and so waits less often. */
 static void make_one_pass(const struct card_model *card, struct grown_launch *launch)
 {
     double reads = amount(launch, AMOUNT_L2_READS);
     double kept = fmin(1 / loads_per_byte(launch), 1);
-    double waits = amount(launch, AMOUNT_PATH_WAITS);
+
+    /* Each load that goes takes an address, a bound and a branch with it. */
+    double overhead = 3 * (1 - kept) * estimate_waste(launch, WASTE_RELOADS).amounts[AMOUNT_ISSUE];
 
     (void)card;
     remove_waste(launch, WASTE_RELOADS, 1 - kept);
+    launch->work.amounts[AMOUNT_ISSUE] -= fmin(overhead, amount(launch, AMOUNT_ISSUE) / 2);
     keep_needed_reads(launch, reads);
-    if (waits > 0)
-        scale_path(launch, AMOUNT_PATH_WAITS,
-                   fmin(kept * amount(launch, AMOUNT_PATH_ROUNDS) / waits, 1));
+    scale_path(launch, AMOUNT_PATH_WAITS, 1.0 / WIDENING);
     launch->work.memory_read -= launch->reread_bytes;
 }
 
@@ -237,11 +239,11 @@ static void use_fewer_atomics(const struct card_model *card, struct grown_launch
 }
 
 const struct remedy memory_remedies[] = {
-    {NOTE_UNCOALESCED, WASTE_SCATTER, advise_coalescing, coalesce},
-    {NOTE_BANK_CONFLICT, WASTE_CONFLICTS, advise_banks, avoid_conflicts},
+    {NOTE_UNCOALESCED, WASTE_SCATTER, advise_coalescing, coalesce, EFFORT_FLAW},
+    {NOTE_BANK_CONFLICT, WASTE_CONFLICTS, advise_banks, avoid_conflicts, EFFORT_FLAW},
     {NOTE_REUSE, WASTE_RELOADS, advise_tiles, use_tiles},
     {NOTE_REUSE, WASTE_RELOADS, advise_doing_once, do_once},
-    {NOTE_REUSE, WASTE_RELOADS, advise_one_pass, make_one_pass},
+    {NOTE_REUSE, WASTE_RELOADS, advise_one_pass, make_one_pass, EFFORT_REPEATED_PASS},
     {NOTE_REUSE, WASTE_SHARED, advise_register_tiles, use_register_tiles},
     {NOTE_VECTOR_ACCESS, WASTE_NARROW_SHARED, advise_shared_vectors, use_shared_vectors},
     {NOTE_ATOMIC_CONTENTION, WASTE_ATOMICS, advise_fewer_atomics, use_fewer_atomics},

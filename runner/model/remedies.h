@@ -15,6 +15,13 @@
 /* How often a tile in shared memory lets a loaded value be used. */
 #define TILE_REUSE 16
 
+/* What kind of change it is, which decides how much it must save to be proposed. */
+enum effort {
+    EFFORT_REDESIGN,
+    EFFORT_FLAW,          /* plain waste */
+    EFFORT_REPEATED_PASS, /* which the model's caches serve better than a card's do */
+};
+
 struct remedy {
     enum note_kind kind;
     enum waste waste; /* whose worst line it names; WASTE_COUNT for the kernel's busiest */
@@ -23,6 +30,7 @@ struct remedy {
     bool (*advise)(const struct card_model *card, const struct kernel_time *time,
                    struct text *text);
     void (*change)(const struct card_model *card, struct grown_launch *launch);
+    enum effort effort;
 };
 
 /* Each list ends with one that has no `advise`. */

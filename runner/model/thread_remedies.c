@@ -296,7 +296,7 @@ static void merge_launches(const struct card_model *card, struct grown_launch *l
 const struct remedy thread_remedies[] = {
     {NOTE_FEW_THREADS, WASTE_COUNT, advise_more_threads, use_more_threads},
     {NOTE_FEW_THREADS, WASTE_COUNT, advise_sharing_out, share_out},
-    {NOTE_DIVERGENCE, WASTE_IDLE_LANES, advise_convergence, converge},
+    {NOTE_DIVERGENCE, WASTE_IDLE_LANES, advise_convergence, converge, EFFORT_FLAW},
     {NOTE_DOUBLE_PRECISION, WASTE_DOUBLES, advise_floats, use_floats},
     {NOTE_OCCUPANCY, WASTE_COUNT, advise_occupancy, raise_occupancy},
     {NOTE_THREAD_WORK, WASTE_RELOADS, advise_more_work, give_more_work},

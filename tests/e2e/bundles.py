@@ -46,6 +46,7 @@ def join(sources):
         text += f"#undef FIXED\nnamespace part{number} {{\n"
         offsets[source] = text.count("\n")
         text += INCLUDE.sub("", source).replace('extern "C" ', "") + "}\n"
+        text += "".join(f"#undef {name}\n" for name in re.findall(r"(?m)^#define (\w+)", source))
 
     text += "template <typename... Rest> void solve(int variant, Rest... rest) {\n"
     for variant, source in enumerate(sources):
@@ -62,8 +63,11 @@ def with_variant(text, variant):
     return f"{head}\nreference: references.cu\ncases:\n{cases}"
 
 
-def grade_in_bundle(judge, solution, solutions):
-    """Its result on the emulator, and the number of lines before its own in the graded file."""
+def grade_in_bundle(judge, solution, solutions, trim=lambda text: text):
+    """Its result on the emulator, and the number of lines before its own in the graded file.
+
+    `trim` may change the problem's text.
+    """
     name = bundle_name(solution.problem)
     members = [other for other in solutions if bundle_name(other.problem) == name]
     variant = members.index(solution)
@@ -72,6 +76,7 @@ def grade_in_bundle(judge, solution, solutions):
                           for member in members])
 
     judge.write("problems/references.cu", references)
-    judge.write("problems/bundled.yaml", with_variant(problem_text(solution.problem), variant))
+    judge.write("problems/bundled.yaml",
+                with_variant(trim(problem_text(solution.problem)), variant))
     result = judge.test(judge.write("bundled.cu", text), "--problems", "problems")
     return result, offsets[variant]

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from bundles import Solution, bundle_name, grade_in_bundle
 from harness import ROOT
 
 sys.path.insert(0, str(ROOT / "tests" / "ladder"))
@@ -55,6 +56,16 @@ LESSONS = {
 }
 
 
+def grade(judge, path):
+    """One compile serves a whole ladder."""
+    problem = path.parent.name
+    rungs = [Solution(problem, rung.read_text()) for rung in sorted(path.parent.glob("*.cu"))]
+
+    if not bundle_name(problem):
+        return ladder.grade([path], environment=judge.environment)[0]
+    return grade_in_bundle(judge, Solution(problem, path.read_text()), rungs, ladder.trim)[0]
+
+
 def hints_of(result):
     assert result["verdict"] == "accepted", result
     return [found for found in result["diagnostics"] if found["severity"] == "hint"]
@@ -74,11 +85,11 @@ def test_accuracy_counts_pairs_of_one_problem_that_differ_enough():
 
 @pytest.mark.heavy
 def test_the_estimates_meet_their_goals_on_the_stored_times(judge):
-    rows = ladder.compare(environment=judge.environment, jobs=2)
+    rows = ladder.compare(grade_all=lambda paths: [grade(judge, path) for path in paths])
     found = ladder.accuracy(rows)
 
     assert [row for row in rows if not row.estimate] == []
-    assert len(found.pairs) > 40 and len(found.wrong) <= 0.05 * len(found.pairs), found.wrong
+    assert len(found.pairs) > 200 and len(found.wrong) <= 0.05 * len(found.pairs), found.wrong
     assert [pair for pair in found.wrong if pair[1].measured >= 2 * pair[0].measured] == []
     assert found.median_error <= 0.25
 
@@ -86,13 +97,12 @@ def test_the_estimates_meet_their_goals_on_the_stored_times(judge):
 @pytest.mark.heavy
 @pytest.mark.parametrize("problem", LESSONS)
 def test_each_step_gets_the_hint_that_leads_to_the_next(judge, problem):
-    paths = [ladder.HERE / problem / f"{name}.cu" for name in LESSONS[problem]]
-
-    for path, result in zip(paths, ladder.grade(paths, environment=judge.environment)):
-        hints, wanted = hints_of(result), LESSONS[problem][path.stem]
+    for name, wanted in LESSONS[problem].items():
+        result = grade(judge, ladder.HERE / problem / f"{name}.cu")
+        hints = hints_of(result)
         savings = [hint["saves_us"] for hint in hints]
 
-        assert wanted in [hint["kind"] for hint in hints] if wanted else hints == [], (path, hints)
+        assert wanted in [hint["kind"] for hint in hints] if wanted else hints == [], (name, hints)
         assert savings == sorted(savings, reverse=True)
         assert all(0 <= saving < result["estimate"]["us"] for saving in savings)
         assert all(hint["line"] > 0 and "would save" in hint["message"] for hint in hints)

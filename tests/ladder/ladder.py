@@ -36,15 +36,19 @@ def fingerprint(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
+def trim(problem):
+    """A problem's text with only the first of its cases, which saves time."""
+    problem = re.sub(r"(?ms)^(cases:\n.*?^  - .*?)^(  - .*?)^(ranked:)", r"\1\3", problem)
+    return re.sub(r"(?m)^sibling:.*\n", "", problem)
+
+
 def write_problems(folder):
-    """The shipped problems with only their first cases, which saves time."""
     for path in (ROOT / "problems").glob("*.yaml"):
-        text = re.sub(r"(?ms)^(cases:\n.*?^  - .*?)^(  - .*?)^(ranked:)", r"\1\3", path.read_text())
-        text = re.sub(r"(?m)^sibling:.*\n", "", text)
-        Path(folder, path.name).write_text(f"{text}reference: {ROOT}/reference/{path.stem}.cu\n")
+        Path(folder, path.name).write_text(
+            f"{trim(path.read_text())}reference: {ROOT}/reference/{path.stem}.cu\n")
 
 
-def grade(paths, device="cpu", environment=None, jobs=1):
+def grade(paths, device="cpu", environment=None, jobs=os.cpu_count()):
     """The result of each, for the problem that its folder names."""
     with tempfile.TemporaryDirectory() as problems, ThreadPoolExecutor(jobs) as pool:
         write_problems(problems)
@@ -65,7 +69,7 @@ def record(folder):
         json.dumps({"device": results[0]["device"]["name"], "rungs": rungs}, indent=1) + "\n")
 
 
-def compare(folder=HERE, environment=None, jobs=1):
+def compare(folder=HERE, grade_all=grade):
     """A row for each solution that has a time. Its estimate is None if the emulator refuses it."""
     rungs = {folder / f"{name}.cu": entry for name, entry in
              json.loads((folder / "measured.json").read_text())["rungs"].items() if entry["us"]}
@@ -74,7 +78,7 @@ def compare(folder=HERE, environment=None, jobs=1):
         if entry["source"] != fingerprint(path):
             raise RuntimeError(f"{path} has changed since it was measured; record again")
     return [Row(path.parent.name, path.stem, entry["us"], (result["estimate"] or {}).get("us"))
-            for (path, entry), result in zip(rungs.items(), grade(rungs, "cpu", environment, jobs))]
+            for (path, entry), result in zip(rungs.items(), grade_all(list(rungs)))]
 
 
 def accuracy(rows):
@@ -82,13 +86,14 @@ def accuracy(rows):
     rows = sorted((row for row in rows if row.estimate), key=lambda row: row.measured)
     pairs = [(quick, slow) for quick, slow in itertools.combinations(rows, 2)
              if quick.problem == slow.problem and slow.measured > LEAST_DIFFERENCE * quick.measured]
+    wrong = [(quick, slow) for quick, slow in pairs if quick.estimate >= slow.estimate]
 
-    return Accuracy(pairs, [(quick, slow) for quick, slow in pairs if quick.estimate >= slow.estimate],
+    return Accuracy(pairs, wrong,
                     statistics.median(abs(row.estimate / row.measured - 1) for row in rows))
 
 
 def report(folder):
-    rows = compare(folder, jobs=os.cpu_count())
+    rows = compare(folder)
     found = accuracy(rows)
 
     print(f"{'solution':48} {'measured, µs':>14} {'modelled, µs':>14}")
