@@ -288,9 +288,10 @@ static bool catch_up(struct emulated *emulated, const uint32_t *clock, struct fa
     struct held_operation held;
 
     while (backlog_take(&emulated->backlog, clock, &held)) {
-        AUTO_FREE void *payload = (void *)held.operation.payload;
+        bool succeeded = run(emulated, &held.operation, &held.position, fault);
 
-        if (!run(emulated, &held.operation, &held.position, fault))
+        free((void *)held.operation.payload);
+        if (!succeeded)
             return false;
     }
     return true;

@@ -241,8 +241,9 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         last_launch =
             projection->tasks[i].kind == TASK_LAUNCH ? &projection->tasks[i] : last_launch;
 
-    for (const struct projected_task *task = projection->tasks;
-         task < projection->tasks + projection->count; task++) {
+    for (size_t index = 0; index < projection->count; index++) {
+        const struct projected_task *task = &projection->tasks[index];
+
         if (task->kind != TASK_LAUNCH) {
             us += task->repeats * transfer_us(card, task->kind, task->bytes);
 

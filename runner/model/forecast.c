@@ -40,8 +40,9 @@ static struct launch_row *find_row(struct forecast *forecast, double us)
 static void add_rows(const struct card_model *card, const struct projection *projection,
                      const struct kernel_time *times, struct forecast *out)
 {
-    for (const struct projected_task *task = projection->tasks;
-         task < projection->tasks + projection->count; task++) {
+    for (size_t index = 0; index < projection->count; index++) {
+        const struct projected_task *task = &projection->tasks[index];
+
         if (task->kind != TASK_LAUNCH || times[task->kernel].costliest.task != task)
             continue;
 

@@ -21,7 +21,9 @@ struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
 {
     struct launch_sums sums = {.is_walked = true, .least_shared_bytes = UINT64_MAX};
 
-    for (const struct task_record *task = list->tasks; task < list->tasks + list->count; task++) {
+    for (size_t index = 0; index < list->count; index++) {
+        const struct task_record *task = &list->tasks[index];
+
         if (task->kind != TASK_LAUNCH || task->kernel != kernel)
             continue;
 

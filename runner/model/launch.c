@@ -190,8 +190,9 @@ double launch_us_alone(const struct card_model *card, const struct kernel_work *
     struct launch_work work = launch_work_begin(card, &kernel->info, shape);
     double read[BUFFER_LIMIT] = {0};
 
-    for (const struct part_work *part = kernel->parts; part < kernel->parts + kernel->part_count;
-         part++) {
+    for (size_t index = 0; index < kernel->part_count; index++) {
+        const struct part_work *part = &kernel->parts[index];
+
         for (int i = 0; i < AMOUNT_COUNT; i++)
             work.amounts[i] += part->amounts[i];
         for (int i = 0; i < PATH_AMOUNTS; i++)

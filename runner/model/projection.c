@@ -170,8 +170,9 @@ static void project_kernels(struct projector *projector)
     struct scaling *scaling = &projector->scaling;
     const struct task_list *checked = &scaling->work->list;
 
-    for (const struct task_record *task = checked->tasks; task < checked->tasks + checked->count;
-         task++) {
+    for (size_t index = 0; index < checked->count; index++) {
+        const struct task_record *task = &checked->tasks[index];
+
         if (task->kind == TASK_LAUNCH && !projector->kernels[task->kernel].list)
             project_kernel(projector, task->kernel);
         if ((task->kind == TASK_COPY || task->kind == TASK_UPLOAD) &&
@@ -251,7 +252,9 @@ static void emit_plan(struct projector *projector)
 {
     const struct task_list *plan = projector->plan;
 
-    for (const struct task_record *task = plan->tasks; task < plan->tasks + plan->count; task++) {
+    for (size_t index = 0; index < plan->count; index++) {
+        const struct task_record *task = &plan->tasks[index];
+
         const struct task_list *list =
             task->kind == TASK_LAUNCH ? projector->kernels[task->kernel].list : NULL;
 
@@ -269,8 +272,9 @@ static void emit_missing_transfers(struct projector *projector, enum task_kind k
     const struct task_list *plan = projector->plan;
     struct task_record missing = {kind};
 
-    for (const struct task_record *task = checked->tasks; task < checked->tasks + checked->count;
-         task++) {
+    for (size_t index = 0; index < checked->count; index++) {
+        const struct task_record *task = &checked->tasks[index];
+
         if (task->kind == kind) {
             missing.repeats += task->repeats;
             missing.bytes +=

@@ -5,6 +5,7 @@
 #include "runner/guest/protocol.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <math.h>
 #include <string.h>
 
 #define KERNELS_RUN 4
@@ -37,6 +38,7 @@ static void run_kernel(struct emulator *emulator, const char *name)
         struct emulator_meter meter = {.steps_left = STEPS};
 
         emulator_begin_call(emulator, variation, false);
+        emulator_set_purpose(emulator, CALL_RANKED, &(struct call_sizes){{4096}, {64}, 1000});
         emulator_enter(emulator, &(struct stream_position){0, {1}});
         if (!emulator_launch(emulator, kernel, &shape, parameters, &meter, &fault))
             REQUIRE(fault.kind != FAULT_NONE && fault.kind != FAULT_JUDGE && fault.message[0]);
@@ -48,6 +50,14 @@ static void run_kernel(struct emulator *emulator, const char *name)
         emulator_trace(emulator, DEVICE_MEMORY_BASE + 64 * variation, &insights);
         REQUIRE(insights.note_count > 0 || fault.kind == FAULT_LAUNCH);
     }
+
+    const struct call_sizes target = {{1 << 20}, {16384}, 1e9};
+    emulator_set_purpose(emulator, CALL_PLANNED, &target);
+    emulator_plan_launch(emulator, kernel, &(struct launch_shape){{300, 2, 1}, {32, 1, 1}},
+                         parameters);
+    emulator_reach(emulator);
+    emulator_forecast(emulator, &target, true, &insights.forecast);
+    REQUIRE(isfinite(insights.forecast.us) && insights.forecast.us > 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

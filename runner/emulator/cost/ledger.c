@@ -33,8 +33,9 @@ static void clear_log(struct task_log *log)
 
 static void clear_ranked(struct ledger *ledger)
 {
-    for (struct kernel_work *kernel = ledger->kernels;
-         kernel < ledger->kernels + ledger->kernel_count; kernel++) {
+    for (size_t index = 0; index < ledger->kernel_count; index++) {
+        struct kernel_work *kernel = &ledger->kernels[index];
+
         free(kernel->parts);
         kernel->parts = NULL;
         kernel->part_count = 0;

@@ -142,8 +142,7 @@ static bool signal_or_poll(struct warp *warp, const struct instruction *instruct
         shadow_synchronize(warp, !writes && instruction_acquires(instruction), writes);
     if (writes || view->space != SPACE_GLOBAL)
         return true;
-    return block_require_order(warp->block) &&
-           warp_poll(warp, instruction, lane, view->base + request->offsets[lane]);
+    return warp_poll(warp, instruction, lane, view->base + request->offsets[lane]);
 }
 
 INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)
@@ -173,6 +172,11 @@ INLINE bool watch(struct warp *warp, const struct instruction *instruction, stru
     } else if (!is_uniform(request)) {
         block->sites[instruction->site].passes += count_lanes(~request->repeating);
     }
+
+    /* Another core may be writing what this waits for. */
+    if (instruction->flags & FLAG_POLLS && !access.writes && view->space == SPACE_GLOBAL &&
+        !block_require_order(block))
+        return false;
 
     if (access.writes && view->space != SPACE_LOCAL)
         block->idle_polls = 0;
