@@ -342,7 +342,7 @@ static bool plan(struct emulated *emulated, const struct operation *operation, s
 {
     const struct command *command = &operation->command;
 
-    if (command->kind == COMMAND_LAUNCH) {
+    if (operation->kernel) {
         emulator_plan_launch(emulated->emulator, operation->kernel->handle, &command->launch.shape,
                              operation->payload);
     } else if (is_transfer(command)) {

@@ -159,7 +159,7 @@ static bool advise_occupancy(const struct card_model *card, const struct kernel_
 
 static void raise_occupancy(const struct card_model *card, struct grown_launch *launch)
 {
-    double most = card->limits.threads / WARP_THREADS / launch->work.warps;
+    double most = card->limits.threads / (WARP_THREADS * launch->work.warps);
 
     launch->work.resident = fmin(WIDENING * launch->work.resident, most);
     if (launch->work.resident > card->limits.blocks)

@@ -264,7 +264,7 @@ static double walk_sample(struct walk *walk, uint64_t blocks, int64_t last_step,
 {
     uint32_t warps = shape_warps(walk->thread.shape);
     uint64_t stride = even_stride(blocks);
-    uint64_t wanted = SAMPLED_WARPS / warps < blocks ? SAMPLED_WARPS / warps : blocks;
+    uint64_t wanted = (uint64_t)fmin((double)SAMPLED_WARPS / warps, (double)blocks);
     uint64_t taken = 0;
 
     do {

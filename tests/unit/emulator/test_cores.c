@@ -92,6 +92,19 @@ static void run(const struct trial *trial, unsigned cores, struct outcome *outco
     rig_close(&rig);
 }
 
+static void assert_same_insights(const struct insights *one, const struct insights *other)
+{
+    assert_int_equal(one->line_count, other->line_count);
+    assert_memory_equal(one->lines, other->lines, sizeof one->lines);
+    assert_int_equal(one->note_count, other->note_count);
+    for (uint32_t i = 0; i < one->note_count; i++) {
+        assert_int_equal(one->notes[i].kind, other->notes[i].kind);
+        assert_int_equal(one->notes[i].line, other->notes[i].line);
+        assert_int_equal(one->notes[i].other_line, other->notes[i].other_line);
+        assert_string_equal(one->notes[i].message, other->notes[i].message);
+    }
+}
+
 static void compare_shaped(struct trial trial)
 {
     run(&trial, 1, &expected);
@@ -106,7 +119,7 @@ static void compare_shaped(struct trial trial)
         assert_int_equal(actual.meter.steps_left, expected.meter.steps_left);
         assert_true(actual.meter.us == expected.meter.us);
         assert_true(memcmp(actual.output, expected.output, sizeof actual.output) == 0);
-        assert_true(memcmp(&actual.insights, &expected.insights, sizeof actual.insights) == 0);
+        assert_same_insights(&actual.insights, &expected.insights);
         for (size_t j = 0; j < BLOCKS; j++) {
             assert_string_equal(actual.traces[j].message, expected.traces[j].message);
             assert_int_equal(actual.traces[j].line, expected.traces[j].line);
