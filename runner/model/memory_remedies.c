@@ -215,10 +215,8 @@ static bool advise_fewer_atomics(const struct card_model *card, const struct ker
     double each_block = amount(launch, AMOUNT_ATOMIC_SECTORS) / launch->work.blocks;
 
     (void)card;
-    text_format(text,
-                "The atomics on this line queue up: %s of them go to one small stretch of global "
-                "memory, where they are served one after another. ",
-                count_label((uint64_t)amount(launch, AMOUNT_ATOMIC_TURNS)).text);
+    text_add(text, "The atomics on this line queue up: they go to a few addresses in global "
+                   "memory, where they are served one after another. ");
     if (launch->kernel->has_shared_atomics || each_block <= 1)
         text_add(text, "Every block adds its own result, so launch fewer blocks, and let each "
                        "thread loop over many elements.");
