@@ -28,6 +28,8 @@ def pytest_collection_modifyitems(items):
         # The C unit tests come from a list, so they cannot be marked where they are written.
         if item.name == "test_unit[emulator-cores]":
             item.add_marker(pytest.mark.threaded)
+        if item.name.endswith(("-thrust]", "-cub]")):
+            item.add_marker(pytest.mark.thorough)
 
     # pytest has an order of its own, by device.
     yield

@@ -23,6 +23,7 @@ def test_problem_passes_its_check(judge, device, problem):
     assert "accepted" in verdicts and len(verdicts) > 1
 
 
+@pytest.mark.thorough
 def test_reference_agrees_with_float64(judge, device, problem):
     """The float64 code's first line gives a tolerance that allows little more than rounding."""
     code = (KERNELS / "float64" / f"{problem}.cu").read_text()
