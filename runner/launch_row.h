@@ -16,6 +16,9 @@ enum bound {
     BOUND_UNKNOWN = BOUND_COUNT, /* on a GPU, when the evidence does not decide */
 };
 
+/* Blocks start while others run, so starting them is the bound only if it clearly takes longest. */
+#define STARTING_WEIGHT 0.8
+
 /* What keeps more warps from being on a multiprocessor at once. */
 enum occupancy_limit {
     OCCUPANCY_BY_THREADS,

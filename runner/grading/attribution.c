@@ -14,9 +14,6 @@
 /* A resource bounds a kernel that needs this share of its time for it. */
 #define BOUNDING_SHARE 0.6
 
-/* Blocks start while others run, so starting them is the bound only if it clearly takes longest. */
-#define STARTING_WEIGHT 0.8
-
 /* Beyond this share the kernel cannot be doing the declared work in the way that was measured. */
 #define IMPOSSIBLE_SHARE 1.2
 

@@ -14,9 +14,6 @@
 /* What twice as many warps add to the same power for waiting and work. */
 #define OVERLAP_PER_DOUBLING 0.6
 
-/* Blocks start while others run, so starting them is the bound only if it clearly takes longest. */
-#define STARTING_WEIGHT 0.8
-
 /* In cycles. */
 struct limits {
     double of[BOUND_COUNT];

@@ -167,13 +167,6 @@ struct logic {
     }
 };
 
-struct multiply_integers {
-    __device__ int operator()(int x, int y) const
-    {
-        return x * x + y;
-    }
-};
-
 struct divide_integers {
     __device__ int operator()(int x, int y) const
     {
