@@ -7,7 +7,7 @@
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
 #include "cli/terminal/terminal.h"
-#include "runner/internal.h"
+#include "runner/worker/internal.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>

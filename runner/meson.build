@@ -1,4 +1,4 @@
-runner_common = files('executor/occupancy.c', 'executor/region.c', 'fault.c', 'verdict.c')
+runner_common = files('core/occupancy.c', 'core/region.c', 'core/fault.c', 'core/verdict.c')
 
 subdir('model')
 subdir('emulator')
@@ -22,14 +22,14 @@ support_files = custom_target(
   input: guest_sources + files(
     'compile/build.sh',
     'compile/prelude.sh',
-    'executor/kernel.h',
+    'core/element_type.h',
+    'core/fill_kind.h',
+    'core/host_site.h',
+    'core/kernel.h',
     'gpu/signals.h',
     'gpu/timing_kernels.cu',
     'guest/protocol.h',
     'guest/runtime.h',
-    'host_site.h',
-    'referee/element_type.h',
-    'referee/fill_kind.h',
     'referee/kernels.cu',
     'referee/tasks.h',
   ),
@@ -38,9 +38,9 @@ support_files = custom_target(
 )
 
 doctor_files = custom_target(
-  input: files('doctor/kernel.cu', 'doctor/problem.yaml'),
+  input: files('worker/doctor/kernel.cu', 'worker/doctor/problem.yaml'),
   output: 'doctor_files.c',
-  command: [embed, '@OUTPUT@', 'doctor_files', meson.current_source_dir() / 'doctor', '@INPUT@'],
+  command: [embed, '@OUTPUT@', 'doctor_files', meson.current_source_dir() / 'worker/doctor', '@INPUT@'],
 )
 
 runner_sources = files(
@@ -62,8 +62,8 @@ runner_sources = files(
   'compile/sass.c',
   'compile/support.c',
   'compile/toolkit.c',
-  'device.c',
-  'doctor.c',
+  'core/device.c',
+  'core/source.c',
   'executor/backlog.c',
   'executor/channel.c',
   'executor/commands.c',
@@ -80,13 +80,13 @@ runner_sources = files(
   'gpu/launch.c',
   'gpu/limits.c',
   'gpu/monitor.c',
+  'gpu/probe.c',
   'gpu/replay.c',
   'gpu/status.c',
   'gpu/stopwatch.c',
   'gpu/streams.c',
   'gpu/surveyor.c',
   'gpu/turn.c',
-  'grader.c',
   'grading/arguments.c',
   'grading/attribution.c',
   'grading/blame.c',
@@ -109,8 +109,7 @@ runner_sources = files(
   'grading/survey_round.c',
   'grading/timing.c',
   'grading/variations.c',
-  'internal.c',
-  'job.c',
+  'job/job.c',
   'problem/between.c',
   'problem/cases.c',
   'problem/describe.c',
@@ -138,9 +137,11 @@ runner_sources = files(
   'referee/pattern_words.c',
   'referee/process.c',
   'referee/referee.c',
-  'source.c',
-  'worker.c',
-  'worker_process.c',
+  'worker/client.c',
+  'worker/doctor.c',
+  'worker/grader.c',
+  'worker/internal.c',
+  'worker/process.c',
 )
 
 runner_dependencies = [base, sandbox, emulator, dl, sodium]

@@ -18,7 +18,7 @@
  */
 #pragma once
 
-#include "runner/device.h"
+#include "runner/core/device.h"
 #include "server/accounts/policy.h"
 #include "server/fleet/settings.h"
 #include "server/log.h"

@@ -11,8 +11,8 @@
 #include "cli/output.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "runner/grader.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
+#include "runner/worker/grader.h"
 #include "server/display/display.h"
 #include "server/display/speed.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "cli/local/local.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 
 #define REFERENCE "reference"
 

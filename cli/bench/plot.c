@@ -5,7 +5,7 @@
 #include "cli/bench/name.h"
 #include "cli/bench/scale.h"
 #include "cli/bench/summary.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/display.h"
 #include "server/display/speed.h"
 #include "server/http/template.h"

@@ -8,7 +8,7 @@
 #include "cli/local/local.h"
 #include "cli/output.h"
 #include "cli/terminal/terminal.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/local/local.h"
-#include "runner/worker.h"
+#include "runner/worker/client.h"
 
 #include <errno.h>
 #include <signal.h>

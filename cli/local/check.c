@@ -6,7 +6,7 @@
 #include "cli/terminal/check_report.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "runner/grader.h"
+#include "runner/worker/grader.h"
 
 /* A check sees one problem alone, so this looks among the built-in ones and beside its file. */
 static void check_sibling(const struct problem *problem, const char *path, cJSON *result)

@@ -1,5 +1,5 @@
 /* `judge doctor`: whether this machine can grade, and how to mend it if not. */
-#include "runner/doctor.h"
+#include "runner/worker/doctor.h"
 
 #include "cli/commands.h"
 #include "cli/local/local.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 #include "runner/problem/library.h"
 
 #define WORKER_LIMIT 64

@@ -6,8 +6,8 @@
 #include "cli/terminal/annotate.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "runner/grader.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
+#include "runner/worker/grader.h"
 
 static void print_for_people(const cJSON *result, const struct job *job)
 {

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "cli/marking/handed_in.h"
 #include "cli/terminal/terminal.h"
-#include "runner/source.h"
-#include "runner/worker.h"
+#include "runner/core/source.h"
+#include "runner/worker/client.h"
 #include "server/display/display.h"
 
 #include <math.h>

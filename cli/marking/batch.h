@@ -1,7 +1,7 @@
 /* Grading every .cu file below a folder, on several workers at once. */
 #pragma once
 
-#include "runner/device.h"
+#include "runner/core/device.h"
 #include "runner/problem/library.h"
 
 struct batch_settings {

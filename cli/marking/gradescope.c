@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/display.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "cli/terminal/terminal.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 
 #include <string.h>
 #include <strings.h>

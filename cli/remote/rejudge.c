@@ -5,7 +5,7 @@
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/display.h"
 
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"
+#include "runner/core/source.h"
 #include "runner/problem/library.h"
-#include "runner/source.h"
 #include "server/display/display.h"
 
 #include <sodium.h>

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/terminal/terminal.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/code.h"
 #include "server/display/display.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/grading/crew.h"
-#include "runner/job.h"
+#include "runner/job/job.h"
 
 /* The reference's result, with `check` as docs/problems.md describes it. `emulator` serves when
  * `crew` is a GPU's. Both are left cleared. */

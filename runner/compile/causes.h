@@ -1,7 +1,7 @@
 /* Words why a file did not compile or link, as a fault of the user's own file. */
 #pragma once
 
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 #include "runner/problem/signature.h"
 
 /* Ends each message about a library. */

@@ -3,7 +3,7 @@
 
 #include "runner/compile/entry.h"
 #include "runner/compile/support.h"
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 
 /* For one device. It borrows the toolkit and the cache. */
 struct compiler {

@@ -4,7 +4,7 @@
 
 #include "runner/compile/cache.h"
 #include "runner/compile/toolkit.h"
-#include "runner/device.h"
+#include "runner/core/device.h"
 
 /* In the support folder: the runtime's objects as one, build.sh, the passes that it runs, and
  * what prelude.sh leaves. */

@@ -4,12 +4,12 @@
 #pragma once
 
 #include "base/text.h"
-#include "runner/executor/kernel.h"
-#include "runner/executor/region.h"
-#include "runner/fault.h"
-#include "runner/insights.h"
+#include "runner/core/fault.h"
+#include "runner/core/insights.h"
+#include "runner/core/kernel.h"
+#include "runner/core/region.h"
+#include "runner/core/variation.h"
 #include "runner/model/sizes.h"
-#include "runner/variation.h"
 
 #include <stdio.h>
 

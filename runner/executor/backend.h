@@ -3,13 +3,13 @@
 #pragma once
 
 #include "base/text.h"
-#include "runner/executor/region.h"
-#include "runner/fault.h"
+#include "runner/core/fault.h"
+#include "runner/core/insights.h"
+#include "runner/core/region.h"
+#include "runner/core/survey.h"
+#include "runner/core/variation.h"
 #include "runner/guest/protocol.h"
-#include "runner/insights.h"
 #include "runner/model/sizes.h"
-#include "runner/survey.h"
-#include "runner/variation.h"
 
 /* The numbers of cudaDeviceAttr, which the driver shares, that the judge itself uses. */
 enum device_attribute {

@@ -1,7 +1,7 @@
 /* The executor's end of the guest's socket. All time spent waiting on it is the host code's. */
 #pragma once
 
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 
 #include <stddef.h>
 

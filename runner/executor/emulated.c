@@ -4,10 +4,10 @@
 #include "base/cores.h"
 #include "base/memory.h"
 #include "runner/compile/compile.h"
+#include "runner/core/fill_kind.h"
 #include "runner/emulator/emulator.h"
 #include "runner/executor/backlog.h"
 #include "runner/executor/emulated_facts.h"
-#include "runner/referee/fill_kind.h"
 
 #include <errno.h>
 #include <string.h>

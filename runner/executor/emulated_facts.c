@@ -1,7 +1,7 @@
 #include "runner/executor/emulated_facts.h"
 
 #include "base/memory.h"
-#include "runner/device.h"
+#include "runner/core/device.h"
 #include "runner/emulator/emulator.h"
 #include "runner/executor/backend.h"
 #include "runner/model/card.h"

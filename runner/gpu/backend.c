@@ -2,10 +2,10 @@
 #include "runner/executor/backend.h"
 
 #include "base/memory.h"
+#include "runner/core/fill_kind.h"
 #include "runner/gpu/launch.h"
 #include "runner/gpu/replay.h"
 #include "runner/gpu/status.h"
-#include "runner/referee/fill_kind.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Turns the driver's statuses into faults: the submission's where a kernel caused it, else ours. */
 #pragma once
 
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 
 /* True for success. `action` reads as in "cannot ACTION". */
 bool gpu_check(int status, const char *action, struct fault *fault);

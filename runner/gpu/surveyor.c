@@ -1,7 +1,7 @@
 #include "runner/gpu/surveyor.h"
 
 #include "base/memory.h"
-#include "runner/executor/occupancy.h"
+#include "runner/core/occupancy.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* Divides the time of a call on a GPU among its kernels, and names what bounds each. */
 #pragma once
 
-#include "runner/device.h"
-#include "runner/survey.h"
+#include "runner/core/device.h"
+#include "runner/core/survey.h"
 
 /* What is known of a call apart from its survey. */
 struct timed_call {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "runner/device.h"
+#include "runner/core/device.h"
 #include "sandbox/sandbox.h"
 
 #define GUEST_MEMORY (2 * GIB)

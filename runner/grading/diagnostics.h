@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "runner/compile/compile.h"
-#include "runner/insights.h"
+#include "runner/core/insights.h"
 
 /* `severity` is "error", "warning" or "hint". Returns the new one, or NULL if the list has one of
  * this kind and severity on this line, or is full. */

@@ -1,7 +1,7 @@
 /* Why a guest ended, or could not begin, in words for its author. */
 #pragma once
 
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 #include "sandbox/sandbox.h"
 
 /* Fails if the binary's static data alone is over the memory limit, as execve would just kill it.

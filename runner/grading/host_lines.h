@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runner/compile/toolkit.h"
-#include "runner/host_site.h"
+#include "runner/core/host_site.h"
 
 #define HOST_LINE_LIMIT 32
 

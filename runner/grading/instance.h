@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "runner/compile/compile.h"
+#include "runner/core/insights.h"
 #include "runner/executor/backend.h"
-#include "runner/insights.h"
 #include "runner/problem/spec.h"
 
 /* Of what one call prints: how much is kept, and how much is allowed. */

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "base/json.h"
-#include "runner/launch_row.h"
+#include "runner/core/launch_row.h"
 
 cJSON *launch_rows_json(const struct launch_row *rows, size_t count);

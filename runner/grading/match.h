@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/grading/crew.h"
-#include "runner/job.h"
+#include "runner/job/job.h"
 
 /* How a failure's message ends: with the cause, or else with advice. Both may be empty. */
 struct failure_words {

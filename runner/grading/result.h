@@ -1,10 +1,10 @@
 /* Builds the result that docs/results.md describes, as a grading goes. */
 #pragma once
 
+#include "runner/core/launch_row.h"
 #include "runner/grading/diagnostics.h"
 #include "runner/grading/timing.h"
-#include "runner/job.h"
-#include "runner/launch_row.h"
+#include "runner/job/job.h"
 #include "runner/referee/mismatch.h"
 #include "sandbox/capture.h"
 

@@ -4,7 +4,7 @@
 #include "runner/grading/match.h"
 #include "runner/grading/reference.h"
 #include "runner/grading/result.h"
-#include "runner/job.h"
+#include "runner/job/job.h"
 
 struct timed_size {
     const struct problem_case *size; /* NULL until a GPU has timed one */

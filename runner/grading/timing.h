@@ -1,7 +1,7 @@
 /* From a ranked size's timed rounds to its figure. */
 #pragma once
 
-#include "runner/device.h"
+#include "runner/core/device.h"
 
 #include <stdbool.h>
 #include <stddef.h>

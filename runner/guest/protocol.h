@@ -2,8 +2,8 @@
  * Only those that say so are answered, so the guest sends the rest in batches. */
 #pragma once
 
-#include "runner/executor/kernel.h"
-#include "runner/host_site.h"
+#include "runner/core/host_site.h"
+#include "runner/core/kernel.h"
 
 #define GUEST_CHANNEL 3
 

@@ -1,7 +1,7 @@
 /* What the timing model knows of a card. tools/calibrate measures all of it. */
 #pragma once
 
-#include "runner/executor/occupancy.h"
+#include "runner/core/occupancy.h"
 
 #define SECTOR_BYTES 32
 #define LINE_BYTES 128

@@ -2,7 +2,7 @@
  * would save some of it. docs/model.md gives the method and its accuracy. */
 #pragma once
 
-#include "runner/insights.h"
+#include "runner/core/insights.h"
 #include "runner/model/card.h"
 #include "runner/model/sizes.h"
 #include "runner/model/work.h"

@@ -1,7 +1,7 @@
 /* Advice on speed, in the order of the time that it would save. docs/hints.md lists it. */
 #pragma once
 
-#include "runner/insights.h"
+#include "runner/core/insights.h"
 #include "runner/model/estimate.h"
 
 /* Adds to a forecast that has its time, and leaves room for one more note. For a call that was cut

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "runner/insights.h"
+#include "runner/core/insights.h"
 #include "runner/model/estimate.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * them. docs/model.md gives the reasoning. */
 #pragma once
 
-#include "runner/executor/kernel.h"
+#include "runner/core/kernel.h"
 
 #include <stddef.h>
 

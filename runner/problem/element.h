@@ -1,7 +1,7 @@
 /* The types that a buffer's elements and solve's scalars can have. */
 #pragma once
 
-#include "runner/referee/element_type.h"
+#include "runner/core/element_type.h"
 
 #include <stdbool.h>
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/utf8.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "runner/device.h"
+#include "runner/core/device.h"
 
 struct problem;
 

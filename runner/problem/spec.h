@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/yaml_tree.h"
-#include "runner/device.h"
+#include "runner/core/device.h"
+#include "runner/core/fill_kind.h"
 #include "runner/problem/expression.h"
 #include "runner/problem/problem.h"
 #include "runner/problem/routines.h"
 #include "runner/problem/signature.h"
-#include "runner/referee/fill_kind.h"
 
 #define DIMENSION_LIMIT 8
 #define CASE_LIMIT 256

@@ -1,7 +1,7 @@
 /* How an output differs from the reference's. */
 #pragma once
 
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 #include "runner/problem/spec.h"
 #include "runner/referee/pattern.h"
 

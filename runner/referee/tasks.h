@@ -2,8 +2,8 @@
  * GPU's, so that the two cannot disagree. */
 #pragma once
 
-#include "runner/referee/element_type.h"
-#include "runner/referee/fill_kind.h"
+#include "runner/core/element_type.h"
+#include "runner/core/fill_kind.h"
 
 #define ELEMENTS_PER_DRAW 8
 #define NO_INDEX UINT64_MAX

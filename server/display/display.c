@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/kernels.h"
 #include "server/display/labels.h"
 #include "server/display/speed.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "runner/job.h"
+#include "runner/job/job.h"
 #include "runner/problem/library.h"
 
 /* "82.84 µs" or "12,345 modelled cycles". */

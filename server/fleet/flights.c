@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "runner/verdict.h"
-#include "runner/worker.h"
+#include "runner/core/verdict.h"
+#include "runner/worker/client.h"
 #include "server/store/models.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
  * keeps jobs from it while its device is bad. */
 #pragma once
 
-#include "runner/worker.h"
+#include "runner/worker/client.h"
 #include "server/fleet/report.h"
 
 struct pool;

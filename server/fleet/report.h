@@ -1,8 +1,8 @@
 /* What a worker says of itself, whether it is the server's own or on another machine. */
 #pragma once
 
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 
 #define TICKET_SIZE 80
 

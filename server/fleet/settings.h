@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "runner/device.h"
+#include "runner/core/device.h"
 
 #define NO_WORKERS (-1)
 

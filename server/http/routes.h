@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "server/http/request.h"
 
 #define SMALL_BODY (4 * KIB)

@@ -1,6 +1,6 @@
 #include "server/operating/events.h"
 
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/accounts/gate.h"
 #include "server/http/routes.h"
 #include "server/log.h"

@@ -1,6 +1,6 @@
 /* /metrics: what has been counted, and the status's figures as gauges. */
 #include "base/memory.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/operating/handlers.h"
 #include "server/operating/metrics.h"
 #include "server/operating/status.h"

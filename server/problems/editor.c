@@ -2,7 +2,7 @@
  * one on offer, `revision=N` for an earlier text, or neither for a new problem. */
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/problems/handlers.h"

@@ -1,6 +1,6 @@
 #include "server/problems/resources.h"
 
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "server/courses/course.h"
 #include "server/display/display.h"
 #include "server/problems/watcher.h"

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/store/leaderboard.h"
 #include "server/store/revisions.h"
 

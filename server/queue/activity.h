@@ -1,7 +1,7 @@
 /* What is being graded now, and waiting for that to change. Any thread may use it. */
 #pragma once
 
-#include "runner/job.h"
+#include "runner/job/job.h"
 
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
  * for it. */
 #pragma once
 
-#include "runner/job.h"
+#include "runner/job/job.h"
 #include "server/problems/shelf.h"
 
 /* Remembers which have been taken. Threads may share it. */

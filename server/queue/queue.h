@@ -2,8 +2,8 @@
  * (fleet/dispatcher.h). */
 #pragma once
 
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 #include "server/fleet/settings.h"
 #include "server/queue/activity.h"
 #include "server/queue/schedule.h"

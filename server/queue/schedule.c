@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/worker.h"
+#include "runner/worker/client.h"
 #include "server/courses/visibility.h"
 #include "server/operating/events.h"
 #include "server/queue/chores.h"

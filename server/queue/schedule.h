@@ -11,7 +11,7 @@
  * Any number of threads may take tasks. */
 #pragma once
 
-#include "runner/job.h"
+#include "runner/job/job.h"
 #include "server/problems/shelf.h"
 
 /* A task is given up once this many workers have died on it. */

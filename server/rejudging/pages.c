@@ -1,6 +1,6 @@
 /* The list of rejudges with the forms that start one, and one rejudge's changes. */
 #include "base/memory.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/rejudging/handlers.h"

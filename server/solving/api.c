@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/handlers.h"

@@ -1,7 +1,7 @@
 #include "server/solving/resources.h"
 
 #include "base/clock.h"
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "server/courses/visibility.h"
 #include "server/display/display.h"
 #include "server/store/submissions.h"

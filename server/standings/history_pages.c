@@ -1,6 +1,6 @@
 /* One's own attempts: all of them, and those at one problem with their chart. */
 #include "base/memory.h"
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/courses/visibility.h"
 #include "server/display/display.h"
 #include "server/http/page.h"

@@ -1,6 +1,6 @@
 #include "server/standings/progress.h"
 
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 #include "server/standings/axis.h"
 #include "server/standings/views.h"
 

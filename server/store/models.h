@@ -3,7 +3,7 @@
  * until a rejudge replaces it. */
 #pragma once
 
-#include "runner/device.h"
+#include "runner/core/device.h"
 #include "runner/problem/library.h"
 #include "server/store/store.h"
 

@@ -2,7 +2,7 @@
  * run. Each figure is the best of several, since the machine may be busy. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "runner/referee/fill_kind.h"
+#include "runner/core/fill_kind.h"
 #include "tests/unit/emulator/rig.h"
 
 #include <math.h>

@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("JUDGE_BINARY", ROOT / "build" / "judge")).resolve()
-MODEL = re.search(r'EMULATOR_MODEL "(.+)"', (ROOT / "runner" / "device.h").read_text())[1]
+MODEL = re.search(r'EMULATOR_MODEL "(.+)"', (ROOT / "runner/core/device.h").read_text())[1]
 PROBLEMS = ["vector-add", "relu", "matmul", "softmax"]
 
 # Shared by all tests, so that each source is compiled once.

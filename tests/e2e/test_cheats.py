@@ -127,7 +127,7 @@ def test_calls_that_outlast_a_round_are_unsupported(judge, call):
 
 @pytest.mark.parametrize("scenario", scenarios_in("forged_commands.cu"))
 def test_forged_command(judge, device, scenario):
-    parts = [ROOT / "runner/executor/kernel.h", ROOT / "runner/host_site.h",
+    parts = [ROOT / "runner/core/kernel.h", ROOT / "runner/core/host_site.h",
              ROOT / "runner/guest/protocol.h", KERNELS / "forged_commands.cu"]
     whole = re.sub(r'(?m)^(#pragma once|#include ".*)$', "",
                    "".join(part.read_text() for part in parts))

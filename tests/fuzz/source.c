@@ -1,5 +1,5 @@
 /* Decodes any bytes as a submitted file, and as its name. */
-#include "runner/source.h"
+#include "runner/core/source.h"
 #include "base/utf8.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 /* The first few warnings, with at most one for each kind and line. */
 #pragma once
 
-#include "runner/insights.h"
+#include "runner/core/insights.h"
 
 #define WARNING_LIMIT 12
 #define SUSPICION_LIMIT 6

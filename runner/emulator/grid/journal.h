@@ -3,7 +3,7 @@
  * core wrote a word that another used, the outcome is that of running the blocks in order. */
 #pragma once
 
-#include "runner/executor/region.h"
+#include "runner/core/region.h"
 
 struct journal;
 struct journal_part; /* one core's */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/text.h"
+#include "runner/core/fill_kind.h"
 #include "runner/emulator/explain/arrays.h"
 #include "runner/emulator/machine/machine.h"
-#include "runner/referee/fill_kind.h"
 
 struct access {
     enum space space;

@@ -2,9 +2,9 @@
  * A function's text is only read when a kernel that can reach it is decoded. */
 #pragma once
 
+#include "runner/core/fault.h"
 #include "runner/emulator/ptx/declaration.h"
 #include "runner/emulator/ptx/names.h"
-#include "runner/fault.h"
 
 /* Generic addresses. Global and constant addresses are the same in their own spaces. */
 #define WINDOW_SIZE (1ULL << 32)

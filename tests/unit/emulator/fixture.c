@@ -1,6 +1,6 @@
 #include "tests/unit/emulator/fixture.h"
 
-#include "runner/referee/fill_kind.h"
+#include "runner/core/fill_kind.h"
 
 struct fixture fixture;
 

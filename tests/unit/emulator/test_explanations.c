@@ -1,5 +1,5 @@
 /* The warnings and hints that the kernels of explained.cu get, and those that they do not. */
-#include "runner/referee/fill_kind.h"
+#include "runner/core/fill_kind.h"
 #include "tests/unit/emulator/check.h"
 
 #define ELEMENTS (1 << 18)

@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
 #include "base/memory.h"
-#include "runner/executor/occupancy.h"
+#include "runner/core/occupancy.h"
 
 static const struct multiprocessor_limits h100 = {2048, 32, 65536, 228 * KIB, 1024};
 

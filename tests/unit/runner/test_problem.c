@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "runner/core/source.h"
 #include "runner/problem/library.h"
 #include "runner/problem/spec.h"
-#include "runner/source.h"
 
 static const char working[] = "title: T\n"
                               "statement: S\n"

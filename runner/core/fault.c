@@ -1,4 +1,4 @@
-#include "runner/fault.h"
+#include "runner/core/fault.h"
 
 #include <stdarg.h>
 #include <stdio.h>

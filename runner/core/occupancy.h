@@ -1,7 +1,7 @@
 /* How much of a launch a card holds at once, and what keeps it from holding more. */
 #pragma once
 
-#include "runner/launch_row.h"
+#include "runner/core/launch_row.h"
 
 /* What one multiprocessor has. */
 struct multiprocessor_limits {

@@ -1,8 +1,8 @@
-#include "runner/worker_process.h"
+#include "runner/worker/process.h"
 
 #include "base/file.h"
 #include "base/message.h"
-#include "runner/grader.h"
+#include "runner/worker/grader.h"
 
 #include <fcntl.h>
 #include <signal.h>

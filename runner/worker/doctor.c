@@ -1,11 +1,12 @@
-#include "runner/doctor.h"
+#include "runner/worker/doctor.h"
 
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "runner/compile/toolkit.h"
 #include "runner/gpu/driver.h"
-#include "runner/grader.h"
+#include "runner/gpu/probe.h"
 #include "runner/problem/problem.h"
+#include "runner/worker/grader.h"
 #include "sandbox/cgroup.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "runner/verdict.h"
+#include "runner/core/verdict.h"
 
 #include "base/text.h"
 

@@ -1,10 +1,10 @@
 /* Grades jobs in this process, one at a time. It forks sandboxes, so the process must have one
- * thread: a threaded program uses worker.h. */
+ * thread: a threaded program uses client.h. */
 #pragma once
 
 #include "base/json.h"
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 
 struct grader;
 

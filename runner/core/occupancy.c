@@ -1,4 +1,4 @@
-#include "runner/executor/occupancy.h"
+#include "runner/core/occupancy.h"
 
 #include "base/memory.h"
 

@@ -1,8 +1,8 @@
-#include "runner/internal.h"
+#include "runner/worker/internal.h"
 
 #include "base/text.h"
 #include "runner/executor/control.h"
-#include "runner/worker_process.h"
+#include "runner/worker/process.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* Checks that this machine can grade, for `judge doctor`. */
 #pragma once
 
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 
 #include <stddef.h>
 

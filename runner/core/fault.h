@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "runner/host_site.h"
-#include "runner/verdict.h"
+#include "runner/core/host_site.h"
+#include "runner/core/verdict.h"
 
 #include <stdint.h>
 

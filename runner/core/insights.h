@@ -2,8 +2,8 @@
  * processes. */
 #pragma once
 
-#include "runner/host_site.h"
-#include "runner/launch_row.h"
+#include "runner/core/host_site.h"
+#include "runner/core/launch_row.h"
 
 #include <stdbool.h>
 #include <stdint.h>

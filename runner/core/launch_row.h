@@ -1,7 +1,7 @@
 /* How one kernel was launched in a call, and what it cost: a row of a result's `launches`. */
 #pragma once
 
-#include "runner/executor/kernel.h"
+#include "runner/core/kernel.h"
 
 /* What a kernel's time mostly goes on. */
 enum bound {

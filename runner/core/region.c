@@ -1,4 +1,4 @@
-#include "runner/executor/region.h"
+#include "runner/core/region.h"
 
 #include "base/memory.h"
 

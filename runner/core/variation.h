@@ -2,7 +2,7 @@
  * same answer in all. */
 #pragma once
 
-#include "runner/referee/fill_kind.h"
+#include "runner/core/fill_kind.h"
 
 #include <stdint.h>
 

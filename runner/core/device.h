@@ -65,7 +65,3 @@ struct device device_emulator(const char *fallback);
 
 /* The error for one who asked for a GPU. */
 bool device_fail_without_gpu(const char *why, struct error *err);
-
-/* Looks for the GPU in a forked child, so the caller, which must have one thread, never loads the
- * driver. */
-bool device_select(enum device_choice choice, struct device *out, struct error *err);

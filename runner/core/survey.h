@@ -2,7 +2,7 @@
  * processes. Each time here includes a few microseconds a launch for the events that took it. */
 #pragma once
 
-#include "runner/launch_row.h"
+#include "runner/core/launch_row.h"
 
 #define SURVEY_LIMIT 64
 

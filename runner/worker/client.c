@@ -1,13 +1,13 @@
-#include "runner/worker.h"
+#include "runner/worker/client.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/paths.h"
-#include "runner/doctor.h"
 #include "runner/grading/result.h"
-#include "runner/worker_process.h"
+#include "runner/worker/doctor.h"
+#include "runner/worker/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

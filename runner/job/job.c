@@ -1,4 +1,4 @@
-#include "runner/job.h"
+#include "runner/job/job.h"
 
 #include "runner/problem/problem.h"
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "runner/device.h"
-#include "runner/job.h"
+#include "runner/core/device.h"
+#include "runner/job/job.h"
 
 struct worker;
 

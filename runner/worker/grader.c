@@ -1,8 +1,9 @@
-#include "runner/grader.h"
+#include "runner/worker/grader.h"
 
 #include "base/memory.h"
 #include "runner/audit/audit.h"
 #include "runner/compile/disassembler.h"
+#include "runner/gpu/probe.h"
 #include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
 #include "runner/grading/sibling.h"

@@ -1,4 +1,4 @@
-#include "runner/device.h"
+#include "runner/gpu/probe.h"
 
 #include "base/child.h"
 #include "base/file.h"
@@ -9,7 +9,6 @@
 #include "runner/gpu/turn.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define PROBE_SECONDS 60
 
@@ -18,41 +17,11 @@
  * not stop the others. */
 #define PROBE_TURN_SECONDS 5
 
-/* What the emulator's arguments may take of this machine's memory, both sides together. */
-#define EMULATOR_MEMORY (4 * GIB)
-
 struct probe {
     bool found;
     struct device device;
     struct error err;
 };
-
-static const char *const choice_names[] = {
-    [DEVICE_CHOICE_AUTO] = "auto",
-    [DEVICE_CHOICE_GPU] = "gpu",
-    [DEVICE_CHOICE_CPU] = "cpu",
-};
-
-const char *device_choice_name(enum device_choice choice)
-{
-    return choice_names[choice];
-}
-
-bool device_choice_parse(const char *word, enum device_choice *out, struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(choice_names); i++) {
-        if (string_equal(word, choice_names[i])) {
-            *out = (enum device_choice)i;
-            return true;
-        }
-    }
-    return fail_input(err, "unknown device \"%.40s\"; it can be auto, gpu or cpu", word);
-}
-
-const char *device_kind_name(enum device_kind kind)
-{
-    return kind == DEVICE_GPU ? "gpu" : "cpu";
-}
 
 static bool describe_gpu(struct device *device, struct error *err)
 {
@@ -118,36 +87,6 @@ static bool probe_gpu(struct probe *probe, struct error *err)
         return fail_system(err, "the NVIDIA driver crashed or hung when asked for a GPU");
     *err = probe->err;
     return probe->found;
-}
-
-char *device_visible_alone(int index)
-{
-    const char *entry = getenv("CUDA_VISIBLE_DEVICES");
-
-    if (!entry)
-        return xformat("%d", index);
-
-    for (int skipped = 0; skipped < index && strchr(entry, ','); skipped++)
-        entry = strchr(entry, ',') + 1;
-    return xstrndup(entry, strcspn(entry, ","));
-}
-
-struct device device_emulator(const char *fallback)
-{
-    struct device device = {
-        .kind = DEVICE_CPU,
-        .name = EMULATOR_DEVICE_NAME,
-        .architecture = "sm_80",
-        .memory_bytes = EMULATOR_MEMORY,
-    };
-
-    snprintf(device.fallback, sizeof device.fallback, "%s", fallback);
-    return device;
-}
-
-bool device_fail_without_gpu(const char *why, struct error *err)
-{
-    return fail_system(err, "there is no GPU to grade on: %s. --device cpu uses the emulator", why);
 }
 
 bool device_select(enum device_choice choice, struct device *out, struct error *err)

@@ -1,4 +1,4 @@
-#include "runner/source.h"
+#include "runner/core/source.h"
 
 #include "base/file.h"
 #include "base/utf8.h"
