@@ -221,6 +221,16 @@ void json_add_number(cJSON *object, const char *key, double number)
     cJSON_AddItemToObject(object, key, json_create_number(number));
 }
 
+void json_add_nonzero(cJSON *object, const char *key, int64_t number)
+{
+    json_add(object, key, number ? cJSON_CreateNumber((double)number) : NULL);
+}
+
+void json_add(cJSON *object, const char *key, cJSON *value)
+{
+    cJSON_AddItemToObject(object, key, value ? value : cJSON_CreateNull());
+}
+
 void json_set(cJSON *object, const char *key, cJSON *value)
 {
     if (json_member(object, key))

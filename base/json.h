@@ -5,6 +5,7 @@
 
 #include <cJSON.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Refuses, as ERROR_INPUT, what cJSON lets through: invalid UTF-8, NUL, raw control characters in
  * strings, trailing text, duplicate keys and deep nesting. */
@@ -33,6 +34,12 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 /* A number, or for what JSON cannot hold the string "nan", "inf" or "-inf". */
 cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
+
+/* Adds the number, or null in place of 0: for an id or a place that there may not be. */
+void json_add_nonzero(cJSON *object, const char *key, int64_t number);
+
+/* Takes the value and adds it. NULL is added as null. */
+void json_add(cJSON *object, const char *key, cJSON *value);
 
 /* Replace a member that the object has, and otherwise leave it as it is. They take the value. */
 void json_set(cJSON *object, const char *key, cJSON *value);

@@ -4,6 +4,7 @@
 #include "runner/core/source.h"
 #include "server/courses/visibility.h"
 #include "server/display/display.h"
+#include "server/store/leaderboard.h"
 #include "server/store/submissions.h"
 
 #include <inttypes.h>
@@ -47,50 +48,57 @@ static char *explain_no_worker(struct queue *queue, const char *wanted)
                    wanted[0] ? wanted : device->name);
 }
 
-static void add_progress(cJSON *submission, struct queue *queue, const struct progress *progress)
+static void add_progress(cJSON *json, const struct submission *submission, struct queue *queue,
+                         const struct progress *progress)
 {
-    const char *status = json_string(submission, "status", "");
-    bool reported = string_equal(status, "running") && progress->stage[0];
-    AUTO_JSON cJSON *wanted = cJSON_DetachItemFromObjectCaseSensitive(submission, "wanted_device");
-    AUTO_FREE char *no_worker = reported || string_equal(status, "done")
+    const char *status = submission_status_name(submission->status);
+    bool reported = submission->status == SUBMISSION_RUNNING && progress->stage[0];
+    AUTO_FREE char *no_worker = reported || submission->status == SUBMISSION_DONE
                                     ? NULL
-                                    : explain_no_worker(queue, wanted->valuestring);
+                                    : explain_no_worker(queue, submission->wanted_device);
 
-    cJSON_AddItemToObject(submission, "progress",
-                          reported ? display_progress_json(progress) : cJSON_CreateNull());
-    json_add_string(submission, "no_worker", no_worker);
-
-    display_add(submission, "revision",
+    json_add(json, "progress", reported ? display_progress_json(progress) : NULL);
+    json_add_string(json, "no_worker", no_worker);
+    display_add(json, "revision",
                 reported ? xformat("%s-%d", progress->stage, progress->done)
                          : xformat("%s-%" PRId64, no_worker ? "unserved" : status,
-                                   row_integer(submission, "queue_position")));
+                                   submission->queue_position));
+}
+
+bool resource_find_submission(struct request *request, int64_t id, struct submission **out,
+                              struct error *err)
+{
+    if (!submission_read(request->site->store, id, out, err))
+        return false;
+    if (!*out)
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no submission %" PRId64,
+                            id);
+    if (resource_may_see(request, (*out)->user))
+        return true;
+
+    submission_free(out);
+    return fail_request(request, MHD_HTTP_FORBIDDEN, err,
+                        "only its owner and the staff may see submission %" PRId64, id);
 }
 
 bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
                          struct error *err)
 {
-    cJSON *submission;
+    AUTO_SUBMISSION struct submission *submission = NULL;
 
     *moment = activity_look(request->site->activity, id);
-    if (!submission_read(request->site->store, id, &submission, err))
+    if (!resource_find_submission(request, id, &submission, err))
         return false;
-    if (!submission)
-        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no submission %" PRId64,
-                            id);
 
-    if (!resource_may_see(request, json_string(submission, "user", ""))) {
-        cJSON_Delete(submission);
-        return fail_request(request, MHD_HTTP_FORBIDDEN, err,
-                            "only its owner and the staff may see submission %" PRId64, id);
-    }
-
-    if (!courses_conceal_standing(request, submission, err)) {
-        cJSON_Delete(submission);
+    cJSON *json = submission_to_json(submission);
+    if (!leaderboard_add_standing(request->site->store, json, err) ||
+        !courses_conceal_standing(request, json, err)) {
+        cJSON_Delete(json);
         return false;
     }
 
-    add_progress(submission, request->site->queue, &moment->progress);
-    *out = submission;
+    add_progress(json, submission, request->site->queue, &moment->progress);
+    *out = json;
     return true;
 }
 

@@ -10,9 +10,11 @@ bool resource_deadline(const struct request *request, double *out, struct error 
 bool resource_problem(struct request *request, const char *id, const struct problem **out,
                       struct error *err);
 
-/* A submission as docs/api.md gives it, for its owner and staff only. `moment` is for
- * activity_wait.
- */
+/* A submission, for its owner and the staff only. */
+bool resource_find_submission(struct request *request, int64_t id, struct submission **out,
+                              struct error *err);
+
+/* The same as docs/api.md gives it. `moment` is for activity_wait. */
 bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
                          struct error *err);
 

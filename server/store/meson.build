@@ -8,6 +8,7 @@ server_sources += files(
   'pars.c',
   'rejudges.c',
   'revisions.c',
+  'rows.c',
   'scores.c',
   'sql.c',
   'store.c',

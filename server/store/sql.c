@@ -91,17 +91,33 @@ void sql_close(sqlite3 *connection)
     sqlite3_close(connection);
 }
 
-bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
-             struct error *err)
+static bool run_once(sqlite3 *connection, const char *sql, const struct value *values,
+                     struct row_visitor visitor, struct error *err)
 {
-    AUTO_JSON cJSON *found = cJSON_CreateArray();
     sqlite3_stmt *statement;
 
     if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL) != SQLITE_OK)
         return fail_database(connection, err);
 
-    bool finished = execute(statement, values, sql_collector(found), err);
+    bool finished = execute(statement, values, visitor, err);
     sqlite3_finalize(statement);
+    return finished;
+}
+
+bool sql_query(sqlite3 *connection, const char *sql, const struct value *values, struct into into,
+               struct error *err)
+{
+    struct row_reader reader = {into, .err = err};
+    struct row_visitor visitor = {row_reader_visit, &reader};
+
+    return row_reader_end(&reader, run_once(connection, sql, values, visitor, err));
+}
+
+bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
+             struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateArray();
+    bool finished = run_once(connection, sql, values, sql_collector(found), err);
 
     if (finished && rows) {
         *rows = found;
@@ -134,17 +150,21 @@ int64_t row_integer(const cJSON *row, const char *column)
     return (int64_t)json_number(row, column, 0);
 }
 
+bool column_parse(const char *text, const char *name, cJSON **out, struct error *err)
+{
+    *out = NULL;
+    return !text || json_parse(text, strlen(text), out, err) ||
+           fail_system(err, "a stored %s is damaged: %s", name, err->message);
+}
+
 bool row_expand(cJSON *row, const char *key, struct error *err)
 {
-    const char *stored = json_string(row, key, NULL);
     cJSON *value;
 
-    if (!stored)
-        return true;
-    if (!json_parse(stored, strlen(stored), &value, err))
-        return fail_system(err, "a stored %s is damaged: %s", key, err->message);
-
-    json_set(row, key, value);
+    if (!column_parse(json_string(row, key, NULL), key, &value, err))
+        return false;
+    if (value)
+        json_set(row, key, value);
     return true;
 }
 

@@ -1,7 +1,8 @@
-/* One SQL statement with bound values, and its rows as JSON. */
+/* One SQL statement with bound values, and its rows as structs or as JSON. */
 #pragma once
 
 #include "base/json.h"
+#include "server/store/rows.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -37,6 +38,10 @@ struct value {
 /* The present, in the form that the schema keeps times in. */
 #define SQL_NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 
+/* Runs a statement for its rows. `values` may be NULL. */
+bool sql_query(sqlite3 *connection, const char *sql, const struct value *values, struct into into,
+               struct error *err);
+
 /* Gives an array with an object for each row, keyed by column name. `values` and `rows` may be
  * NULL. */
 bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
@@ -67,7 +72,10 @@ bool sql_script(sqlite3 *connection, const char *script, struct error *err);
 /* An integer column of a row; 0 if it is NULL or there is no row. */
 int64_t row_integer(const cJSON *row, const char *column);
 
-/* Parses a column that holds JSON as text, in its place. The row and the column may be NULL. */
+/* Parses the text of a column that holds JSON. NULL gives NULL. */
+bool column_parse(const char *text, const char *name, cJSON **out, struct error *err);
+
+/* The same in its place. The row and the column may be NULL. */
 bool row_expand(cJSON *row, const char *key, struct error *err);
 
 /* A write transaction. The end commits if the work succeeded and rolls back if not; it is true

@@ -150,6 +150,15 @@ bool store_visit(struct store *store, const char *sql, const struct value *value
     return succeeded;
 }
 
+bool store_query(struct store *store, const char *sql, const struct value *values, struct into into,
+                 struct error *err)
+{
+    struct row_reader reader = {into, .err = err};
+    struct row_visitor visitor = {row_reader_visit, &reader};
+
+    return row_reader_end(&reader, store_visit(store, sql, values, visitor, err));
+}
+
 bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
                 struct error *err)
 {
@@ -197,6 +206,20 @@ bool store_end(struct store *store, bool succeeded, struct error *err)
     return committed;
 }
 
+bool store_change(struct store *store, const char *sql, const struct value *values,
+                  struct into into, struct error *err)
+{
+    struct row_reader reader = {into, .err = err};
+    struct row_visitor visitor = {row_reader_visit, &reader};
+    sqlite3 *writer;
+
+    if (!store_begin(store, &writer, err))
+        return false;
+
+    bool changed = sql_visit(writer, sql, values, visitor, err) && !reader.has_failed;
+    return row_reader_end(&reader, store_end(store, changed, err));
+}
+
 bool store_write(struct store *store, const char *sql, const struct value *values, cJSON **row,
                  struct error *err)
 {
@@ -216,13 +239,8 @@ bool store_write(struct store *store, const char *sql, const struct value *value
 
 bool store_get_url(struct store *store, char **out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-
-    if (!store_read_one(store, "SELECT value FROM settings WHERE name = 'url'", NULL, &row, err))
-        return false;
-
-    *out = row ? xstrdup(json_string(row, "value", "")) : NULL;
-    return true;
+    return store_query(store, "SELECT value FROM settings WHERE name = 'url'", NULL, into_text(out),
+                       err);
 }
 
 bool store_set_url(struct store *store, const char *url, struct error *err)

@@ -12,7 +12,11 @@ void store_close(struct store **store);
 
 #define AUTO_STORE __attribute__((cleanup(store_close)))
 
-/* As sql_run and sql_run_one, on what has been committed. Reads never wait for a write. */
+/* As sql_query, on what has been committed. Reads never wait for a write. */
+bool store_query(struct store *store, const char *sql, const struct value *values, struct into into,
+                 struct error *err);
+
+/* Likewise, as sql_run and sql_run_one. */
 bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
                 struct error *err);
 bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,
@@ -27,7 +31,9 @@ bool store_visit(struct store *store, const char *sql, const struct value *value
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err);
 bool store_end(struct store *store, bool succeeded, struct error *err);
 
-/* As sql_run_one, in a transaction of its own. */
+/* As sql_query and sql_run_one, in a transaction of their own. */
+bool store_change(struct store *store, const char *sql, const struct value *values,
+                  struct into into, struct error *err);
 bool store_write(struct store *store, const char *sql, const struct value *values, cJSON **row,
                  struct error *err);
 

@@ -118,41 +118,92 @@ bool submissions_tried(struct store *store, const struct user *user, cJSON **out
                       VALUES(INTEGER(user->id)), out, err);
 }
 
-bool submission_read(struct store *store, int64_t id, cJSON **out, struct error *err)
-{
-    cJSON *submission;
+static const char *const status_names[] = {"queued", "running", "done", NULL};
 
-    if (!store_read_one(store,
-                        "SELECT s.id, users.name AS user, problem, file_name, status,"
-                        " s.created_at, finished_at, run, result, wanted_device,"
-                        " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
-                        "  WHERE status = 'queued' AND wanted_device = s.wanted_device"
-                        "  AND (turn, id) <= (s.turn, s.id)) END AS queue_position"
-                        " FROM submissions AS s JOIN users ON users.id = user_id"
-                        " LEFT JOIN results ON submission_id = s.id WHERE s.id = ?1",
-                        VALUES(INTEGER(id)), &submission, err))
+const char *submission_status_name(enum submission_status status)
+{
+    return status_names[status];
+}
+
+/* The submission comes first, so that freeing it frees the row. */
+struct submission_row {
+    struct submission own;
+    const char *run;
+    const char *result;
+};
+
+static const struct row_field submission_fields[] = {
+    FIELD(struct submission_row, own.id),
+    FIELD(struct submission_row, own.user),
+    FIELD(struct submission_row, own.problem),
+    FIELD(struct submission_row, own.file_name),
+    CHOICE_FIELD(struct submission_row, own.status, status_names),
+    FIELD(struct submission_row, own.created_at),
+    FIELD(struct submission_row, own.finished_at),
+    FIELD(struct submission_row, own.wanted_device),
+    FIELD(struct submission_row, own.queue_position),
+    FIELD(struct submission_row, run),
+    FIELD(struct submission_row, result),
+    {0},
+};
+
+bool submission_read(struct store *store, int64_t id, struct submission **out, struct error *err)
+{
+    struct submission_row *row;
+
+    if (!store_query(store,
+                     "SELECT s.id, users.name AS user, problem, file_name, status,"
+                     " s.created_at, finished_at, run, result, wanted_device,"
+                     " CASE status WHEN 'queued' THEN (SELECT count(*) FROM submissions"
+                     "  WHERE status = 'queued' AND wanted_device = s.wanted_device"
+                     "  AND (turn, id) <= (s.turn, s.id)) END AS queue_position"
+                     " FROM submissions AS s JOIN users ON users.id = user_id"
+                     " LEFT JOIN results ON submission_id = s.id WHERE s.id = ?1",
+                     VALUES(INTEGER(id)), into_rows(submission_fields, &row, NULL), err))
         return false;
 
-    if (submission &&
-        (!row_expand(submission, "result", err) || !row_expand(submission, "run", err) ||
-         !leaderboard_add_standing(store, submission, err))) {
-        cJSON_Delete(submission);
+    struct submission *submission = row ? &row->own : NULL;
+    if (row && (!column_parse(row->result, "result", &submission->result, err) ||
+                !column_parse(row->run, "run", &submission->run, err))) {
+        submission_free(&submission);
         return false;
     }
     *out = submission;
     return true;
 }
 
+void submission_free(struct submission **submission)
+{
+    if (*submission) {
+        cJSON_Delete((*submission)->run);
+        cJSON_Delete((*submission)->result);
+    }
+    free(*submission);
+    *submission = NULL;
+}
+
+cJSON *submission_to_json(const struct submission *submission)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "id", (double)submission->id);
+    json_add_string(json, "user", submission->user);
+    json_add_string(json, "problem", submission->problem);
+    json_add_string(json, "file_name", submission->file_name);
+    json_add_string(json, "status", submission_status_name(submission->status));
+    json_add_string(json, "created_at", submission->created_at);
+    json_add_string(json, "finished_at", submission->finished_at);
+    json_add(json, "run", cJSON_Duplicate(submission->run, true));
+    json_add(json, "result", cJSON_Duplicate(submission->result, true));
+    json_add_nonzero(json, "queue_position", submission->queue_position);
+    return json;
+}
+
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-
-    if (!store_read_one(store, "SELECT source FROM sources WHERE submission_id = ?1",
-                        VALUES(INTEGER(id)), &row, err))
-        return false;
-
-    *out = xstrdup(json_string(row, "source", ""));
-    return true;
+    return store_query(store,
+                       "SELECT coalesce((SELECT source FROM sources WHERE submission_id = ?1), '')",
+                       VALUES(INTEGER(id)), into_text(out), err);
 }
 
 #define CLAIM(choice)                                                                    \

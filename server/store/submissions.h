@@ -38,9 +38,36 @@ bool submission_add(struct store *store, const struct user *user,
 bool submissions_tried(struct store *store, const struct user *user, cJSON **out,
                        struct error *err);
 
-/* The submission as docs/api.md gives it, with "wanted_device" and without what only the queue
- * knows; NULL if there is none. */
-bool submission_read(struct store *store, int64_t id, cJSON **out, struct error *err);
+enum submission_status {
+    SUBMISSION_QUEUED,
+    SUBMISSION_RUNNING,
+    SUBMISSION_DONE,
+};
+
+struct submission {
+    int64_t id;
+    const char *user;
+    const char *problem;
+    const char *file_name;
+    enum submission_status status;
+    const char *created_at;
+    const char *finished_at;   /* NULL until it is done */
+    const char *wanted_device; /* "" for the server's usual one */
+    int64_t queue_position;    /* from 1; 0 unless it is queued */
+    cJSON *run;                /* as a job's; NULL for a ranked one */
+    cJSON *result;             /* NULL until it is done */
+};
+
+const char *submission_status_name(enum submission_status status);
+
+/* Gives NULL if there is none. */
+bool submission_read(struct store *store, int64_t id, struct submission **out, struct error *err);
+void submission_free(struct submission **submission);
+
+#define AUTO_SUBMISSION __attribute__((cleanup(submission_free)))
+
+/* As docs/api.md gives it, without its standing and its progress. */
+cJSON *submission_to_json(const struct submission *submission);
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 

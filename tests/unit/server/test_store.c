@@ -79,10 +79,12 @@ static char *board(struct fixture *fixture, const char *device, int64_t offset)
 
 static int64_t member_of(struct fixture *fixture, int64_t id, const char *key)
 {
-    AUTO_JSON cJSON *submission = NULL;
+    AUTO_SUBMISSION struct submission *submission = NULL;
 
     assert_true(submission_read(fixture->store, id, &submission, &err));
-    return row_integer(submission, key);
+    AUTO_JSON cJSON *json = submission_to_json(submission);
+    assert_true(leaderboard_add_standing(fixture->store, json, &err));
+    return row_integer(json, key);
 }
 
 static void boards_keep_each_best_by_device(void **state)
@@ -268,6 +270,48 @@ static void statements_serve_again_after_failures_and_beyond_those_kept(void **s
     }
 }
 
+struct sample {
+    int64_t id;
+    const char *name;
+    char code[4];
+    enum submission_status status;
+    struct {
+        double value;
+    } score;
+};
+
+static void rows_become_structs_that_hold_their_strings(void **state)
+{
+    static const char *const names[] = {"queued", "running", NULL};
+    static const struct row_field fields[] = {
+        FIELD(struct sample, id),          FIELD(struct sample, name),
+        FIELD(struct sample, code),        CHOICE_FIELD(struct sample, status, names),
+        FIELD(struct sample, score.value), {0},
+    };
+    struct store *store = ((struct fixture *)*state)->store;
+    AUTO_FREE struct sample *rows = NULL;
+    size_t count = 0;
+    struct into into = into_rows(fields, &rows, &count);
+
+    assert_false(store_query(store, "SELECT 1 AS nmae", NULL, into, &err));
+    assert_false(store_query(store, "SELECT 'lost' AS status", NULL, into, &err));
+    assert_true(store_query(store, "SELECT 1 AS id WHERE 0", NULL, into, &err));
+    assert_null(rows);
+
+    assert_true(store_query(store,
+                            "SELECT key + (1 << 60) AS id, value AS name, value AS code,"
+                            " 'running' AS status, 0.5 AS value FROM json_each(?1)",
+                            VALUES(TEXT("[\"first\", null, \"\"]")), into, &err));
+    assert_int_equal(count, 3);
+    assert_string_equal(rows[0].name, "first");
+    assert_string_equal(rows[0].code, "fir");
+    assert_null(rows[1].name);
+    assert_string_equal(rows[2].name, "");
+    assert_int_equal(rows[2].id, (INT64_C(1) << 60) + 2);
+    assert_int_equal(rows[2].status, SUBMISSION_RUNNING);
+    assert_true(rows[2].score.value == 0.5);
+}
+
 static void a_secret_serves_one_purpose_until_it_expires(void **state)
 {
     struct fixture *fixture = *state;
@@ -323,6 +367,7 @@ int main(void)
         store_test(the_hourly_limit_ends_when_the_oldest_is_an_hour_old),
         store_test(a_board_in_memory_follows_every_change),
         store_test(statements_serve_again_after_failures_and_beyond_those_kept),
+        store_test(rows_become_structs_that_hold_their_strings),
         store_test(a_secret_serves_one_purpose_until_it_expires),
         cmocka_unit_test(migrations_apply_in_order_or_not_at_all),
     };

@@ -1,0 +1,169 @@
+#include "server/store/rows.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct into into_rows(const struct row_field *fields, void *rows, size_t *count)
+{
+    return (struct into){.fields = fields, .rows = rows, .count = count};
+}
+
+struct into into_integer(int64_t *out)
+{
+    return (struct into){.integer = out};
+}
+
+struct into into_text(char **out)
+{
+    return (struct into){.text = out};
+}
+
+static bool is_named(const struct row_field *field, const char *name)
+{
+    const char *dot = strrchr(field->name, '.');
+
+    return string_equal(field->name, name) || (dot && string_equal(dot + 1, name));
+}
+
+static bool match_columns(struct row_reader *reader, sqlite3_stmt *statement)
+{
+    int count = sqlite3_column_count(statement);
+
+    reader->columns = xcalloc(count, sizeof(const struct row_field *));
+    for (int column = 0; column < count; column++) {
+        const char *name = sqlite3_column_name(statement, column);
+        const struct row_field *field = reader->into.fields;
+
+        while (field->name && !is_named(field, name))
+            field++;
+        if (!field->name)
+            return fail_system(reader->err, "the column %s has no field", name);
+        reader->columns[column] = field;
+    }
+    return true;
+}
+
+static bool read_text(struct row_reader *reader, const struct row_field *field, const char *text,
+                      void *member)
+{
+    if (field->type == ROW_CHARS) {
+        snprintf(member, field->size, "%s", text);
+        return true;
+    }
+    if (field->type == ROW_STRING) {
+        *(uintptr_t *)member = 1 + reader->strings.length;
+        text_add_bytes(&reader->strings, text, strlen(text) + 1);
+        return true;
+    }
+
+    for (int choice = 0; field->choices[choice]; choice++) {
+        if (string_equal(field->choices[choice], text)) {
+            *(int *)member = choice;
+            return true;
+        }
+    }
+    return fail_system(reader->err, "the database has an unknown %s, \"%.40s\"", field->name, text);
+}
+
+static bool read_column(struct row_reader *reader, sqlite3_stmt *statement, int column, char *row)
+{
+    const struct row_field *field = reader->columns[column];
+    void *member = row + field->offset;
+
+    switch (field->type) {
+    case ROW_BOOL:
+        *(bool *)member = sqlite3_column_int64(statement, column) != 0;
+        return true;
+    case ROW_INT:
+        *(int *)member = sqlite3_column_int(statement, column);
+        return true;
+    case ROW_INT64:
+        *(int64_t *)member = sqlite3_column_int64(statement, column);
+        return true;
+    case ROW_DOUBLE:
+        *(double *)member = sqlite3_column_double(statement, column);
+        return true;
+    default:
+        break;
+    }
+
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    return !text || read_text(reader, field, text, member);
+}
+
+static bool read_struct(struct row_reader *reader, sqlite3_stmt *statement)
+{
+    size_t size = reader->into.fields->row_size;
+    AUTO_FREE char *row = xcalloc(1, size);
+
+    if (!reader->columns && !match_columns(reader, statement))
+        return false;
+
+    for (int column = 0; column < sqlite3_column_count(statement); column++) {
+        if (!read_column(reader, statement, column, row))
+            return false;
+    }
+    text_add_bytes(&reader->structs, row, size);
+    return true;
+}
+
+void row_reader_visit(void *context, sqlite3_stmt *statement)
+{
+    struct row_reader *reader = context;
+    bool is_first = reader->count++ == 0;
+
+    if (reader->into.fields)
+        reader->has_failed = reader->has_failed || !read_struct(reader, statement);
+    else if (is_first && reader->into.integer)
+        reader->integer = sqlite3_column_int64(statement, 0);
+    else if (is_first && sqlite3_column_type(statement, 0) != SQLITE_NULL)
+        reader->text = xstrdup((const char *)sqlite3_column_text(statement, 0));
+}
+
+/* Puts the strings after the structs, and points the members at them. */
+static void *take_block(struct row_reader *reader)
+{
+    size_t length = reader->structs.length;
+
+    text_add_bytes(&reader->structs, text_string(&reader->strings), reader->strings.length);
+    char *block = text_take(&reader->structs);
+
+    for (char *row = block; row < block + length; row += reader->into.fields->row_size) {
+        for (const struct row_field *field = reader->into.fields; field->name; field++) {
+            uintptr_t place = 0;
+
+            if (field->type == ROW_STRING)
+                memcpy(&place, row + field->offset, sizeof place);
+            if (place)
+                *(const char **)(void *)(row + field->offset) = block + length + place - 1;
+        }
+    }
+    return block;
+}
+
+bool row_reader_end(struct row_reader *reader, bool succeeded)
+{
+    const struct into *into = &reader->into;
+    bool is_whole = succeeded && !reader->has_failed;
+
+    if (is_whole && into->rows) {
+        void *block = reader->count ? take_block(reader) : NULL;
+
+        memcpy(into->rows, &block, sizeof block);
+    }
+    if (is_whole && into->count)
+        *into->count = reader->count;
+    if (is_whole && into->integer)
+        *into->integer = reader->integer;
+    if (is_whole && into->text)
+        *into->text = reader->text;
+    else
+        free(reader->text);
+
+    text_free(&reader->structs);
+    text_free(&reader->strings);
+    free(reader->columns);
+    return is_whole;
+}
