@@ -141,10 +141,12 @@ runner_sources = files(
   'worker/doctor.c',
   'worker/grader.c',
   'worker/internal.c',
+  'worker/pool.c',
   'worker/process.c',
+  'worker/status.c',
 )
 
-runner_dependencies = [base, sandbox, emulator, dl, sodium]
+runner_dependencies = [base, sandbox, emulator, dl, sodium, threads]
 runner = declare_dependency(
   link_with: static_library(
     'runner',

@@ -15,12 +15,12 @@ migrations = custom_target(
   ],
 )
 
-server_sources = files('log.c', 'server.c')
+server_sources = files('router.c', 'server.c')
 subdir('accounts')
 subdir('courses')
 subdir('display')
-subdir('fleet')
 subdir('http')
+subdir('nats')
 subdir('operating')
 subdir('problems')
 subdir('queue')
@@ -28,6 +28,7 @@ subdir('rejudging')
 subdir('solving')
 subdir('standings')
 subdir('store')
+subdir('telemetry')
 
 server_dependencies = [base, runner, gnutls, md4c_html, microhttpd, nats, sodium, sqlite, threads]
 

@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "server/accounts/gate.h"
+#include "server/http/gate.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
 #include "server/problems/watcher.h"
+#include "server/router.h"
 
 #include <errno.h>
 
@@ -38,14 +39,14 @@ static bool lock_folder(struct server *server, const char *folder, struct error 
 static bool load_problems(struct site *site, const struct server_settings *settings,
                           struct error *err)
 {
-    if (!shelf_create(site->store, &site->shelf, err))
+    if (!problem_set_create(site->store, &site->problems, err))
         return false;
 
     struct watcher_settings watcher_settings = {
         .folders = settings->problem_folders,
         .folder_count = settings->problem_folder_count,
         .store = site->store,
-        .shelf = site->shelf,
+        .problems = site->problems,
     };
     return watcher_create(&watcher_settings, &site->watcher, err);
 }
@@ -55,7 +56,7 @@ static bool start_queue(struct server *server, const struct server_settings *set
 {
     struct site *site = &server->site;
 
-    if (!schedule_create(site->store, site->shelf, &server->schedule, err))
+    if (!schedule_create(site->store, site->problems, &server->schedule, err))
         return false;
 
     struct queue_settings queue_settings = {
@@ -95,7 +96,7 @@ bool server_create(const struct server_settings *settings, struct server **out, 
 
 bool server_run(struct server *server, int stop_descriptor, struct error *err)
 {
-    if (!http_start(&server->site, &server->listener, &server->http, err))
+    if (!http_start(&server->site, router, &server->listener, &server->http, err))
         return false;
 
     http_supervise(server->http, stop_descriptor);
@@ -117,7 +118,7 @@ void server_destroy(struct server *server)
         schedule_free(server->schedule);
 
     activity_free(server->site.activity);
-    shelf_free(server->site.shelf);
+    problem_set_free(server->site.problems);
     tls_free(&server->site.tls);
     gate_free(server->site.gate);
     store_close(&server->site.store);

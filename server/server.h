@@ -1,36 +1,30 @@
 /* The server: a data folder, the queue that grades its submissions, and the site in front of both.
  *
- * The machinery:
- *     http/       connections, sessions, routing, templates
- *     queue/      what is graded next, and its live progress
- *     fleet/      the workers that grade it, here and over NATS
- *     store/      SQLite: connections, migrations, the tables that features share
+ * A folder includes only those above it in this list. First comes the machinery:
+ *     telemetry/  the log and the metrics
  *     display/    results in words and figures, for the pages and the terminal
+ *     store/      SQLite: connections, migrations, the tables that features share
+ *     queue/      what is graded next, its live progress, and what becomes of the result
+ *     nats/       both ends of the transport to workers on other machines
+ *     http/       connections, sessions, forms, templates
  *
- * The features, each with its table in routes.c:
- *     solving/    reading a problem, submitting, the report
+ * Then come the features, each with a table in its routes.c, which router.c searches:
  *     accounts/   signing up and in, passwords, API tokens
+ *     solving/    reading a problem, submitting, the report
  *     standings/  leaderboards, profiles, histories
  *     courses/    rosters, assignments, grades
- *     problems/   the problems on offer, and changing them
+ *     problems/   changing the problems on offer
  *     rejudging/  grading submissions again
- *     operating/  the status page, metrics, logged events
+ *     operating/  the status page and /metrics
  */
 #pragma once
 
 #include "runner/core/device.h"
-#include "server/accounts/policy.h"
-#include "server/fleet/settings.h"
-#include "server/log.h"
+#include "server/http/links.h"
+#include "server/http/policy.h"
+#include "server/nats/settings.h"
 #include "server/store/submissions.h"
-
-#define DEFAULT_LISTEN "127.0.0.1:8080"
-
-/* The page at which a CREDENTIAL_LINK secret, which follows this, signs a browser in. */
-#define SIGN_IN_LINK_PATH "/sign-in/"
-
-/* The same for a CREDENTIAL_RESET secret, and choosing a password. */
-#define RESET_LINK_PATH "/reset/"
+#include "server/telemetry/log.h"
 
 struct server;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "server/fleet/settings.h"
+#include "server/nats/settings.h"
 
 /* From --device, --workers, --worker-timeout and the --nats options, whose values it borrows. */
 bool fleet_read_settings(const struct invocation *invocation, struct fleet_settings *out,

@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/hosting/config.h"
 #include "cli/hosting/fleet.h"
-#include "server/fleet/agent.h"
-#include "server/log.h"
+#include "server/nats/agent.h"
+#include "server/telemetry/log.h"
 
 bool command_worker(struct invocation *invocation, struct error *err)
 {

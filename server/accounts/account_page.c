@@ -1,6 +1,6 @@
 /* /account: the viewer's own password and API tokens. */
 #include "base/memory.h"
-#include "server/accounts/attempts.h"
+#include "server/accounts/authenticate.h"
 #include "server/accounts/handlers.h"
 #include "server/accounts/password.h"
 #include "server/accounts/tokens.h"
@@ -88,7 +88,7 @@ static bool check_current_password(struct request *request, struct error *err)
     if (!hash)
         return true;
 
-    return attempt_password(request, request->user.name, current, &proven, err) &&
+    return authenticate_password(request, request->user.name, current, &proven, err) &&
            (proven.id ||
             fail_request(request, MHD_HTTP_FORBIDDEN, err, "the current password is wrong"));
 }

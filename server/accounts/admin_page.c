@@ -1,10 +1,10 @@
 /* /admin/users: every account, with its role and a way to make it a reset link. */
 #include "base/memory.h"
 #include "server/accounts/handlers.h"
+#include "server/http/events.h"
+#include "server/http/links.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
-#include "server/operating/events.h"
-#include "server/server.h"
 
 #include <string.h>
 

@@ -1,15 +1,11 @@
 server_sources += files(
   'account_page.c',
-  'address.c',
   'admin_page.c',
-  'attempts.c',
-  'gate.c',
+  'authenticate.c',
   'password.c',
-  'policy.c',
   'reset_page.c',
   'routes.c',
   'sign_in.c',
   'sign_up.c',
-  'throttle.c',
   'tokens.c',
 )

@@ -1,6 +1,6 @@
 #include "server/accounts/password.h"
 
-#include "server/accounts/gate.h"
+#include "server/http/gate.h"
 
 #include <errno.h>
 #include <string.h>

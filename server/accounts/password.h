@@ -6,8 +6,6 @@
 
 #include <sodium.h>
 
-#define HASHES_AT_ONCE 4 /* each takes 64 MiB */
-
 struct password_hash {
     char text[crypto_pwhash_argon2id_STRBYTES];
 };

@@ -1,9 +1,9 @@
 /* The page of a reset link. Opening it spends nothing, so a mail scanner cannot use it up. */
 #include "server/accounts/handlers.h"
 #include "server/accounts/password.h"
+#include "server/http/events.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
-#include "server/operating/events.h"
 
 static bool check_live(struct request *request, const struct user *owner, struct error *err)
 {

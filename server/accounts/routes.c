@@ -2,8 +2,8 @@
 
 #include "server/accounts/handlers.h"
 #include "server/accounts/tokens.h"
+#include "server/http/links.h"
 #include "server/http/session.h"
-#include "server/server.h"
 
 static bool api_me(struct request *request, struct error *err)
 {

@@ -1,9 +1,9 @@
 /* Signing in: by name and password, by an API token, or by a one-time link. */
 #include "base/memory.h"
-#include "server/accounts/attempts.h"
+#include "server/accounts/authenticate.h"
 #include "server/accounts/handlers.h"
+#include "server/http/events.h"
 #include "server/http/session.h"
-#include "server/operating/events.h"
 
 bool sign_in_page(struct request *request, struct error *err)
 {
@@ -29,7 +29,7 @@ static bool identify(struct request *request, struct user *out, struct error *er
 
     if (!name[0] && form_field(form, "token"))
         return identify_by_token(request, form_string(form, "token"), out, err);
-    return attempt_sign_in(request, name, form_string(form, "password"), out, err);
+    return authenticate_sign_in(request, name, form_string(form, "password"), out, err);
 }
 
 bool sign_in_by_form(struct request *request, struct error *err)

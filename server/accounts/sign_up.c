@@ -1,12 +1,12 @@
 /* Making one's own account, which is always a student's. */
 #include "base/memory.h"
-#include "server/accounts/attempts.h"
-#include "server/accounts/gate.h"
+#include "server/accounts/authenticate.h"
 #include "server/accounts/handlers.h"
 #include "server/accounts/password.h"
+#include "server/http/events.h"
+#include "server/http/gate.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
-#include "server/operating/events.h"
 
 static bool check_open(struct request *request, struct error *err)
 {
@@ -46,7 +46,7 @@ bool sign_up(struct request *request, struct error *err)
 
     /* The code comes before the look-up, so that only those who have it learn of taken names. */
     if (!check_open(request, err) || !form_check_text(form, err) || !user_check_name(name, err) ||
-        !attempt_sign_up(request, code, err) || !user_find(store, name, &user, err))
+        !authenticate_sign_up(request, code, err) || !user_find(store, name, &user, err))
         return false;
     if (user.id)
         return refuse_taken(request, name, err);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "server/accounts/attempts.h"
+#include "server/accounts/authenticate.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static bool find_owner(struct request *request, const cJSON *body, struct user *
     const char *password = json_string(body, "password", NULL);
 
     if (name && password)
-        return attempt_sign_in(request, name, password, out, err);
+        return authenticate_sign_in(request, name, password, out, err);
     if (name || password)
         return fail_input(err, "\"name\" and \"password\" go together, and \"%s\" is missing",
                           name ? "password" : "name");

@@ -5,7 +5,7 @@
 #include "base/zip.h"
 #include "base/zone_time.h"
 #include "server/courses/grades.h"
-#include "server/server.h"
+#include "server/http/links.h"
 #include "server/store/submissions.h"
 
 #include <ctype.h>

@@ -2,13 +2,13 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
-#include "server/accounts/gate.h"
 #include "server/accounts/password.h"
 #include "server/courses/exports.h"
 #include "server/courses/people.h"
+#include "server/http/gate.h"
+#include "server/http/links.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
-#include "server/server.h"
 
 #include <string.h>
 

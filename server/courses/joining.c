@@ -1,7 +1,7 @@
 #include "server/courses/joining.h"
 
-#include "server/accounts/gate.h"
-#include "server/accounts/throttle.h"
+#include "server/http/gate.h"
+#include "server/http/throttle.h"
 
 #include <ctype.h>
 #include <sodium.h>

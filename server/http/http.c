@@ -42,6 +42,7 @@ static const struct {
 
 struct http {
     const struct site *site;
+    struct http_handler handler;
     struct MHD_Daemon *daemon;
     struct clients *clients;
     atomic_size_t large_bytes;
@@ -115,7 +116,7 @@ static void handle_large(struct exchange *exchange)
 
     pthread_mutex_lock(&exchange->http->large_turn);
     if (count_bytes(exchange, request->body.length)) {
-        route_answer(request);
+        exchange->http->handler.answer(request);
         form_free(&request->form);
         request->form = (struct form){0};
         text_free(&request->body);
@@ -141,7 +142,7 @@ static enum MHD_Result answer(struct exchange *exchange)
     if (exchange->counted)
         handle_large(exchange);
     else if (!exchange->shed)
-        route_answer(request);
+        exchange->http->handler.answer(request);
     if (exchange->shed)
         refuse_as_busy(request);
 
@@ -185,7 +186,7 @@ static enum MHD_Result begin(struct exchange *exchange)
     int64_t size;
 
     client_await(exchange->client);
-    route_find(request);
+    exchange->http->handler.find_route(request);
     if (!declared || string_to_integer(declared, 0, DRAIN_LIMIT, &size))
         return MHD_YES;
 
@@ -196,7 +197,7 @@ static enum MHD_Result begin(struct exchange *exchange)
 static enum MHD_Result receive(struct exchange *exchange, const char *bytes, size_t length)
 {
     struct request *request = exchange->request;
-    size_t limit = route_body_limit(request);
+    size_t limit = request->route ? request->route->body_limit : 0;
     size_t room = request->body_size < limit ? limit - request->body_size : 0;
     size_t wanted = length < room ? length : room;
 
@@ -282,7 +283,8 @@ static void tune_allocator(void)
     mallopt(M_TRIM_THRESHOLD, 2 * MIB);
 }
 
-bool http_start(const struct site *site, int *listener, struct http **out, struct error *err)
+bool http_start(const struct site *site, struct http_handler handler, int *listener,
+                struct http **out, struct error *err)
 {
     struct http *http = xcalloc(1, sizeof *http);
     intptr_t connections = connection_limit();
@@ -303,6 +305,7 @@ bool http_start(const struct site *site, int *listener, struct http **out, struc
     };
 
     http->site = site;
+    http->handler = handler;
     http->clients = clients_create((size_t)connections * 5 / 8);
     pthread_mutex_init(&http->large_turn, NULL);
     tune_allocator();

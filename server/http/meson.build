@@ -1,13 +1,17 @@
 server_sources += files(
+  'address.c',
   'clients.c',
+  'events.c',
   'form.c',
+  'gate.c',
   'http.c',
   'listener.c',
   'markdown.c',
   'page.c',
+  'policy.c',
   'request.c',
-  'routes.c',
   'session.c',
   'template.c',
+  'throttle.c',
   'tls.c',
 )

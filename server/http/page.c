@@ -1,7 +1,6 @@
 #include "server/http/page.h"
 
 #include "base/memory.h"
-#include "server/display/display.h"
 #include "server/http/session.h"
 #include "server/http/template.h"
 
@@ -37,8 +36,11 @@ cJSON *page_view(const struct request *request, const char *title, const char *e
     json_add_string(view, "viewer", request->user.name);
     cJSON_AddBoolToObject(view, "viewer_is_admin", request->user.role == ROLE_ADMIN);
     session_describe(request, view);
-    if (error)
-        display_add(view, "error", as_sentence(error));
+    if (error) {
+        AUTO_FREE char *sentence = as_sentence(error);
+
+        json_add_string(view, "error", sentence);
+    }
 
     cJSON *server = cJSON_AddObjectToObject(view, "server");
     json_add_string(server, "version", JUDGE_VERSION);

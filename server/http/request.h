@@ -13,7 +13,7 @@
 
 /* What all requests share. */
 struct site {
-    struct shelf *shelf;
+    struct problem_set *problems;
     struct watcher *watcher;
     struct store *store;
     struct queue *queue;

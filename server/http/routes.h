@@ -1,4 +1,4 @@
-/* Which handler a request reaches, and the checks that it must pass first. */
+/* A row of a feature's table of routes. The table ends with {0}, and server/router.c lists it. */
 #pragma once
 
 #include "base/memory.h"
@@ -20,21 +20,3 @@ struct route {
     /* For a form: shows it again with the error, so that what was typed is not lost. */
     bool (*show_error)(struct request *request, const char *message, struct error *err);
 };
-
-/* The tables of the features' folders. Each ends with {0}. */
-extern const struct route solving_routes[];
-extern const struct route account_routes[];
-extern const struct route standing_routes[];
-extern const struct route course_routes[];
-extern const struct route operator_routes[];
-extern const struct route problem_routes[];
-extern const struct route rejudge_routes[];
-
-/* Sets the request's route and parameter, from its method and path. */
-void route_find(struct request *request);
-
-/* How much of the body is worth keeping. */
-size_t route_body_limit(const struct request *request);
-
-/* Fills in the response, with an error if need be. */
-void route_answer(struct request *request);

@@ -1,9 +1,9 @@
 #include "server/http/session.h"
 
 #include "base/memory.h"
-#include "server/accounts/gate.h"
+#include "server/http/gate.h"
+#include "server/http/links.h"
 #include "server/http/page.h"
-#include "server/server.h"
 
 #include <ctype.h>
 #include <sodium.h>

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/zone_time.h"
-#include "server/log.h"
+#include "server/telemetry/log.h"
 
 #include <gnutls/gnutls.h>
 #include <gnutls/x509.h>

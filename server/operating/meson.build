@@ -1,6 +1,4 @@
 server_sources += files(
-  'events.c',
-  'metrics.c',
   'routes.c',
   'scrape.c',
   'status.c',

@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "runner/core/verdict.h"
 #include "server/operating/handlers.h"
-#include "server/operating/metrics.h"
 #include "server/operating/status.h"
+#include "server/telemetry/metrics.h"
 
 static const char *const worker_states[] = {"starting", "idle", "busy", "draining", "faulty"};
 

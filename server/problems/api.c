@@ -21,7 +21,7 @@ bool api_push(struct request *request, struct error *err)
 
     if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
         !resource_push(request, body, &id, err) ||
-        !shelf_read_revision(request->site->shelf, id, &revision, err))
+        !problem_set_read_revision(request->site->problems, id, &revision, err))
         return false;
 
     request->response.status = MHD_HTTP_ACCEPTED;

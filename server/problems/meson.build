@@ -1,1 +1,8 @@
-server_sources += files('api.c', 'editor.c', 'pages.c', 'resources.c', 'routes.c', 'shelf.c', 'watcher.c')
+server_sources += files(
+  'api.c',
+  'editor.c',
+  'pages.c',
+  'resources.c',
+  'routes.c',
+  'watcher.c',
+)

@@ -78,7 +78,7 @@ bool resource_revision(struct request *request, const char *id, cJSON **out, str
 
     *out = NULL;
     if (string_to_integer(id, 1, INT64_MAX, &number) &&
-        !shelf_read_revision(request->site->shelf, number, out, err))
+        !problem_set_read_revision(request->site->problems, number, out, err))
         return false;
     return *out ||
            fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no revision \"%.40s\"", id);
@@ -224,7 +224,7 @@ bool resource_withdraw(struct request *request, struct error *err)
                             request->parameter);
 
     if (!revisions_withdraw(site->store, request->parameter, ORIGIN_PUSH, &found, err) ||
-        !shelf_refresh(site->shelf, err))
+        !problem_set_refresh(site->problems, err))
         return false;
 
     queue_announce(site->queue);

@@ -81,7 +81,7 @@ static bool record(struct watcher *watcher, const char *id, const cJSON *file, s
         .version = json_string(file, "version", NULL),
         .error = json_string(file, "error", NULL),
         .path = json_string(file, "path", NULL),
-        .trusted = at_start && !shelf_is_built_in(settings->shelf, id),
+        .trusted = at_start && !problem_set_is_built_in(settings->problems, id),
     };
     bool found;
 
@@ -125,7 +125,7 @@ static bool take_in(struct watcher *watcher, const cJSON *look, struct error *er
         return false;
     if (watcher->queue && cJSON_Compare(recorded, watcher->recorded, true))
         return true;
-    if (!shelf_refresh(watcher->settings.shelf, err))
+    if (!problem_set_refresh(watcher->settings.problems, err))
         return false;
 
     cJSON_Delete(watcher->recorded);

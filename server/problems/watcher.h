@@ -2,8 +2,8 @@
  * each second, which also sees a reference that lies elsewhere, and works on any file system. */
 #pragma once
 
-#include "server/problems/shelf.h"
 #include "server/queue/queue.h"
+#include "server/store/problem_set.h"
 
 struct watcher;
 
@@ -11,11 +11,11 @@ struct watcher_settings {
     const char *const *folders; /* must outlive the watcher */
     size_t folder_count;
     struct store *store;
-    struct shelf *shelf;
+    struct problem_set *problems;
 };
 
-/* Takes the folders as they are now, and refreshes the shelf. A folder that cannot be read is an
- * error. A file that would replace nothing is offered at once, ahead of its check. */
+/* Takes the folders as they are now, and refreshes the problem set. A folder that cannot be read is
+ * an error. A file that would replace nothing is offered at once, ahead of its check. */
 bool watcher_create(const struct watcher_settings *settings, struct watcher **out,
                     struct error *err);
 

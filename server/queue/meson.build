@@ -1,1 +1,7 @@
-server_sources += files('activity.c', 'chores.c', 'queue.c', 'schedule.c')
+server_sources += files(
+  'activity.c',
+  'preparations.c',
+  'queue.c',
+  'registry.c',
+  'schedule.c',
+)

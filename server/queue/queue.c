@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "server/fleet/dispatcher.h"
-#include "server/fleet/pool.h"
+#include "runner/worker/pool.h"
+#include "server/nats/dispatcher.h"
 
 #include <stdatomic.h>
 

@@ -4,7 +4,7 @@
 
 #include "runner/core/device.h"
 #include "runner/job/job.h"
-#include "server/fleet/settings.h"
+#include "server/nats/settings.h"
 #include "server/queue/activity.h"
 #include "server/queue/schedule.h"
 

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "runner/worker/client.h"
 #include "server/courses/visibility.h"
-#include "server/operating/events.h"
-#include "server/queue/chores.h"
+#include "server/http/events.h"
+#include "server/queue/preparations.h"
 #include "server/store/rejudges.h"
 #include "server/store/revisions.h"
 #include "server/store/submissions.h"
@@ -17,7 +17,7 @@
 
 struct schedule {
     struct store *store;
-    struct shelf *shelf;
+    struct problem_set *problems;
     struct chores *chores;
 };
 
@@ -113,7 +113,7 @@ static bool take_regrading(struct store *store, const struct taker *taker, cJSON
 static bool finish_check(struct schedule *schedule, int64_t id, const cJSON *result,
                          struct error *err)
 {
-    return shelf_finish_check(schedule->shelf, id, result, err);
+    return problem_set_finish_check(schedule->problems, id, result, err);
 }
 
 static bool finish_submission(struct schedule *schedule, int64_t id, const cJSON *result,
@@ -146,7 +146,7 @@ static const struct {
     {&regradings, take_regrading},
 };
 
-bool schedule_create(struct store *store, struct shelf *shelf, struct schedule **out,
+bool schedule_create(struct store *store, struct problem_set *problems, struct schedule **out,
                      struct error *err)
 {
     if (!submissions_requeue(store, err) || !revisions_requeue(store, err) ||
@@ -154,7 +154,7 @@ bool schedule_create(struct store *store, struct shelf *shelf, struct schedule *
         return false;
 
     *out = xcalloc(1, sizeof **out);
-    **out = (struct schedule){store, shelf, chores_create()};
+    **out = (struct schedule){store, problems, chores_create()};
     return true;
 }
 
@@ -177,7 +177,7 @@ static struct claim *claim_create(struct schedule *schedule, const struct kind *
     struct error unmade;
 
     *claim = (struct claim){.schedule = schedule, .kind = kind, .device = *device, .row = row};
-    claim->snapshot = shelf_take(schedule->shelf);
+    claim->snapshot = problem_set_take(schedule->problems);
     snprintf(claim->task.name, sizeof claim->task.name, "%s.%" PRId64, kind ? kind->name : "chore",
              row_integer(row, "id"));
     if (kind && !kind->make_job(claim, &unmade))

@@ -12,14 +12,14 @@
 #pragma once
 
 #include "runner/job/job.h"
-#include "server/problems/shelf.h"
+#include "server/store/problem_set.h"
 
 /* A task is given up once this many workers have died on it. */
 #define JOB_TRIES 3
 
 struct schedule;
 
-/* Keeps its problem, whatever happens to the shelf, until it is freed. */
+/* Keeps its problem, whatever happens to the problem set, until it is freed. */
 struct task {
     struct job job;        /* with no source, it asks only for its problem to be prepared */
     int64_t submission_id; /* of the submission whose progress this is; otherwise 0 */
@@ -41,7 +41,7 @@ struct credit {
 };
 
 /* Takes up again the tasks that were running when the last server ended. */
-bool schedule_create(struct store *store, struct shelf *shelf, struct schedule **out,
+bool schedule_create(struct store *store, struct problem_set *problems, struct schedule **out,
                      struct error *err);
 void schedule_free(struct schedule *schedule);
 

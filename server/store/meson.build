@@ -6,6 +6,7 @@ server_sources += files(
   'migrate.c',
   'models.c',
   'pars.c',
+  'problem_set.c',
   'rejudges.c',
   'revisions.c',
   'rows.c',

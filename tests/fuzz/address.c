@@ -1,5 +1,5 @@
 /* Reads any text as an IP address, and as a range of them. */
-#include "server/accounts/address.h"
+#include "server/http/address.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Sends any bytes down a libmicrohttpd connection, and reads each request that comes out as the
  * server does before it calls a handler: route, addresses, cookies, query and form. */
 #include "base/file.h"
-#include "server/accounts/gate.h"
+#include "server/http/gate.h"
 #include "server/http/routes.h"
 #include "server/http/session.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,0 +1,361 @@
+#include "server/queue/registry.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "server/store/devices.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+/* Bounds on what the broker can make the server remember. */
+#define TYPE_LIMIT 64
+#define MEMBER_LIMIT 4096
+
+#define NOTE_SECONDS 3600
+
+struct type {
+    struct device device;
+    double next_note; /* when the store should next hear that it is in use */
+};
+
+struct member {
+    struct report report;
+    bool is_remote;
+    double heard;
+};
+
+struct registry {
+    struct store *store;
+    struct activity *activity;
+    _Atomic(const struct device *) usual;
+    atomic_bool usual_is_fixed;
+    bool emulator_may_serve;
+
+    pthread_mutex_t lock;
+    struct type types[TYPE_LIMIT];
+    atomic_size_t type_count; /* those below it can be read without the lock */
+    struct member *members;
+    size_t member_count;
+};
+
+static const struct device stand_in = {.kind = DEVICE_GPU, .name = "GPU"};
+
+struct registry *registry_create(struct store *store, struct activity *activity)
+{
+    struct registry *registry = xcalloc(1, sizeof *registry);
+
+    registry->store = store;
+    registry->activity = activity;
+    registry->usual = &stand_in;
+    pthread_mutex_init(&registry->lock, NULL);
+    return registry;
+}
+
+void registry_free(struct registry *registry)
+{
+    pthread_mutex_destroy(&registry->lock);
+    free(registry->members);
+    free(registry);
+}
+
+static struct device device_named(const char *name)
+{
+    struct device device = {.kind = DEVICE_GPU};
+
+    snprintf(device.name, sizeof device.name, "%s", name);
+    return string_equal(name, EMULATOR_DEVICE_NAME) ? device_emulator("") : device;
+}
+
+/* With the lock held, or before there are threads. NULL if there is no room for another. */
+static struct type *offer(struct registry *registry, const char *name)
+{
+    for (size_t i = 0; i < registry->type_count; i++) {
+        if (string_equal(registry->types[i].device.name, name))
+            return &registry->types[i];
+    }
+    if (!name[0] || registry->type_count == TYPE_LIMIT)
+        return NULL;
+
+    struct type *type = &registry->types[registry->type_count];
+    type->device = device_named(name);
+    registry->type_count++;
+
+    bool is_gpu = type->device.kind == DEVICE_GPU;
+    if (!registry->usual_is_fixed && (is_gpu || registry->emulator_may_serve)) {
+        registry->usual = &type->device;
+        registry->usual_is_fixed = is_gpu;
+    }
+    return type;
+}
+
+void registry_fix_usual(struct registry *registry, const struct device *device)
+{
+    registry->types[0].device = *device;
+    registry->type_count = 1;
+    registry->usual = &registry->types[0].device;
+    registry->usual_is_fixed = true;
+}
+
+void registry_wish_usual(struct registry *registry, const char *wish)
+{
+    struct device named = device_named(string_equal(wish, "cpu") ? EMULATOR_DEVICE_NAME : wish);
+
+    registry->emulator_may_serve = string_equal(wish, "auto");
+    if (!registry->emulator_may_serve && !string_equal(wish, "gpu"))
+        registry_fix_usual(registry, &named);
+}
+
+bool registry_recall(struct registry *registry, struct error *err)
+{
+    AUTO_JSON cJSON *rows = NULL;
+    const cJSON *row;
+
+    if (!devices_read(registry->store, &rows, err))
+        return false;
+
+    cJSON_ArrayForEach (row, rows)
+        offer(registry, json_string(row, "name", ""));
+    return true;
+}
+
+const struct device *registry_usual(struct registry *registry)
+{
+    return registry->usual;
+}
+
+bool registry_stays_usual(struct registry *registry, const struct device *device)
+{
+    return registry->usual_is_fixed && registry->usual == device;
+}
+
+const struct device *registry_device_at(struct registry *registry, size_t index)
+{
+    return index < registry->type_count ? &registry->types[index].device : NULL;
+}
+
+bool registry_find_device(struct registry *registry, const char *name, const struct device **out,
+                          struct error *err)
+{
+    const struct device *device = registry_usual(registry);
+    AUTO_TEXT struct text names = {0};
+
+    for (size_t i = 0; device; device = registry_device_at(registry, i++)) {
+        if (device != &stand_in && (string_equal(name, device->name) ||
+                                    string_equal(name, device_kind_name(device->kind)))) {
+            *out = device;
+            return true;
+        }
+        if (i > 0)
+            text_format(&names, "%s\"%s\"", names.length ? ", " : "", device->name);
+    }
+    return fail_input(err, "the device \"%.60s\" is not on offer; this server has %s", name,
+                      names.length ? text_string(&names) : "had no worker yet");
+}
+
+bool registry_next_task(struct registry *registry, struct schedule *schedule,
+                        const struct device *device, struct task **out, struct error *err)
+{
+    AUTO_JSON cJSON *names = cJSON_CreateArray();
+
+    for (size_t i = 0; i < registry->type_count; i++)
+        cJSON_AddItemToArray(names, cJSON_CreateString(registry->types[i].device.name));
+
+    AUTO_FREE char *offered = json_print(names);
+    struct taker taker = {device, string_equal(device->name, registry_usual(registry)->name),
+                          offered};
+    return schedule_next(schedule, &taker, out, err);
+}
+
+static bool takes_jobs(const struct report *report)
+{
+    return report->state <= WORKER_BUSY;
+}
+
+static void log_worker(enum log_level level, const char *event, const struct report *report)
+{
+    cJSON *fields = cJSON_CreateObject();
+
+    json_add_string(fields, "worker", report->name);
+    json_add_string(fields, "device", report->device);
+    if (report->state == WORKER_FAULTY)
+        json_add_string(fields, "trouble", report->trouble);
+    log_event(level, event, fields);
+}
+
+void registry_log_change(const struct report *before, const struct report *now)
+{
+    if (!before)
+        log_worker(LEVEL_INFO, "worker_joined", now);
+    if (before && before->state == now->state)
+        return;
+
+    if (now->state == WORKER_FAULTY)
+        log_worker(LEVEL_ERROR, "worker_faulty", now);
+    else if (now->state == WORKER_GONE)
+        log_worker(LEVEL_INFO, "worker_left", now);
+    else if (before && before->state == WORKER_FAULTY)
+        log_worker(LEVEL_INFO, "worker_recovered", now);
+}
+
+/* Wakes those who watch a submission, as whether it has a worker may have changed. */
+static void stir_watchers(struct registry *registry)
+{
+    activity_begin(registry->activity, 0);
+    activity_end(registry->activity, 0);
+}
+
+/* With the lock held. What a worker no longer has in hand has no progress. */
+static void pass_on_progress(struct registry *registry, const struct report *before,
+                             const struct report *now)
+{
+    int64_t earlier = task_name_submission(before->ticket);
+    int64_t current = task_name_submission(now->ticket);
+
+    if (earlier && earlier != current)
+        activity_report(registry->activity, earlier, &(struct progress){0});
+    if (current)
+        activity_report(registry->activity, current, &now->progress);
+}
+
+/* With the lock held. */
+static struct member *find_member(struct registry *registry, const char *name, bool is_remote)
+{
+    for (size_t i = 0; i < registry->member_count; i++) {
+        struct member *member = &registry->members[i];
+
+        if (member->is_remote == is_remote && string_equal(member->report.name, name))
+            return member;
+    }
+    return NULL;
+}
+
+/* With the lock held. */
+static bool update_member(struct registry *registry, const struct report *report, bool is_remote)
+{
+    struct member *member = find_member(registry, report->name, is_remote);
+    bool is_new = !member;
+
+    if (is_new && (report->state == WORKER_GONE || registry->member_count == MEMBER_LIMIT))
+        return false;
+    if (is_new) {
+        registry->members = xrealloc(registry->members, registry->member_count + 1, sizeof *member);
+        member = &registry->members[registry->member_count++];
+        member->report = (struct report){.state = WORKER_GONE};
+    }
+
+    struct report before = member->report;
+    *member = (struct member){*report, is_remote, clock_seconds()};
+    if (report->state == WORKER_GONE)
+        *member = registry->members[--registry->member_count];
+
+    registry_log_change(is_new ? NULL : &before, report);
+    pass_on_progress(registry, &before, report);
+    if (takes_jobs(&before) != takes_jobs(report))
+        stir_watchers(registry);
+    return before.state != report->state || !string_equal(before.ticket, report->ticket);
+}
+
+bool registry_hear(struct registry *registry, const struct report *report, bool is_remote)
+{
+    struct error tried_again_later;
+
+    pthread_mutex_lock(&registry->lock);
+    struct type *type = offer(registry, report->device);
+    bool should_note = type && is_remote && clock_seconds() >= type->next_note;
+
+    if (should_note)
+        type->next_note = clock_seconds() + NOTE_SECONDS;
+    bool has_changed = update_member(registry, report, is_remote);
+    pthread_mutex_unlock(&registry->lock);
+
+    if (should_note)
+        device_note(registry->store, type->device.name, device_kind_name(type->device.kind),
+                    &tried_again_later);
+    return has_changed;
+}
+
+void registry_expire(struct registry *registry, double seconds)
+{
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = registry->member_count; i-- > 0;) {
+        struct member member = registry->members[i];
+
+        if (!member.is_remote || clock_seconds() - member.heard < seconds)
+            continue;
+
+        registry->members[i] = registry->members[--registry->member_count];
+        log_worker(LEVEL_WARNING, "worker_lost", &member.report);
+        pass_on_progress(registry, &member.report, &(struct report){0});
+        stir_watchers(registry);
+    }
+    pthread_mutex_unlock(&registry->lock);
+}
+
+struct headcount registry_count(struct registry *registry, const struct device *device)
+{
+    struct headcount count = {0};
+
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count; i++) {
+        const struct member *member = &registry->members[i];
+
+        if (!takes_jobs(&member->report) || !string_equal(member->report.device, device->name))
+            continue;
+        count.local += !member->is_remote;
+        count.remote += member->is_remote;
+        count.remote_idle += member->is_remote && member->report.state == WORKER_IDLE;
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return count;
+}
+
+bool registry_is_held(struct registry *registry, const char *ticket)
+{
+    bool held = false;
+
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count && !held; i++)
+        held = string_equal(registry->members[i].report.ticket, ticket);
+    pthread_mutex_unlock(&registry->lock);
+    return held;
+}
+
+cJSON *registry_workers(struct registry *registry)
+{
+    cJSON *workers = cJSON_CreateArray();
+
+    pthread_mutex_lock(&registry->lock);
+    for (size_t i = 0; i < registry->member_count; i++) {
+        const struct report *report = &registry->members[i].report;
+        int64_t submission = task_name_submission(report->ticket);
+        cJSON *worker = json_append_object(workers);
+
+        json_add_string(worker, "name", report->name);
+        json_add_string(worker, "device", report->device);
+        json_add_string(worker, "state", worker_state_name(report->state));
+        if (submission)
+            json_add_number(worker, "submission", (double)submission);
+        if (report->state == WORKER_FAULTY)
+            json_add_string(worker, "trouble", report->trouble);
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return workers;
+}
+
+cJSON *registry_devices(struct registry *registry)
+{
+    cJSON *devices = cJSON_CreateArray();
+
+    for (size_t i = 0; i < registry->type_count; i++) {
+        const struct device *device = &registry->types[i].device;
+        struct headcount count = registry_count(registry, device);
+        cJSON *entry = json_append_object(devices);
+
+        json_add_string(entry, "kind", device_kind_name(device->kind));
+        json_add_string(entry, "name", device->name);
+        cJSON_AddBoolToObject(entry, "usual", device == registry_usual(registry));
+        json_add_number(entry, "workers", count.local + count.remote);
+    }
+    return devices;
+}

@@ -1,0 +1,4 @@
+server_sources += files(
+  'log.c',
+  'metrics.c',
+)
