@@ -7,6 +7,7 @@ base_sources = files(
   'error.c',
   'file.c',
   'json.c',
+  'json_map.c',
   'memory.c',
   'message.c',
   'paths.c',

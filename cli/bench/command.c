@@ -28,7 +28,8 @@ static cJSON *grade(struct grader *grader, struct plan *plan, const char *name, 
     for (;;) {
         struct problem problem = plan_problem(plan);
         struct job job = {&problem, source, file_name};
-        cJSON *result = grader_run(grader, &job, local_progress(name));
+        AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(name));
+        cJSON *result = result_to_json(graded);
         bool never_started = report_exit_status(result) == EXIT_JUDGE_FAILED &&
                              cJSON_GetArraySize(json_member(result, "cases")) == 0;
 

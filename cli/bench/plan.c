@@ -181,7 +181,8 @@ cJSON *plan_describe(const struct plan *plan)
         const struct planned_size *size = &plan->sizes[i];
         cJSON *entry = json_append_object(i < plan->runnable ? sizes : skipped);
 
-        cJSON_AddItemToObject(entry, "sizes", case_sizes_json(plan->problem, &size->ranked));
+        struct sizes scalars = case_sizes(plan->problem, &size->ranked);
+        cJSON_AddItemToObject(entry, "sizes", sizes_to_json(&scalars));
         if (i < plan->runnable) {
             json_add_number(entry, "bytes", size->ranked.bytes);
             json_add_number(entry, "flops", size->ranked.flops);

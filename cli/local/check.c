@@ -45,7 +45,8 @@ bool command_problem_check(struct invocation *invocation, struct error *err)
     bool created = grader_create(choice, &grader, err);
 
     if (created) {
-        AUTO_JSON cJSON *result = grader_run(grader, &job, local_progress(NULL));
+        AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(NULL));
+        AUTO_JSON cJSON *result = result_to_json(graded);
 
         grader_destroy(grader);
         status_clear();

@@ -40,7 +40,8 @@ static bool grade_source(struct invocation *invocation, const struct library *li
     if (!local_device(invocation, &choice, err) || !grader_create(choice, &grader, err))
         return gradescope_fail(gradescope, BLAME_JUDGE, err);
 
-    AUTO_JSON cJSON *result = grader_run(grader, &job, local_progress(NULL));
+    AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(NULL));
+    AUTO_JSON cJSON *result = result_to_json(graded);
     grader_destroy(grader);
     status_clear();
 

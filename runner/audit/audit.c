@@ -7,8 +7,6 @@
 void audit_find(struct audit *audit, const char *kind, enum severity severity, const char *format,
                 ...)
 {
-    static const char *const severities[] = {"ok", "warning", "error"};
-    cJSON *finding = json_append_object(audit->findings);
     AUTO_TEXT struct text message = {0};
     va_list arguments;
 
@@ -16,10 +14,7 @@ void audit_find(struct audit *audit, const char *kind, enum severity severity, c
     text_vformat(&message, format, arguments);
     va_end(arguments);
 
-    json_add_string(finding, "kind", kind);
-    json_add_string(finding, "severity", severities[severity]);
-    json_add_string(finding, "message", text_string(&message));
-    audit->failed |= severity == SEVERITY_ERROR;
+    check_add_finding(audit->check, kind, severity, text_string(&message));
 }
 
 void audit_report(const struct audit *audit, const char *subject, size_t done, size_t total)
@@ -31,12 +26,13 @@ void audit_report(const struct audit *audit, const char *subject, size_t done, s
         audit->listener.report(audit->listener.context, &progress);
 }
 
-cJSON *audit_run(struct crew *crew, struct crew *emulator, const struct job *job,
-                 struct progress_listener listener)
+struct result *audit_run(struct crew *crew, struct crew *emulator, const struct job *job,
+                         struct progress_listener listener)
 {
-    struct audit audit = {job->problem, crew, listener, cJSON_CreateArray()};
+    struct audit audit = {job->problem, crew, listener, xcalloc(1, sizeof *audit.check)};
     struct match_outcome outcome = match_run(crew, job, listener);
 
+    audit.check->passed = true;
     if (outcome.fault == FAULT_NONE) {
         audit_find(&audit, "reference", SEVERITY_OK, "The reference passes its cases on the %s.",
                    crew->compiler->device.name);
@@ -46,8 +42,7 @@ cJSON *audit_run(struct crew *crew, struct crew *emulator, const struct job *job
         audit_sizes(&audit);
         audit_samples(&audit);
     } else {
-        audit_find(&audit, "reference", SEVERITY_ERROR, "%s%s",
-                   json_string(outcome.result, "message", ""),
+        audit_find(&audit, "reference", SEVERITY_ERROR, "%s%s", outcome.result->message,
                    outcome.fault == FAULT_MISMATCH && outcome.failed_case
                        ? " The reference was compared with a second run of itself."
                        : "");
@@ -56,11 +51,7 @@ cJSON *audit_run(struct crew *crew, struct crew *emulator, const struct job *job
     }
 
     if (audit.judge_failed)
-        cJSON_ReplaceItemInObjectCaseSensitive(
-            outcome.result, "verdict", cJSON_CreateString(verdict_name(VERDICT_JUDGE_ERROR)));
-
-    cJSON *check = cJSON_AddObjectToObject(outcome.result, "check");
-    cJSON_AddBoolToObject(check, "passed", !audit.failed);
-    cJSON_AddItemToObject(check, "findings", audit.findings);
+        outcome.result->verdict = VERDICT_JUDGE_ERROR;
+    outcome.result->check = audit.check;
     return outcome.result;
 }

@@ -1,10 +1,11 @@
 /* `judge problem check`: grades a problem's reference, and then tests the problem's tests. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "runner/grading/crew.h"
 #include "runner/job/job.h"
 
-/* The reference's result, with `check` as docs/problems.md describes it. `emulator` serves when
+/* The reference's result, with its `check`. `emulator` serves when
  * `crew` is a GPU's. Both are left cleared. */
-cJSON *audit_run(struct crew *crew, struct crew *emulator, const struct job *job,
-                 struct progress_listener listener);
+struct result *audit_run(struct crew *crew, struct crew *emulator, const struct job *job,
+                         struct progress_listener listener);

@@ -6,19 +6,16 @@
 #define SMALL_BYTES (4 * MIB)
 #define SMALL_FLOPS 3e7
 
-static void find_in_diagnostics(struct audit *audit, const cJSON *result)
+static void find_in_diagnostics(struct audit *audit, const struct result *result)
 {
-    const cJSON *diagnostic;
+    for (size_t i = 0; i < result->diagnostic_count; i++) {
+        const struct diagnostic *found = &result->diagnostics[i];
+        bool is_grave =
+            string_equal(found->kind, "race") || string_equal(found->kind, "uninitialized");
 
-    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
-        const char *kind = json_string(diagnostic, "kind", "");
-        bool is_grave = string_equal(kind, "race") || string_equal(kind, "uninitialized");
-
-        if (string_equal(json_string(diagnostic, "severity", ""), "warning") &&
-            !string_equal(kind, "compile"))
+        if (found->severity == SEVERITY_WARNING && !string_equal(found->kind, "compile"))
             audit_find(audit, "emulator", is_grave ? SEVERITY_ERROR : SEVERITY_WARNING,
-                       "The reference, line %.0f: %s", json_number(diagnostic, "line", 0),
-                       json_string(diagnostic, "message", ""));
+                       "The reference, line %u: %s", found->line, found->message);
     }
 }
 
@@ -39,15 +36,15 @@ static void emulate(struct audit *audit, struct crew *emulator, const struct pro
     find_in_diagnostics(audit, outcome.result);
     if (outcome.fault != FAULT_NONE)
         audit_find(audit, "emulator", is_beyond_it ? SEVERITY_WARNING : SEVERITY_ERROR,
-                   "On the emulator: %s", json_string(outcome.result, "message", ""));
+                   "On the emulator: %s", outcome.result->message);
     else
         audit_find(audit, "emulator", SEVERITY_OK, "The emulator ran it on %zu %scase%s.",
                    rest->case_count, emulator == audit->crew ? "of the GPU's " : "",
                    rest->case_count == 1 && emulator != audit->crew ? "" : "s");
-    cJSON_Delete(outcome.result);
+    result_free(outcome.result);
 }
 
-void audit_under_emulator(struct audit *audit, struct crew *emulator, const cJSON *result)
+void audit_under_emulator(struct audit *audit, struct crew *emulator, const struct result *result)
 {
     const struct problem *problem = audit->problem;
     bool on_gpu = audit->crew->compiler->device.kind == DEVICE_GPU;

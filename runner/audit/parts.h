@@ -3,19 +3,12 @@
 
 #include "runner/grading/match.h"
 
-enum severity {
-    SEVERITY_OK,
-    SEVERITY_WARNING,
-    SEVERITY_ERROR,
-};
-
 struct audit {
     const struct problem *problem;
     struct crew *crew;
     struct progress_listener listener;
-    cJSON *findings;
-    bool failed;
-    bool judge_failed; /* so that `failed` says nothing of the problem */
+    struct problem_check *check;
+    bool judge_failed; /* so that the check says nothing of the problem */
 };
 
 void audit_find(struct audit *audit, const char *kind, enum severity severity, const char *format,
@@ -27,7 +20,7 @@ void audit_report(const struct audit *audit, const char *subject, size_t done, s
 void audit_forgeries(struct audit *audit);
 
 /* `result` is the reference's on the audit's own device. */
-void audit_under_emulator(struct audit *audit, struct crew *emulator, const cJSON *result);
+void audit_under_emulator(struct audit *audit, struct crew *emulator, const struct result *result);
 
 void audit_sizes(struct audit *audit);
 void audit_samples(struct audit *audit);

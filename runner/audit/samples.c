@@ -18,23 +18,23 @@ static char *declared_verdict(const char *source)
 }
 
 static void grade(struct audit *audit, const char *kind, const char *name, const char *source,
-                  const char *expected)
+                  enum verdict expected)
 {
     struct job job = {audit->problem, source, name};
     struct match_outcome outcome = match_run(audit->crew, &job, (struct progress_listener){0});
-    const char *verdict = json_string(outcome.result, "verdict", "");
+    enum verdict verdict = outcome.result->verdict;
 
     crew_clear(audit->crew);
     audit->judge_failed |= outcome.fault == FAULT_JUDGE;
-    if (string_equal(verdict, expected))
-        audit_find(audit, kind, SEVERITY_OK, "%s gets %s.", name, verdict);
+    if (verdict == expected)
+        audit_find(audit, kind, SEVERITY_OK, "%s gets %s.", name, verdict_name(verdict));
     else
-        audit_find(audit, kind, SEVERITY_ERROR, "%s should get %s, but gets %s. %s", name, expected,
-                   verdict,
+        audit_find(audit, kind, SEVERITY_ERROR, "%s should get %s, but gets %s. %s", name,
+                   verdict_name(expected), verdict_name(verdict),
                    outcome.fault == FAULT_NONE
                        ? "Add a case that shows its fault, or tighten the tolerance."
-                       : json_string(outcome.result, "message", ""));
-    cJSON_Delete(outcome.result);
+                       : outcome.result->message);
+    result_free(outcome.result);
 }
 
 static void check_sample(struct audit *audit, const struct sample *sample)
@@ -46,7 +46,7 @@ static void check_sample(struct audit *audit, const struct sample *sample)
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         verdicts[i] = verdict_name(i);
         if (expected && string_equal(expected, verdicts[i])) {
-            grade(audit, "sample", name, sample->source, expected);
+            grade(audit, "sample", name, sample->source, i);
             return;
         }
     }
@@ -67,6 +67,6 @@ void audit_samples(struct audit *audit)
     }
     if (problem->par) {
         audit_report(audit, "the par", 0, 1);
-        grade(audit, "par", "The par", problem->par, verdict_name(VERDICT_ACCEPTED));
+        grade(audit, "par", "The par", problem->par, VERDICT_ACCEPTED);
     }
 }

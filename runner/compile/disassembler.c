@@ -73,27 +73,23 @@ static bool run(const struct compiler *compiler, const struct text *cubin, struc
            check_outcome(&outcome, text_string(&output->text), err);
 }
 
-cJSON *disassemble(const struct compiler *compiler, const struct text *cubin)
+struct result_sass *disassemble(const struct compiler *compiler, const struct text *cubin)
 {
     AUTO_CAPTURE struct capture output = {0};
-    cJSON *sass = cJSON_CreateObject();
+    struct result_sass *sass = xcalloc(1, sizeof *sass);
     struct error err;
     bool cut;
 
-    bool ran = run(compiler, cubin, &output, &err);
-    cJSON *functions = sass_json(ran ? text_string(&output.text) : "", &cut);
-
-    json_add_string(sass, "architecture", compiler->device.architecture);
-    cJSON_AddItemToObject(sass, "functions", functions);
-    if (!ran) {
-        AUTO_FREE char *message = xformat("There is no SASS: %s.", err.message);
-
-        json_add_string(sass, "message", message);
-    } else if (cut || output.cut) {
-        json_add_string(sass, "message", "The SASS is too long to show whole.");
-    } else if (!functions->child) {
-        json_add_string(sass, "message",
-                        "There is no SASS, as no kernel of the file's own was compiled.");
+    sass->architecture = xstrdup(compiler->device.architecture);
+    if (!run(compiler, cubin, &output, &err)) {
+        sass->message = xformat("There is no SASS: %s.", err.message);
+        return sass;
     }
+
+    sass->code = sass_read(text_string(&output.text), &cut);
+    if (cut || output.cut)
+        sass->message = xstrdup("The SASS is too long to show whole.");
+    else if (sass->code.function_count == 0)
+        sass->message = xstrdup("There is no SASS, as no kernel of the file's own was compiled.");
     return sass;
 }

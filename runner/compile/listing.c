@@ -1,6 +1,6 @@
 #include "runner/compile/listing.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/utf8.h"
 #include "runner/compile/compile.h"
 #include "runner/emulator/ptx/demangle.h"
@@ -121,44 +121,38 @@ static bool is_worth_showing(const struct cursor *cursor)
 
 bool listing_is_full(const struct listing *listing)
 {
-    return listing->count >= STATEMENT_LIMIT;
+    return listing->statement_count >= STATEMENT_LIMIT;
 }
 
 void listing_add(struct listing *listing, const char *symbol, uint32_t line, const char *statement)
 {
-    bool starts_function = !listing->stretches;
+    struct code *code = &listing->code;
 
-    if (starts_function) {
-        cJSON *function = json_append_object(listing->functions);
+    if (!listing->in_function)
+        APPEND(code->functions, code->function_count)->name = xstrdup(demangle_string(symbol).text);
+    listing->in_function = true;
 
-        json_add_string(function, "name", demangle_string(symbol).text);
-        listing->stretches = cJSON_AddArrayToObject(function, "lines");
-    }
-    if (starts_function || line != listing->line) {
-        cJSON *stretch = json_append_object(listing->stretches);
+    struct code_function *function = &code->functions[code->function_count - 1];
+    if (function->run_count == 0 || function->runs[function->run_count - 1].line != line)
+        APPEND(function->runs, function->run_count)->line = line;
 
-        listing->line = line;
-        json_add_number(stretch, "line", line);
-        listing->statements = cJSON_AddArrayToObject(stretch, listing->key);
-    }
-
-    AUTO_FREE char *printable = utf8_printable(statement);
-    cJSON_AddItemToArray(listing->statements, cJSON_CreateString(printable));
-    listing->count++;
+    struct code_run *run = &function->runs[function->run_count - 1];
+    *APPEND(run->statements, run->statement_count) = utf8_printable(statement);
+    listing->statement_count++;
 }
 
-cJSON *listing_json(const char *ptx)
+struct code listing_of_ptx(const char *ptx)
 {
     AUTO_CURSOR struct cursor cursor = cursor_start(ptx);
-    struct listing listing = {"ptx", cJSON_CreateArray()};
+    struct listing listing = {0};
 
     while (!listing_is_full(&listing) && cursor_next(&cursor)) {
         if (cursor.starts_function)
-            listing.stretches = NULL;
+            listing.in_function = false;
         if (cursor.function && is_worth_showing(&cursor))
             listing_add(&listing, cursor.function, cursor.source_line, cursor.text);
     }
-    return listing.functions;
+    return listing.code;
 }
 
 uint32_t listing_line_of_statement(const char *ptx, uint32_t ptx_line)

@@ -27,7 +27,7 @@ static void take_function(struct reader *reader, const char *declared)
     free(reader->function);
     free(reader->label);
     *reader = (struct reader){reader->listing, xstrndup(name, strcspn(name, ","))};
-    reader->listing.stretches = NULL;
+    reader->listing.in_function = false;
 }
 
 /* An inlined instruction has several places, the innermost first. The first of the user's counts:
@@ -61,7 +61,7 @@ static void take_instruction(struct reader *reader, const char *after_address)
     reader->in_padding = is_padding(reader, instruction);
 
     AUTO_FREE char *label = reader->label;
-    bool is_users = reader->line > 0 || reader->listing.stretches;
+    bool is_users = reader->line > 0 || reader->listing.in_function;
 
     reader->label = NULL;
     if (!reader->function || !is_users || reader->in_padding)
@@ -89,9 +89,9 @@ static void take_line(struct reader *reader, const char *text)
     reader->among_places = is_place;
 }
 
-cJSON *sass_json(const char *disassembly, bool *cut)
+struct code sass_read(const char *disassembly, bool *cut)
 {
-    struct reader reader = {{"sass", cJSON_CreateArray()}};
+    struct reader reader = {0};
     const char *line = disassembly;
 
     while (*line && !listing_is_full(&reader.listing)) {
@@ -105,5 +105,5 @@ cJSON *sass_json(const char *disassembly, bool *cut)
     free(reader.function);
     free(reader.label);
     *cut = *line != '\0';
-    return reader.listing.functions;
+    return reader.listing.code;
 }

@@ -9,9 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Of each kind and severity. */
-#define DIAGNOSTIC_LIMIT 10
-
 static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_RACE] = "race",
     [NOTE_UNINITIALIZED] = "uninitialized",
@@ -42,30 +39,8 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_UNCHECKED] = "unchecked",
 };
 
-cJSON *diagnostics_add(cJSON *list, const char *kind, const char *severity, uint32_t line,
-                       const char *message)
-{
-    const cJSON *earlier;
-    int alike = 0;
-
-    cJSON_ArrayForEach (earlier, list) {
-        if (string_equal(json_string(earlier, "kind", ""), kind) &&
-            string_equal(json_string(earlier, "severity", ""), severity) &&
-            (++alike == DIAGNOSTIC_LIMIT || json_number(earlier, "line", 0) == line))
-            return NULL;
-    }
-
-    cJSON *diagnostic = json_append_object(list);
-    json_add_string(diagnostic, "kind", kind);
-    json_add_string(diagnostic, "severity", severity);
-    if (line > 0)
-        json_add_number(diagnostic, "line", line);
-    json_add_string(diagnostic, "message", message);
-    return diagnostic;
-}
-
 /* Registers are spilled to local memory in function '_Z1kPf', 40 bytes spill stores, ... */
-static void add_spill(cJSON *list, const char *text, const char *ptx)
+static void add_spill(struct result *result, const char *text, const char *ptx)
 {
     AUTO_FREE char *symbol = messages_quoted_name(text);
     const char *figures = strstr(text, "', ");
@@ -83,20 +58,22 @@ static void add_spill(cJSON *list, const char *text, const char *ptx)
         "stored to slow local memory. Keep fewer values at once, unroll less, or relax "
         "__launch_bounds__.",
         demangle_string(symbol).text, strtoul(figures + strlen("', "), NULL, 10));
-    diagnostics_add(list, "register_spill", "hint", listing_line_of_function(ptx, symbol), message);
+    result_add_diagnostic(result, "register_spill", SEVERITY_HINT,
+                          listing_line_of_function(ptx, symbol), message);
 }
 
-void diagnostics_add_compiled(cJSON *list, const struct executable *executable)
+void diagnostics_add_compiled(struct result *result, const struct executable *executable)
 {
     const char *output = text_string(&executable->output);
     struct compiler_message message;
 
     while (messages_next(&output, &message)) {
         if (string_starts_with(message.text, "Registers are spilled"))
-            add_spill(list, message.text, text_string(&executable->ptx));
+            add_spill(result, message.text, text_string(&executable->ptx));
         else if (message.line > 0)
-            diagnostics_add(list, "compile", message.is_error ? "error" : "warning", message.line,
-                            message.text);
+            result_add_diagnostic(result, "compile",
+                                  message.is_error ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                  message.line, message.text);
     }
 }
 
@@ -109,47 +86,58 @@ static bool has_doubles(const struct signature *signature)
     return false;
 }
 
-static cJSON *add_note(cJSON *list, const struct note *note)
+static struct diagnostic *add_note(struct result *result, const struct note *note)
 {
-    const char *severity = note_is_error(note->kind)  ? "error"
-                           : note_is_hint(note->kind) ? "hint"
-                                                      : "warning";
-    cJSON *added =
-        diagnostics_add(list, note_names[note->kind], severity, note->line, note->message);
+    enum severity severity = note_is_error(note->kind)  ? SEVERITY_ERROR
+                             : note_is_hint(note->kind) ? SEVERITY_HINT
+                                                        : SEVERITY_WARNING;
+    struct diagnostic *added =
+        result_add_diagnostic(result, note_names[note->kind], severity, note->line, note->message);
 
-    if (added && note->other_line > 0)
-        json_add_number(added, "other_line", note->other_line);
+    if (added)
+        added->other_line = note->other_line;
     return added;
 }
 
-void diagnostics_add_notes(cJSON *list, const struct insights *insights, bool call_failed)
+void diagnostics_add_notes(struct result *result, const struct insights *insights, bool call_failed)
 {
     for (uint32_t i = 0; i < insights->note_count; i++) {
         if (call_failed || !note_is_suspicion(insights->notes[i].kind))
-            add_note(list, &insights->notes[i]);
+            add_note(result, &insights->notes[i]);
     }
 }
 
-void diagnostics_add_hints(cJSON *list, const struct forecast *forecast,
+static void move_to_end(struct result *result, size_t index)
+{
+    struct diagnostic *list = result->diagnostics;
+    struct diagnostic moved = list[index];
+
+    memmove(&list[index], &list[index + 1], (result->diagnostic_count - index - 1) * sizeof *list);
+    list[result->diagnostic_count - 1] = moved;
+}
+
+void diagnostics_add_hints(struct result *result, const struct forecast *forecast,
                            const struct signature *signature)
 {
-    cJSON *earlier = list->child;
-    int earlier_count = cJSON_GetArraySize(list);
+    size_t earlier_count = result->diagnostic_count;
 
     for (const struct note *hint = forecast->hints; hint < forecast->hints + forecast->hint_count;
          hint++) {
         if (hint->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature))
             continue;
 
-        cJSON *added = add_note(list, hint);
-        if (added && hint->kind != NOTE_UNCHECKED && isfinite(hint->saves_us))
-            json_add_number(added, "saves_us", four_figures(hint->saves_us));
+        struct diagnostic *added = add_note(result, hint);
+        if (added && hint->kind != NOTE_UNCHECKED && isfinite(hint->saves_us)) {
+            added->has_saving = true;
+            added->saves_us = four_figures(hint->saves_us);
+        }
     }
 
     /* Those that the model cannot weigh come after. */
-    for (cJSON *next; earlier_count-- > 0; earlier = next) {
-        next = earlier->next;
-        if (string_equal(json_string(earlier, "severity", ""), "hint"))
-            cJSON_AddItemToArray(list, cJSON_DetachItemViaPointer(list, earlier));
+    for (size_t at = 0; earlier_count > 0; earlier_count--) {
+        if (result->diagnostics[at].severity == SEVERITY_HINT)
+            move_to_end(result, at);
+        else
+            at++;
     }
 }

@@ -86,7 +86,8 @@ static void warn_of_stand_in(struct match *match, const struct problem_case *sta
                 "it too (%s), so a GPU will probably refuse it. %s",
                 sizes, found->message);
 
-    diagnostics_add(match->result.diagnostics, "larger_size", "warning", found->line, message);
+    result_add_diagnostic(match->builder.result, "larger_size", SEVERITY_WARNING, found->line,
+                          message);
 }
 
 /* Replaces a forecast that is inferred, if another size shows the work that it lacks. */
@@ -111,8 +112,8 @@ static bool try_stand_in(struct match *match, const struct problem_case *size,
         return match_restart(match, fault);
     }
 
-    result_add_case(&match->result, match->problem, &stand_in, round.outcome.wall_seconds, &found,
-                    &round.mismatch);
+    builder_add_case(&match->builder, &stand_in, round.outcome.wall_seconds, &found,
+                     &round.mismatch);
 
     const struct forecast *forecast = follow_host_code(match, target, &outcome, &found);
     if (forecast && !forecast->is_doubtful)
@@ -146,8 +147,7 @@ static bool plan(struct match *match, const struct problem_case *size, struct ke
     *fault = found;
     match->failed_case = target;
     match->context = xformat("At the GPU's ranked size (%s)", sizes);
-    result_add_case(&match->result, problem, target, outcome.wall_seconds, fault,
-                    &(struct mismatch){0});
+    builder_add_case(&match->builder, target, outcome.wall_seconds, fault, &(struct mismatch){0});
     return false;
 }
 
@@ -158,8 +158,8 @@ static void add_report(struct match *match, struct kept_forecast *kept)
 
     for (uint32_t i = 0; i < forecast->row_count; i++)
         forecast->rows[i].share = forecast->rows[i].us / us;
-    result_set_launches(&match->result, forecast->rows, forecast->row_count);
-    diagnostics_add_hints(match->result.diagnostics, forecast, &match->problem->signature);
+    builder_set_launches(&match->builder, forecast->rows, forecast->row_count);
+    diagnostics_add_hints(match->builder.result, forecast, &match->problem->signature);
 }
 
 bool match_forecast(struct match *match, struct fault *fault)
@@ -186,8 +186,8 @@ void forecast_finish(struct match *match, bool is_accepted)
         if (!match->forecasts[i] || (!is_accepted && spec_modelled_size(problem, size) != size))
             continue;
         last = match->forecasts[i];
-        result_add_estimate(&match->result, problem, size, spec_modelled_size(problem, size),
-                            last->forecast.us + last->host_us);
+        builder_add_estimate(&match->builder, size, spec_modelled_size(problem, size),
+                             last->forecast.us + last->host_us);
     }
     if (last && is_accepted)
         add_report(match, last);

@@ -161,7 +161,7 @@ bool match_test_larger(struct match *match, struct fault *fault)
             left = match->steps[i] > 0 ? left - match->steps[i] - handling_steps(one) : 0;
         }
         if (match->steps[i] == 0)
-            result_add_left_out(&match->result, problem, one);
+            builder_add_left_out(&match->builder, one);
     }
     return true;
 }

@@ -21,7 +21,7 @@ static bool compile_both(struct match *match, const struct job *job, struct faul
     crew_warm_up(match->crew, problem);
 
     bool compiled = compile_finish(&submission, &programs[SIDE_SUBMISSION], fault);
-    result_add_compiled(&match->result, &programs[SIDE_SUBMISSION], job);
+    builder_add_compiled(&match->builder, &programs[SIDE_SUBMISSION]);
     if (!compiled) {
         compile_abandon(&reference);
         return false;
@@ -42,7 +42,7 @@ static bool load_both(struct match *match, struct fault *fault)
         return fail_reference(&match->reference, NULL, ROUTINE_SOLVE, fault);
 
     bool loaded = instance_load(submission, &programs[SIDE_SUBMISSION], problem->time_limit, fault);
-    result_add_printed(&match->result, instance_printed(submission), !loaded);
+    builder_add_printed(&match->builder, instance_printed(submission), !loaded);
     if (!loaded && fault->kind != FAULT_JUDGE)
         match->context = xstrdup("Before solve was called");
     return loaded;
@@ -67,18 +67,18 @@ static bool play(struct match *match, const struct job *job, struct fault *fault
     bool tries_larger =
         match->device->kind == DEVICE_CPU && !job->wants_check && !job->skips_larger;
 
-    result_enter_stage(&match->result, "compile_ms");
+    builder_enter_stage(&match->builder, GRADING_COMPILE);
     match_report(match, "compiling", "", 0, 0);
     if (!compile_both(match, job, fault))
         return false;
 
-    result_enter_stage(&match->result, "wait_ms");
+    builder_enter_stage(&match->builder, GRADING_WAIT);
     if (!turn_try(&match->crew->turn))
         match_report(match, "waiting", "", 0, 0);
     if (!crew_take_turn(match->crew, fault))
         return false;
 
-    result_enter_stage(&match->result, "load_ms");
+    builder_enter_stage(&match->builder, GRADING_LOAD);
     match->crew->needs_queues =
         match->device->kind == DEVICE_GPU && match->programs[SIDE_SUBMISSION].may_create_streams;
     if (!crew_seat(match->crew, job->problem, tries_larger ? larger_buffer_bytes(job->problem) : 0,
@@ -86,28 +86,28 @@ static bool play(struct match *match, const struct job *job, struct fault *fault
         !load_both(match, fault))
         return false;
 
-    result_enter_stage(&match->result, "test_ms");
+    builder_enter_stage(&match->builder, GRADING_TEST);
     if (!match_test(match, fault))
         return false;
 
-    result_enter_stage(&match->result, "time_ms");
+    builder_enter_stage(&match->builder, GRADING_TIME);
     if (!match_time(match, fault) || !match_survey(match, fault))
         return false;
 
     if (tries_larger) {
-        result_enter_stage(&match->result, "larger_ms");
+        builder_enter_stage(&match->builder, GRADING_LARGER);
         if (!match_test_larger(match, fault))
             return false;
     }
 
     if (match->device->kind == DEVICE_CPU) {
-        result_enter_stage(&match->result, "model_ms");
+        builder_enter_stage(&match->builder, GRADING_MODEL);
         if (!match_forecast(match, fault))
             return false;
     }
 
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
-    result_enter_stage(&match->result, NULL);
+    builder_end_stage(&match->builder);
     return match_test_hidden(match, fault);
 }
 
@@ -123,9 +123,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
 
     match.steps = xcalloc(job->problem->case_count, sizeof *match.steps);
     match.forecasts = xcalloc(job->problem->case_count, sizeof *match.forecasts);
-    result_begin(&match.result);
-    match.result.problem_version = job->problem->version;
-    match.result.toolkit = crew->compiler->toolkit->version;
+    match.builder = builder_begin(job, crew->compiler);
     if (!play(&match, job, &fault))
         crew->suspect |= crew->has_turn && fault.kind == FAULT_JUDGE;
 
@@ -136,7 +134,7 @@ static struct match_outcome run_once(struct crew *crew, const struct job *job,
     free(match.steps);
 
     AUTO_FREE char *context = match.context;
-    cJSON *result = result_finish(&match.result, job->problem->id, match.device, &fault, context);
+    struct result *result = builder_finish(&match.builder, match.device, &fault, context);
     return (struct match_outcome){result, fault.kind, match.failed_case, match.words};
 }
 
@@ -151,7 +149,7 @@ struct match_outcome match_run(struct crew *crew, const struct job *job,
     if (!was_used || !crew->suspect)
         return outcome;
 
-    cJSON_Delete(outcome.result);
+    result_free(outcome.result);
     crew_clear(crew);
     return run_once(crew, job, listener);
 }

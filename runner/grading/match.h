@@ -1,6 +1,7 @@
 /* One grading on one device: compiles, seats the crew, and plays the rounds. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "runner/grading/crew.h"
 #include "runner/job/job.h"
 
@@ -12,7 +13,7 @@ struct failure_words {
 };
 
 struct match_outcome {
-    cJSON *result;
+    struct result *result;
     enum fault_kind fault;
     const struct problem_case *failed_case; /* or NULL */
     struct failure_words words;

@@ -65,7 +65,7 @@ static void record_hidden(struct match *match, struct fault *fault)
         fault_set(fault, fault->kind, 0,
                   "It fails a hidden case, of which only the verdict is shown. Look in the "
                   "statement for sizes and values that the open cases do not try.");
-    result_add_hidden_case(&match->result, fault);
+    builder_add_hidden_case(&match->builder, fault);
 }
 
 bool round_play(struct match *match, struct round *round, struct fault *fault)
@@ -102,22 +102,21 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
 
 static void record(struct match *match, struct round *round, struct fault *fault)
 {
-    const struct problem *problem = match->problem;
     bool failed = fault->kind != FAULT_NONE;
 
-    result_add_warning(&match->result, &round->outcome.warning);
+    builder_add_warning(&match->builder, &round->outcome.warning);
     if (failed)
         blame_round(match, round, fault);
     else
         instance_find_note_lines(match->crew->instances[SIDE_SUBMISSION], &round->insights, false);
 
     if (round->has_insights)
-        result_add_insights(&match->result, problem, round->of, &round->insights, failed);
+        builder_add_insights(&match->builder, round->of, &round->insights, failed);
     if (failed)
         describe_failure(match, round->of, fault);
     if (failed || !round->of->ranked)
-        result_add_case(&match->result, problem, round->of, round->outcome.wall_seconds, fault,
-                        &round->mismatch);
+        builder_add_case(&match->builder, round->of, round->outcome.wall_seconds, fault,
+                         &round->mismatch);
 }
 
 bool round_finish(struct match *match, struct round *round, struct fault *fault)
@@ -128,8 +127,8 @@ bool round_finish(struct match *match, struct round *round, struct fault *fault)
     if (!round->was_called)
         return false;
     if (!is_hidden && (round->is_first || !passed))
-        result_add_printed(&match->result,
-                           instance_printed(match->crew->instances[SIDE_SUBMISSION]), !passed);
+        builder_add_printed(&match->builder,
+                            instance_printed(match->crew->instances[SIDE_SUBMISSION]), !passed);
 
     /* If the judge fails here, the submission may be gone. */
     if (passed && !variations_try(match, round, fault) && !round->situation)
@@ -186,7 +185,7 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
     }
 
     timing.below_floor = timing.median_us < timing_floor_us(match->device, size->bytes);
-    result_add_timing(&match->result, match->problem, size, &match->device->card, &timing);
+    builder_add_timing(&match->builder, size, &match->device->card, &timing);
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "runner/grading/match.h"
 #include "runner/grading/reference.h"
-#include "runner/grading/result.h"
+#include "runner/grading/result_builder.h"
 #include "runner/job/job.h"
 
 struct timed_size {
@@ -23,7 +23,7 @@ struct match {
     struct progress_listener listener;
     struct crew *crew;
     struct reference reference;
-    struct result result;
+    struct result_builder builder;
     struct executable programs[SIDE_COUNT];
     double *steps;  /* by case: those of its round, once it has passed; otherwise 0 */
     bool throttled; /* the card, at the end of the last round */
@@ -34,7 +34,7 @@ struct match {
     const struct problem_case *failed_case;
     double varied_steps; /* that variations have taken */
     struct failure_words words;
-    char *context; /* where a fault happened, for result_finish */
+    char *context; /* where a fault happened, for builder_finish */
 };
 
 /* One call of solve on fresh inputs, checked in full. */

@@ -1,7 +1,6 @@
 #include "runner/grading/second_opinion.h"
 
 #include "base/memory.h"
-#include "runner/grading/diagnostics.h"
 #include "runner/referee/layout.h"
 
 /* A verdict should not wait long for its explanation. */
@@ -20,28 +19,24 @@ static bool is_small(const struct problem *problem, const struct problem_case *o
 }
 
 /* Leaves out what concerns only the build for the emulator. */
-static void copy_diagnostics(cJSON *result, const cJSON *emulated, bool with_error)
+static void copy_diagnostics(struct result *result, const struct result *emulated, bool with_error)
 {
-    cJSON *list = cJSON_GetObjectItemCaseSensitive(result, "diagnostics");
-    const cJSON *found;
+    for (size_t i = 0; i < emulated->diagnostic_count; i++) {
+        const struct diagnostic *found = &emulated->diagnostics[i];
 
-    cJSON_ArrayForEach (found, json_member(emulated, "diagnostics")) {
-        const char *kind = json_string(found, "kind", "");
-        const char *severity = json_string(found, "severity", "");
-
-        if (string_equal(kind, "compile") || string_equal(kind, "register_spill") ||
-            (string_equal(severity, "error") && !with_error))
+        if (string_equal(found->kind, "compile") || string_equal(found->kind, "register_spill") ||
+            (found->severity == SEVERITY_ERROR && !with_error))
             continue;
 
-        cJSON *copy = diagnostics_add(list, kind, severity, (uint32_t)json_number(found, "line", 0),
-                                      json_string(found, "message", ""));
+        struct diagnostic *copy = result_add_diagnostic(result, found->kind, found->severity,
+                                                        found->line, found->message);
         if (!copy)
             continue;
-        if (json_member(found, "other_line"))
-            json_add_number(copy, "other_line", json_number(found, "other_line", 0));
-        if (json_member(found, "saves_us"))
-            json_add_number(copy, "saves_us", json_number(found, "saves_us", 0));
-        json_add_string(copy, "device", EMULATOR_DEVICE_NAME);
+
+        copy->other_line = found->other_line;
+        copy->has_saving = found->has_saving;
+        copy->saves_us = found->saves_us;
+        copy->device = xstrdup(EMULATOR_DEVICE_NAME);
     }
 }
 
@@ -70,7 +65,7 @@ static bool needs_cause(const struct match_outcome *on_gpu)
 static char *compose_message(const struct match_outcome *on_gpu,
                              const struct match_outcome *emulated, bool has_cause)
 {
-    const char *message = json_string(on_gpu->result, "message", "");
+    const char *message = on_gpu->result->message;
 
     if (!has_cause && (on_gpu->fault != FAULT_MISMATCH || !emulated->words.is_traced))
         return xstrdup(message);
@@ -79,29 +74,27 @@ static char *compose_message(const struct match_outcome *on_gpu,
     AUTO_FREE char *facts =
         on_gpu->words.advice[0] ? string_replace(message, advice, "") : xstrdup(message);
     if (has_cause)
-        return xformat("%s The emulator shows more. %s", facts,
-                       json_string(emulated->result, "message", ""));
+        return xformat("%s The emulator shows more. %s", facts, emulated->result->message);
     return xformat("%s The emulator fails it too.%s%s", facts, emulated->words.cause[0] ? " " : "",
                    emulated->words.cause);
 }
 
 static void merge(const struct match_outcome *on_gpu, struct match_outcome *emulated, bool profile)
 {
-    cJSON *result = on_gpu->result;
-    const char *said = json_string(emulated->result, "message", "");
+    struct result *result = on_gpu->result;
     bool has_cause = on_gpu->fault != FAULT_NONE && adds_a_cause(on_gpu, emulated);
 
-    cJSON *rerun = cJSON_AddObjectToObject(result, "emulator");
-    json_add_string(rerun, "verdict", json_string(emulated->result, "verdict", ""));
-    json_add_string(rerun, "message", said);
+    result->emulator = xcalloc(1, sizeof *result->emulator);
+    result->emulator->verdict = emulated->result->verdict;
+    result->emulator->message = xstrdup(emulated->result->message);
     copy_diagnostics(result, emulated->result,
                      has_cause || (needs_cause(on_gpu) && emulated->fault == FAULT_MISMATCH));
+    result_set_message(result, compose_message(on_gpu, emulated, has_cause));
 
-    AUTO_FREE char *message = compose_message(on_gpu, emulated, has_cause);
-    cJSON_ReplaceItemInObjectCaseSensitive(result, "message", cJSON_CreateString(message));
-    if (profile && json_member(emulated->result, "profile"))
-        cJSON_AddItemToObject(result, "profile",
-                              cJSON_DetachItemFromObjectCaseSensitive(emulated->result, "profile"));
+    if (profile && !result->profile) {
+        result->profile = emulated->result->profile;
+        emulated->result->profile = NULL;
+    }
 }
 
 bool second_opinion_is_wanted(const struct job *job, const struct match_outcome *on_gpu)
@@ -131,7 +124,7 @@ void second_opinion_add(struct crew *emulator, const struct job *job,
 
         crew_clear(emulator);
         merge(on_gpu, &emulated, job->wants_profile);
-        cJSON_Delete(emulated.result);
+        result_free(emulated.result);
     }
     free(small.cases);
 }

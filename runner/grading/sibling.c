@@ -1,6 +1,6 @@
 #include "runner/grading/sibling.h"
 
-#include "runner/grading/diagnostics.h"
+#include "base/memory.h"
 
 static bool passes_sibling(struct crew *crew, const struct job *job,
                            struct progress_listener listener)
@@ -14,7 +14,7 @@ static bool passes_sibling(struct crew *crew, const struct job *job,
         outcome = match_run(crew, &rerun,
                             progress_relay(&(struct progress_relay){listener, "explaining"}));
 
-    cJSON_Delete(outcome.result);
+    result_free(outcome.result);
     free(small.cases);
     return outcome.fault == FAULT_NONE;
 }
@@ -22,7 +22,7 @@ static bool passes_sibling(struct crew *crew, const struct job *job,
 bool sibling_add_hint(struct crew *crew, const struct job *job, struct progress_listener listener,
                       const struct match_outcome *outcome)
 {
-    enum verdict verdict = fault_verdict(&(struct fault){outcome->fault});
+    enum verdict verdict = outcome->result->verdict;
     const struct problem_case *failed = outcome->failed_case;
 
     /* Passing the sibling's small cases says nothing of a solution that passed its own. */
@@ -35,10 +35,8 @@ bool sibling_add_hint(struct crew *crew, const struct job *job, struct progress_
         "This solution passes the small cases of %s (%s), which is easily taken for %s. Submit it "
         "there with -p %s, or compare the two statements.",
         job->sibling->id, job->sibling->title, job->problem->id, job->sibling->id);
-    AUTO_FREE char *message = xformat("%s %s", hint, json_string(outcome->result, "message", ""));
 
-    cJSON_ReplaceItemInObjectCaseSensitive(outcome->result, "message", cJSON_CreateString(message));
-    diagnostics_add(cJSON_GetObjectItemCaseSensitive(outcome->result, "diagnostics"), "sibling",
-                    "hint", 0, hint);
+    result_set_message(outcome->result, xformat("%s %s", hint, outcome->result->message));
+    result_add_diagnostic(outcome->result, "sibling", SEVERITY_HINT, 0, hint);
     return true;
 }

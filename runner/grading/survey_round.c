@@ -28,7 +28,7 @@ static void add_launches(struct match *match, const struct call_outcome *outcome
     };
 
     attribution_divide(outcome->survey, &call, &match->device->card, rows);
-    result_set_launches(&match->result, rows, outcome->survey->kernel_count);
+    builder_set_launches(&match->builder, rows, outcome->survey->kernel_count);
 }
 
 bool match_survey(struct match *match, struct fault *fault)

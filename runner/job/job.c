@@ -19,7 +19,7 @@ cJSON *job_pack(const struct job *job)
     cJSON_AddBoolToObject(packed, "sass", job->wants_sass);
     cJSON_AddBoolToObject(packed, "check", job->wants_check);
     if (job->run)
-        cJSON_AddItemToObject(packed, "run", cJSON_Duplicate(job->run, true));
+        cJSON_AddItemToObject(packed, "run", sizes_to_json(job->run));
     if (job->sibling)
         cJSON_AddItemToObject(packed, "sibling", problem_pack(job->sibling));
     return packed;
@@ -46,7 +46,7 @@ bool job_unpack(const cJSON *packed, struct job *out, struct error *err)
         .wants_ptx = cJSON_IsTrue(json_member(packed, "ptx")),
         .wants_sass = cJSON_IsTrue(json_member(packed, "sass")),
         .wants_check = cJSON_IsTrue(json_member(packed, "check")),
-        .run = json_member(packed, "run"),
+        .run = sizes_read_run(json_member(packed, "run")),
         .sibling = sibling,
     };
     return true;
@@ -56,6 +56,7 @@ void job_release(struct job *unpacked)
 {
     problem_free((struct problem *)unpacked->problem);
     problem_free((struct problem *)unpacked->sibling);
+    free((struct sizes *)unpacked->run);
 }
 
 cJSON *progress_pack(const struct progress *progress)

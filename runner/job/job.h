@@ -1,7 +1,7 @@
 /* One grading: what goes in, and what is heard of it on the way. docs/results.md has the result. */
 #pragma once
 
-#include "base/json.h"
+#include "runner/core/sizes.h"
 
 struct problem;
 
@@ -13,9 +13,9 @@ struct job {
     bool wants_ptx;
     bool wants_sass;
 
-    /* NULL to grade in full. Otherwise a run, which gets no score: on the sizes in this object, or
-     * on the examples if it is empty. */
-    const cJSON *run;
+    /* NULL to grade in full. Otherwise a run, which gets no score: on these sizes, or on the
+     * examples if there are none. */
+    const struct sizes *run;
 
     /* From library_sibling. A source that fails is tried on it too, for a hint. */
     const struct problem *sibling;
@@ -31,7 +31,7 @@ struct job {
 /* A job as self-contained JSON, for another process or machine. */
 cJSON *job_pack(const struct job *job);
 
-/* The job borrows from `packed`, and owns its problems until job_release. */
+/* The job borrows from `packed`, and owns its problems and its run until job_release. */
 bool job_unpack(const cJSON *packed, struct job *out, struct error *err);
 void job_release(struct job *unpacked);
 

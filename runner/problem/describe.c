@@ -4,17 +4,26 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of)
+_Static_assert(SIZES_LIMIT >= PARAMETER_LIMIT, "every scalar has room");
+
+struct sizes case_sizes(const struct problem *problem, const struct problem_case *of)
 {
-    cJSON *sizes = cJSON_CreateObject();
+    struct sizes sizes = {0};
 
     for (size_t i = 0; i < problem->signature.count; i++) {
         const struct parameter *parameter = &problem->signature.parameters[i];
 
         if (!parameter->is_pointer)
-            json_add_number(sizes, parameter->name, of->arguments[i].scalar);
+            sizes_add(&sizes, parameter->name, of->arguments[i].scalar);
     }
     return sizes;
+}
+
+static cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of)
+{
+    struct sizes sizes = case_sizes(problem, of);
+
+    return sizes_to_json(&sizes);
 }
 
 char *case_sizes_text(const struct problem *problem, const struct problem_case *of)

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "runner/core/device.h"
+#include "runner/core/sizes.h"
 
 struct problem;
 
@@ -37,8 +38,8 @@ cJSON *problem_summary(const struct problem *problem);
 cJSON *problem_describe(const struct problem *problem);
 
 /* Fails, naming the size and its range, unless a job may have these as its `run`. */
-bool problem_check_run(const struct problem *problem, enum device_kind kind, const cJSON *sizes,
-                       struct error *err);
+bool problem_check_run(const struct problem *problem, enum device_kind kind,
+                       const struct sizes *sizes, struct error *err);
 
 /* All that grading needs as self-contained JSON, for another process, and back. */
 cJSON *problem_pack(const struct problem *problem);

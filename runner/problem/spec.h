@@ -136,8 +136,7 @@ const struct problem_case *spec_modelled_size(const struct problem *problem,
 /* How many times the data, or the arithmetic if that grows faster. */
 double case_growth(const struct problem_case *from, const struct problem_case *to);
 
-/* {"M": 3, "N": 4} */
-cJSON *case_sizes_json(const struct problem *problem, const struct problem_case *of);
+struct sizes case_sizes(const struct problem *problem, const struct problem_case *of);
 
 /* "M = 3, N = 4", the caller's to free. */
 char *case_sizes_text(const struct problem *problem, const struct problem_case *of);
@@ -166,5 +165,5 @@ struct problem spec_resize(const struct problem *whole, enum device_kind kind,
 struct problem spec_small_cases(const struct problem *whole, const struct problem_case *extra);
 
 /* The problem with only what a job's `run` asks for. It borrows as spec_resize's does. */
-bool spec_trial(const struct problem *whole, enum device_kind kind, const cJSON *sizes,
+bool spec_trial(const struct problem *whole, enum device_kind kind, const struct sizes *sizes,
                 struct problem *out, struct error *err);

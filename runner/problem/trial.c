@@ -8,10 +8,11 @@
 #include <stdio.h>
 
 /* A reference is known to work only within the sizes that its author tried. */
-static bool set_scalar(const struct problem *problem, enum device_kind kind, const cJSON *size,
-                       struct problem_case *chosen, struct error *err)
+static bool set_scalar(const struct problem *problem, enum device_kind kind,
+                       const struct named_size *size, struct problem_case *chosen,
+                       struct error *err)
 {
-    int index = signature_find(&problem->signature, size->string);
+    int index = signature_find(&problem->signature, size->name);
     double least = INFINITY;
     double most = -INFINITY;
 
@@ -19,7 +20,7 @@ static bool set_scalar(const struct problem *problem, enum device_kind kind, con
         AUTO_FREE char *example = case_sizes_text(problem, spec_first_ranked(problem, kind));
 
         return fail_input(err, "%s has no size called \"%.40s\"; its sizes are as in \"%s\"",
-                          problem->id, size->string, example);
+                          problem->id, size->name, example);
     }
 
     for (size_t i = 0; i < problem->case_count; i++) {
@@ -30,25 +31,24 @@ static bool set_scalar(const struct problem *problem, enum device_kind kind, con
     }
 
     enum element_type type = problem->signature.parameters[index].type;
-    double value = cJSON_GetNumberValue(size);
+    double value = size->value;
     if (!(value >= least && value <= most) || !element_can_hold(type, value))
         return fail_input(err, "%s must be a %snumber from %.15g to %.15g on this device",
-                          size->string, element_is_float(type) ? "" : "whole ", least, most);
+                          size->name, element_is_float(type) ? "" : "whole ", least, most);
 
     chosen->arguments[index].scalar = value;
     return true;
 }
 
-static bool choose_sizes(const struct problem *problem, enum device_kind kind, const cJSON *sizes,
-                         struct problem_case *chosen, struct error *err)
+static bool choose_sizes(const struct problem *problem, enum device_kind kind,
+                         const struct sizes *sizes, struct problem_case *chosen, struct error *err)
 {
     const struct tree *unmet;
-    const cJSON *size;
 
     *chosen = *spec_first_ranked(problem, kind);
     snprintf(chosen->name, sizeof chosen->name, "your sizes");
-    cJSON_ArrayForEach (size, sizes) {
-        if (!set_scalar(problem, kind, size, chosen, err))
+    for (size_t i = 0; i < sizes->count; i++) {
+        if (!set_scalar(problem, kind, &sizes->items[i], chosen, err))
             return false;
     }
     if (spec_find_unmet(problem, chosen, &unmet, err) && unmet)
@@ -80,18 +80,18 @@ static void add_examples(const struct problem *whole, enum device_kind kind, str
     }
 }
 
-bool spec_trial(const struct problem *whole, enum device_kind kind, const cJSON *sizes,
+bool spec_trial(const struct problem *whole, enum device_kind kind, const struct sizes *sizes,
                 struct problem *out, struct error *err)
 {
     struct problem_case chosen;
 
-    if (sizes->child && !choose_sizes(whole, kind, sizes, &chosen, err))
+    if (sizes->count > 0 && !choose_sizes(whole, kind, sizes, &chosen, err))
         return false;
 
     *out = *whole;
     out->cases = xcalloc(whole->case_count + 2, sizeof *out->cases);
     out->case_count = 0;
-    if (!sizes->child) {
+    if (sizes->count == 0) {
         add_examples(whole, kind, out);
         return true;
     }
@@ -103,8 +103,8 @@ bool spec_trial(const struct problem *whole, enum device_kind kind, const cJSON 
     return true;
 }
 
-bool problem_check_run(const struct problem *problem, enum device_kind kind, const cJSON *sizes,
-                       struct error *err)
+bool problem_check_run(const struct problem *problem, enum device_kind kind,
+                       const struct sizes *sizes, struct error *err)
 {
     struct problem trial;
 

@@ -1,11 +1,12 @@
 #include "runner/referee/mismatch.h"
 
+#include "base/list.h"
 #include "base/text.h"
 #include "runner/referee/pattern_words.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 /* Within this many tolerances, the cause is more likely rounding than a wrong formula; but with a
  * wide tolerance, only within this share of the value. */
@@ -135,55 +136,49 @@ void mismatch_explain(const struct problem *problem, const struct problem_case *
     fault_set(fault, FAULT_MISMATCH, 0, "%s", text.data);
 }
 
-static void add_element(cJSON *object, const char *key, enum element_type type, double number)
+static double shortest(enum element_type type, double number)
 {
-    json_add_number(object, key, strtod(number_label(type, number).text, NULL));
+    return strtod(number_label(type, number).text, NULL);
 }
 
-static void add_map(cJSON *json, const struct mismatch_map *map)
+static struct wrong_map *report_map(const struct mismatch_map *map)
 {
-    cJSON *entry = cJSON_AddObjectToObject(json, "map");
-    cJSON *shape = cJSON_AddArrayToObject(entry, "shape");
-    cJSON *cell = cJSON_AddArrayToObject(entry, "cell");
-    cJSON *rows = cJSON_AddArrayToObject(entry, "rows");
+    struct wrong_map *report = xcalloc(1, sizeof *report);
 
-    for (int axis = 0; axis < 2; axis++) {
-        cJSON_AddItemToArray(shape, json_create_number((double)map->shape[axis]));
-        cJSON_AddItemToArray(cell, json_create_number((double)map->cell[axis]));
-    }
+    memcpy(report->shape, map->shape, sizeof report->shape);
+    memcpy(report->cell, map->cell, sizeof report->cell);
     for (size_t i = 0; i < MAP_SIDE && map->rows[i][0]; i++)
-        cJSON_AddItemToArray(rows, cJSON_CreateString(map->rows[i]));
+        *APPEND(report->rows, report->row_count) = xstrdup(map->rows[i]);
+    return report;
 }
 
-cJSON *mismatch_json(const struct problem *problem, const struct problem_case *round,
-                     const struct mismatch *mismatch)
+struct result_mismatch *mismatch_report(const struct problem *problem,
+                                        const struct problem_case *round,
+                                        const struct mismatch *mismatch)
 {
     const struct parameter *parameter = &problem->signature.parameters[mismatch->parameter];
     const struct argument *buffer = &round->arguments[mismatch->parameter];
-    cJSON *json = cJSON_CreateObject();
+    struct result_mismatch *report = xcalloc(1, sizeof *report);
 
-    json_add_string(json, "buffer", parameter->name);
-    json_add_number(json, "wrong", (double)mismatch->wrong);
-    json_add_number(json, "total", (double)buffer->elements);
-    json_add_number(json, "unwritten", (double)mismatch->unwritten);
+    report->buffer = xstrdup(parameter->name);
+    report->wrong = mismatch->wrong;
+    report->total = buffer->elements;
+    report->unwritten = mismatch->unwritten;
 
-    cJSON *first = cJSON_AddArrayToObject(json, "first");
     for (size_t i = 0; i < mismatch->sample_count; i++) {
         const struct mismatch_sample *sample = &mismatch->samples[i];
-        cJSON *entry = json_append_object(first);
-        cJSON *index = cJSON_AddArrayToObject(entry, "index");
-        uint64_t indices[DIMENSION_LIMIT];
+        struct wrong_element *element = APPEND(report->first, report->first_count);
 
-        split_index(buffer, sample->index, indices);
-        for (size_t axis = 0; axis < buffer->dimensions; axis++)
-            cJSON_AddItemToArray(index, json_create_number((double)indices[axis]));
-        add_element(entry, "expected", parameter->type, sample->expected);
-        add_element(entry, "actual", parameter->type, sample->actual);
-        cJSON_AddBoolToObject(entry, "unwritten", sample->unwritten);
+        element->index = xcalloc(DIMENSION_LIMIT, sizeof *element->index);
+        element->dimensions = buffer->dimensions;
+        split_index(buffer, sample->index, element->index);
+        element->expected = shortest(parameter->type, sample->expected);
+        element->actual = shortest(parameter->type, sample->actual);
+        element->unwritten = sample->unwritten;
     }
     if (mismatch->map.shape[0] > 0)
-        add_map(json, &mismatch->map);
+        report->map = report_map(&mismatch->map);
     if (mismatch->pattern.kind != PATTERN_NONE)
-        cJSON_AddItemToObject(json, "pattern", pattern_json(&mismatch->pattern));
-    return json;
+        report->pattern = pattern_report(&mismatch->pattern);
+    return report;
 }

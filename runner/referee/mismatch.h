@@ -42,6 +42,7 @@ struct mismatch {
 void mismatch_explain(const struct problem *problem, const struct problem_case *round,
                       struct mismatch *mismatch, struct fault *fault);
 
-/* As docs/results.md describes it. */
-cJSON *mismatch_json(const struct problem *problem, const struct problem_case *round,
-                     const struct mismatch *mismatch);
+/* For a result's case, which then owns it. */
+struct result_mismatch *mismatch_report(const struct problem *problem,
+                                        const struct problem_case *round,
+                                        const struct mismatch *mismatch);

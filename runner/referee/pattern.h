@@ -1,18 +1,8 @@
 /* The common shapes of a wrong output. One is claimed only when chance cannot account for it. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "runner/problem/spec.h"
-
-enum pattern_kind {
-    PATTERN_NONE,
-    PATTERN_TRANSPOSED,
-    PATTERN_SHIFTED,
-    PATTERN_REVERSED,
-    PATTERN_FACTOR,
-    PATTERN_OFFSET,
-    PATTERN_FIRST_ONLY,
-    PATTERN_LAST_ONLY,
-};
 
 struct pattern {
     enum pattern_kind kind;

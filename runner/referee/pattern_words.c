@@ -1,5 +1,7 @@
 #include "runner/referee/pattern_words.h"
 
+#include "base/list.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -93,29 +95,18 @@ void pattern_describe(struct text *text, const struct pattern *pattern,
         describe_right_part(text, pattern);
 }
 
-cJSON *pattern_json(const struct pattern *pattern)
+struct wrong_pattern *pattern_report(const struct pattern *pattern)
 {
-    static const char *const names[] = {
-        [PATTERN_TRANSPOSED] = "transposed", [PATTERN_SHIFTED] = "shifted",
-        [PATTERN_FACTOR] = "factor",         [PATTERN_FIRST_ONLY] = "first_only",
-        [PATTERN_LAST_ONLY] = "last_only",   [PATTERN_REVERSED] = "reversed",
-        [PATTERN_OFFSET] = "offset",
-    };
-    cJSON *json = cJSON_CreateObject();
+    struct wrong_pattern *report = xcalloc(1, sizeof *report);
 
-    json_add_string(json, "kind", names[pattern->kind]);
-    if (pattern->kind == PATTERN_SHIFTED) {
-        json_add_number(json, "by", pattern->shift);
-        json_add_string(json, "unit", pattern->shifts_rows ? "row" : "element");
-    } else if (pattern->kind == PATTERN_FACTOR) {
-        json_add_number(json, "factor", strtod(factor_label(pattern->factor).text, NULL));
-    } else if (pattern->kind == PATTERN_OFFSET) {
-        json_add_number(json, "offset", strtod(figure_label(pattern->offset, false).text, NULL));
-    } else if (pattern->kind == PATTERN_FIRST_ONLY || pattern->kind == PATTERN_LAST_ONLY) {
-        cJSON *extent = cJSON_AddArrayToObject(json, "extent");
-
+    report->kind = pattern->kind;
+    report->shift = pattern->shift;
+    report->shift_unit = pattern->shifts_rows ? SHIFT_ROW : SHIFT_ELEMENT;
+    report->factor = strtod(factor_label(pattern->factor).text, NULL);
+    report->offset = strtod(figure_label(pattern->offset, false).text, NULL);
+    if (pattern->kind == PATTERN_FIRST_ONLY || pattern->kind == PATTERN_LAST_ONLY) {
         for (int axis = pattern->extent[0] > 0 ? 0 : 1; axis < 2; axis++)
-            cJSON_AddItemToArray(extent, json_create_number((double)pattern->extent[axis]));
+            *APPEND(report->extent, report->extent_count) = pattern->extent[axis];
     }
-    return json;
+    return report;
 }

@@ -8,5 +8,5 @@
 void pattern_describe(struct text *text, const struct pattern *pattern,
                       const struct signature *signature, const struct problem_case *round);
 
-/* As docs/results.md describes it. */
-cJSON *pattern_json(const struct pattern *pattern);
+/* For a result's mismatch, which then owns it. */
+struct wrong_pattern *pattern_report(const struct pattern *pattern);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/paths.h"
-#include "runner/grading/result.h"
+#include "runner/problem/spec.h"
 #include "runner/worker/doctor.h"
 #include "runner/worker/process.h"
 
@@ -264,15 +264,16 @@ bool worker_prepare(struct worker *worker, const struct problem *problem, struct
 
 bool worker_test(struct worker *worker, struct error *err)
 {
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result *result = NULL;
+    AUTO_JSON cJSON *json = NULL;
     struct job job;
 
     if (!doctor_job(&job, err))
         return false;
 
-    bool answered = ask(worker, &job, (struct progress_listener){0}, &result, err);
+    bool answered = ask(worker, &job, (struct progress_listener){0}, &json, err);
     job_release(&job);
-    return answered && doctor_accepts(result, err);
+    return answered && result_from_json(json, &result, err) && doctor_accepts(result, err);
 }
 
 void worker_interrupt(struct worker *worker)
@@ -283,5 +284,7 @@ void worker_interrupt(struct worker *worker)
 cJSON *worker_failure_result(const char *problem_id, const struct device *device,
                              const char *message)
 {
-    return result_of_failure(problem_id, device, message);
+    AUTO_RESULT struct result *result = result_of_failure(problem_id, device, message);
+
+    return result_to_json(result);
 }

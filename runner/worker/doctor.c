@@ -117,13 +117,12 @@ bool doctor_job(struct job *out, struct error *err)
     return true;
 }
 
-bool doctor_accepts(const cJSON *result, struct error *err)
+bool doctor_accepts(const struct result *result, struct error *err)
 {
-    const char *output = json_string(result, "compiler_output", "");
+    const char *output = result->compiler_output;
 
-    return json_member(result, "score") ||
-           fail_system(err, "%s%s%s", json_string(result, "message", ""), output[0] ? " " : "",
-                       output);
+    return result->score ||
+           fail_system(err, "%s%s%s", result->message, output[0] ? " " : "", output);
 }
 
 static bool grade_a_kernel(struct grader *grader, struct error *err)
@@ -133,7 +132,7 @@ static bool grade_a_kernel(struct grader *grader, struct error *err)
     if (!doctor_job(&job, err))
         return false;
 
-    AUTO_JSON cJSON *result = grader_run(grader, &job, (struct progress_listener){0});
+    AUTO_RESULT struct result *result = grader_run(grader, &job, (struct progress_listener){0});
     job_release(&job);
     return doctor_accepts(result, err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/core/device.h"
+#include "runner/core/result.h"
 #include "runner/job/job.h"
 
 #include <stddef.h>
@@ -28,4 +29,4 @@ size_t doctor_examine(enum device_choice choice, struct finding findings[FINDING
 bool doctor_job(struct job *out, struct error *err);
 
 /* Fails, with its message, unless that job's result has a score. */
-bool doctor_accepts(const cJSON *result, struct error *err);
+bool doctor_accepts(const struct result *result, struct error *err);

@@ -4,7 +4,6 @@
 #include "runner/audit/audit.h"
 #include "runner/compile/disassembler.h"
 #include "runner/gpu/probe.h"
-#include "runner/grading/result.h"
 #include "runner/grading/second_opinion.h"
 #include "runner/grading/sibling.h"
 #include "sandbox/undertaker.h"
@@ -116,9 +115,9 @@ bool grader_prepare(struct grader *grader, const struct problem *problem, struct
 }
 
 /* The SASS if the job asks for it. A result with PTX says instead whether asking would help. */
-static void add_sass(struct grader *grader, const struct job *job, cJSON *result)
+static void add_sass(struct grader *grader, const struct job *job, struct result *result)
 {
-    bool was_compiled = json_member(json_member(result, "stages"), "wait_ms") != NULL;
+    bool was_compiled = result->stages[GRADING_WAIT].reached;
     struct executable program = {0};
     struct fault fault;
 
@@ -129,16 +128,18 @@ static void add_sass(struct grader *grader, const struct job *job, cJSON *result
         struct build *build =
             compile_start(&grader->compiler, job->source, &job->problem->signature, NULL);
         if (compile_finish(&build, &program, &fault))
-            cJSON_AddItemToObject(result, "sass", disassemble(&grader->compiler, &program.cubin));
+            result->sass = disassemble(&grader->compiler, &program.cubin);
         executable_free(&program);
     } else if (was_compiled && job->wants_ptx) {
         AUTO_FREE char *disassembler = disassembler_find(&grader->toolkit);
 
-        cJSON_AddBoolToObject(result, "sass_available", disassembler != NULL);
+        result->tells_of_sass = true;
+        result->sass_available = disassembler != NULL;
     }
 }
 
-static cJSON *grade(struct grader *grader, const struct job *job, struct progress_listener listener)
+static struct result *grade(struct grader *grader, const struct job *job,
+                            struct progress_listener listener)
 {
     struct match_outcome outcome = match_run(&grader->crew, job, listener);
 
@@ -151,7 +152,8 @@ static cJSON *grade(struct grader *grader, const struct job *job, struct progres
     return outcome.result;
 }
 
-cJSON *grader_grade(struct grader *grader, const struct job *job, struct progress_listener listener)
+struct result *grader_grade(struct grader *grader, const struct job *job,
+                            struct progress_listener listener)
 {
     const struct device *device = &grader->compiler.device;
     struct job narrowed = *job;
@@ -168,8 +170,7 @@ cJSON *grader_grade(struct grader *grader, const struct job *job, struct progres
     narrowed.problem = &trial;
     narrowed.wants_profile = trial.cases[0].runs_on[DEVICE_CPU];
 
-    cJSON *result = grade(grader, &narrowed, listener);
-    cJSON_DeleteItemFromObjectCaseSensitive(result, "score");
+    struct result *result = grade(grader, &narrowed, listener);
     free(trial.cases);
     return result;
 }
@@ -180,9 +181,10 @@ void grader_tidy(struct grader *grader)
     cache_trim(&grader->cache);
 }
 
-cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener)
+struct result *grader_run(struct grader *grader, const struct job *job,
+                          struct progress_listener listener)
 {
-    cJSON *result = grader_grade(grader, job, listener);
+    struct result *result = grader_grade(grader, job, listener);
 
     grader_tidy(grader);
     return result;

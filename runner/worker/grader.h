@@ -2,8 +2,8 @@
  * thread: a threaded program uses client.h. */
 #pragma once
 
-#include "base/json.h"
 #include "runner/core/device.h"
+#include "runner/core/result.h"
 #include "runner/job/job.h"
 
 struct grader;
@@ -18,12 +18,13 @@ const struct device *grader_device(const struct grader *grader);
 bool grader_make_room(struct grader *grader, struct error *err);
 
 /* Always gives a result, in bounded time; a failure of the judge is its `judge_error` verdict. */
-cJSON *grader_run(struct grader *grader, const struct job *job, struct progress_listener listener);
+struct result *grader_run(struct grader *grader, const struct job *job,
+                          struct progress_listener listener);
 
 /* grader_run in its two halves, so that the result can be passed on between them. Until the second,
  * no one else can use the GPU. */
-cJSON *grader_grade(struct grader *grader, const struct job *job,
-                    struct progress_listener listener);
+struct result *grader_grade(struct grader *grader, const struct job *job,
+                            struct progress_listener listener);
 void grader_tidy(struct grader *grader);
 
 /* Opens the device ahead of the next job. False if the GPU is in use: try again later. */

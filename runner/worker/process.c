@@ -60,21 +60,19 @@ static void serve(struct grader *grader, const cJSON *request)
         return;
     }
 
-    cJSON *result = NULL;
-    if (grader_make_room(grader, &err)) {
-        if (job.source)
-            result = grader_grade(grader, &job, (struct progress_listener){send_progress});
-        else if (grader_prepare(grader, job.problem, &err))
-            result = cJSON_CreateObject();
-    }
+    AUTO_RESULT struct result *result = NULL;
+    bool done = grader_make_room(grader, &err);
+
+    if (done && job.source)
+        result = grader_grade(grader, &job, (struct progress_listener){send_progress});
+    else if (done)
+        done = grader_prepare(grader, job.problem, &err);
 
     /* If the disk filled up meanwhile, the result may say more of that than of the job. */
-    if (grader_make_room(grader, &err) && result) {
-        send_member("result", result);
-    } else {
-        cJSON_Delete(result);
+    if (grader_make_room(grader, &err) && done)
+        send_member("result", result ? result_to_json(result) : cJSON_CreateObject());
+    else
         send_error(&err);
-    }
 
     grader_tidy(grader);
     job_release(&job);

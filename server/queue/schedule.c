@@ -45,7 +45,6 @@ struct kind {
 static bool make_grading(struct claim *claim, struct error *err)
 {
     const struct library *library = snapshot_library(claim->snapshot);
-    const cJSON *run = json_member(claim->row, "run");
     struct job *job = &claim->task.job;
 
     job->problem = library_get(library, json_string(claim->row, "problem", ""));
@@ -57,7 +56,7 @@ static bool make_grading(struct claim *claim, struct error *err)
     job->file_name = json_string(claim->row, "file_name", "");
     job->wants_ptx = true;
     job->wants_sass = row_integer(claim->row, "wants_sass") != 0;
-    job->run = cJSON_IsObject(run) ? run : NULL;
+    job->run = sizes_read_run(json_member(claim->row, "run"));
     job->sibling = library_sibling(library, job->problem);
     if (job->sibling && !courses_show_everyone(claim->schedule->store, job->sibling))
         job->sibling = NULL;
@@ -348,6 +347,7 @@ void task_free(struct task *task)
 {
     struct claim *claim = (struct claim *)task;
 
+    free((struct sizes *)task->job.run);
     cJSON_Delete(task->foregone);
     cJSON_Delete(claim->row);
     snapshot_release(claim->snapshot);

@@ -59,8 +59,10 @@ static bool read_optional(const cJSON *body, const char *key, int type, const cJ
     return true;
 }
 
-static bool read_upload(const cJSON *body, struct upload *upload, struct error *err)
+static bool read_upload(const cJSON *body, struct upload *upload, struct sizes *sizes,
+                        struct error *err)
 {
+    const cJSON *run;
     const cJSON *file_name;
     const cJSON *key;
     const cJSON *device;
@@ -73,13 +75,15 @@ static bool read_upload(const cJSON *body, struct upload *upload, struct error *
     if (!read_optional(body, "file_name", cJSON_String, &file_name, err) ||
         !read_optional(body, "request_key", cJSON_String, &key, err) ||
         !read_optional(body, "device", cJSON_String, &device, err) ||
-        !read_optional(body, "run", cJSON_Object, &upload->run, err))
+        !read_optional(body, "run", cJSON_Object, &run, err))
         return false;
 
     const cJSON *sass = json_member(body, "sass");
     if (sass && !cJSON_IsNull(sass) && !cJSON_IsBool(sass))
         return fail_input(err, "\"sass\" must be true or false");
 
+    *sizes = sizes_from_json(run);
+    upload->run = run ? sizes : NULL;
     upload->wants_sass = cJSON_IsTrue(sass);
     upload->length = strlen(upload->bytes);
     upload->file_name = cJSON_GetStringValue(file_name);
@@ -96,10 +100,11 @@ bool api_submit(struct request *request, struct error *err)
     AUTO_JSON cJSON *submission = NULL;
     struct moment moment;
     struct upload upload;
+    struct sizes sizes;
     int64_t id;
 
     if (!json_parse_small(text_string(&request->body), request->body.length, &body, err) ||
-        !read_upload(body, &upload, err) || !resource_submit(request, &upload, &id, err) ||
+        !read_upload(body, &upload, &sizes, err) || !resource_submit(request, &upload, &id, err) ||
         !resource_submission(request, id, &submission, &moment, err))
         return false;
 

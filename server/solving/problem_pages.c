@@ -7,7 +7,6 @@
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static void add_examples(cJSON *view, const cJSON *description)
@@ -113,30 +112,6 @@ static void add_typed_source(struct text *source, const struct text *typed)
     }
 }
 
-/* Reads "M = 3, N = 1,024": a comma between digits only groups them. */
-static bool read_sizes(const char *typed, cJSON *sizes, struct error *err)
-{
-    for (const char *next = typed; *(next += strspn(next, " ,;"));) {
-        AUTO_FREE char *name = xstrndup(next, strcspn(next, " =,;"));
-        AUTO_TEXT struct text digits = {0};
-        char *end;
-
-        next += strlen(name);
-        next += strspn(next, " =");
-        for (; *next && !strchr(" ;", *next) && (*next != ',' || isdigit((unsigned char)next[1]));
-             next++) {
-            if (*next != ',' && *next != '_')
-                text_add_char(&digits, *next);
-        }
-
-        double value = strtod(text_string(&digits), &end);
-        if (digits.length == 0 || *end || json_member(sizes, name))
-            return fail_input(err, "give each size once, as in N = 1000, or none for the examples");
-        json_add_number(sizes, name, value);
-    }
-    return true;
-}
-
 bool page_submit(struct request *request, struct error *err)
 {
     const struct form_field *file = form_field(&request->form, "file");
@@ -144,12 +119,12 @@ bool page_submit(struct request *request, struct error *err)
     struct upload upload = {.problem = request->parameter,
                             .device = form_string(&request->form, "device")};
     AUTO_TEXT struct text source = {0};
-    AUTO_JSON cJSON *sizes = cJSON_CreateObject();
+    struct sizes sizes;
     int64_t id;
 
     if (string_equal(form_string(&request->form, "action"), "run")) {
-        upload.run = sizes;
-        if (!read_sizes(form_string(&request->form, "sizes"), sizes, err))
+        upload.run = &sizes;
+        if (!sizes_parse(form_string(&request->form, "sizes"), &sizes, err))
             return false;
     }
 

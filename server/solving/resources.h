@@ -29,7 +29,7 @@ struct upload {
     const char *file_name; /* may be NULL */
     const char *bytes;
     size_t length;
-    const cJSON *run;        /* as a job's; NULL for a ranked submission */
+    const struct sizes *run; /* as a job's; NULL for a ranked submission */
     const char *request_key; /* may be NULL */
     const char *device;      /* for queue_find_device; NULL or empty for the usual one */
     bool wants_sass;

@@ -200,7 +200,6 @@ bool page_report(struct request *request, struct error *err)
 
 bool page_ask_for_sass(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *examples = cJSON_CreateObject();
     AUTO_JSON cJSON *submission = NULL;
     AUTO_FREE char *source = NULL;
     struct moment moment;
@@ -217,7 +216,7 @@ bool page_ask_for_sass(struct request *request, struct error *err)
         .file_name = json_string(submission, "file_name", NULL),
         .bytes = source,
         .length = strlen(source),
-        .run = examples,
+        .run = &(struct sizes){0},
         .device = json_string(device, "name", NULL),
         .wants_sass = true,
     };

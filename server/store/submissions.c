@@ -73,7 +73,8 @@ static bool insert_submission(sqlite3 *writer, const struct user *user,
                               const struct new_submission *submission, struct receipt *receipt,
                               struct error *err)
 {
-    AUTO_FREE char *run = submission->run ? json_print(submission->run) : NULL;
+    AUTO_JSON cJSON *sizes = submission->run ? sizes_to_json(submission->run) : NULL;
+    AUTO_FREE char *run = sizes ? json_print(sizes) : NULL;
     AUTO_JSON cJSON *earlier = NULL;
 
     if (!sql_run_one(writer,

@@ -2,6 +2,7 @@
  * function returns. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "server/store/accounts.h"
 
 /* What one user may send; 0 for no limit. */
@@ -16,7 +17,7 @@ struct new_submission {
     const char *problem;
     const char *file_name;
     const char *source;
-    const cJSON *run;        /* as a job's; NULL for a ranked one */
+    const struct sizes *run; /* as a job's; NULL for a ranked one */
     const char *request_key; /* may be NULL */
     const char *device;      /* the type that it waits for; NULL for the server's usual one */
     struct quota quota;

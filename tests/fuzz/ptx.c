@@ -89,6 +89,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     region_table_free(&memory);
 
     /* The judge's other reader of PTX. */
-    cJSON_Delete(listing_json(ptx));
+    struct code code = listing_of_ptx(ptx);
+    code_free(&code);
     return 0;
 }

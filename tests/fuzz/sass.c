@@ -9,9 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO_FREE char *disassembly = fuzz_string(data, size);
     bool cut;
-    AUTO_JSON cJSON *functions = sass_json(disassembly, &cut);
-    AUTO_FREE char *printed = json_print(functions);
+    struct result_sass sass = {.code = sass_read(disassembly, &cut)};
+    AUTO_FREE char *printed = result_print(&(struct result){.sass = &sass});
 
+    code_free(&sass.code);
     REQUIRE(utf8_is_valid(printed, strlen(printed)));
     return 0;
 }

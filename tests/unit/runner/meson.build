@@ -1,5 +1,6 @@
 foreach name : [
-  'attribution', 'occupancy', 'outline', 'pattern', 'problem', 'referee', 'streams', 'timing',
+  'attribution', 'occupancy', 'outline', 'pattern', 'problem', 'referee', 'result', 'streams',
+  'timing',
 ]
   test(
     'runner-' + name,
