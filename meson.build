@@ -26,8 +26,11 @@ root = include_directories('.')
 embed = find_program('tools/embed.py')
 
 cjson = dependency('libcjson')
+csv = cc.find_library('csv', has_headers: 'csv.h')
 curl = dependency('libcurl')
 dl = dependency('dl')
+glib = dependency('glib-2.0', version: '>=2.68')
+icu = dependency('icu-i18n')
 maths = cc.find_library('m')
 microhttpd = dependency('libmicrohttpd')
 nats = dependency('libnats')
@@ -36,7 +39,7 @@ sodium = dependency('libsodium')
 sqlite = dependency('sqlite3', version: '>=3.37')
 threads = dependency('threads')
 yaml = dependency('yaml-0.1')
-zlib = dependency('zlib')
+zip = dependency('libzip')
 
 # Dependencies point one way: each folder uses only those above it.
 subdir('base')
@@ -52,6 +55,17 @@ judge = executable(
   dependencies: cli_dependencies,
   install: true,
   install_rpath: '$ORIGIN/../lib/judge',
+)
+
+# For the tarball. ICU's shared libraries would bring along libstdc++, which needs a newer glibc than
+# anything else that the judge uses.
+executable(
+  'judge-portable',
+  cli_sources,
+  dependencies: cli_dependencies,
+  link_args: ['-l:libicui18n.a', '-l:libicuuc.a', '-l:libicudata.a', '-l:libstdc++.a'],
+  build_rpath: '$ORIGIN/../lib/judge',
+  build_by_default: false,
 )
 
 # The binary writes its own man page, from the tables that its help comes from.

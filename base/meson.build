@@ -27,9 +27,10 @@ base = declare_dependency(
     'base',
     base_sources,
     include_directories: root,
-    dependencies: [cjson, maths, yaml, zlib],
+    implicit_include_directories: false,  # csv.h and zip.h here would hide the libraries'
+    dependencies: [cjson, csv, glib, icu, maths, yaml, zip],
     c_args: '-DJUDGE_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   ),
   include_directories: root,
-  dependencies: [cjson, maths, yaml, zlib],
+  dependencies: [cjson, maths, yaml],
 )

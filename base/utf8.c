@@ -1,86 +1,44 @@
 #include "base/utf8.h"
 
+#include "base/memory.h"
+
+#include <glib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 #define REPLACEMENT 0xfffd
 
-static bool is_surrogate(uint32_t code_point)
-{
-    return code_point >= 0xd800 && code_point <= 0xdfff;
-}
+/* ICU's confidence grows with the number of non-ASCII characters. It is sure of UTF-8 only from the
+ * fourth, and would read a file with one "é" as Latin-1. So it is shown the file this often. */
+#define SAMPLE_COPIES 4
 
 size_t utf8_decode(const char *bytes, size_t available, uint32_t *code_point)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    gunichar character = g_utf8_get_char_validated(bytes, (gssize)available);
 
-    if (available == 0)
+    if (!g_unichar_validate(character))
         return 0;
 
-    unsigned char lead = (unsigned char)bytes[0];
-    if (lead < 0x80) {
-        *code_point = lead;
-        return 1;
-    }
-
-    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || length > available)
-        return 0;
-
-    uint32_t value = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3f);
-    }
-    if (value < smallest[length] || value > 0x10ffff || is_surrogate(value))
-        return 0;
-
-    *code_point = value;
-    return length;
+    *code_point = character;
+    return (size_t)g_unichar_to_utf8(character, NULL);
 }
 
 void utf8_encode(struct text *text, uint32_t code_point)
 {
-    static const unsigned char leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int trailing = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    char bytes[6];
 
-    text_add_char(text, (char)(leads[trailing] | code_point >> (6 * trailing)));
-    while (trailing-- > 0)
-        text_add_char(text, (char)(0x80 | (code_point >> (6 * trailing) & 0x3f)));
+    text_add_bytes(text, bytes, (size_t)g_unichar_to_utf8(code_point, bytes));
 }
 
 bool utf8_is_valid(const char *bytes, size_t length)
 {
-    for (size_t at = 0; at < length;) {
-        uint32_t code_point = 0;
-
-        at += utf8_decode(bytes + at, length - at, &code_point);
-        if (code_point == 0)
-            return false;
-    }
-    return true;
-}
-
-/* Reads one character and steps past it; a malformed byte reads as `malformed`. */
-static uint32_t next_character(const char *bytes, size_t length, size_t *at, uint32_t malformed)
-{
-    uint32_t code_point = malformed;
-    size_t used = utf8_decode(bytes + *at, length - *at, &code_point);
-
-    *at += used ? used : 1;
-    return code_point;
+    return g_utf8_validate_len(bytes, length, NULL);
 }
 
 char *utf8_repair(const char *bytes, size_t length)
 {
-    struct text result = {0};
-
-    for (size_t at = 0; at < length;) {
-        uint32_t code_point = next_character(bytes, length, &at, REPLACEMENT);
-
-        utf8_encode(&result, code_point ? code_point : REPLACEMENT);
-    }
-    return text_take(&result);
+    return g_utf8_make_valid(bytes, (gssize)length);
 }
 
 static bool is_control(uint32_t code_point)
@@ -90,61 +48,76 @@ static bool is_control(uint32_t code_point)
 
     if (code_point == '\n' || code_point == '\t')
         return false;
-    return code_point < 0x20 || (code_point >= 0x7f && code_point < 0xa0) || sets_direction;
+    return g_unichar_iscntrl(code_point) || sets_direction;
 }
 
 char *utf8_printable(const char *string)
 {
-    size_t length = strlen(string);
+    AUTO_FREE char *valid = utf8_repair(string, strlen(string));
     struct text result = {0};
 
-    for (size_t at = 0; at < length;) {
-        uint32_t code_point = next_character(string, length, &at, REPLACEMENT);
+    for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
+        uint32_t code_point = g_utf8_get_char(next);
 
-        if (code_point != '\r' || string[at] != '\n')
+        if (code_point != '\r' || next[1] != '\n')
             utf8_encode(&result, is_control(code_point) ? REPLACEMENT : code_point);
     }
     return text_take(&result);
 }
 
-static uint32_t utf16_unit(const unsigned char *bytes, bool big_endian)
+/* The encodings to choose from; the earlier wins a tie. ICU knows more, but takes Western names for
+ * Latin-2. It gives a confidence of 10 to a multi-byte encoding that is merely possible. */
+static const struct {
+    const char *name;
+    int least_confidence;
+} encodings[] = {
+    {"UTF-16LE", 11}, {"UTF-16BE", 11}, {"UTF-8", 1},      {"ISO-8859-1", 1}, {"windows-1252", 1},
+    {"GB18030", 11},  {"Big5", 11},     {"Shift_JIS", 11}, {"EUC-KR", 11},
+};
+
+/* The one that ICU finds likeliest, or NULL if none fits. */
+static const char *encoding_of(const char *bytes, size_t length)
 {
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
+    AUTO_TEXT struct text sample = {0};
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = ucsdet_open(&status);
+    const char *found = NULL;
+    int32_t best = 0;
+    int32_t count = 0;
 
-static void add_utf16(struct text *text, const unsigned char *bytes, size_t length)
-{
-    bool big_endian = bytes[0] == 0xfe;
+    for (int i = 0; i < SAMPLE_COPIES; i++)
+        text_add_bytes(&sample, bytes, length);
+    ucsdet_setText(detector, text_string(&sample), (int32_t)sample.length, &status);
 
-    for (size_t at = 2; at + 1 < length; at += 2) {
-        uint32_t unit = utf16_unit(bytes + at, big_endian);
-        uint32_t next = at + 3 < length ? utf16_unit(bytes + at + 2, big_endian) : 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        for (int32_t j = 0; j < count; j++) {
+            int32_t confidence = ucsdet_getConfidence(matches[j], &status);
 
-        if ((unit & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            unit = 0x10000 + ((unit & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
+            if (string_equal(ucsdet_getName(matches[j], &status), encodings[i].name) &&
+                confidence >= encodings[i].least_confidence && confidence > best) {
+                found = encodings[i].name;
+                best = confidence;
+            }
         }
-        utf8_encode(text, is_surrogate(unit) ? REPLACEMENT : unit);
     }
-}
-
-static bool has_mark(const char *bytes, size_t length, const char *mark)
-{
-    return length >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+    ucsdet_close(detector);
+    return found;
 }
 
 char *utf8_from_file(const char *bytes, size_t length)
 {
-    AUTO_TEXT struct text result = {0};
+    const char *encoding = encoding_of(bytes, length);
+    size_t room = 4 * length + 1;
+    AUTO_FREE char *text = xcalloc(room, 1);
+    UErrorCode status = U_ZERO_ERROR;
 
-    if (has_mark(bytes, length, "\xff\xfe") || has_mark(bytes, length, "\xfe\xff")) {
-        add_utf16(&result, (const unsigned char *)bytes, length);
-    } else {
-        for (size_t at = has_mark(bytes, length, "\xef\xbb\xbf") ? 3 : 0; at < length;)
-            utf8_encode(&result, next_character(bytes, length, &at, (unsigned char)bytes[at]));
-    }
-
-    if (strlen(text_string(&result)) != result.length)
+    if (!encoding)
         return NULL;
-    return text_take(&result);
+
+    int32_t written =
+        ucnv_convert("UTF-8", encoding, text, (int32_t)room, bytes, (int32_t)length, &status);
+    if (U_FAILURE(status) || strlen(text) != (size_t)written)
+        return NULL;
+    return xstrdup(string_starts_with(text, "\ufeff") ? g_utf8_next_char(text) : text);
 }

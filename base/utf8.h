@@ -17,6 +17,6 @@ char *utf8_repair(const char *bytes, size_t length);
  * is dropped. The copy cannot steer a terminal. */
 char *utf8_printable(const char *string);
 
-/* Text as an editor saved it, as UTF-8 without a byte order mark. Reads UTF-16 that has a mark,
- * and takes bytes that are not UTF-8 as Latin-1. NULL if it holds a NUL, and so is not text. */
+/* Text as an editor saved it, as UTF-8 without a byte order mark. ICU tells the encoding and
+ * converts from it. NULL if the bytes are not text. The caller bounds `length` to a few MiB. */
 char *utf8_from_file(const char *bytes, size_t length);

@@ -1,23 +1,23 @@
-/* A ZIP archive, written in memory. */
+/* A ZIP archive, written in memory by libzip. */
 #pragma once
 
 #include "base/error.h"
 #include "base/text.h"
 
 /* Starts as {0}. */
-struct zip {
-    struct text bytes;
-    struct text directory;
-    size_t count;
+struct archive {
+    struct zip *zip;
+    struct zip_source *buffer;
+    size_t total; /* of the files' lengths */
 };
 
 /* `path` is stored as it is, so the caller must make it safe. `modified` is in Unix seconds. More
- * than 65,535 files or 1 GiB is an ERROR_INPUT. */
-bool zip_add(struct zip *zip, const char *path, const char *contents, int64_t modified,
-             struct error *err);
+ * than 1 GiB in all is an ERROR_INPUT. */
+bool archive_add(struct archive *archive, const char *path, const char *contents, int64_t modified,
+                 struct error *err);
 
-/* Completes `bytes`. Nothing may be added afterwards. */
-void zip_finish(struct zip *zip);
-void zip_free(struct zip *zip);
+/* Appends the bytes of an archive that has at least one file. Nothing may be added afterwards. */
+bool archive_finish(struct archive *archive, struct text *out, struct error *err);
+void archive_free(struct archive *archive);
 
-#define AUTO_ZIP __attribute__((cleanup(zip_free)))
+#define AUTO_ARCHIVE __attribute__((cleanup(archive_free)))

@@ -31,16 +31,19 @@ add_licences() {
 meson install -C "$build" --no-rebuild --quiet --strip --destdir "$stage/installed"
 mv "$(dirname "$(dirname "$(find "$stage/installed" -path '*/bin/judge')")")" "$top"
 
+ninja -C "$build" judge-portable >&2
+install -s "$build/judge-portable" "$top/bin/judge"
+
 bubblewrap=$(command -v bwrap)
 install -D -m 755 "$bubblewrap" "$top/libexec/judge/bwrap"
 
 mkdir -p "$top/lib/judge"
-ldd "$build/judge" "$bubblewrap" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | sort -u |
+ldd "$build/judge-portable" "$bubblewrap" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | sort -u |
     grep -v -E "$system_libraries" | while read -r library; do
     install -m 644 "$library" "$top/lib/judge/"
 done
 
-built_in=(codemirror.js katex.min.js KaTeX_Main-Regular.woff2)
+built_in=(codemirror.js katex.min.js KaTeX_Main-Regular.woff2 libicuuc.a)
 libraries=("$top"/lib/judge/*)
 add_licences bwrap "${built_in[@]}" "${libraries[@]##*/}"
 

@@ -5,9 +5,9 @@
 {
     build_packages=(
         gcc g++ libc6-dev meson pkgconf bubblewrap
-        libcjson-dev libcurl4-gnutls-dev libgnutls28-dev libmd4c-dev libmd4c-html0-dev
-        libmicrohttpd-dev libnats-dev libseccomp-dev libsodium-dev libsqlite3-dev libyaml-dev
-        libjs-codemirror libjs-katex fonts-katex tzdata zlib1g-dev
+        libcjson-dev libcsv-dev libcurl4-gnutls-dev libglib2.0-dev libgnutls28-dev libicu-dev
+        libmd4c-dev libmd4c-html0-dev libmicrohttpd-dev libnats-dev libseccomp-dev libsodium-dev
+        libsqlite3-dev libyaml-dev libzip-dev libjs-codemirror libjs-katex fonts-katex tzdata
     )
     test_packages=(
         libcmocka-dev python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium

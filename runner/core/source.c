@@ -3,135 +3,9 @@
 #include "base/file.h"
 #include "base/utf8.h"
 
-#include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 
 #define NAME_LIMIT 100
-
-/* UTF-16 with no byte order mark shows by the NUL beside each ASCII character. Gives the mark that
- * the bytes lack, or "". */
-static const char *missing_mark(const char *bytes, size_t length)
-{
-    size_t zeros[2] = {0};
-
-    if (length < 2 || length % 2 || (unsigned char)bytes[0] >= 0xfe)
-        return "";
-
-    for (size_t i = 0; i < length; i++)
-        zeros[i % 2] += bytes[i] == '\0' && bytes[i ^ 1] != '\0';
-    if (zeros[1] > length / 4)
-        return "\xff\xfe";
-    return zeros[0] > length / 4 ? "\xfe\xff" : "";
-}
-
-/* Appends the bytes as UTF-8, unless the encoding is not installed or they are not in it. */
-static bool convert(iconv_t from, const char *bytes, size_t length, struct text *out)
-{
-    size_t room = 4 * length;
-    AUTO_FREE char *converted = xcalloc(room + 1, 1);
-    char *input = (char *)bytes;
-    char *end = converted;
-
-    if ((intptr_t)from == -1 || iconv(from, &input, &length, &end, &room) == (size_t)-1)
-        return false;
-
-    text_add_bytes(out, converted, end - converted);
-    return true;
-}
-
-static void converter_close(iconv_t *converter)
-{
-    if ((intptr_t)*converter != -1)
-        iconv_close(*converter);
-}
-
-#define AUTO_CONVERTER __attribute__((cleanup(converter_close)))
-
-/* Most Latin-1 is valid GBK too. But its accents stand among ASCII letters, and Chinese is pairs of
- * high bytes. */
-static bool looks_chinese(const unsigned char *line, size_t length)
-{
-    int balance = 0;
-
-    for (size_t at = 0; at + 1 < length; at++) {
-        if (line[at] < 0x80)
-            continue;
-
-        unsigned char before = at > 0 ? line[at - 1] : ' ';
-        unsigned char after = at + 2 < length ? line[at + 2] : ' ';
-        bool is_in_word = isalpha(before) && after < 0x80;
-
-        balance += line[at + 1] >= 0x80 && !is_in_word ? 1 : -1;
-        at++;
-    }
-    return balance >= 0;
-}
-
-/* In GBK, Big5 and Shift JIS a character's second byte can be that of a backslash. Left as one at
- * the end of a comment, it would swallow the next line. */
-static bool ends_in_false_backslash(const char *line, size_t length)
-{
-    return length >= 2 && line[length - 1] == '\\' && (unsigned char)line[length - 2] >= 0x80;
-}
-
-static void add_legacy_line(struct text *text, const char *line, size_t length, iconv_t chinese,
-                            iconv_t western)
-{
-    bool has_false_backslash = ends_in_false_backslash(line, length);
-
-    if ((has_false_backslash || looks_chinese((const unsigned char *)line, length)) &&
-        convert(chinese, line, length, text))
-        return;
-
-    length -= has_false_backslash;
-    if (convert(western, line, length, text))
-        return;
-
-    for (size_t i = 0; i < length; i++)
-        utf8_encode(text, (unsigned char)line[i]);
-}
-
-/* Line by line, since pasting mixes encodings in one file. */
-static char *from_legacy(const char *bytes)
-{
-    AUTO_CONVERTER iconv_t chinese = iconv_open("UTF-8", "GB18030");
-    AUTO_CONVERTER iconv_t western = iconv_open("UTF-8", "WINDOWS-1252");
-    struct text text = {0};
-
-    for (const char *line = bytes; *line;) {
-        size_t length = strcspn(line, "\r\n");
-        size_t ending = strspn(line + length, "\r\n");
-
-        if (utf8_is_valid(line, length))
-            text_add_bytes(&text, line, length);
-        else
-            add_legacy_line(&text, line, length, chinese, western);
-
-        text_add_bytes(&text, line + length, ending);
-        line += length + ending;
-    }
-    return text_take(&text);
-}
-
-/* NULL if the bytes are not text. */
-static char *to_utf8(const char *bytes, size_t length)
-{
-    AUTO_TEXT struct text marked = {0};
-
-    if (utf8_is_valid(bytes, length))
-        return xstrndup(bytes, length);
-
-    text_add(&marked, missing_mark(bytes, length));
-    text_add_bytes(&marked, bytes, length);
-
-    const char *start = text_string(&marked);
-    if (string_starts_with(start, "\xff\xfe") || string_starts_with(start, "\xfe\xff"))
-        return utf8_from_file(start, marked.length);
-    if (strlen(start) != marked.length)
-        return NULL;
-    return from_legacy(string_starts_with(start, "\xef\xbb\xbf") ? start + 3 : start);
-}
 
 static bool is_unusual_space(uint32_t code_point)
 {
@@ -194,6 +68,25 @@ static char *with_plain_endings(const char *source)
     return text_take(&text);
 }
 
+/* A comment that ends in a backslash swallows the next line. Nobody puts one straight after a
+ * non-ASCII character: there it is the second byte of a character in GBK, Big5 or Shift JIS. */
+static char *without_false_backslashes(const char *source)
+{
+    struct text text = {0};
+
+    for (const char *line = source; *line;) {
+        size_t length = strcspn(line, "\r\n");
+        size_t ending = strspn(line + length, "\r\n");
+        bool is_false = memmem(line, length, "//", 2) && line[length - 1] == '\\' &&
+                        (unsigned char)line[length - 2] >= 0x80;
+
+        text_add_bytes(&text, line, length - is_false);
+        text_add_bytes(&text, line + length, ending);
+        line += length + ending;
+    }
+    return text_take(&text);
+}
+
 /* Text has few control characters; a random or compressed file is one tenth of them. */
 static bool looks_binary(const char *text)
 {
@@ -223,15 +116,16 @@ bool source_decode(const char *bytes, size_t length, char **out, struct error *e
     if (!check_size(length, err))
         return false;
 
-    AUTO_FREE char *decoded = to_utf8(bytes, length);
+    AUTO_FREE char *decoded = utf8_from_file(bytes, length);
     if (!decoded)
         return fail_binary(err);
 
     AUTO_FREE char *spaced = with_plain_spaces(decoded);
     AUTO_FREE char *ended = with_plain_endings(spaced);
+    AUTO_FREE char *unjoined = without_false_backslashes(ended);
 
     /* Blogs curl the one pair of quotes that every solution has. */
-    AUTO_FREE char *text = string_replace(ended, "extern \u201cC\u201d", "extern \"C\"");
+    AUTO_FREE char *text = string_replace(unjoined, "extern \u201cC\u201d", "extern \"C\"");
 
     /* Of the text as it is handed on, so that a second decoding finds the same. */
     if (looks_binary(text))

@@ -6,9 +6,9 @@
 
 #define SOURCE_LIMIT (256 * KIB)
 
-/* Gives UTF-8 text with its lines intact, from UTF-8, UTF-16, GBK or Latin-1, and with plain spaces
- * for those of web pages. An empty, binary or oversized file is an ERROR_INPUT
- * that says which. Decoding the result again changes nothing. */
+/* Gives UTF-8 text with its lines intact, and with plain spaces for those of web pages. An empty,
+ * binary or oversized file is an ERROR_INPUT that says which. Decoding the result again changes
+ * nothing. */
 bool source_decode(const char *bytes, size_t length, char **out, struct error *err);
 
 /* Reads and decodes a file; errors name it. */

@@ -198,7 +198,7 @@ static char *safe_name(const char *name)
 struct bundle {
     struct store *store;
     const char *folder;
-    struct zip *zip;
+    struct archive *zip;
     struct text *index;
 };
 
@@ -217,8 +217,8 @@ static bool add_source(const struct bundle *bundle, const cJSON *student, const 
     end_row(bundle->index, &cells);
 
     return submission_read_source(bundle->store, row_integer(mark, "submission"), &source, err) &&
-           zip_add(bundle->zip, path, source, time_from_stamp(json_string(mark, "received_at", "")),
-                   err);
+           archive_add(bundle->zip, path, source,
+                       time_from_stamp(json_string(mark, "received_at", "")), err);
 }
 
 static bool add_sources(const struct bundle *bundle, const cJSON *grades, struct error *err)
@@ -240,7 +240,7 @@ static bool add_sources(const struct bundle *bundle, const cJSON *grades, struct
                 return false;
         }
     }
-    return zip_add(bundle->zip, index_path, text_string(bundle->index), time(NULL), err);
+    return archive_add(bundle->zip, index_path, text_string(bundle->index), time(NULL), err);
 }
 
 bool export_sources(struct request *request, struct error *err)
@@ -248,17 +248,18 @@ bool export_sources(struct request *request, struct error *err)
     AUTO_ASSIGNMENT struct assignment assignment = {0};
     AUTO_JSON cJSON *grades = NULL;
     AUTO_TEXT struct text index = {0};
-    AUTO_ZIP struct zip zip = {0};
+    AUTO_TEXT struct text bytes = {0};
+    AUTO_ARCHIVE struct archive zip = {0};
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err) ||
         !grades_read(request, &assignment.course, assignment.json, &grades, err))
         return false;
 
     AUTO_FREE char *folder = file_name(assignment.json, "sources");
-    if (!add_sources(&(struct bundle){request->site->store, folder, &zip, &index}, grades, err))
+    if (!add_sources(&(struct bundle){request->site->store, folder, &zip, &index}, grades, err) ||
+        !archive_finish(&zip, &bytes, err))
         return false;
 
-    zip_finish(&zip);
     name_download(request, assignment.json, "sources.zip");
-    return respond(request, "application/zip", zip.bytes.data, zip.bytes.length);
+    return respond(request, "application/zip", bytes.data, bytes.length);
 }

@@ -141,7 +141,7 @@ static char find_delimiter(const char *text)
         AUTO_CSV struct csv csv = {0};
         struct error reported_later;
 
-        csv_parse(text, *delimiter, &csv, &reported_later);
+        csv_split(text, *delimiter, &csv, &reported_later);
         size_t known = find_header(&csv).known;
         if (known > most) {
             most = known;
@@ -159,7 +159,7 @@ static bool find_layout(const struct csv *csv, struct layout *out, struct error 
     if (out->known > 0)
         return true;
 
-    while (first < csv->count && csv->rows[first].count == 1 && !csv->rows[first].cells[0][0])
+    while (first < csv->count && csv->rows[first].count == 0)
         first++;
     if (first == csv->count)
         return fail_input(err, "the roster is empty");
@@ -334,7 +334,7 @@ bool roster_read(const char *text, cJSON **out, struct error *err)
 
     if (strlen(text) > ROSTER_LIMIT)
         return fail_input(err, "the roster is larger than %s", bytes_label(ROSTER_LIMIT).text);
-    if (!csv_parse(text, find_delimiter(text), &csv, err) || !find_layout(&csv, &layout, err))
+    if (!csv_split(text, find_delimiter(text), &csv, err) || !find_layout(&csv, &layout, err))
         return false;
 
     cJSON_AddItemToObject(roster, "columns", describe_columns(&csv, &layout));

@@ -6,8 +6,9 @@ from serving import NEGATE, Server, add_negate
 
 CRLF = NEGATE.replace("\n", "\r\n")
 CHINESE = "// 取负数\n" + NEGATE
+JAPANESE = "// 符号を反転する機能\n" + NEGATE
 GERMAN = "// Größe, Länge, café, éléments\n" + NEGATE
-FALSE_BACKSLASH = "// 运算昞\n" + NEGATE
+MACRO = "#define MINUS(x)\xa0\\\n    (-(x))\n" + NEGATE.replace("-x[i]", "MINUS(x[i])")
 
 # The bytes, and the text that they stand for.
 FORMS = {
@@ -21,9 +22,9 @@ FORMS = {
     "utf-16-le with no mark": (CHINESE.encode("utf-16-le"), CHINESE),
     "utf-16-be with no mark": (CHINESE.encode("utf-16-be"), CHINESE),
     "gbk": (CHINESE.encode("gbk"), CHINESE),
-    "gbk with a backslash's byte": (FALSE_BACKSLASH.encode("gbk"), FALSE_BACKSLASH),
+    "shift jis with a backslash's byte": (JAPANESE.encode("shift_jis"), JAPANESE),
     "latin-1": (GERMAN.encode("latin-1"), GERMAN),
-    "mixed": ("// λ\n".encode() + GERMAN.encode("latin-1"), "// λ\n" + GERMAN),
+    "a macro in latin-1": (MACRO.encode("latin-1"), MACRO.replace("\xa0", " ")),
     "non-breaking spaces": (NEGATE.replace(" ", "\xa0").encode(), NEGATE),
     "non-breaking spaces in latin-1": (NEGATE.replace(" ", "\xa0").encode("latin-1"), NEGATE),
     "zero-width spaces": (NEGATE.replace("(", "\u200b(").encode(), NEGATE),
@@ -46,8 +47,13 @@ def test_each_form_is_stored_as_the_text_that_it_stands_for(judge):
                 assert student.get(f"/api/submissions/{number}/source").text == text, form
 
 
-def test_a_file_with_many_faults_at_once_is_accepted(judge):
-    saved = "// 运算昞\r\n".encode("gbk") + CRLF.replace(" ", "\xa0").rstrip().encode()
+@pytest.mark.parametrize("saved", [
+    MACRO.encode("latin-1"),
+    "// 运算昞\r\n".encode("gbk") + CRLF.replace(" ", "\xa0").rstrip().encode("latin-1"),
+    "// λ\n".encode() + GERMAN.encode("latin-1"),
+], ids=["a macro goes on after a non-breaking space", "a comment ends in a backslash's byte",
+        "comments in two encodings"])
+def test_an_awkward_file_is_accepted(judge, saved):
     result = judge.test(judge.write("Negate (1).cu", saved), "--problems", add_negate(judge))
 
     assert (result["problem"], result["verdict"]) == ("negate", "accepted")

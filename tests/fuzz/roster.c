@@ -14,7 +14,7 @@ static void write_cell(const char *cell)
     struct error err;
 
     csv_add_row(&line, (const char *const[]){"first", cell, "last"}, 3);
-    REQUIRE(csv_parse(line.data, ',', &csv, &err) && csv.count == 1 && csv.rows[0].count == 3);
+    REQUIRE(csv_split(line.data, ',', &csv, &err) && csv.count == 1 && csv.rows[0].count == 3);
     REQUIRE(csv.rows[0].cells[1][0] != '=' && csv.rows[0].cells[1][0] != '@');
 }
 

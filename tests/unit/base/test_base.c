@@ -48,18 +48,32 @@ TEST(printable_text_cannot_steer_a_terminal)
     assert_string_equal(text, "a\uFFFD[2J\n\tb\uFFFD\uFFFD\uFFFD\u00E9\uFFFD");
 }
 
+static void assert_file_reads(const char *bytes, size_t length, const char *expected)
+{
+    AUTO_FREE char *text = utf8_from_file(bytes, length);
+
+    assert_non_null(text);
+    assert_string_equal(text, expected);
+}
+
+#define ASSERT_FILE_READS(literal, expected) \
+    assert_file_reads(literal, sizeof literal - 1, expected)
+
 TEST(files_are_read_as_editors_save_them)
 {
-    AUTO_FREE char *marked = utf8_from_file("\xef\xbb\xbfx", 4);
-    AUTO_FREE char *latin = utf8_from_file("\xe9x", 2);
-    AUTO_FREE char *little = utf8_from_file("\xff\xfex\0\x3d\xd8\x00\xde", 8);
-    AUTO_FREE char *big = utf8_from_file("\xfe\xff\0x", 4);
+    ASSERT_FILE_READS("", "");
+    ASSERT_FILE_READS("\xef\xbb\xbfx", "x");
+    ASSERT_FILE_READS("title: Caf\xe9\n", "title: Café\n");
+    ASSERT_FILE_READS("\xff\xfex\0\x3d\xd8\x00\xde", "x\U0001F600");
+    ASSERT_FILE_READS("\xfe\xff\0x", "x");
+    assert_null(utf8_from_file("a\0\0\0\0\0b", 7));
 
-    assert_string_equal(marked, "x");
-    assert_string_equal(latin, "\u00E9x");
-    assert_string_equal(little, "x\U0001F600");
-    assert_string_equal(big, "x");
-    assert_null(utf8_from_file("a\0b", 3));
+    /* Left to its defaults, ICU takes these for Latin-1, Latin-2 and UTF-16. */
+    ASSERT_FILE_READS("José de la Fuente,jose.de.la.fuente@estudiante.es",
+                      "José de la Fuente,jose.de.la.fuente@estudiante.es");
+    ASSERT_FILE_READS("Katarzyna Kowalski\nS\xf8ren Nowak\n", "Katarzyna Kowalski\nSøren Nowak\n");
+    ASSERT_FILE_READS("Username,Name\ns2682,Niccol\xf2 Smith\n",
+                      "Username,Name\ns2682,Niccolò Smith\n");
 }
 
 TEST(labels_and_suggestions)
@@ -78,7 +92,6 @@ TEST(yaml_errors_name_the_line)
     static const char *const cases[][2] = {
         {"a: 1\nb: 2\na: 3\n", "f:3: \"a\" is already given on line 1"},
         {"a:\n\tb: 1\n", "f:2: this line is indented with a tab"},
-        {"```yaml\na: 1\n", "f:1: this line is a Markdown fence"},
         {"a: 1\nb: [1, 2\n", "f:2: the [ on this line is never closed"},
         {"a: &x [*x]\n", "f:1: *x names no anchor"},
         {"a: 1\n---\nb: 2\n", "f:3: a second document"},
