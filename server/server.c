@@ -133,14 +133,9 @@ const char *server_url(const struct server *server)
     return server->url;
 }
 
-cJSON *server_devices(const struct server *server)
+struct queue *server_queue(const struct server *server)
 {
-    return queue_devices(server->site.queue);
-}
-
-const struct device *server_device(const struct server *server)
-{
-    return queue_device(server->site.queue);
+    return server->site.queue;
 }
 
 enum sign_up server_sign_up(const struct server *server)

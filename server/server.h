@@ -23,6 +23,7 @@
 #include "server/http/links.h"
 #include "server/http/policy.h"
 #include "server/nats/settings.h"
+#include "server/queue/queue.h"
 #include "server/store/submissions.h"
 #include "server/telemetry/log.h"
 
@@ -49,7 +50,6 @@ bool server_run(struct server *server, int stop_descriptor, struct error *err);
 
 /* Where a browser on this machine finds it: "http://127.0.0.1:8080". */
 const char *server_url(const struct server *server);
-cJSON *server_devices(const struct server *server); /* as queue_devices */
-const struct device *server_device(const struct server *server);
+struct queue *server_queue(const struct server *server);
 enum sign_up server_sign_up(const struct server *server);
 struct store *server_store(const struct server *server);

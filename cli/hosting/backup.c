@@ -5,56 +5,67 @@
 #include "cli/hosting/config.h"
 #include "cli/terminal/terminal.h"
 
-static void print_count(const cJSON *summary, const char *key, const char *noun)
+static void print_count(int64_t count, const char *noun)
 {
-    uint64_t count = (uint64_t)json_number(summary, key, 0);
-
-    print(STYLE_PLAIN, "%s %s%s, ", count_label(count).text, noun, count == 1 ? "" : "s");
+    print(STYLE_PLAIN, "%s %s%s, ", count_label((uint64_t)count).text, noun, count == 1 ? "" : "s");
 }
 
-static void report(const struct invocation *invocation, const char *done, const cJSON *summary)
+static void print_as_json(const struct backup *backup, bool is_restore)
 {
-    const char *replaced = json_string(summary, "replaced", NULL);
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
 
+    json_add_number(json, "bytes", (double)backup->bytes);
+    json_add_number(json, "schema", backup->schema);
+    json_add_number(json, "users", (double)backup->users);
+    json_add_number(json, "submissions", (double)backup->submissions);
+    json_add_string(json, "file", backup->file);
+    if (is_restore)
+        json_add_string(json, "replaced", backup->replaced[0] ? backup->replaced : NULL);
+    print_json(json);
+}
+
+static void report(const struct invocation *invocation, const struct backup *backup,
+                   bool is_restore)
+{
     if (option_given(invocation, OPTION_JSON)) {
-        print_json(summary);
+        print_as_json(backup, is_restore);
         return;
     }
 
-    print(STYLE_PLAIN, "%s %s: ", done, json_string(summary, "file", ""));
-    print_count(summary, "users", "user");
-    print_count(summary, "submissions", "submission");
-    print(STYLE_PLAIN, "%s\n", bytes_label((uint64_t)json_number(summary, "bytes", 0)).text);
-    if (replaced)
-        print(STYLE_PLAIN, "The database that was there is kept in %s\n", replaced);
+    print(STYLE_PLAIN, "%s %s: ", is_restore ? "Restored" : "Saved and checked", backup->file);
+    print_count(backup->users, "user");
+    print_count(backup->submissions, "submission");
+    print(STYLE_PLAIN, "%s\n", bytes_label((uint64_t)backup->bytes).text);
+    if (backup->replaced[0])
+        print(STYLE_PLAIN, "The database that was there is kept in %s\n", backup->replaced);
 }
 
 bool command_backup(struct invocation *invocation, struct error *err)
 {
-    AUTO_JSON cJSON *summary = NULL;
+    struct backup backup;
 
     if (!config_apply(invocation, err))
         return false;
 
     AUTO_FREE char *folder = config_data_folder(invocation);
-    if (!backup_take(folder, invocation->operand, &summary, err))
+    if (!backup_take(folder, invocation->operand, &backup, err))
         return false;
 
-    report(invocation, "Saved and checked", summary);
+    report(invocation, &backup, false);
     return true;
 }
 
 bool command_restore(struct invocation *invocation, struct error *err)
 {
-    AUTO_JSON cJSON *summary = NULL;
+    struct backup backup;
 
     if (!config_apply(invocation, err))
         return false;
 
     AUTO_FREE char *folder = config_data_folder(invocation);
-    if (!backup_restore(invocation->operand, folder, &summary, err))
+    if (!backup_restore(invocation->operand, folder, &backup, err))
         return false;
 
-    report(invocation, "Restored", summary);
+    report(invocation, &backup, true);
     return true;
 }

@@ -69,20 +69,17 @@ static const char *const sign_up_notes[] = {
 
 static void announce_devices(const struct server *server, const struct fleet_settings *fleet)
 {
-    const char *fallback = server_device(server)->fallback;
-    AUTO_JSON cJSON *devices = server_devices(server);
-    const cJSON *device;
+    struct queue *queue = server_queue(server);
+    const char *fallback = queue_device(queue)->fallback;
+    const struct device *device;
 
     if (fallback[0])
         print(STYLE_NOTICE, "No GPU is used: %s\n", fallback);
-    cJSON_ArrayForEach (device, devices) {
-        const char *name = json_string(device, "name", "");
-
-        if (json_number(device, "workers", 0) > 0)
+    for (size_t i = 0; (device = registry_device_at(queue_registry(queue), i)); i++) {
+        if (queue_has_worker(queue, device))
             print(STYLE_PLAIN, "Grading on %s\n",
-                  string_equal(name, EMULATOR_DEVICE_NAME)
-                      ? "the CPU emulator, which ranks by modelled cycles"
-                      : name);
+                  device->kind == DEVICE_CPU ? "the CPU emulator, which ranks by modelled cycles"
+                                             : device->name);
     }
     if (fleet->broker.url)
         print(STYLE_PLAIN, "Other machines can grade with `judge worker --nats URL`\n");

@@ -7,7 +7,7 @@
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"
 #include "runner/problem/problem.h"
-#include "server/store/problem_set.h"
+#include "server/store/revisions.h"
 
 static bool await_check(struct client *client, const struct invocation *invocation,
                         cJSON **revision, struct error *err)

@@ -36,7 +36,7 @@ struct lane {
     char *card; /* NULL unless there are several */
     struct device device;
     struct worker *worker;
-    struct report report;
+    struct worker_status report;
     double rest;
     char *suspect; /* the source that it had in hand when it was last found faulty */
 };
@@ -58,7 +58,7 @@ struct pool {
 static void tell(struct lane *lane)
 {
     struct pool *pool = lane->pool;
-    struct report *report = &lane->report;
+    struct worker_status *report = &lane->report;
 
     if (report->state != WORKER_GONE)
         report->state = report->trouble[0]  ? WORKER_FAULTY

@@ -19,7 +19,7 @@ struct pool_settings {
     void (*feed)(void *context, struct lane *lane);
 
     /* Called on every change, one call at a time. It may not use the pool. */
-    void (*hear)(void *context, const struct report *report);
+    void (*hear)(void *context, const struct worker_status *report);
     void *context;
 };
 

@@ -16,17 +16,17 @@ const char *worker_state_name(enum worker_state state)
     return state_names[state];
 }
 
-const char *report_release(const char *device)
+const char *worker_release(const char *device)
 {
     return string_equal(device, EMULATOR_DEVICE_NAME) ? JUDGE_VERSION " with model " EMULATOR_MODEL
                                                       : JUDGE_VERSION;
 }
 
-cJSON *report_pack(const struct report *report)
+cJSON *worker_status_pack(const struct worker_status *report)
 {
     cJSON *packed = cJSON_CreateObject();
 
-    json_add_string(packed, "release", report_release(report->device));
+    json_add_string(packed, "release", worker_release(report->device));
     json_add_string(packed, "name", report->name);
     json_add_string(packed, "device", report->device);
     json_add_string(packed, "state", worker_state_name(report->state));
@@ -47,10 +47,10 @@ static bool read_label(const cJSON *packed, const char *key, char *out, size_t s
     return string_equal(out, label) && !strpbrk(label, "\n\t");
 }
 
-bool report_unpack(const cJSON *packed, struct report *out)
+bool worker_status_unpack(const cJSON *packed, struct worker_status *out)
 {
     const char *release = json_string(packed, "release", "");
-    struct report report = {
+    struct worker_status report = {
         .delivery = (int)fmax(0, fmin(json_number(packed, "delivery", 0), DELIVERY_LIMIT)),
         .progress = progress_unpack(json_member(packed, "progress")),
     };
@@ -65,7 +65,7 @@ bool report_unpack(const cJSON *packed, struct report *out)
         return false;
     snprintf(report.trouble, sizeof report.trouble, "%s", json_string(packed, "trouble", ""));
 
-    const char *own = report_release(report.device);
+    const char *own = worker_release(report.device);
     if (!string_equal(release, own) && report.state != WORKER_GONE) {
         report.state = WORKER_FAULTY;
         report.device[0] = report.ticket[0] = '\0';

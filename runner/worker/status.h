@@ -15,7 +15,7 @@ enum worker_state {
     WORKER_GONE,
 };
 
-struct report {
+struct worker_status {
     char name[96];
     char device[128]; /* empty until its device has been found */
     enum worker_state state;
@@ -29,9 +29,9 @@ const char *worker_state_name(enum worker_state state);
 
 /* What a worker with that device must have in common with the server: the release and, for the
  * emulator, the timing model. */
-const char *report_release(const char *device);
+const char *worker_release(const char *device);
 
-cJSON *report_pack(const struct report *report);
+cJSON *worker_status_pack(const struct worker_status *report);
 
 /* False for what is no report. A worker of another release comes out as faulty, with no device. */
-bool report_unpack(const cJSON *packed, struct report *out);
+bool worker_status_unpack(const cJSON *packed, struct worker_status *out);

@@ -32,18 +32,20 @@ static void add_notice(const struct request *request, cJSON *view)
 
 static bool add_tokens(const struct request *request, cJSON *view, struct error *err)
 {
-    cJSON *tokens;
+    cJSON *list = cJSON_AddArrayToObject(view, "tokens");
+    AUTO_FREE struct token *tokens = NULL;
+    size_t count;
 
-    if (!token_list(request->site->store, &request->user, &tokens, err))
+    if (!token_list(request->site->store, &request->user, &tokens, &count, err))
         return false;
 
-    for (cJSON *token = tokens->child; token; token = token->next) {
-        const char *created = json_string(token, "created_at", "");
-        AUTO_FREE char *day = xstrndup(created, strcspn(created, "T"));
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE char *day = xstrndup(tokens[i].created_at, strcspn(tokens[i].created_at, "T"));
+        cJSON *row = token_to_json(&tokens[i]);
 
-        json_add_string(token, "created_on", day);
+        json_add_string(row, "created_on", day);
+        cJSON_AddItemToArray(list, row);
     }
-    cJSON_AddItemToObject(view, "tokens", tokens);
     return true;
 }
 
@@ -109,20 +111,21 @@ bool account_change_password(struct request *request, struct error *err)
 bool account_create_token(struct request *request, struct error *err)
 {
     AUTO_FREE char *label = form_trimmed(&request->form, "label");
-    cJSON *token;
+    AUTO_FREE struct token *token = NULL;
+    struct secret secret;
 
     if (!form_check_text(&request->form, err) || !tokens_check_label(label, err) ||
-        !token_create(request->site->store, &request->user, label, &token, err))
+        !token_create(request->site->store, &request->user, label, &token, &secret, err))
         return false;
 
     AUTO_JSON cJSON *view = page_view(request, "Account", NULL);
-    cJSON_AddItemToObject(view, "created", token);
+    json_add_string(cJSON_AddObjectToObject(view, "created"), "token", secret.text);
     return show(request, view, err);
 }
 
 bool account_revoke_token(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *token = NULL;
+    AUTO_FREE struct token *token = NULL;
 
     return tokens_revoke_named(request, &token, err) &&
            respond_redirect(request, "/account?notice=revoked");

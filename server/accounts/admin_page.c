@@ -10,19 +10,20 @@
 
 #define PAGE_SIZE 50
 
-static void describe_user(cJSON *user)
+static void add_account(cJSON *list, const struct account *account)
 {
-    const char *created = json_string(user, "created_at", "");
-    AUTO_FREE char *day = xstrndup(created, strcspn(created, "T"));
-    cJSON *choices = cJSON_AddArrayToObject(user, "roles");
+    AUTO_FREE char *day = xstrndup(account->created_at, strcspn(account->created_at, "T"));
+    cJSON *row = json_append_object(list);
+    cJSON *choices = cJSON_AddArrayToObject(row, "roles");
 
-    json_add_string(user, "created_on", day);
+    json_add_string(row, "name", account->user.name);
+    json_add_string(row, "created_on", day);
+    cJSON_AddBoolToObject(row, "has_password", account->has_password);
     for (enum role role = ROLE_STUDENT; role <= ROLE_ADMIN; role++) {
         cJSON *choice = json_append_object(choices);
 
         json_add_string(choice, "choice", role_name(role));
-        cJSON_AddBoolToObject(choice, "held",
-                              string_equal(role_name(role), json_string(user, "role", "")));
+        cJSON_AddBoolToObject(choice, "held", role == account->user.role);
     }
 }
 
@@ -35,23 +36,23 @@ static bool show(struct request *request, cJSON *view, struct error *err)
 {
     const char *search = request_query(request, "q");
     int64_t offset = 0;
-    cJSON *users;
+    AUTO_FREE struct account *accounts = NULL;
+    size_t count;
 
     /* One more than a page tells whether another follows. */
     if (!request_query_integer(request, "offset", 0, INT32_MAX, &offset, err) ||
-        !user_list(request->site->store, search ? search : "", offset, PAGE_SIZE + 1, &users, err))
+        !accounts_list(request->site->store, search ? search : "", offset, PAGE_SIZE + 1, &accounts,
+                       &count, err))
         return false;
 
     if (offset > 0)
         add_page_link(view, "previous", offset > PAGE_SIZE ? offset - PAGE_SIZE : 0);
-    if (cJSON_GetArraySize(users) > PAGE_SIZE) {
-        cJSON_DeleteItemFromArray(users, PAGE_SIZE);
+    if (count > PAGE_SIZE)
         add_page_link(view, "next", offset + PAGE_SIZE);
-    }
 
-    for (cJSON *user = users->child; user; user = user->next)
-        describe_user(user);
-    cJSON_AddItemToObject(view, "users", users);
+    cJSON *list = cJSON_AddArrayToObject(view, "users");
+    for (size_t i = 0; i < count && i < PAGE_SIZE; i++)
+        add_account(list, &accounts[i]);
     json_add_string(view, "search", search);
     json_add_number(view, "offset", (double)offset);
     return page_respond(request, "accounts/users", view, err);

@@ -8,6 +8,17 @@
 
 #define LABEL_LIMIT 100 /* characters */
 
+cJSON *token_to_json(const struct token *token)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "id", (double)token->id);
+    json_add_string(json, "label", token->label);
+    json_add_string(json, "created_at", token->created_at);
+    json_add_string(json, "last_used_on", token->last_used_on);
+    return json;
+}
+
 bool tokens_check_label(const char *label, struct error *err)
 {
     size_t left = strlen(label);
@@ -27,7 +38,7 @@ bool tokens_check_label(const char *label, struct error *err)
     return true;
 }
 
-bool tokens_revoke_named(struct request *request, cJSON **out, struct error *err)
+bool tokens_revoke_named(struct request *request, struct token **out, struct error *err)
 {
     bool is_current = string_equal(request->parameter, "current");
     int64_t id = request->token_id;
@@ -46,14 +57,20 @@ bool tokens_revoke_named(struct request *request, cJSON **out, struct error *err
 
 bool api_tokens(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *tokens = NULL;
+    AUTO_JSON cJSON *list = cJSON_CreateArray();
+    AUTO_FREE struct token *tokens = NULL;
+    size_t count;
 
-    if (!token_list(request->site->store, &request->user, &tokens, err))
+    if (!token_list(request->site->store, &request->user, &tokens, &count, err))
         return false;
 
-    for (cJSON *token = tokens->child; token; token = token->next)
-        cJSON_AddBoolToObject(token, "current", row_integer(token, "id") == request->token_id);
-    return respond_json(request, tokens);
+    for (size_t i = 0; i < count; i++) {
+        cJSON *json = token_to_json(&tokens[i]);
+
+        cJSON_AddBoolToObject(json, "current", tokens[i].id == request->token_id);
+        cJSON_AddItemToArray(list, json);
+    }
+    return respond_json(request, list);
 }
 
 static bool check_members(const cJSON *body, struct error *err)
@@ -92,7 +109,8 @@ static bool find_owner(struct request *request, const cJSON *body, struct user *
 bool api_create_token(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *body = NULL;
-    AUTO_JSON cJSON *token = NULL;
+    AUTO_FREE struct token *token = NULL;
+    struct secret secret;
     struct user owner;
 
     if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
@@ -101,17 +119,23 @@ bool api_create_token(struct request *request, struct error *err)
 
     const char *label = json_string(body, "label", "");
     if (!tokens_check_label(label, err) || !find_owner(request, body, &owner, err) ||
-        !token_create(request->site->store, &owner, label, &token, err))
+        !token_create(request->site->store, &owner, label, &token, &secret, err))
         return false;
 
-    json_add_string(token, "user", owner.name);
+    AUTO_JSON cJSON *json = token_to_json(token);
+    json_add_string(json, "token", secret.text);
+    json_add_string(json, "user", owner.name);
     request->response.status = MHD_HTTP_CREATED;
-    return respond_json(request, token);
+    return respond_json(request, json);
 }
 
 bool api_revoke_token(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *token = NULL;
+    AUTO_FREE struct token *token = NULL;
 
-    return tokens_revoke_named(request, &token, err) && respond_json(request, token);
+    if (!tokens_revoke_named(request, &token, err))
+        return false;
+
+    AUTO_JSON cJSON *json = token_to_json(token);
+    return respond_json(request, json);
 }

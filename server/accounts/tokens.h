@@ -7,7 +7,9 @@ bool api_tokens(struct request *request, struct error *err);
 bool api_create_token(struct request *request, struct error *err);
 bool api_revoke_token(struct request *request, struct error *err);
 
+cJSON *token_to_json(const struct token *token);
+
 bool tokens_check_label(const char *label, struct error *err);
 
 /* Revokes the viewer's token that the route's parameter names: an id, or "current". */
-bool tokens_revoke_named(struct request *request, cJSON **out, struct error *err);
+bool tokens_revoke_named(struct request *request, struct token **out, struct error *err);

@@ -28,8 +28,8 @@
 struct seat {
     natsSubscription *line;
     int failed_tries;
-    natsMsg *job;       /* with the agent's lock */
-    struct report last; /* with the pool's */
+    natsMsg *job;              /* with the agent's lock */
+    struct worker_status last; /* with the pool's */
 };
 
 struct agent {
@@ -39,10 +39,10 @@ struct agent {
     pthread_mutex_t lock;
 };
 
-static void hear(void *context, const struct report *report)
+static void hear(void *context, const struct worker_status *report)
 {
     struct agent *agent = context;
-    AUTO_JSON cJSON *packed = report_pack(report);
+    AUTO_JSON cJSON *packed = worker_status_pack(report);
     AUTO_FREE char *text = json_print(packed);
     struct seat *seat = agent->seats;
 
@@ -209,7 +209,7 @@ static void feed(void *context, struct lane *lane)
         !jetstream_pull(seat->line, PULL_MILLISECONDS, &message, &err)) {
         if (++seat->failed_tries == QUIET_TRIES)
             log_message(LEVEL_WARNING, "no_server", "%s is waiting for a server of release %s (%s)",
-                        lane_name(lane), report_release(lane_device(lane)->name), err.message);
+                        lane_name(lane), worker_release(lane_device(lane)->name), err.message);
         lane_pause(lane, RETRY_SECONDS);
         return;
     }

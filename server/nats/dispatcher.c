@@ -70,7 +70,7 @@ static void hear_reports(struct dispatcher *dispatcher)
                                 ? natsSubscription_NextMsg(&message, dispatcher->reports,
                                                            count ? 0 : TICK_MILLISECONDS)
                                 : NATS_CONNECTION_CLOSED;
-        struct report report;
+        struct worker_status report;
 
         if (status != NATS_OK && status != NATS_TIMEOUT)
             nats_Sleep(TICK_MILLISECONDS);
@@ -79,7 +79,7 @@ static void hear_reports(struct dispatcher *dispatcher)
 
         AUTO_JSON cJSON *packed = broker_read(message);
         natsMsg_Destroy(message);
-        if (!report_unpack(packed, &report))
+        if (!worker_status_unpack(packed, &report))
             continue;
 
         flights_hear(&dispatcher->flights, &report);

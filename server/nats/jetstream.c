@@ -19,7 +19,7 @@
 
 struct label jetstream_digest(const char *device, const char *text)
 {
-    AUTO_FREE char *whole = xformat("%s\n%s\n%s", report_release(device), device, text);
+    AUTO_FREE char *whole = xformat("%s\n%s\n%s", worker_release(device), device, text);
     unsigned char hash[crypto_hash_sha256_BYTES];
     struct label digest;
 

@@ -5,7 +5,7 @@
  *                              that have had all their deliveries
  *     judge.workers            workers' reports, which are not kept
  *
- * A line is one type of device in one release (see report_release), so no worker is handed another
+ * A line is one type of device in one release (see worker_release), so no worker is handed another
  * release's job. */
 #pragma once
 

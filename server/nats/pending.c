@@ -130,7 +130,7 @@ int flights_waiting(struct flights *flights, const struct device *device)
     return count;
 }
 
-void flights_hear(struct flights *flights, const struct report *report)
+void flights_hear(struct flights *flights, const struct worker_status *report)
 {
     struct flight *flight = find(flights, report->ticket);
 

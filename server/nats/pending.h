@@ -34,7 +34,7 @@ bool flights_launch(struct flights *flights, struct task *task, const struct dev
 /* How many for that device no worker has in hand. */
 int flights_waiting(struct flights *flights, const struct device *device);
 
-void flights_hear(struct flights *flights, const struct report *report);
+void flights_hear(struct flights *flights, const struct worker_status *report);
 
 /* Applies a message of the results' stream, which may hold anything. `*later` says that it cannot
  * be settled yet, and must come again. */

@@ -5,10 +5,14 @@
 
 static bool api_status(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *status = cJSON_CreateObject();
+    AUTO_STATUS struct status status = {0};
 
-    return status_add_figures(request->site, status, err) &&
-           status_add_lists(request->site, status, err) && respond_json(request, status);
+    if (!status_read(request->site, &status, err) ||
+        !status_read_lists(request->site, &status, err))
+        return false;
+
+    AUTO_JSON cJSON *json = status_to_json(&status);
+    return respond_json(request, json);
 }
 
 const struct route operator_routes[] = {

@@ -5,79 +5,83 @@
 #include "server/operating/status.h"
 #include "server/telemetry/metrics.h"
 
-static const char *const worker_states[] = {"starting", "idle", "busy", "draining", "faulty"};
-
-/* A part of the status that is an array has a sample for each device. */
-static const struct gauge {
-    const char *name;
-    const char *part;
-    const char *member;
-    const char *help;
-} gauges[] = {
-    {"judge_queue_length", "queues", "queued", "Submissions that wait for a worker."},
-    {"judge_queue_running", "queues", "running", "Submissions that have been given to a worker."},
-    {"judge_queue_oldest_wait_seconds", "queues", "oldest_wait_seconds",
-     "Age of the oldest submission that waits."},
-    {"judge_checks_queued", "background", "checks", "Problems that wait for their check."},
-    {"judge_regradings_queued", "background", "regradings", "Submissions that wait in rejudges."},
-    {"judge_database_bytes", "storage", "database_bytes", "Size of the database and its log."},
-    {"judge_disk_free_bytes", "storage", "disk_free_bytes", "Room left on the database's disk."},
-    {"judge_disk_bytes", "storage", "disk_bytes", "Size of the database's disk."},
-};
-
-static void write_gauge(struct text *out, const struct gauge *gauge, const cJSON *status)
+static void write_gauge(struct text *out, const char *name, const char *help, double value)
 {
-    const cJSON *part = json_member(status, gauge->part);
-    const cJSON *row;
+    metrics_write_heading(out, name, "gauge", help);
+    metrics_write_sample(out, name, NULL, value);
+}
 
-    metrics_write_heading(out, gauge->name, "gauge", gauge->help);
-    if (!cJSON_IsArray(part)) {
-        metrics_write_sample(out, gauge->name, NULL, json_number(part, gauge->member, 0));
-        return;
+static void write_queues(struct text *out, const struct status *status)
+{
+    static const struct {
+        const char *name;
+        const char *help;
+    } gauges[] = {
+        {"judge_queue_length", "Submissions that wait for a worker."},
+        {"judge_queue_running", "Submissions that have been given to a worker."},
+        {"judge_queue_oldest_wait_seconds", "Age of the oldest submission that waits."},
+    };
+
+    for (size_t gauge = 0; gauge < COUNT_OF(gauges); gauge++) {
+        metrics_write_heading(out, gauges[gauge].name, "gauge", gauges[gauge].help);
+
+        for (size_t i = 0; i < status->queue_count; i++) {
+            const struct device_queue *queue = &status->queues[i];
+            double values[] = {queue->queued, queue->running, queue->oldest_wait_seconds};
+
+            metrics_write_sample(out, gauges[gauge].name, LABELS("device", queue->device),
+                                 values[gauge]);
+        }
     }
+}
 
-    cJSON_ArrayForEach (row, part)
-        metrics_write_sample(out, gauge->name, LABELS("device", json_string(row, "device", "")),
-                             json_number(row, gauge->member, 0));
+/* The devices of the queues and then those of the workers, which may repeat. */
+static const char *device_at(const struct status *status, size_t index)
+{
+    return index < status->queue_count ? status->queues[index].device
+                                       : status->workers[index - status->queue_count].device;
 }
 
 /* A device with work and no worker has its zeros, for an alert to see. */
-static void write_workers(struct text *out, const cJSON *status)
+static void write_workers(struct text *out, const struct status *status)
 {
-    static const char *const parts[] = {"queues", "workers"};
-    AUTO_JSON cJSON *written = cJSON_CreateObject();
-    const cJSON *row;
-
     metrics_write_heading(out, "judge_workers", "gauge", "Workers in each state.");
-    for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        cJSON_ArrayForEach (row, json_member(status, parts[part])) {
-            const char *device = json_string(row, "device", "");
 
-            if (json_member(written, device))
-                continue;
+    for (size_t i = 0; i < status->queue_count + status->worker_count; i++) {
+        const char *device = device_at(status, i);
+        size_t first = 0;
 
-            cJSON_AddTrueToObject(written, device);
-            for (size_t i = 0; i < COUNT_OF(worker_states); i++)
-                metrics_write_sample(out, "judge_workers",
-                                     LABELS("device", device, "state", worker_states[i]),
-                                     status_count_workers(status, device, worker_states[i]));
-        }
+        while (!string_equal(device_at(status, first), device))
+            first++;
+        for (enum worker_state state = 0; first == i && state < WORKER_GONE; state++)
+            metrics_write_sample(out, "judge_workers",
+                                 LABELS("device", device, "state", worker_state_name(state)),
+                                 status_count_workers(status, device, state));
     }
 }
 
 bool scrape_metrics(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *status = cJSON_CreateObject();
+    AUTO_STATUS struct status status = {0};
     AUTO_TEXT struct text out = {0};
 
-    if (!status_add_figures(request->site, status, err))
+    if (!status_read(request->site, &status, err))
         return false;
 
     metrics_write_heading(&out, "judge_build_info", "gauge", "The running release.");
     metrics_write_sample(&out, "judge_build_info", LABELS("version", JUDGE_VERSION), 1);
-    for (size_t i = 0; i < COUNT_OF(gauges); i++)
-        write_gauge(&out, &gauges[i], status);
-    write_workers(&out, status);
+    write_queues(&out, &status);
+    write_gauge(&out, "judge_checks_queued", "Problems that wait for their check.",
+                (double)status.queued_checks);
+    write_gauge(&out, "judge_regradings_queued", "Submissions that wait in rejudges.",
+                (double)status.queued_regradings);
+    write_gauge(&out, "judge_database_bytes", "Size of the database and its log.",
+                (double)status.database_bytes);
+    write_gauge(&out, "judge_disk_free_bytes", "Room left on the database's disk.",
+                (double)status.disk_free_bytes);
+    write_gauge(&out, "judge_disk_bytes", "Size of the database's disk.",
+                (double)status.disk_bytes);
+    write_workers(&out, &status);
 
     /* Prometheus sees no increase in a counter that first appears at 1. */
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)

@@ -19,52 +19,55 @@ static char *describe_wait(int64_t seconds)
     return xformat("%d h %d min", minutes / 60, minutes % 60);
 }
 
-static void describe_queue(cJSON *queue, const cJSON *status)
+static cJSON *describe_queue(const struct device_queue *queue, const struct status *status)
 {
-    const char *device = json_string(queue, "device", "");
-    int able =
-        status_count_workers(status, device, "idle") + status_count_workers(status, device, "busy");
-    int64_t unheld =
-        row_integer(queue, "running") - status_count_workers(status, device, "draining");
+    int able = status_count_workers(status, queue->device, WORKER_IDLE) +
+               status_count_workers(status, queue->device, WORKER_BUSY);
+    int unheld = queue->running - status_count_workers(status, queue->device, WORKER_DRAINING);
+    cJSON *row = device_queue_to_json(queue);
 
-    json_add_number(queue, "able_workers", able);
-    cJSON_AddBoolToObject(queue, "stranded",
-                          able == 0 && row_integer(queue, "queued") + unheld > 0);
-    display_add(queue, "oldest_wait", describe_wait(row_integer(queue, "oldest_wait_seconds")));
+    json_add_number(row, "able_workers", able);
+    cJSON_AddBoolToObject(row, "stranded", able == 0 && queue->queued + unheld > 0);
+    display_add(row, "oldest_wait", describe_wait((int64_t)queue->oldest_wait_seconds));
+    return row;
 }
 
-static void describe_times(const cJSON *rows, const char *member)
+static cJSON *describe_list(const struct listed_submission *submissions, size_t count)
 {
-    for (cJSON *row = rows->child; row; row = row->next)
-        display_add(row, "when", display_time(json_string(row, member, "")));
-}
+    cJSON *rows = cJSON_CreateArray();
 
-static void describe_storage(cJSON *view)
-{
-    const cJSON *storage = json_member(view, "storage");
-    uint64_t room = (uint64_t)row_integer(storage, "disk_free_bytes");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *row = listed_submission_to_json(&submissions[i]);
 
-    json_add_string(view, "database_size",
-                    bytes_label((uint64_t)row_integer(storage, "database_bytes")).text);
-    json_add_string(view, "disk_free", bytes_label(room).text);
-    cJSON_AddBoolToObject(view, "disk_is_low", room < LOW_DISK_BYTES);
+        display_add(row, "when", display_time(submissions[i].time));
+        cJSON_AddItemToArray(rows, row);
+    }
+    return rows;
 }
 
 bool status_page(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Status", NULL);
+    AUTO_STATUS struct status status = {0};
     bool rejudge_due;
 
-    if (!status_add_figures(request->site, view, err) ||
-        !status_add_lists(request->site, view, err) ||
+    if (!status_read(request->site, &status, err) ||
+        !status_read_lists(request->site, &status, err) ||
         !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
 
-    for (cJSON *queue = json_member(view, "queues")->child; queue; queue = queue->next)
-        describe_queue(queue, view);
-    describe_times(json_member(view, "next_up"), "created_at");
-    describe_times(json_member(view, "judge_errors"), "finished_at");
-    describe_storage(view);
+    cJSON *queues = cJSON_AddArrayToObject(view, "queues");
+    for (size_t i = 0; i < status.queue_count; i++)
+        cJSON_AddItemToArray(queues, describe_queue(&status.queues[i], &status));
+
+    json_add(view, "workers", workers_to_json(&status));
+    json_add(view, "next_up", describe_list(status.next_up, status.next_up_count));
+    json_add(view, "judge_errors", describe_list(status.judge_errors, status.judge_error_count));
+    json_add_number(view, "checks", (double)status.queued_checks);
+    json_add_number(view, "regradings", (double)status.queued_regradings);
+    json_add_string(view, "database_size", bytes_label(status.database_bytes).text);
+    json_add_string(view, "disk_free", bytes_label(status.disk_free_bytes).text);
+    cJSON_AddBoolToObject(view, "disk_is_low", status.disk_free_bytes < LOW_DISK_BYTES);
     cJSON_AddBoolToObject(view, "rejudge_due", rejudge_due);
     return page_respond(request, "operating/status", view, err);
 }

@@ -8,25 +8,48 @@
 
 bool api_library(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *library = NULL;
+    AUTO_LISTING struct library_listing listing = {0};
 
-    return resource_library(request, &library, err) && respond_json(request, library);
+    if (!resource_library(request, &listing, err))
+        return false;
+
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
+    cJSON *entries = cJSON_AddArrayToObject(json, "problems");
+    for (size_t i = 0; i < listing.count; i++)
+        cJSON_AddItemToArray(entries, library_entry_to_json(&listing.entries[i], revision_to_json));
+    json_add_string(json, "trouble", listing.trouble);
+    return respond_json(request, json);
+}
+
+static bool respond_revision(struct request *request, const struct revision *revision,
+                             bool is_offered, struct error *err)
+{
+    AUTO_JSON cJSON *json = revision_to_json(revision);
+    cJSON *result;
+
+    if (!column_parse(revision->result, "result", &result, err))
+        return false;
+
+    json_add(json, "result", result);
+    cJSON_AddBoolToObject(json, "offered", is_offered);
+    return respond_json(request, json);
 }
 
 bool api_push(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *body = NULL;
-    AUTO_JSON cJSON *revision = NULL;
+    AUTO_FREE struct revision *revision = NULL;
+    bool is_offered;
     int64_t id;
 
     if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
         !resource_push(request, body, &id, err) ||
-        !problem_set_read_revision(request->site->problems, id, &revision, err))
+        !problem_set_read_revision(request->site->problems, id, &revision, &is_offered, err))
         return false;
 
     request->response.status = MHD_HTTP_ACCEPTED;
     request->response.location = xformat("/api/revisions/%" PRId64, id);
-    return respond_json(request, revision);
+    return respond_revision(request, revision, is_offered, err);
 }
 
 bool api_withdraw(struct request *request, struct error *err)
@@ -57,14 +80,13 @@ bool api_revision(struct request *request, struct error *err)
 
     while (true) {
         struct moment moment = activity_look(request->site->activity, 0);
-        AUTO_JSON cJSON *revision = NULL;
+        AUTO_FREE struct revision *revision = NULL;
+        bool is_offered;
 
-        if (!resource_revision(request, request->parameter, &revision, err))
+        if (!resource_revision(request, &revision, &is_offered, err))
             return false;
-
-        const char *status = json_string(revision, "status", "");
-        if (string_equal(status, "passed") || string_equal(status, "refused") ||
+        if (revision->status >= REVISION_PASSED ||
             !activity_wait(request->site->activity, 0, &moment, deadline))
-            return respond_json(request, revision);
+            return respond_revision(request, revision, is_offered, err);
     }
 }

@@ -8,40 +8,43 @@
 
 #include <inttypes.h>
 
-static void describe_revision(cJSON *revision)
+static cJSON *describe_revision(const struct revision *revision)
 {
-    const char *status = json_string(revision, "status", "");
-    bool passed = string_equal(status, "passed");
-    bool refused = string_equal(status, "refused");
+    cJSON *view = revision_to_json(revision);
 
-    cJSON_AddBoolToObject(revision, "passed", passed);
-    cJSON_AddBoolToObject(revision, "refused", refused);
-    cJSON_AddBoolToObject(revision, "pending", !passed && !refused);
-    cJSON_AddBoolToObject(revision, "pushed", json_string_is(revision, "origin", ORIGIN_PUSH));
-    display_add(revision, "when", display_time(json_string(revision, "created_at", "")));
+    cJSON_AddBoolToObject(view, "passed", revision->status == REVISION_PASSED);
+    cJSON_AddBoolToObject(view, "refused", revision->status == REVISION_REFUSED);
+    cJSON_AddBoolToObject(view, "pending", revision->status < REVISION_PASSED);
+    cJSON_AddBoolToObject(view, "pushed", revision->origin == ORIGIN_PUSH);
+    display_add(view, "when", display_time(revision->created_at));
+    return view;
+}
+
+static bool offers_earlier(const struct library_entry *entry)
+{
+    for (size_t i = 0; i < entry->latest_count; i++) {
+        if (entry->latest[i].id == entry->provenance.revision)
+            return false;
+    }
+    return entry->provenance.revision != 0;
 }
 
 bool page_library(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Manage problems", NULL);
-    cJSON *library;
-    cJSON *revision;
-    cJSON *entry;
+    AUTO_LISTING struct library_listing listing = {0};
 
-    if (!resource_library(request, &library, err))
+    if (!resource_library(request, &listing, err))
         return false;
 
-    cJSON_ArrayForEach (entry, json_member(library, "problems")) {
-        int64_t offered = row_integer(json_member(entry, "offered"), "revision");
-        bool is_listed = offered == 0;
+    cJSON *rows = cJSON_AddArrayToObject(view, "problems");
+    for (size_t i = 0; i < listing.count; i++) {
+        cJSON *row = library_entry_to_json(&listing.entries[i], describe_revision);
 
-        cJSON_ArrayForEach (revision, json_member(entry, "latest")) {
-            describe_revision(revision);
-            is_listed |= row_integer(revision, "id") == offered;
-        }
-        cJSON_AddBoolToObject(entry, "offers_earlier", !is_listed);
+        cJSON_AddBoolToObject(row, "offers_earlier", offers_earlier(&listing.entries[i]));
+        cJSON_AddItemToArray(rows, row);
     }
-    cJSON_AddItemToObject(view, "library", library);
+    json_add_string(view, "trouble", listing.trouble);
     return page_respond(request, "managing/library", view, err);
 }
 
@@ -67,18 +70,20 @@ static void add_findings(cJSON *view, const cJSON *result)
 
 bool page_revision(struct request *request, struct error *err)
 {
-    cJSON *revision;
+    AUTO_FREE struct revision *revision = NULL;
+    AUTO_JSON cJSON *result = NULL;
+    bool is_offered;
 
-    if (!resource_revision(request, request->parameter, &revision, err))
+    if (!resource_revision(request, &revision, &is_offered, err) ||
+        !column_parse(revision->result, "result", &result, err))
         return false;
 
-    AUTO_FREE char *title = xformat("Check of %s", json_string(revision, "problem", ""));
+    AUTO_FREE char *title = xformat("Check of %s", revision->problem);
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
-    const cJSON *result = json_member(revision, "result");
 
-    describe_revision(revision);
-    cJSON_AddItemToObject(view, "revision", revision);
-    cJSON_AddBoolToObject(view, "waiting", json_is_true(revision, "pending"));
+    json_add(view, "revision", describe_revision(revision));
+    cJSON_AddBoolToObject(view, "offered", is_offered);
+    cJSON_AddBoolToObject(view, "waiting", revision->status < REVISION_PASSED);
     add_findings(view, result);
     if (cJSON_IsObject(result))
         cJSON_AddItemToObject(view, "report", display_result(result, CHECKED_FILE_NAME));

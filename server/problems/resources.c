@@ -11,77 +11,105 @@
 #define ID_LIMIT 64
 #define SAMPLE_LIMIT 64
 
-/* Finds the entry with that id, or adds one for a problem that is not on offer. */
-static cJSON *entry_for(cJSON *entries, const char *id)
+/* Finds the entry with that id, or adds one. */
+static struct library_entry *entry_for(struct library_listing *listing,
+                                       const struct request *request, const char *id)
 {
-    cJSON *entry;
-
-    cJSON_ArrayForEach (entry, entries) {
-        if (json_string_is(entry, "id", id))
-            return entry;
+    for (size_t i = 0; i < listing->count; i++) {
+        if (string_equal(listing->entries[i].id, id))
+            return &listing->entries[i];
     }
 
-    entry = json_append_object(entries);
-    json_add_string(entry, "id", id);
-    cJSON_AddNullToObject(entry, "offered");
-    cJSON_AddArrayToObject(entry, "latest");
-    return entry;
+    listing->entries = xgrow(listing->entries, listing->count, sizeof *listing->entries);
+    listing->entries[listing->count] = (struct library_entry){
+        id, library_get(request->library, id), snapshot_provenance(request->snapshot, id)};
+    return &listing->entries[listing->count++];
 }
 
-static cJSON *describe_offer(const struct snapshot *snapshot, const struct problem *problem)
+bool resource_library(struct request *request, struct library_listing *out, struct error *err)
 {
-    struct provenance provenance = snapshot_provenance(snapshot, problem_id(problem));
-    cJSON *offer = cJSON_CreateObject();
+    struct library_listing listing = {0};
+    size_t count;
 
-    json_add_string(offer, "title", problem_title(problem));
-    json_add_string(offer, "version", problem_version(problem));
-    json_add_string(offer, "origin", provenance.origin);
-    cJSON_AddItemToObject(offer, "revision",
-                          provenance.revision ? cJSON_CreateNumber((double)provenance.revision)
-                                              : cJSON_CreateNull());
-    return offer;
-}
-
-bool resource_library(struct request *request, cJSON **out, struct error *err)
-{
-    AUTO_JSON cJSON *revisions = NULL;
-    const cJSON *revision;
-
-    if (!revisions_read_latest(request->site->store, &revisions, err))
+    if (!revisions_read_latest(request->site->store, &listing.revisions, &count, err))
         return false;
 
-    *out = cJSON_CreateObject();
-    cJSON *entries = cJSON_AddArrayToObject(*out, "problems");
-    display_add(*out, "trouble", watcher_trouble(request->site->watcher));
+    for (size_t i = 0; i < count; i++) {
+        struct library_entry *entry = entry_for(&listing, request, listing.revisions[i].problem);
 
-    cJSON_ArrayForEach (revision, revisions) {
-        const char *id = json_string(revision, "problem", "");
-        int64_t offered = snapshot_provenance(request->snapshot, id).revision;
-        cJSON *copy = cJSON_Duplicate(revision, true);
-
-        cJSON_AddBoolToObject(copy, "offered", offered == row_integer(revision, "id"));
-        cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(entry_for(entries, id), "latest"),
-                             copy);
+        if (entry->latest_count++ == 0)
+            entry->latest = &listing.revisions[i];
     }
-    for (size_t i = 0; i < library_count(request->library); i++) {
-        const struct problem *problem = library_at(request->library, i);
+    for (size_t i = 0; i < library_count(request->library); i++)
+        entry_for(&listing, request, problem_id(library_at(request->library, i)));
 
-        json_set(entry_for(entries, problem_id(problem)), "offered",
-                 describe_offer(request->snapshot, problem));
-    }
+    listing.trouble = watcher_trouble(request->site->watcher);
+    *out = listing;
     return true;
 }
 
-bool resource_revision(struct request *request, const char *id, cJSON **out, struct error *err)
+void library_listing_free(struct library_listing *listing)
 {
-    int64_t number;
+    free(listing->revisions);
+    free(listing->entries);
+    free(listing->trouble);
+}
 
-    *out = NULL;
-    if (string_to_integer(id, 1, INT64_MAX, &number) &&
-        !problem_set_read_revision(request->site->problems, number, out, err))
-        return false;
-    return *out ||
-           fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no revision \"%.40s\"", id);
+bool resource_revision(struct request *request, struct revision **out, bool *is_offered,
+                       struct error *err)
+{
+    return problem_set_read_revision(request->site->problems, request_id(request), out, is_offered,
+                                     err) &&
+           (*out || fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no revision \"%.40s\"",
+                                 request->parameter));
+}
+
+cJSON *revision_to_json(const struct revision *revision)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "id", (double)revision->id);
+    json_add_string(json, "problem", revision->problem);
+    json_add_string(json, "origin", origin_name(revision->origin));
+    json_add_string(json, "path", revision->path);
+    json_add_string(json, "user", revision->user);
+    json_add_string(json, "status", revision_status_name(revision->status));
+    json_add_string(json, "version", revision->version);
+    json_add_string(json, "error", revision->error);
+    json_add_string(json, "created_at", revision->created_at);
+    json_add_string(json, "finished_at", revision->finished_at);
+    return json;
+}
+
+static cJSON *offer_to_json(const struct problem *problem, struct provenance provenance)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "title", problem_title(problem));
+    json_add_string(json, "version", problem_version(problem));
+    json_add_string(json, "origin", origin_name(provenance.origin));
+    json_add_nonzero(json, "revision", provenance.revision);
+    return json;
+}
+
+cJSON *library_entry_to_json(const struct library_entry *entry,
+                             cJSON *(*write)(const struct revision *revision))
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "id", entry->id);
+    json_add(json, "offered",
+             entry->offered ? offer_to_json(entry->offered, entry->provenance) : NULL);
+
+    cJSON *latest = cJSON_AddArrayToObject(json, "latest");
+    for (size_t i = 0; i < entry->latest_count; i++) {
+        cJSON *revision = write(&entry->latest[i]);
+
+        cJSON_AddBoolToObject(revision, "offered",
+                              entry->latest[i].id == entry->provenance.revision);
+        cJSON_AddItemToArray(latest, revision);
+    }
+    return json;
 }
 
 static bool check_id(const char *id, struct error *err)
@@ -159,29 +187,29 @@ static bool pack_sent(const cJSON *sent, cJSON *packed, struct error *err)
 static bool is_assigned_elsewhere(struct request *request, const char *id, bool *out,
                                   struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    int64_t assignment;
 
-    if (!store_read_one(request->site->store,
-                        "SELECT id FROM assignment_problems JOIN assignments ON id = assignment_id"
-                        " WHERE problem = ?3 AND NOT " SQL_MANAGES " LIMIT 1",
-                        VALUES(STAFF_VALUES(request->user), TEXT(id)), &row, err))
+    if (!store_query(request->site->store,
+                     "SELECT id FROM assignment_problems JOIN assignments ON id = assignment_id"
+                     " WHERE problem = ?3 AND NOT " SQL_MANAGES " LIMIT 1",
+                     VALUES(STAFF_VALUES(request->user), TEXT(id)), into_integer(&assignment), err))
         return false;
 
-    *out = row != NULL;
+    *out = assignment != 0;
     return true;
 }
 
 static bool check_may_replace(struct request *request, const char *id, struct error *err)
 {
     int64_t offered = snapshot_provenance(request->snapshot, id).revision;
-    AUTO_JSON cJSON *revision = NULL;
+    AUTO_FREE struct revision *revision = NULL;
     bool assigned;
 
     if (!is_assigned_elsewhere(request, id, &assigned, err) ||
         (assigned && !revision_read(request->site->store, offered, &revision, err)))
         return false;
 
-    const char *pusher = json_string(revision, "user", NULL);
+    const char *pusher = revision ? revision->user : NULL;
     return !assigned || (pusher && string_equal(pusher, request->user.name)) ||
            fail_request(request, MHD_HTTP_FORBIDDEN, err,
                         "%s is assigned in a course that you do not teach, so only an admin%s%s "
@@ -232,18 +260,4 @@ bool resource_withdraw(struct request *request, struct error *err)
                                  "nothing has been pushed as \"%.64s\"; a folder's problem goes "
                                  "when its file does",
                                  request->parameter);
-}
-
-bool resource_count_refused(struct request *request, int *out, struct error *err)
-{
-    AUTO_JSON cJSON *revisions = NULL;
-    const cJSON *revision;
-
-    if (!revisions_read_latest(request->site->store, &revisions, err))
-        return false;
-
-    *out = 0;
-    cJSON_ArrayForEach (revision, revisions)
-        *out += json_string_is(revision, "status", "refused");
-    return true;
 }

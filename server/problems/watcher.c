@@ -8,19 +8,33 @@
 #include <pthread.h>
 #include <sys/eventfd.h>
 
-#define LOOK_MILLISECONDS 1000
+#define SCAN_MILLISECONDS 1000
 
-/* A change counts once a second look agrees. So a file that is half written, or gone for a moment
+/* A change counts once a second scan agrees. So a file that is half written, or gone for a moment
  * while an editor saves it, is passed over. */
 #define CONFIRM_MILLISECONDS 300
 
-/* A look is an object of problems' ids, each with {"path"} and {"packed", "version"} or {"error"}.
- */
+/* A problem's file, as it was at one moment. It has either `packed` and `version`, or `error`. */
+struct problem_file {
+    char *id;
+    char *path;
+    char *packed;
+    char *version;
+    char *error;
+};
+
+/* The files of all the folders, with one for each id. */
+struct scan {
+    struct problem_file *files;
+    size_t count;
+};
+
 struct watcher {
     struct watcher_settings settings;
     struct queue *queue;
-    cJSON *previous; /* the last look */
-    cJSON *recorded; /* what the store has been told */
+    struct scan previous;
+    struct scan recorded; /* what the store has been told */
+    bool needs_refresh;   /* the problem set does not have all of that yet */
 
     int stop_event;
     pthread_t thread;
@@ -30,107 +44,163 @@ struct watcher {
     char *trouble;
 };
 
-static void look_at_file(const char *path, void *look)
+static struct problem_file *scan_find(const struct scan *scan, const char *id)
+{
+    for (size_t i = 0; i < scan->count; i++) {
+        if (string_equal(scan->files[i].id, id))
+            return &scan->files[i];
+    }
+    return NULL;
+}
+
+/* The last file takes its place. */
+static void scan_remove(struct scan *scan, struct problem_file *file)
+{
+    free(file->id);
+    free(file->path);
+    free(file->packed);
+    free(file->version);
+    free(file->error);
+    *file = scan->files[--scan->count];
+}
+
+static char *copy_text(const char *text)
+{
+    return text ? xstrdup(text) : NULL;
+}
+
+static void scan_put(struct scan *scan, const char *id, const char *path, const char *packed,
+                     const char *version, const char *error)
+{
+    struct problem_file *earlier = scan_find(scan, id);
+
+    if (earlier)
+        scan_remove(scan, earlier);
+    scan->files = xrealloc(scan->files, scan->count + 1, sizeof *scan->files);
+    scan->files[scan->count++] = (struct problem_file){
+        xstrdup(id), copy_text(path), copy_text(packed), copy_text(version), copy_text(error)};
+}
+
+static void scan_copy_file(struct scan *scan, const struct problem_file *file)
+{
+    scan_put(scan, file->id, file->path, file->packed, file->version, file->error);
+}
+
+static void scan_free(struct scan *scan)
+{
+    while (scan->count > 0)
+        scan_remove(scan, scan->files);
+    free(scan->files);
+    scan->files = NULL;
+}
+
+static bool same_text(const char *text, const char *other)
+{
+    return text && other ? string_equal(text, other) : text == other;
+}
+
+static bool scan_has(const struct scan *scan, const struct problem_file *file)
+{
+    const struct problem_file *other = scan_find(scan, file->id);
+
+    return other && same_text(file->path, other->path) && same_text(file->packed, other->packed) &&
+           same_text(file->error, other->error);
+}
+
+static bool scans_agree(const struct scan *scan, const struct scan *other)
+{
+    bool agree = scan->count == other->count;
+
+    for (size_t i = 0; agree && i < scan->count; i++)
+        agree = scan_has(other, &scan->files[i]);
+    return agree;
+}
+
+static void scan_file(const char *path, void *scan)
 {
     AUTO_FREE char *id = path_stem(path);
     struct problem *problem;
     struct error err;
 
-    cJSON_DeleteItemFromObjectCaseSensitive(look, id);
-    cJSON *file = cJSON_AddObjectToObject(look, id);
-    json_add_string(file, "path", path);
-
     if (!problem_load(path, &problem, &err)) {
-        json_add_string(file, "error", err.message);
+        scan_put(scan, id, path, NULL, NULL, err.message);
         return;
     }
 
     AUTO_JSON cJSON *packed = problem_pack_whole(problem);
     AUTO_FREE char *text = json_print(packed);
 
-    json_add_string(file, "packed", text);
-    json_add_string(file, "version", problem_version(problem));
+    scan_put(scan, id, path, text, problem_version(problem), NULL);
     problem_free(problem);
 }
 
-static bool look_at_folders(const struct watcher *watcher, cJSON *look, struct error *err)
+static bool scan_folders(const struct watcher *watcher, struct scan *scan, struct error *err)
 {
     for (size_t i = 0; i < watcher->settings.folder_count; i++) {
-        if (!library_visit_folder(watcher->settings.folders[i], look_at_file, look, err))
+        if (!library_visit_folder(watcher->settings.folders[i], scan_file, scan, err))
             return false;
     }
     return true;
 }
 
-static bool agree(const cJSON *look, const cJSON *other, const char *id)
-{
-    const cJSON *file = json_member(look, id);
-    const cJSON *other_file = json_member(other, id);
-
-    return (!file && !other_file) || cJSON_Compare(file, other_file, true);
-}
-
-/* `file` is NULL for one that is gone. */
-static bool record(struct watcher *watcher, const char *id, const cJSON *file, struct error *err)
+/* Tells the store of each new or changed file that the previous scan saw too. */
+static bool record_changed(struct watcher *watcher, const struct scan *scan, struct error *err)
 {
     const struct watcher_settings *settings = &watcher->settings;
     bool at_start = !watcher->queue;
-    struct new_revision revision = {
-        .problem = id,
-        .packed = json_string(file, "packed", NULL),
-        .version = json_string(file, "version", NULL),
-        .error = json_string(file, "error", NULL),
-        .path = json_string(file, "path", NULL),
-        .trusted = at_start && !problem_set_is_built_in(settings->problems, id),
-    };
-    bool found;
 
-    if (!file)
-        return revisions_withdraw(settings->store, id, ORIGIN_FOLDER, &found, err);
-    if (revision.error)
-        log_message(LEVEL_WARNING, "problem_refused", "skipping a problem's file: %s",
-                    revision.error);
-    return revision_add_file(settings->store, &revision, err);
-}
+    for (size_t i = 0; i < scan->count; i++) {
+        const struct problem_file *file = &scan->files[i];
+        struct new_revision revision = {
+            file->id,
+            file->packed,
+            file->version,
+            file->error,
+            file->path,
+            .trusted = at_start && !problem_set_is_built_in(settings->problems, file->id)};
 
-/* Records each change to the problems that `ids` has as keys, if the last look saw it too. */
-static bool record_confirmed(struct watcher *watcher, const cJSON *ids, const cJSON *look,
-                             cJSON *recorded, struct error *err)
-{
-    const cJSON *member;
-
-    cJSON_ArrayForEach (member, ids) {
-        const char *id = member->string;
-        const cJSON *file = json_member(look, id);
-
-        if (agree(look, recorded, id) || !agree(look, watcher->previous, id))
+        if (scan_has(&watcher->recorded, file) || !scan_has(&watcher->previous, file))
             continue;
-        if (!record(watcher, id, file, err))
+        if (file->error)
+            log_message(LEVEL_WARNING, "problem_refused", "skipping a problem's file: %s",
+                        file->error);
+        if (!revision_add_file(settings->store, &revision, err))
             return false;
 
-        cJSON_DeleteItemFromObjectCaseSensitive(recorded, id);
-        if (file)
-            cJSON_AddItemToObject(recorded, id, cJSON_Duplicate(file, true));
+        scan_copy_file(&watcher->recorded, file);
+        watcher->needs_refresh = true;
     }
     return true;
 }
 
-/* After a failure, the next look tells the store of the same changes again, which is harmless. */
-static bool take_in(struct watcher *watcher, const cJSON *look, struct error *err)
+/* Likewise of each file that is gone. */
+static bool record_gone(struct watcher *watcher, const struct scan *scan, struct error *err)
 {
-    AUTO_JSON cJSON *recorded = cJSON_Duplicate(watcher->recorded, true);
+    for (size_t i = watcher->recorded.count; i-- > 0;) {
+        struct problem_file *file = &watcher->recorded.files[i];
+        bool found;
 
-    if (!record_confirmed(watcher, look, look, recorded, err) ||
-        !record_confirmed(watcher, watcher->recorded, look, recorded, err))
+        if (scan_find(scan, file->id) || scan_find(&watcher->previous, file->id))
+            continue;
+        if (!revisions_withdraw(watcher->settings.store, file->id, ORIGIN_FOLDER, &found, err))
+            return false;
+
+        scan_remove(&watcher->recorded, file);
+        watcher->needs_refresh = true;
+    }
+    return true;
+}
+
+static bool take_in(struct watcher *watcher, const struct scan *scan, struct error *err)
+{
+    if (!record_changed(watcher, scan, err) || !record_gone(watcher, scan, err))
         return false;
-    if (watcher->queue && cJSON_Compare(recorded, watcher->recorded, true))
+    if (!watcher->needs_refresh)
         return true;
     if (!problem_set_refresh(watcher->settings.problems, err))
         return false;
 
-    cJSON_Delete(watcher->recorded);
-    watcher->recorded = recorded;
-    recorded = NULL;
+    watcher->needs_refresh = false;
     if (watcher->queue)
         queue_announce(watcher->queue);
     return true;
@@ -143,27 +213,32 @@ static void set_trouble(struct watcher *watcher, const char *trouble)
 
     pthread_mutex_lock(&watcher->lock);
     free(watcher->trouble);
-    watcher->trouble = trouble ? xstrdup(trouble) : NULL;
+    watcher->trouble = copy_text(trouble);
     pthread_mutex_unlock(&watcher->lock);
 }
 
 static void *watch(void *context)
 {
     struct watcher *watcher = context;
-    int pause = LOOK_MILLISECONDS;
+    int pause = SCAN_MILLISECONDS;
 
     while (!descriptor_is_ready(watcher->stop_event, pause)) {
-        cJSON *look = cJSON_CreateObject();
+        struct scan scan = {0};
         struct error err;
-        bool taken = look_at_folders(watcher, look, &err) && take_in(watcher, look, &err);
-        bool has_doubts = taken && !cJSON_Compare(look, watcher->recorded, true);
+        bool taken = scan_folders(watcher, &scan, &err) && take_in(watcher, &scan, &err);
+        bool has_doubts = taken && !scans_agree(&scan, &watcher->recorded);
+
+        /* A scan that has failed may be incomplete, so it must confirm no change. */
+        if (!taken) {
+            scan_free(&scan);
+            for (size_t i = 0; i < watcher->recorded.count; i++)
+                scan_copy_file(&scan, &watcher->recorded.files[i]);
+        }
+        scan_free(&watcher->previous);
+        watcher->previous = scan;
 
         set_trouble(watcher, taken ? NULL : err.message);
-        cJSON_Delete(watcher->previous);
-        watcher->previous = taken ? look : cJSON_Duplicate(watcher->recorded, true);
-        if (!taken)
-            cJSON_Delete(look);
-        pause = has_doubts ? CONFIRM_MILLISECONDS : LOOK_MILLISECONDS;
+        pause = has_doubts ? CONFIRM_MILLISECONDS : SCAN_MILLISECONDS;
     }
     return NULL;
 }
@@ -171,15 +246,15 @@ static void *watch(void *context)
 /* The store may know of files that went while no server was running. */
 static bool recall_files(struct watcher *watcher, struct error *err)
 {
-    AUTO_JSON cJSON *revisions = NULL;
-    const cJSON *revision;
+    AUTO_FREE struct revision *revisions = NULL;
+    size_t count;
 
-    if (!revisions_read_latest(watcher->settings.store, &revisions, err))
+    if (!revisions_read_latest(watcher->settings.store, &revisions, &count, err))
         return false;
 
-    cJSON_ArrayForEach (revision, revisions) {
-        if (json_string_is(revision, "origin", ORIGIN_FOLDER))
-            cJSON_AddNullToObject(watcher->recorded, json_string(revision, "problem", ""));
+    for (size_t i = 0; i < count; i++) {
+        if (revisions[i].origin == ORIGIN_FOLDER)
+            scan_put(&watcher->recorded, revisions[i].problem, NULL, NULL, NULL, NULL);
     }
     return true;
 }
@@ -190,13 +265,12 @@ bool watcher_create(const struct watcher_settings *settings, struct watcher **ou
     struct watcher *watcher = xcalloc(1, sizeof *watcher);
 
     watcher->settings = *settings;
-    watcher->previous = cJSON_CreateObject();
-    watcher->recorded = cJSON_CreateObject();
+    watcher->needs_refresh = true;
     watcher->stop_event = -1;
     pthread_mutex_init(&watcher->lock, NULL);
 
-    if (!recall_files(watcher, err) || !look_at_folders(watcher, watcher->previous, err) ||
-        !take_in(watcher, watcher->previous, err)) {
+    if (!recall_files(watcher, err) || !scan_folders(watcher, &watcher->previous, err) ||
+        !take_in(watcher, &watcher->previous, err)) {
         watcher_destroy(watcher);
         return false;
     }
@@ -227,8 +301,8 @@ void watcher_destroy(struct watcher *watcher)
     }
     descriptor_close(&watcher->stop_event);
     pthread_mutex_destroy(&watcher->lock);
-    cJSON_Delete(watcher->previous);
-    cJSON_Delete(watcher->recorded);
+    scan_free(&watcher->previous);
+    scan_free(&watcher->recorded);
     free(watcher->trouble);
     free(watcher);
 }
@@ -236,7 +310,7 @@ void watcher_destroy(struct watcher *watcher)
 char *watcher_trouble(struct watcher *watcher)
 {
     pthread_mutex_lock(&watcher->lock);
-    char *trouble = watcher->trouble ? xstrdup(watcher->trouble) : NULL;
+    char *trouble = copy_text(watcher->trouble);
     pthread_mutex_unlock(&watcher->lock);
     return trouble;
 }

@@ -94,7 +94,7 @@ static void feed(void *context, struct lane *lane)
         wait_for_work(queue, arrivals);
 }
 
-static void hear(void *context, const struct report *report)
+static void hear(void *context, const struct worker_status *report)
 {
     const struct queue *queue = context;
 
@@ -183,7 +183,19 @@ const struct device *queue_device(const struct queue *queue)
 
 cJSON *queue_devices(struct queue *queue)
 {
-    return registry_devices(queue->registry);
+    cJSON *devices = cJSON_CreateArray();
+    const struct device *device;
+
+    for (size_t i = 0; (device = registry_device_at(queue->registry, i)); i++) {
+        struct headcount count = registry_count(queue->registry, device);
+        cJSON *entry = json_append_object(devices);
+
+        json_add_string(entry, "kind", device_kind_name(device->kind));
+        json_add_string(entry, "name", device->name);
+        cJSON_AddBoolToObject(entry, "usual", device == queue_device(queue));
+        json_add_number(entry, "workers", count.local + count.remote);
+    }
+    return devices;
 }
 
 bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
@@ -211,7 +223,7 @@ void queue_announce(struct queue *queue)
         dispatcher_announce(queue->dispatcher);
 }
 
-cJSON *queue_workers(struct queue *queue)
+struct registry *queue_registry(const struct queue *queue)
 {
-    return registry_workers(queue->registry);
+    return queue->registry;
 }

@@ -6,7 +6,7 @@
 #include "runner/job/job.h"
 #include "server/nats/settings.h"
 #include "server/queue/activity.h"
-#include "server/queue/schedule.h"
+#include "server/queue/registry.h"
 
 struct queue;
 
@@ -45,6 +45,4 @@ bool queue_has_worker(struct queue *queue, const struct device *device);
 /* Tells the workers that the schedule may have more for them. */
 void queue_announce(struct queue *queue);
 
-/* [{"name", "device": its name, "state": "starting", "idle", "busy", "draining" or "faulty"}], with
- * "submission" for one that is grading one, and "trouble", a sentence, for a faulty one. */
-cJSON *queue_workers(struct queue *queue);
+struct registry *queue_registry(const struct queue *queue);

@@ -20,7 +20,7 @@ struct type {
 };
 
 struct member {
-    struct report report;
+    struct worker_status report;
     bool is_remote;
     double heard;
 };
@@ -108,14 +108,14 @@ void registry_wish_usual(struct registry *registry, const char *wish)
 
 bool registry_recall(struct registry *registry, struct error *err)
 {
-    AUTO_JSON cJSON *rows = NULL;
-    const cJSON *row;
+    AUTO_FREE struct known_device *devices = NULL;
+    size_t count;
 
-    if (!devices_read(registry->store, &rows, err))
+    if (!devices_read(registry->store, &devices, &count, err))
         return false;
 
-    cJSON_ArrayForEach (row, rows)
-        offer(registry, json_string(row, "name", ""));
+    for (size_t i = 0; i < count; i++)
+        offer(registry, devices[i].name);
     return true;
 }
 
@@ -167,12 +167,12 @@ bool registry_next_task(struct registry *registry, struct schedule *schedule,
     return schedule_next(schedule, &taker, out, err);
 }
 
-static bool takes_jobs(const struct report *report)
+static bool takes_jobs(const struct worker_status *report)
 {
     return report->state <= WORKER_BUSY;
 }
 
-static void log_worker(enum log_level level, const char *event, const struct report *report)
+static void log_worker(enum log_level level, const char *event, const struct worker_status *report)
 {
     cJSON *fields = cJSON_CreateObject();
 
@@ -183,7 +183,7 @@ static void log_worker(enum log_level level, const char *event, const struct rep
     log_event(level, event, fields);
 }
 
-void registry_log_change(const struct report *before, const struct report *now)
+void registry_log_change(const struct worker_status *before, const struct worker_status *now)
 {
     if (!before)
         log_worker(LEVEL_INFO, "worker_joined", now);
@@ -206,8 +206,8 @@ static void stir_watchers(struct registry *registry)
 }
 
 /* With the lock held. What a worker no longer has in hand has no progress. */
-static void pass_on_progress(struct registry *registry, const struct report *before,
-                             const struct report *now)
+static void pass_on_progress(struct registry *registry, const struct worker_status *before,
+                             const struct worker_status *now)
 {
     int64_t earlier = task_name_submission(before->ticket);
     int64_t current = task_name_submission(now->ticket);
@@ -231,7 +231,8 @@ static struct member *find_member(struct registry *registry, const char *name, b
 }
 
 /* With the lock held. */
-static bool update_member(struct registry *registry, const struct report *report, bool is_remote)
+static bool update_member(struct registry *registry, const struct worker_status *report,
+                          bool is_remote)
 {
     struct member *member = find_member(registry, report->name, is_remote);
     bool is_new = !member;
@@ -241,10 +242,10 @@ static bool update_member(struct registry *registry, const struct report *report
     if (is_new) {
         registry->members = xrealloc(registry->members, registry->member_count + 1, sizeof *member);
         member = &registry->members[registry->member_count++];
-        member->report = (struct report){.state = WORKER_GONE};
+        member->report = (struct worker_status){.state = WORKER_GONE};
     }
 
-    struct report before = member->report;
+    struct worker_status before = member->report;
     *member = (struct member){*report, is_remote, clock_seconds()};
     if (report->state == WORKER_GONE)
         *member = registry->members[--registry->member_count];
@@ -256,7 +257,7 @@ static bool update_member(struct registry *registry, const struct report *report
     return before.state != report->state || !string_equal(before.ticket, report->ticket);
 }
 
-bool registry_hear(struct registry *registry, const struct report *report, bool is_remote)
+bool registry_hear(struct registry *registry, const struct worker_status *report, bool is_remote)
 {
     struct error tried_again_later;
 
@@ -286,7 +287,7 @@ void registry_expire(struct registry *registry, double seconds)
 
         registry->members[i] = registry->members[--registry->member_count];
         log_worker(LEVEL_WARNING, "worker_lost", &member.report);
-        pass_on_progress(registry, &member.report, &(struct report){0});
+        pass_on_progress(registry, &member.report, &(struct worker_status){0});
         stir_watchers(registry);
     }
     pthread_mutex_unlock(&registry->lock);
@@ -321,41 +322,14 @@ bool registry_is_held(struct registry *registry, const char *ticket)
     return held;
 }
 
-cJSON *registry_workers(struct registry *registry)
+struct worker_status *registry_workers(struct registry *registry, size_t *count)
 {
-    cJSON *workers = cJSON_CreateArray();
-
     pthread_mutex_lock(&registry->lock);
-    for (size_t i = 0; i < registry->member_count; i++) {
-        const struct report *report = &registry->members[i].report;
-        int64_t submission = task_name_submission(report->ticket);
-        cJSON *worker = json_append_object(workers);
+    struct worker_status *workers = xcalloc(registry->member_count + 1, sizeof *workers);
 
-        json_add_string(worker, "name", report->name);
-        json_add_string(worker, "device", report->device);
-        json_add_string(worker, "state", worker_state_name(report->state));
-        if (submission)
-            json_add_number(worker, "submission", (double)submission);
-        if (report->state == WORKER_FAULTY)
-            json_add_string(worker, "trouble", report->trouble);
-    }
+    *count = registry->member_count;
+    for (size_t i = 0; i < *count; i++)
+        workers[i] = registry->members[i].report;
     pthread_mutex_unlock(&registry->lock);
     return workers;
-}
-
-cJSON *registry_devices(struct registry *registry)
-{
-    cJSON *devices = cJSON_CreateArray();
-
-    for (size_t i = 0; i < registry->type_count; i++) {
-        const struct device *device = &registry->types[i].device;
-        struct headcount count = registry_count(registry, device);
-        cJSON *entry = json_append_object(devices);
-
-        json_add_string(entry, "kind", device_kind_name(device->kind));
-        json_add_string(entry, "name", device->name);
-        cJSON_AddBoolToObject(entry, "usual", device == registry_usual(registry));
-        json_add_number(entry, "workers", count.local + count.remote);
-    }
-    return devices;
 }

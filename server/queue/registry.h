@@ -41,7 +41,7 @@ bool registry_next_task(struct registry *registry, struct schedule *schedule,
 
 /* Takes in a report, logs what is new in it, and passes its progress on. True if the worker is
  * new, or has another state or task. */
-bool registry_hear(struct registry *registry, const struct report *report, bool is_remote);
+bool registry_hear(struct registry *registry, const struct worker_status *report, bool is_remote);
 
 /* Drops the remote workers that have not been heard for that long. */
 void registry_expire(struct registry *registry, double seconds);
@@ -58,9 +58,8 @@ struct headcount registry_count(struct registry *registry, const struct device *
 /* Whether a remote worker has that task in hand. */
 bool registry_is_held(struct registry *registry, const char *ticket);
 
-/* As queue_workers and queue_devices. */
-cJSON *registry_workers(struct registry *registry);
-cJSON *registry_devices(struct registry *registry);
+/* A copy of each worker's status, the caller's to free. */
+struct worker_status *registry_workers(struct registry *registry, size_t *count);
 
 /* Logs a worker's coming, going, draining, fault or recovery. `before` is NULL for a new one. */
-void registry_log_change(const struct report *before, const struct report *now);
+void registry_log_change(const struct worker_status *before, const struct worker_status *now);

@@ -2,9 +2,9 @@
 #include "base/memory.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/problems/resources.h"
 #include "server/solving/handlers.h"
 #include "server/store/models.h"
+#include "server/store/revisions.h"
 #include "server/store/submissions.h"
 
 #include <string.h>
@@ -97,11 +97,11 @@ bool page_problems(struct request *request, struct error *err)
     cJSON *levels = cJSON_AddArrayToObject(view, "level_choices");
     cJSON *problem;
     int solved = 0;
-    int refused = 0;
+    int64_t refused = 0;
     bool rejudge_due = false;
     bool manages = request->user.role >= ROLE_INSTRUCTOR;
 
-    if (manages && !resource_count_refused(request, &refused, err))
+    if (manages && !revisions_count_refused(request->site->store, &refused, err))
         return false;
     if (manages && !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
@@ -116,7 +116,7 @@ bool page_problems(struct request *request, struct error *err)
 
     cJSON_AddBoolToObject(view, "manages", manages);
     cJSON_AddBoolToObject(view, "rejudge_due", rejudge_due);
-    json_add_number(view, "refused", refused);
+    json_add_number(view, "refused", (double)refused);
     json_add_string(view, "search", query_of(request, "q"));
     json_add_number(view, "total", cJSON_GetArraySize(all));
     json_add_number(view, "solved_count", solved);

@@ -24,6 +24,28 @@ static const char *const role_names[] = {
     [ROLE_STUDENT] = "student",
     [ROLE_INSTRUCTOR] = "instructor",
     [ROLE_ADMIN] = "admin",
+    NULL,
+};
+
+static const struct row_field user_fields[] = {
+    FIELD(struct user, id),
+    CHOICE_FIELD(struct user, role, role_names),
+    FIELD(struct user, name),
+    {0},
+};
+
+static const struct row_field account_fields[] = {
+    FIELD(struct account, user.id),      CHOICE_FIELD(struct account, user.role, role_names),
+    FIELD(struct account, user.name),    FIELD(struct account, created_at),
+    FIELD(struct account, has_password), {0},
+};
+
+static const struct row_field token_fields[] = {
+    FIELD(struct token, id),
+    FIELD(struct token, label),
+    FIELD(struct token, created_at),
+    FIELD(struct token, last_used_on),
+    {0},
 };
 
 static const struct {
@@ -124,18 +146,18 @@ bool user_check_name(const char *name, struct error *err)
 static bool insert_user(sqlite3 *writer, const char *name, enum role role, struct secret *token,
                         struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    int64_t id;
 
-    if (!sql_run_one(writer,
-                     "INSERT INTO users (name, role) VALUES (?1, ?2)"
-                     " ON CONFLICT (name) DO NOTHING RETURNING id",
-                     VALUES(TEXT(name), TEXT(role_name(role))), &row, err))
+    if (!sql_query(writer,
+                   "INSERT INTO users (name, role) VALUES (?1, ?2)"
+                   " ON CONFLICT (name) DO NOTHING RETURNING id",
+                   VALUES(TEXT(name), TEXT(role_name(role))), into_integer(&id), err))
         return false;
-    if (!row)
+    if (!id)
         return fail_input(
             err, "the user %s already exists; `judge user token %s` makes a new token", name, name);
 
-    return insert_credential(writer, row_integer(row, "id"), CREDENTIAL_TOKEN, token, err);
+    return insert_credential(writer, id, CREDENTIAL_TOKEN, token, err);
 }
 
 bool user_create(struct store *store, const char *name, enum role role, struct secret *token,
@@ -147,32 +169,33 @@ bool user_create(struct store *store, const char *name, enum role role, struct s
            store_end(store, insert_user(writer, name, role, token, err), err);
 }
 
-static bool user_from_row(const cJSON *row, struct user *out, struct error *err)
+static bool user_or_nobody(const struct user *row, struct user *out)
 {
-    *out = (struct user){.id = row_integer(row, "id")};
-    snprintf(out->name, sizeof out->name, "%s", json_string(row, "name", ""));
-    return !row || role_parse(json_string(row, "role", ""), &out->role, err);
+    *out = row ? *row : (struct user){0};
+    return true;
 }
 
 bool user_register(struct store *store, const char *name, const char *password_hash,
                    struct user *out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE struct user *row = NULL;
 
     return user_check_name(name, err) &&
-           store_write(store,
-                       "INSERT INTO users (name, role, password_hash) VALUES (?1, 'student', ?2)"
-                       " ON CONFLICT (name) DO NOTHING RETURNING id, name, role",
-                       VALUES(TEXT(name), TEXT(password_hash)), &row, err) &&
-           user_from_row(row, out, err);
+           store_change(store,
+                        "INSERT INTO users (name, role, password_hash) VALUES (?1, 'student', ?2)"
+                        " ON CONFLICT (name) DO NOTHING RETURNING id, name, role",
+                        VALUES(TEXT(name), TEXT(password_hash)), into_rows(user_fields, &row, NULL),
+                        err) &&
+           user_or_nobody(row, out);
 }
 
 static bool read_user(struct store *store, const char *sql, const struct value *values,
                       struct user *out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE struct user *row = NULL;
 
-    return store_read_one(store, sql, values, &row, err) && user_from_row(row, out, err);
+    return store_query(store, sql, values, into_rows(user_fields, &row, NULL), err) &&
+           user_or_nobody(row, out);
 }
 
 bool user_find(struct store *store, const char *name, struct user *out, struct error *err)
@@ -181,24 +204,27 @@ bool user_find(struct store *store, const char *name, struct user *out, struct e
                      out, err);
 }
 
-bool user_list(struct store *store, const char *search, int64_t offset, int64_t limit, cJSON **out,
-               struct error *err)
+bool accounts_list(struct store *store, const char *search, int64_t offset, int64_t limit,
+                   struct account **out, size_t *count, struct error *err)
 {
-    return store_read(store,
-                      "SELECT name, role, created_at, password_hash IS NOT NULL AS has_password"
-                      " FROM users WHERE instr(lower(name), lower(?1)) > 0"
-                      " ORDER BY name LIMIT ?2 OFFSET ?3",
-                      VALUES(TEXT(search), INTEGER(limit), INTEGER(offset)), out, err);
+    return store_query(
+        store,
+        "SELECT id, name, role, created_at, password_hash IS NOT NULL AS has_password"
+        " FROM users WHERE instr(lower(name), lower(?1)) > 0"
+        " ORDER BY name LIMIT ?2 OFFSET ?3",
+        VALUES(TEXT(search), INTEGER(limit), INTEGER(offset)),
+        into_rows(account_fields, out, count), err);
 }
 
 bool user_set_role(struct store *store, const struct user *user, enum role role, struct error *err)
 {
-    AUTO_JSON cJSON *changed = NULL;
+    int64_t changed;
 
-    if (!store_write(store,
-                     "UPDATE users SET role = ?2 WHERE id = ?1 AND (role != 'admin' OR ?2 = 'admin'"
-                     " OR (SELECT count(*) FROM users WHERE role = 'admin') > 1) RETURNING id",
-                     VALUES(INTEGER(user->id), TEXT(role_name(role))), &changed, err))
+    if (!store_change(
+            store,
+            "UPDATE users SET role = ?2 WHERE id = ?1 AND (role != 'admin' OR ?2 = 'admin'"
+            " OR (SELECT count(*) FROM users WHERE role = 'admin') > 1) RETURNING id",
+            VALUES(INTEGER(user->id), TEXT(role_name(role))), into_integer(&changed), err))
         return false;
 
     return changed ||
@@ -207,15 +233,8 @@ bool user_set_role(struct store *store, const struct user *user, enum role role,
 
 bool user_password_hash(struct store *store, const struct user *user, char **out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-
-    if (!store_read_one(store, "SELECT password_hash FROM users WHERE id = ?1",
-                        VALUES(INTEGER(user->id)), &row, err))
-        return false;
-
-    const char *hash = json_string(row, "password_hash", NULL);
-    *out = hash ? xstrdup(hash) : NULL;
-    return true;
+    return store_query(store, "SELECT password_hash FROM users WHERE id = ?1",
+                       VALUES(INTEGER(user->id)), into_text(out), err);
 }
 
 static bool replace_password(sqlite3 *writer, int64_t user_id, const char *password_hash,
@@ -244,12 +263,12 @@ static bool spend_reset(sqlite3 *writer, const char *secret, const char *passwor
                         struct user *out, struct error *err)
 {
     struct secret hash = stored_hash(secret);
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE struct user *row = NULL;
 
-    return sql_run_one(writer, SELECT_OWNER,
-                       VALUES(TEXT(hash.text), TEXT(credential_kinds[CREDENTIAL_RESET].name)), &row,
-                       err) &&
-           user_from_row(row, out, err) &&
+    return sql_query(writer, SELECT_OWNER,
+                     VALUES(TEXT(hash.text), TEXT(credential_kinds[CREDENTIAL_RESET].name)),
+                     into_rows(user_fields, &row, NULL), err) &&
+           user_or_nobody(row, out) &&
            (!row || replace_password(writer, out->id, password_hash, NULL, err));
 }
 
@@ -284,83 +303,88 @@ bool credential_spend(struct store *store, enum credential kind, const char *sec
                       struct user *out, struct error *err)
 {
     struct secret hash = stored_hash(secret);
-    AUTO_JSON cJSON *spent = NULL;
+    int64_t owner;
 
-    return store_write(store, "DELETE FROM credentials WHERE " MATCHES_SECRET " RETURNING user_id",
-                       VALUES(TEXT(hash.text), TEXT(credential_kinds[kind].name)), &spent, err) &&
+    return store_change(store, "DELETE FROM credentials WHERE " MATCHES_SECRET " RETURNING user_id",
+                        VALUES(TEXT(hash.text), TEXT(credential_kinds[kind].name)),
+                        into_integer(&owner), err) &&
            read_user(store, "SELECT id, name, role FROM users WHERE id = ?1",
-                     VALUES(INTEGER(row_integer(spent, "user_id"))), out, err);
+                     VALUES(INTEGER(owner)), out, err);
 }
 
-static bool insert_token(sqlite3 *writer, int64_t user_id, const char *label, struct secret *secret,
-                         cJSON **row, struct error *err)
+static bool insert_token(sqlite3 *writer, int64_t user_id, const char *label, struct token **out,
+                         struct secret *secret, struct error *err)
 {
-    AUTO_JSON cJSON *held = NULL;
+    int64_t held;
 
-    if (!sql_run_one(writer,
-                     "SELECT count(*) AS count FROM credentials"
-                     " WHERE user_id = ?1 AND kind = 'token'",
-                     VALUES(INTEGER(user_id)), &held, err))
+    if (!sql_query(writer, "SELECT count(*) FROM credentials WHERE user_id = ?1 AND kind = 'token'",
+                   VALUES(INTEGER(user_id)), into_integer(&held), err))
         return false;
-    if (row_integer(held, "count") >= TOKEN_LIMIT)
+    if (held >= TOKEN_LIMIT)
         return fail_input(err, "an account may have %d API tokens: revoke one on the page /account",
                           TOKEN_LIMIT);
 
     return insert_credential(writer, user_id, CREDENTIAL_TOKEN, secret, err) &&
-           sql_run_one(writer,
-                       "UPDATE credentials SET label = ?1 WHERE id = last_insert_rowid()"
-                       " RETURNING " TOKEN_COLUMNS,
-                       VALUES(TEXT(label)), row, err);
+           sql_query(writer,
+                     "UPDATE credentials SET label = ?1 WHERE id = last_insert_rowid()"
+                     " RETURNING " TOKEN_COLUMNS,
+                     VALUES(TEXT(label)), into_rows(token_fields, out, NULL), err);
 }
 
-bool token_create(struct store *store, const struct user *user, const char *label, cJSON **out,
-                  struct error *err)
+bool token_create(struct store *store, const struct user *user, const char *label,
+                  struct token **out, struct secret *secret, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-    struct secret secret;
+    struct token *token = NULL;
     sqlite3 *writer;
 
     if (!store_begin(store, &writer, err) ||
-        !store_end(store, insert_token(writer, user->id, label, &secret, &row, err), err))
+        !store_end(store, insert_token(writer, user->id, label, &token, secret, err), err)) {
+        free(token);
         return false;
-
-    json_add_string(row, "token", secret.text);
-    *out = row;
-    row = NULL;
+    }
+    *out = token;
     return true;
 }
 
-bool token_list(struct store *store, const struct user *user, cJSON **out, struct error *err)
+bool token_list(struct store *store, const struct user *user, struct token **out, size_t *count,
+                struct error *err)
 {
-    return store_read(store,
-                      "SELECT " TOKEN_COLUMNS " FROM credentials"
-                      " WHERE user_id = ?1 AND kind = 'token' ORDER BY id DESC",
-                      VALUES(INTEGER(user->id)), out, err);
+    return store_query(store,
+                       "SELECT " TOKEN_COLUMNS " FROM credentials"
+                       " WHERE user_id = ?1 AND kind = 'token' ORDER BY id DESC",
+                       VALUES(INTEGER(user->id)), into_rows(token_fields, out, count), err);
 }
 
-bool token_revoke(struct store *store, const struct user *user, int64_t id, cJSON **out,
+bool token_revoke(struct store *store, const struct user *user, int64_t id, struct token **out,
                   struct error *err)
 {
-    return store_write(store,
-                       "DELETE FROM credentials WHERE id = ?1 AND user_id = ?2 AND kind = 'token'"
-                       " RETURNING " TOKEN_COLUMNS,
-                       VALUES(INTEGER(id), INTEGER(user->id)), out, err);
+    return store_change(store,
+                        "DELETE FROM credentials WHERE id = ?1 AND user_id = ?2 AND kind = 'token'"
+                        " RETURNING " TOKEN_COLUMNS,
+                        VALUES(INTEGER(id), INTEGER(user->id)), into_rows(token_fields, out, NULL),
+                        err);
 }
 
 bool token_use(struct store *store, const char *secret, int64_t *id, struct error *err)
 {
+    struct use {
+        int64_t id;
+        bool is_first_today;
+    };
+    static const struct row_field fields[] = {
+        FIELD(struct use, id), FIELD(struct use, is_first_today), {0}};
     struct secret hash = stored_hash(secret);
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE struct use *use = NULL;
     struct error ignored; /* a full disk must not stop people from reading their results */
 
-    if (!store_read_one(store,
-                        "SELECT id, last_used_on IS NOT date() AS is_stale FROM credentials"
-                        " WHERE hash = ?1 AND kind = 'token'",
-                        VALUES(TEXT(hash.text)), &row, err))
+    if (!store_query(store,
+                     "SELECT id, last_used_on IS NOT date() AS is_first_today FROM credentials"
+                     " WHERE hash = ?1 AND kind = 'token'",
+                     VALUES(TEXT(hash.text)), into_rows(fields, &use, NULL), err))
         return false;
 
-    *id = row_integer(row, "id");
-    if (row_integer(row, "is_stale"))
+    *id = use ? use->id : 0;
+    if (use && use->is_first_today)
         store_write(store, "UPDATE credentials SET last_used_on = date() WHERE id = ?1",
                     VALUES(INTEGER(*id)), NULL, &ignored);
     return true;
@@ -368,17 +392,17 @@ bool token_use(struct store *store, const char *secret, int64_t *id, struct erro
 
 bool form_key_load(struct store *store, struct secret *out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE char *kept = NULL;
     struct secret fresh;
 
     if (!draw_secret("", &fresh, err) ||
-        !store_write(store,
-                     "INSERT INTO settings (name, value) VALUES ('form_key', ?1)"
-                     " ON CONFLICT (name) DO UPDATE SET value = value RETURNING value",
-                     VALUES(TEXT(fresh.text)), &row, err))
+        !store_change(store,
+                      "INSERT INTO settings (name, value) VALUES ('form_key', ?1)"
+                      " ON CONFLICT (name) DO UPDATE SET value = value RETURNING value",
+                      VALUES(TEXT(fresh.text)), into_text(&kept), err))
         return false;
 
-    snprintf(out->text, sizeof out->text, "%s", json_string(row, "value", fresh.text));
+    snprintf(out->text, sizeof out->text, "%s", kept);
     return true;
 }
 

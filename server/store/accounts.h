@@ -49,9 +49,15 @@ bool user_register(struct store *store, const char *name, const char *password_h
 /* Names match whatever their case. Gives nobody if there is no such user. */
 bool user_find(struct store *store, const char *name, struct user *out, struct error *err);
 
-/* [{"name", "role", "created_at", "has_password"}] by name, for the names that contain `search`. */
-bool user_list(struct store *store, const char *search, int64_t offset, int64_t limit, cJSON **out,
-               struct error *err);
+struct account {
+    struct user user;
+    const char *created_at;
+    bool has_password;
+};
+
+/* The accounts whose names contain `search`, in order of name, as one block (see into_rows). */
+bool accounts_list(struct store *store, const char *search, int64_t offset, int64_t limit,
+                   struct account **out, size_t *count, struct error *err);
 
 /* Taking the role from the last admin is an ERROR_INPUT. */
 bool user_set_role(struct store *store, const struct user *user, enum role role, struct error *err);
@@ -81,14 +87,24 @@ bool credential_owner(struct store *store, enum credential kind, const char *sec
 bool credential_spend(struct store *store, enum credential kind, const char *secret,
                       struct user *out, struct error *err);
 
-/* A token is described as {"id", "label", "created_at", "last_used_on"}. A new one has its secret
- * too, as "token". Going over TOKEN_LIMIT is an ERROR_INPUT. */
-bool token_create(struct store *store, const struct user *user, const char *label, cJSON **out,
-                  struct error *err);
-bool token_list(struct store *store, const struct user *user, cJSON **out, struct error *err);
+/* An API token, without its secret. These are given as one block (see into_rows). */
+struct token {
+    int64_t id;
+    const char *label;
+    const char *created_at;
+    const char *last_used_on; /* a day; NULL if it has not been used */
+};
 
-/* Describes the token that was revoked; NULL if the user has none with that id. */
-bool token_revoke(struct store *store, const struct user *user, int64_t id, cJSON **out,
+/* Going over TOKEN_LIMIT is an ERROR_INPUT. */
+bool token_create(struct store *store, const struct user *user, const char *label,
+                  struct token **out, struct secret *secret, struct error *err);
+
+/* The newest first. */
+bool token_list(struct store *store, const struct user *user, struct token **out, size_t *count,
+                struct error *err);
+
+/* Gives the token that was revoked; NULL if the user has none with that id. */
+bool token_revoke(struct store *store, const struct user *user, int64_t id, struct token **out,
                   struct error *err);
 
 /* Makes the session end when the token is revoked. */

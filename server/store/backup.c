@@ -18,6 +18,14 @@
 /* A database's files. SQLite would apply a log that was left behind to whatever took the name. */
 static const char *const endings[] = {"", "-wal", "-journal", "-shm"};
 
+static const struct row_field backup_fields[] = {
+    FIELD(struct backup, bytes),
+    FIELD(struct backup, schema),
+    FIELD(struct backup, users),
+    FIELD(struct backup, submissions),
+    {0},
+};
+
 static void disconnect(sqlite3 **connection)
 {
     sqlite3_close(*connection);
@@ -89,32 +97,36 @@ static bool copy_pages(sqlite3 *original, const char *draft, struct error *err)
     return sql_script(copy, "PRAGMA journal_mode = DELETE", err);
 }
 
-static bool check_copy(const char *draft, const char *original_path, cJSON **summary,
+static bool check_copy(const char *draft, const char *original_path, struct backup *summary,
                        struct error *err)
 {
     AUTO_CONNECTION sqlite3 *copy = NULL;
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE struct backup *row = NULL;
+    AUTO_FREE char *finding = NULL;
 
     if (!connect_to(draft, SQLITE_OPEN_READONLY, &copy, err))
         return false;
-    if (!sql_run_one(copy, "PRAGMA integrity_check(1)", NULL, &row, err) &&
+    if (!sql_query(copy, "PRAGMA integrity_check(1)", NULL, into_text(&finding), err) &&
         sqlite3_errcode(copy) != SQLITE_CORRUPT)
         return false;
+    if (!finding || !string_equal(finding, "ok"))
+        return fail_input(err, "%s is damaged: %s", original_path,
+                          finding ? finding : "its pages are malformed");
 
-    const char *finding = json_string(row, "integrity_check", "its pages are malformed");
-    if (!string_equal(finding, "ok"))
-        return fail_input(err, "%s is damaged: %s", original_path, finding);
+    if (!sql_query(copy,
+                   "SELECT page_count * page_size AS bytes, user_version AS schema,"
+                   " (SELECT count(*) FROM users) AS users,"
+                   " (SELECT count(*) FROM submissions) AS submissions"
+                   " FROM pragma_page_count, pragma_page_size, pragma_user_version",
+                   NULL, into_rows(backup_fields, &row, NULL), err))
+        return false;
 
-    return sql_run_one(copy,
-                       "SELECT page_count * page_size AS bytes, user_version AS schema,"
-                       " (SELECT count(*) FROM users) AS users,"
-                       " (SELECT count(*) FROM submissions) AS submissions"
-                       " FROM pragma_page_count, pragma_page_size, pragma_user_version",
-                       NULL, summary, err);
+    *summary = *row;
+    return true;
 }
 
 /* A checked copy, beside the `file` that it is to become. */
-static bool make_draft(sqlite3 *original, const char *file, char **draft, cJSON **summary,
+static bool make_draft(sqlite3 *original, const char *file, char **draft, struct backup *summary,
                        struct error *err)
 {
     AUTO_FREE char *path = xformat("%s.partial-XXXXXX", file);
@@ -131,7 +143,7 @@ static bool make_draft(sqlite3 *original, const char *file, char **draft, cJSON 
         !check_copy(path, sqlite3_db_filename(original, "main"), summary, err))
         return false;
 
-    json_add_string(*summary, "file", file);
+    snprintf(summary->file, sizeof summary->file, "%s", file);
     return true;
 }
 
@@ -157,25 +169,20 @@ static char *find_any_file(const char *database)
     return NULL;
 }
 
-bool backup_take(const char *folder, const char *file, cJSON **out, struct error *err)
+bool backup_take(const char *folder, const char *file, struct backup *out, struct error *err)
 {
     AUTO_FREE char *database = xformat("%s/" DATABASE, folder);
     AUTO_FREE char *obstacle = find_any_file(file);
     AUTO_CONNECTION sqlite3 *original = NULL;
     AUTO_DRAFT char *draft = NULL;
-    AUTO_JSON cJSON *summary = NULL;
 
     if (obstacle)
         return fail_input(err, "%s exists, and a backup replaces nothing: choose another name",
                           obstacle);
     if (!file_exists(database) && errno == ENOENT)
         return fail_input(err, "there is no database in %s: --data names the data folder", folder);
-    if (!open_original(database, &original, err) ||
-        !make_draft(original, file, &draft, &summary, err) || !publish(draft, file, err))
-        return false;
-
-    *out = cJSON_Duplicate(summary, true);
-    return true;
+    return open_original(database, &original, err) &&
+           make_draft(original, file, &draft, out, err) && publish(draft, file, err);
 }
 
 /* Root may restore for a server that runs as the folder's owner. */
@@ -225,19 +232,17 @@ static bool set_aside(const char *folder, char **kept, struct error *err)
     return give_to_owner(folder, *kept, err) && move_database(folder, *kept, err);
 }
 
-bool backup_restore(const char *file, const char *folder, cJSON **out, struct error *err)
+bool backup_restore(const char *file, const char *folder, struct backup *out, struct error *err)
 {
     AUTO_FREE char *database = xformat("%s/" DATABASE, folder);
     AUTO_CLOSE int lock = -1;
     AUTO_CONNECTION sqlite3 *original = NULL;
     AUTO_DRAFT char *draft = NULL;
-    AUTO_JSON cJSON *summary = NULL;
     AUTO_FREE char *kept = NULL;
 
     if (!open_original(file, &original, err) || !directory_create(folder, 0700, err) ||
         !lock_out_servers(folder, &lock, err) ||
-        !make_draft(original, database, &draft, &summary, err) ||
-        !give_to_owner(folder, draft, err))
+        !make_draft(original, database, &draft, out, err) || !give_to_owner(folder, draft, err))
         return false;
 
     AUTO_FREE char *present = find_any_file(database);
@@ -245,7 +250,6 @@ bool backup_restore(const char *file, const char *folder, cJSON **out, struct er
         return kept && directory_exists(kept) &&
                fail_system(err, "%s; what has been moved so far is in %s", err->message, kept);
 
-    json_add_string(summary, "replaced", kept);
-    *out = cJSON_Duplicate(summary, true);
+    snprintf(out->replaced, sizeof out->replaced, "%s", kept ? kept : "");
     return true;
 }

@@ -8,10 +8,11 @@ bool device_note(struct store *store, const char *name, const char *kind, struct
                        VALUES(TEXT(name), TEXT(kind)), NULL, err);
 }
 
-bool devices_read(struct store *store, cJSON **out, struct error *err)
+bool devices_read(struct store *store, struct known_device **out, size_t *count, struct error *err)
 {
-    return store_read(store,
-                      "SELECT name, kind FROM devices WHERE seen_at > date('now', '-30 days')"
-                      " ORDER BY id",
-                      NULL, out, err);
+    static const struct row_field fields[] = {FIELD(struct known_device, name), {0}};
+
+    return store_query(
+        store, "SELECT name FROM devices WHERE seen_at > date('now', '-30 days') ORDER BY id", NULL,
+        into_rows(fields, out, count), err);
 }

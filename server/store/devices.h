@@ -6,5 +6,9 @@
 /* Notes that one has a worker now. */
 bool device_note(struct store *store, const char *name, const char *kind, struct error *err);
 
-/* [{"name", "kind"}] for those noted in the last 30 days, in the order that they first came. */
-bool devices_read(struct store *store, cJSON **out, struct error *err);
+struct known_device {
+    const char *name;
+};
+
+/* Those noted in the last 30 days, in the order that they first came, as one block. */
+bool devices_read(struct store *store, struct known_device **out, size_t *count, struct error *err);

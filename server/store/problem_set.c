@@ -53,21 +53,19 @@ struct provenance snapshot_provenance(const struct snapshot *snapshot, const cha
         if (string_equal(problem_id(snapshot->stored[i - 1].problem), id))
             return snapshot->stored[i - 1].provenance;
     }
-    return (struct provenance){"built-in"};
+    return (struct provenance){ORIGIN_BUILT_IN};
 }
 
 /* Another release may have stored what this one cannot read. That is shown, and stops nothing. */
-static bool add_stored(struct problem_set *set, struct snapshot *snapshot, cJSON *row,
-                       struct error *err)
+static bool add_stored(struct problem_set *set, struct snapshot *snapshot,
+                       const struct revision *revision, struct error *err)
 {
-    bool pushed = json_string_is(row, "origin", ORIGIN_PUSH);
-    struct stored_problem stored = {
-        .provenance = {pushed ? ORIGIN_PUSH : ORIGIN_FOLDER, row_integer(row, "id")},
-    };
+    struct stored_problem stored = {.provenance = {revision->origin, revision->id}};
+    AUTO_JSON cJSON *packed = NULL;
     struct error unread;
 
-    if (!row_expand(row, "packed", &unread) ||
-        !problem_unpack(json_member(row, "packed"), &stored.problem, &unread)) {
+    if (!column_parse(revision->packed, "packed", &packed, &unread) ||
+        !problem_unpack(packed, &stored.problem, &unread)) {
         log_message(LEVEL_WARNING, "problem_refused", "skipping a stored problem: %s",
                     unread.message);
         return revision_finish(set->store, stored.provenance.revision, NULL, unread.message, err);
@@ -81,14 +79,14 @@ static bool add_stored(struct problem_set *set, struct snapshot *snapshot, cJSON
 
 static bool fill_snapshot(struct problem_set *set, struct snapshot *snapshot, struct error *err)
 {
-    AUTO_JSON cJSON *rows = NULL;
-    cJSON *row;
+    AUTO_FREE struct revision *revisions = NULL;
+    size_t count;
 
-    if (!revisions_read_in_force(set->store, &rows, err))
+    if (!revisions_read_in_force(set->store, &revisions, &count, err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
-        if (!add_stored(set, snapshot, row, err))
+    for (size_t i = 0; i < count; i++) {
+        if (!add_stored(set, snapshot, &revisions[i], err))
             return false;
     }
 
@@ -195,16 +193,12 @@ bool problem_set_finish_check(struct problem_set *set, int64_t revision, const c
     return finished;
 }
 
-bool problem_set_read_revision(struct problem_set *set, int64_t id, cJSON **out, struct error *err)
+bool problem_set_read_revision(struct problem_set *set, int64_t id, struct revision **out,
+                               bool *is_offered, struct error *err)
 {
     pthread_mutex_lock(&set->changing);
     bool read = revision_read(set->store, id, out, err);
-    if (read && *out) {
-        const char *problem = json_string(*out, "problem", "");
-
-        cJSON_AddBoolToObject(*out, "offered",
-                              snapshot_provenance(set->current, problem).revision == id);
-    }
+    *is_offered = read && *out && snapshot_provenance(set->current, (*out)->problem).revision == id;
     pthread_mutex_unlock(&set->changing);
     return read;
 }

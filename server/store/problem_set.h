@@ -6,11 +6,8 @@
 #pragma once
 
 #include "runner/problem/library.h"
-#include "server/store/store.h"
+#include "server/store/revisions.h"
 #include "server/telemetry/log.h"
-
-/* What the result of a check calls the reference. */
-#define CHECKED_FILE_NAME "reference.cu"
 
 struct problem_set;
 struct snapshot;
@@ -30,8 +27,9 @@ bool problem_set_refresh(struct problem_set *set, struct error *err);
 bool problem_set_finish_check(struct problem_set *set, int64_t revision, const cJSON *result,
                               struct error *err);
 
-/* As revision_read, with "offered". One that is read as passed is in the snapshots already. */
-bool problem_set_read_revision(struct problem_set *set, int64_t id, cJSON **out, struct error *err);
+/* As revision_read. One that is read as passed is in the snapshots already. */
+bool problem_set_read_revision(struct problem_set *set, int64_t id, struct revision **out,
+                               bool *is_offered, struct error *err);
 
 struct snapshot *problem_set_take(struct problem_set *set);
 
@@ -41,8 +39,8 @@ void snapshot_release(struct snapshot *snapshot);
 const struct library *snapshot_library(const struct snapshot *snapshot);
 
 struct provenance {
-    const char *origin; /* ORIGIN_PUSH, ORIGIN_FOLDER or "built-in" */
-    int64_t revision;   /* 0 if built in */
+    enum origin origin;
+    int64_t revision; /* 0 if built in */
 };
 
 /* Where the library's problem of that id came from. */

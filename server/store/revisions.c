@@ -9,34 +9,57 @@
 #define LATEST_IDS "(SELECT max(id) FROM revisions WHERE NOT withdrawn GROUP BY problem, origin)"
 #define OF_FOLDER " problem = ?1 AND origin = 'folder' AND NOT withdrawn"
 
+static const char *const origin_names[] = {"built-in", "folder", "push", NULL};
+static const char *const status_names[] = {"queued", "running", "passed", "refused", NULL};
+
+static const struct row_field revision_fields[] = {
+    FIELD(struct revision, id),
+    FIELD(struct revision, problem),
+    CHOICE_FIELD(struct revision, origin, origin_names),
+    FIELD(struct revision, path),
+    FIELD(struct revision, user),
+    CHOICE_FIELD(struct revision, status, status_names),
+    FIELD(struct revision, version),
+    FIELD(struct revision, error),
+    FIELD(struct revision, created_at),
+    FIELD(struct revision, finished_at),
+    FIELD(struct revision, packed),
+    FIELD(struct revision, result),
+    {0},
+};
+
+const char *origin_name(enum origin origin)
+{
+    return origin_names[origin];
+}
+
+const char *revision_status_name(enum revision_status status)
+{
+    return status_names[status];
+}
+
 bool revision_add_push(struct store *store, const struct new_revision *revision, int64_t *id,
                        struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-
-    if (!store_write(store,
-                     "INSERT INTO revisions (problem, origin, user_id, status, version, packed)"
-                     " VALUES (?1, 'push', ?2, 'queued', ?3, ?4) RETURNING id",
-                     VALUES(TEXT(revision->problem), INTEGER(revision->user_id),
-                            TEXT(revision->version), TEXT(revision->packed)),
-                     &row, err))
-        return false;
-
-    *id = row_integer(row, "id");
-    return true;
+    return store_change(store,
+                        "INSERT INTO revisions (problem, origin, user_id, status, version, packed)"
+                        " VALUES (?1, 'push', ?2, 'queued', ?3, ?4) RETURNING id",
+                        VALUES(TEXT(revision->problem), INTEGER(revision->user_id),
+                               TEXT(revision->version), TEXT(revision->packed)),
+                        into_integer(id), err);
 }
 
 static bool insert_file(sqlite3 *writer, const struct new_revision *revision, struct error *err)
 {
-    AUTO_JSON cJSON *latest = NULL;
+    int64_t is_same;
 
-    if (!sql_run_one(writer,
-                     "SELECT packed IS ?2 AND (packed IS NOT NULL OR error IS ?3) AS same"
-                     " FROM revisions WHERE" OF_FOLDER " ORDER BY id DESC LIMIT 1",
-                     VALUES(TEXT(revision->problem), TEXT(revision->packed), TEXT(revision->error)),
-                     &latest, err))
+    if (!sql_query(writer,
+                   "SELECT packed IS ?2 AND (packed IS NOT NULL OR error IS ?3)"
+                   " FROM revisions WHERE" OF_FOLDER " ORDER BY id DESC LIMIT 1",
+                   VALUES(TEXT(revision->problem), TEXT(revision->packed), TEXT(revision->error)),
+                   into_integer(&is_same), err))
         return false;
-    if (row_integer(latest, "same"))
+    if (is_same)
         return true;
 
     return sql_run(writer,
@@ -62,57 +85,61 @@ bool revision_add_file(struct store *store, const struct new_revision *revision,
            store_end(store, insert_file(writer, revision, err), err);
 }
 
-bool revisions_withdraw(struct store *store, const char *problem, const char *origin, bool *found,
+bool revisions_withdraw(struct store *store, const char *problem, enum origin origin, bool *found,
                         struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    int64_t first;
 
-    if (!store_write(store,
-                     "UPDATE revisions SET withdrawn = 1"
-                     " WHERE problem = ?1 AND origin = ?2 AND NOT withdrawn RETURNING id",
-                     VALUES(TEXT(problem), TEXT(origin)), &row, err))
+    if (!store_change(store,
+                      "UPDATE revisions SET withdrawn = 1"
+                      " WHERE problem = ?1 AND origin = ?2 AND NOT withdrawn RETURNING id",
+                      VALUES(TEXT(problem), TEXT(origin_name(origin))), into_integer(&first), err))
         return false;
 
-    *found = row != NULL;
+    *found = first != 0;
     return true;
 }
 
-bool revisions_read_in_force(struct store *store, cJSON **out, struct error *err)
+bool revisions_read_in_force(struct store *store, struct revision **out, size_t *count,
+                             struct error *err)
 {
-    return store_read(store,
-                      "SELECT id, problem, origin, packed FROM revisions WHERE id IN"
-                      " (SELECT max(id) FROM revisions WHERE NOT withdrawn AND fit"
-                      "  GROUP BY problem, origin)"
-                      " ORDER BY origin = 'push'",
-                      NULL, out, err);
+    return store_query(store,
+                       SELECT_REVISION ", packed FROM revisions WHERE id IN"
+                                       " (SELECT max(id) FROM revisions WHERE NOT withdrawn AND fit"
+                                       "  GROUP BY problem, origin)"
+                                       " ORDER BY origin = 'push'",
+                       NULL, into_rows(revision_fields, out, count), err);
 }
 
-bool revisions_read_latest(struct store *store, cJSON **out, struct error *err)
+bool revisions_read_latest(struct store *store, struct revision **out, size_t *count,
+                           struct error *err)
 {
-    return store_read(store,
-                      SELECT_REVISION " FROM revisions WHERE id IN " LATEST_IDS
-                                      " ORDER BY problem, origin DESC",
-                      NULL, out, err);
+    return store_query(store,
+                       SELECT_REVISION " FROM revisions WHERE id IN " LATEST_IDS
+                                       " ORDER BY problem, origin DESC",
+                       NULL, into_rows(revision_fields, out, count), err);
 }
 
-bool revision_read(struct store *store, int64_t id, cJSON **out, struct error *err)
+bool revisions_count_refused(struct store *store, int64_t *out, struct error *err)
 {
-    return store_read_one(store, SELECT_REVISION ", result FROM revisions WHERE id = ?1",
-                          VALUES(INTEGER(id)), out, err) &&
-           row_expand(*out, "result", err);
+    return store_query(
+        store, "SELECT count(*) FROM revisions WHERE status = 'refused' AND id IN " LATEST_IDS,
+        NULL, into_integer(out), err);
+}
+
+bool revision_read(struct store *store, int64_t id, struct revision **out, struct error *err)
+{
+    return store_query(store, SELECT_REVISION ", result FROM revisions WHERE id = ?1",
+                       VALUES(INTEGER(id)), into_rows(revision_fields, out, NULL), err);
 }
 
 bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE char *packed = NULL;
 
-    if (!store_read_one(store, "SELECT packed FROM revisions WHERE id = ?1 AND packed IS NOT NULL",
-                        VALUES(INTEGER(id)), &row, err) ||
-        !row_expand(row, "packed", err))
-        return false;
-
-    *out = cJSON_DetachItemFromObjectCaseSensitive(row, "packed");
-    return true;
+    return store_query(store, "SELECT packed FROM revisions WHERE id = ?1", VALUES(INTEGER(id)),
+                       into_text(&packed), err) &&
+           column_parse(packed, "packed", out, err);
 }
 
 #define CLAIM(choice)                                                                  \

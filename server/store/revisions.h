@@ -4,8 +4,40 @@
 
 #include "server/store/store.h"
 
-#define ORIGIN_FOLDER "folder"
-#define ORIGIN_PUSH "push"
+/* What the result of a check calls the reference. */
+#define CHECKED_FILE_NAME "reference.cu"
+
+enum origin {
+    ORIGIN_BUILT_IN, /* which no revision has */
+    ORIGIN_FOLDER,
+    ORIGIN_PUSH,
+};
+
+enum revision_status {
+    REVISION_QUEUED,
+    REVISION_RUNNING,
+    REVISION_PASSED,
+    REVISION_REFUSED,
+};
+
+/* These are given as one block (see into_rows). */
+struct revision {
+    int64_t id;
+    const char *problem;
+    enum origin origin;
+    const char *path; /* of a folder's file */
+    const char *user; /* who pushed it */
+    enum revision_status status;
+    const char *version;
+    const char *error;
+    const char *created_at;
+    const char *finished_at;
+    const char *packed; /* JSON; only from revisions_read_in_force */
+    const char *result; /* JSON; only from revision_read, once it has been checked */
+};
+
+const char *origin_name(enum origin origin);
+const char *revision_status_name(enum revision_status status);
 
 struct new_revision {
     const char *problem;
@@ -25,17 +57,22 @@ bool revision_add_push(struct store *store, const struct new_revision *revision,
 bool revision_add_file(struct store *store, const struct new_revision *revision, struct error *err);
 
 /* Withdraws all of a problem's revisions from one origin, and says whether there were any. */
-bool revisions_withdraw(struct store *store, const char *problem, const char *origin, bool *found,
+bool revisions_withdraw(struct store *store, const char *problem, enum origin origin, bool *found,
                         struct error *err);
 
-/* [{"id", "problem", "origin", "packed"}], the pushed ones last. */
-bool revisions_read_in_force(struct store *store, cJSON **out, struct error *err);
+/* Those that are in force, the pushed ones last. */
+bool revisions_read_in_force(struct store *store, struct revision **out, size_t *count,
+                             struct error *err);
 
-/* The latest revision of each problem from each origin, by problem, without "result". */
-bool revisions_read_latest(struct store *store, cJSON **out, struct error *err);
+/* The latest revision of each problem from each origin, in order of problem. */
+bool revisions_read_latest(struct store *store, struct revision **out, size_t *count,
+                           struct error *err);
 
-/* As docs/managing.md gives it, but for "offered"; NULL if there is none. */
-bool revision_read(struct store *store, int64_t id, cJSON **out, struct error *err);
+/* How many of those have been refused. */
+bool revisions_count_refused(struct store *store, int64_t *out, struct error *err);
+
+/* Gives NULL if there is none. */
+bool revision_read(struct store *store, int64_t id, struct revision **out, struct error *err);
 
 /* NULL if there is no such revision, or it has no text. */
 bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct error *err);

@@ -14,25 +14,32 @@
 static bool check_quota(sqlite3 *writer, const struct user *user, struct quota quota,
                         struct receipt *receipt, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    struct usage {
+        int unfinished;
+        int wait;
+    };
+    static const struct row_field fields[] = {
+        FIELD(struct usage, unfinished), FIELD(struct usage, wait), {0}};
+    AUTO_FREE struct usage *usage = NULL;
 
-    if (!sql_run_one(writer,
-                     "SELECT (SELECT count(*) FROM submissions INDEXED BY submissions_unfinished"
-                     "  WHERE user_id = ?1 AND status != 'done') AS unfinished,"
-                     " (SELECT strftime('%s', created_at) + 3601 - strftime('%s') FROM submissions"
-                     "  WHERE id = (SELECT id FROM submissions WHERE user_id = ?1 AND ?2 > 0"
-                     "   ORDER BY id DESC LIMIT 1 OFFSET ?2 - 1)) AS wait",
-                     VALUES(INTEGER(user->id), INTEGER(quota.hourly)), &row, err))
+    if (!sql_query(writer,
+                   "SELECT (SELECT count(*) FROM submissions INDEXED BY submissions_unfinished"
+                   "  WHERE user_id = ?1 AND status != 'done') AS unfinished,"
+                   " (SELECT strftime('%s', created_at) + 3601 - strftime('%s') FROM submissions"
+                   "  WHERE id = (SELECT id FROM submissions WHERE user_id = ?1 AND ?2 > 0"
+                   "   ORDER BY id DESC LIMIT 1 OFFSET ?2 - 1)) AS wait",
+                   VALUES(INTEGER(user->id), INTEGER(quota.hourly)),
+                   into_rows(fields, &usage, NULL), err))
         return false;
 
-    if (row_integer(row, "wait") > 0) {
-        receipt->retry_after = (int)row_integer(row, "wait");
+    if (usage->wait > 0) {
+        receipt->retry_after = usage->wait;
         return fail_input(err,
                           "this was not submitted: you have sent %d in the last hour, which is the "
                           "limit. Try again in %d min",
                           quota.hourly, (receipt->retry_after + 59) / 60);
     }
-    if (quota.unfinished > 0 && row_integer(row, "unfinished") >= quota.unfinished) {
+    if (quota.unfinished > 0 && usage->unfinished >= quota.unfinished) {
         receipt->retry_after = UNFINISHED_RETRY_SECONDS;
         return fail_input(err,
                           "this was not submitted: %d of yours are waiting to be graded, which is "
@@ -69,29 +76,38 @@ static bool insert_rows(sqlite3 *writer, const struct user *user,
                    VALUES(INTEGER(*id), TEXT(submission->source)), NULL, err);
 }
 
+/* The submission that was sent with the same key. */
+struct earlier {
+    int64_t id;
+    bool same;
+};
+
+static const struct row_field earlier_fields[] = {
+    FIELD(struct earlier, id), FIELD(struct earlier, same), {0}};
+
 static bool insert_submission(sqlite3 *writer, const struct user *user,
                               const struct new_submission *submission, struct receipt *receipt,
                               struct error *err)
 {
     AUTO_JSON cJSON *sizes = submission->run ? sizes_to_json(submission->run) : NULL;
     AUTO_FREE char *run = sizes ? json_print(sizes) : NULL;
-    AUTO_JSON cJSON *earlier = NULL;
+    AUTO_FREE struct earlier *earlier = NULL;
 
-    if (!sql_run_one(writer,
-                     "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
-                     " AND wanted_device = ?6 AND wants_sass = ?7 AS same"
-                     " FROM submissions JOIN sources ON submission_id = id"
-                     " WHERE user_id = ?1 AND request_key = ?2",
-                     VALUES(INTEGER(user->id), TEXT(submission->request_key),
-                            TEXT(submission->problem), TEXT(submission->source), TEXT(run),
-                            TEXT(submission->device ? submission->device : ""),
-                            INTEGER(submission->wants_sass)),
-                     &earlier, err))
+    if (!sql_query(writer,
+                   "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
+                   " AND wanted_device = ?6 AND wants_sass = ?7 AS same"
+                   " FROM submissions JOIN sources ON submission_id = id"
+                   " WHERE user_id = ?1 AND request_key = ?2",
+                   VALUES(INTEGER(user->id), TEXT(submission->request_key),
+                          TEXT(submission->problem), TEXT(submission->source), TEXT(run),
+                          TEXT(submission->device ? submission->device : ""),
+                          INTEGER(submission->wants_sass)),
+                   into_rows(earlier_fields, &earlier, NULL), err))
         return false;
 
     if (earlier) {
-        receipt->id = row_integer(earlier, "id");
-        return row_integer(earlier, "same") ||
+        receipt->id = earlier->id;
+        return earlier->same ||
                fail_input(err,
                           "that \"request_key\" belongs to submission %" PRId64 ", which differs",
                           receipt->id);
