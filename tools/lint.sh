@@ -11,6 +11,9 @@ sources() {
 echo "lint: clang-format"
 sources '*.c' '*.h' '*.cu' | xargs -0 clang-format --dry-run -Werror
 
+echo "lint: includes"
+sources '*.c' '*.h' '*.cu' ':!tests/' ':!tools/' | xargs -0 tools/check_includes.py
+
 echo "lint: shellcheck, flake8, mypy"
 sources '*.sh' '*.bash' dev .ci/run | xargs -0 shellcheck -x
 sources '*.py' | xargs -0 flake8

@@ -1,6 +1,6 @@
 /* Runs the reference under the emulator's checks, which see faults that a GPU lets pass. */
 #include "runner/audit/parts.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 /* A case that is meant for a GPU is emulated too, if it is within both of these. */
 #define SMALL_BYTES (4 * MIB)

@@ -1,7 +1,7 @@
 /* Tests the tests: has the referee forge wrong answers, and sees which cases refuse them. */
 #include "runner/audit/attempts.h"
 #include "runner/grading/reference.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 /* The referee holds four copies of an output in ordinary memory. */
 #define LARGEST_CASE (2 * GIB)

@@ -17,6 +17,9 @@ enum device_kind {
     DEVICE_KIND_COUNT,
 };
 
+/* A GPU maps memory in pages of this size. */
+#define GPU_PAGE ((uint64_t)2 << 20)
+
 #define EMULATOR_DEVICE_NAME "emulator"
 
 /* Names the emulator's timing model. It changes with anything that changes scores, because those

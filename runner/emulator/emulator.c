@@ -3,11 +3,13 @@
 #include "base/memory.h"
 #include "runner/emulator/cost/ledger.h"
 #include "runner/emulator/cost/parts.h"
+#include "runner/emulator/decode/decode.h"
 #include "runner/emulator/explain/profile.h"
 #include "runner/emulator/explain/trace.h"
 #include "runner/emulator/grid/grid.h"
 #include "runner/emulator/ptx/cubin.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/emulator/races/global.h"
 #include "runner/emulator/races/transfers.h"
 
 #define STEPS_PER_LAUNCH 3000

@@ -9,29 +9,18 @@
 #include "runner/core/kernel.h"
 #include "runner/core/region.h"
 #include "runner/core/variation.h"
+#include "runner/emulator/decode/dispatch.h"
+#include "runner/emulator/ptx/limits.h"
+#include "runner/emulator/records/stream.h"
 #include "runner/model/sizes.h"
 
 #include <stdio.h>
-
-/* The emulator runs what an sm_80 runs, and claims the size of the modelled card. */
-#define EMULATOR_SHARED_PER_BLOCK (163 * 1024)
-
-/* The module's own __device__ and __constant__ variables lie from here on. Arguments and
- * cudaMalloc's memory lie below it, from 0x300000000000. */
-#define EMULATOR_SYMBOL_BASE 0x308000000000ULL
 
 /* Steps that one core takes in about a second; a time limit becomes a budget through this. */
 #define EMULATOR_STEPS_PER_SECOND 400000000ULL
 
 struct emulator;
 struct emulator_kernel;
-
-/* Which code does the arithmetic. Each gives the same results, and the tests compare them. */
-enum emulator_dispatch {
-    EMULATOR_FASTEST,  /* loops over a warp's lanes, in AVX2 if this CPU has it */
-    EMULATOR_PORTABLE, /* the same loops, built for any CPU; the counts are the same too */
-    EMULATOR_SCALAR,   /* one lane at a time */
-};
 
 struct emulator_options {
     const char *source_name;     /* lines are reported for the .file whose path ends in this */
@@ -70,15 +59,6 @@ void emulator_begin_call(struct emulator *emulator, enum variation variation, bo
 void emulator_set_purpose(struct emulator *emulator, enum call_purpose purpose,
                           const struct call_sizes *sizes);
 
-#define EMULATOR_STREAMS 33
-
-/* Where a launch or a transfer stands among the others of its call. */
-struct stream_position {
-    uint32_t stream;
-    uint32_t clock[EMULATOR_STREAMS]; /* how many of each stream's it follows, with itself */
-    struct host_site site;
-};
-
 /* Sets the position of the launches and transfers to come. Those of one position follow each
  * other. */
 void emulator_enter(struct emulator *emulator, const struct stream_position *position);
@@ -102,23 +82,6 @@ void emulator_plan_launch(struct emulator *emulator, const struct emulator_kerne
 /* Gives what the launches since the last call of this have shown, and forgets it. Also valid after
  * a fault. */
 void emulator_take_insights(struct emulator *emulator, struct insights *out);
-
-enum emulator_transfer {
-    EMULATOR_MEMSET,
-    EMULATOR_COPY_ON_DEVICE,
-    EMULATOR_COPY_WITH_HOST, /* either way, over PCIe */
-    EMULATOR_FREE,           /* which counts as a write, since the memory may be given out again */
-};
-
-/* The device's side of it has been checked, and the address of the other side is 0. */
-struct transfer {
-    enum emulator_transfer kind;
-    uint64_t destination;
-    uint64_t source;
-    uint64_t bytes;
-    const unsigned char *data; /* what the destination gets; NULL if it is `value` repeated */
-    unsigned char value;
-};
 
 /* Comes before the caller carries the transfer out. False if it should not, because the variation
  * has writes that race with it come later. */

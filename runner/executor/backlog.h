@@ -2,7 +2,7 @@
  * order that is furthest from that of their calls. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 #include "runner/executor/stream_order.h"
 
 #define BACKLOG_LIMIT 256

@@ -4,7 +4,7 @@
  * runs the submission's kernels, so its reports are checked like any other input. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 
 /* The executor's descriptors. */
 #define EXECUTOR_CONTROL 3

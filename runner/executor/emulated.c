@@ -1,5 +1,4 @@
-/* The emulator as an executor's back end. */
-#include "runner/executor/backend.h"
+#include "runner/executor/emulated.h"
 
 #include "base/cores.h"
 #include "base/memory.h"

@@ -1,9 +1,9 @@
 #include "runner/executor/emulated_facts.h"
 
 #include "base/memory.h"
+#include "runner/backend/backend.h"
 #include "runner/core/device.h"
 #include "runner/emulator/emulator.h"
-#include "runner/executor/backend.h"
 #include "runner/model/card.h"
 
 #define HEAP_BYTES GIB

@@ -2,7 +2,7 @@
  * recorded work may still need it, and so that a use after free can be named. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 
 /* Starts as {backend}. */
 struct heap {

@@ -1,7 +1,7 @@
 /* The limits that a device puts on a launch. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 
 /* Fails with a FAULT_LAUNCH that names the limit. */
 bool launch_check(const struct device_facts *device, const struct kernel *kernel,

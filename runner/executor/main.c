@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "runner/executor/commands.h"
+#include "runner/executor/emulated.h"
+#include "runner/gpu/backend.h"
 #include "runner/gpu/driver.h"
 
 #include <stdio.h>

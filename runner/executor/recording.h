@@ -1,7 +1,7 @@
 /* The operations of a call that have not run yet, with copies of their payloads. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 
 struct pool_block {
     unsigned char *bytes;

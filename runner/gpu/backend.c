@@ -1,5 +1,4 @@
-/* A GPU as an executor's back end: its memory and the submission's module. */
-#include "runner/executor/backend.h"
+#include "runner/gpu/backend.h"
 
 #include "base/memory.h"
 #include "runner/core/fill_kind.h"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "runner/core/device.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -179,8 +180,7 @@ const char *driver_status_text(int status);
 /* True for DRIVER_SUCCESS; otherwise a system error that reads "cannot ACTION: ...". */
 bool driver_check(int status, const char *action, struct error *err);
 
-/* Sizes and addresses given to the functions below are multiples of this. */
-#define GPU_PAGE ((uint64_t)2 << 20)
+/* Sizes and addresses given to the functions below are multiples of GPU_PAGE. */
 
 /* Creates memory and maps it at a reserved address. If `descriptor` is not NULL it receives one
  * that another process can pass to driver_map_shared. */

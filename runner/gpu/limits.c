@@ -1,7 +1,7 @@
 #include "runner/gpu/limits.h"
 
 #include "base/statistics.h"
-#include "runner/executor/backend.h"
+#include "runner/backend/attributes.h"
 #include "runner/gpu/stopwatch.h"
 
 #define LAPS 9

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "runner/executor/backend.h"
+#include "runner/backend/attributes.h"
 #include "runner/gpu/driver.h"
 #include "runner/gpu/turn.h"
 

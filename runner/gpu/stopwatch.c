@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "runner/executor/backend.h"
+#include "runner/backend/attributes.h"
 
 #include <math.h>
 #include <stdatomic.h>

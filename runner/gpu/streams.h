@@ -4,7 +4,7 @@
  * the waits that CUDA implies between it and blocking streams are made here. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 #include "runner/gpu/driver.h"
 #include "runner/gpu/surveyor.h"
 

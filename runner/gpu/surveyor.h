@@ -6,7 +6,7 @@
  * Each function that returns an int returns an enum driver_status. */
 #pragma once
 
-#include "runner/executor/backend.h"
+#include "runner/backend/backend.h"
 #include "runner/gpu/driver.h"
 
 struct tally {

@@ -1,6 +1,6 @@
 #include "runner/grading/arguments.h"
 
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <sodium.h>
 #include <stdio.h>

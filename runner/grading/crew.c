@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "runner/gpu/stopwatch.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <stdio.h>
 

@@ -8,7 +8,7 @@
 #include "runner/grading/confinement.h"
 #include "runner/grading/guest_exit.h"
 #include "runner/grading/host_lines.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <string.h>
 #include <sys/socket.h>

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "base/memory.h"
+#include "runner/backend/backend.h"
 #include "runner/compile/compile.h"
 #include "runner/core/insights.h"
-#include "runner/executor/backend.h"
 #include "runner/problem/spec.h"
 
 /* Of what one call prints: how much is kept, and how much is allowed. */

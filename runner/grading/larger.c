@@ -2,7 +2,7 @@
 
 #include "runner/emulator/emulator.h"
 #include "runner/grading/stand_in.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "runner/grading/second_opinion.h"
 
 #include "base/memory.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 /* A verdict should not wait long for its explanation. */
 #define RERUN_SECONDS 2.0

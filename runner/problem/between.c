@@ -1,7 +1,7 @@
 #include "runner/problem/between.h"
 
 #include "base/memory.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <stdio.h>
 

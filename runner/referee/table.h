@@ -1,8 +1,8 @@
 /* Inside the referee's process: the two sides' buffers, and what is done with them each round. */
 #pragma once
 
+#include "runner/problem/layout.h"
 #include "runner/referee/engine.h"
-#include "runner/referee/layout.h"
 #include "runner/referee/referee.h"
 
 struct table {

@@ -1,7 +1,7 @@
 /* Finds a kernel's loops, and divides its code into the parts of runner/model/work.h. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 #define LOOP_DEPTH_LIMIT 16
 

@@ -1,7 +1,8 @@
 /* Turns what a launch counted at each instruction into the work that the model reads. */
 #pragma once
 
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/state/state.h"
+#include "runner/model/sizes.h"
 
 /* The regions that a call has used, as the model numbers them. Starts as {0}. */
 struct buffer_table {

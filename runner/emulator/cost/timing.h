@@ -2,7 +2,7 @@
  * ptxas makes of the PTX, so the commonest of its optimisations are allowed for. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 #include "runner/model/work.h"
 
 struct instruction_timing {

@@ -1,7 +1,7 @@
 #include "runner/emulator/cost/values.h"
 
 #include "runner/emulator/operations/operations.h"
-#include "runner/emulator/races/timeline.h"
+#include "runner/emulator/records/timeline.h"
 
 static struct value known(uint64_t bits)
 {

@@ -1,7 +1,7 @@
 /* What a walk knows of one thread's registers. All that comes from memory is unknown. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 #define GAP_LIMIT 2
 

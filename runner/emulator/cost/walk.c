@@ -4,7 +4,7 @@
 #include "runner/emulator/cost/parts.h"
 #include "runner/emulator/cost/timing.h"
 #include "runner/emulator/cost/values.h"
-#include "runner/emulator/races/timeline.h"
+#include "runner/emulator/records/timeline.h"
 #include "runner/model/card.h"
 
 #include <math.h>

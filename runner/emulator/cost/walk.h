@@ -3,7 +3,7 @@
  * middle of long loops. It touches no memory, so it is as quick at one size as at another. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 #include "runner/model/work.h"
 
 /* Sets the task's `walked` and `is_walked`. It takes about `share` steps, and gives up when

@@ -100,7 +100,8 @@ static struct binding bind(const struct instruction *instruction, enum emulator_
     case FAMILY_ATOMIC:
         return (struct binding){atomic_run, STEPS_PER_HANDLER};
     case FAMILY_STATE:
-        return (struct binding){state_run, STEPS_PER_HANDLER};
+        return (struct binding){instruction->operation == OP_ALLOCATE ? call_allocate : state_run,
+                                STEPS_PER_HANDLER};
     default:
         return (struct binding){scalar_run, STEPS_PER_HANDLER +
                                                 (instruction->rounding ? STEPS_PER_ROUNDING : 0)};

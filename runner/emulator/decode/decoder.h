@@ -7,6 +7,7 @@
  * link.c runs them over a kernel and all that it calls. */
 #pragma once
 
+#include "runner/emulator/decode/decode.h"
 #include "runner/emulator/decode/opcodes.h"
 
 #define OPERAND_LIMIT 40

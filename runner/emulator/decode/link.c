@@ -2,12 +2,12 @@
 #include "runner/emulator/decode/decoder.h"
 
 #include "base/memory.h"
-#include "runner/emulator/explain/arrays.h"
 #include "runner/emulator/explain/exits.h"
 #include "runner/emulator/explain/overflow.h"
 #include "runner/emulator/explain/trace.h"
+#include "runner/emulator/program/arrays.h"
+#include "runner/emulator/program/fates.h"
 #include "runner/emulator/ptx/demangle.h"
-#include "runner/emulator/races/fates.h"
 
 #define ROOM_PER_PROGRAM 32
 #define ROOM_PER_CONSTANT 3

@@ -2,7 +2,7 @@
  * matched to one. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 struct opcode {
     /* The dotted name without its types, spaces, rounding, flags and hints. */

@@ -1,7 +1,7 @@
 #include "runner/emulator/explain/exits.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/state/state.h"
 
 #define INSTRUCTIONS_SCANNED_PER_STEP 2
 

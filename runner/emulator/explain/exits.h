@@ -6,20 +6,7 @@
  * merges that of an early return with the last one. */
 #pragma once
 
-#include "runner/emulator/program.h"
-
-#define EXIT_LIMIT 4
-
-/* The branches of the kernel at which threads have left since the block's last barrier. Starts as
- * {0} in each block. */
-struct exits {
-    const struct instruction *last_barrier; /* these are instructions of the kernel itself */
-    const struct instruction *branches[EXIT_LIMIT];
-    uint16_t threads[EXIT_LIMIT];
-    uint32_t count;
-};
-
-struct path;
+#include "runner/emulator/state/state.h"
 
 /* Sets FLAG_TAKEN_LEAVES and FLAG_UNTAKEN_LEAVES, where a barrier may come before the branch. */
 void exits_trace(struct function *function);

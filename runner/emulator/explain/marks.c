@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "runner/emulator/explain/overflow.h"
-#include "runner/emulator/machine/memory.h"
-#include "runner/emulator/operations/fragment.h"
+#include "runner/emulator/state/fragment.h"
+#include "runner/emulator/state/view.h"
 
 #define STEPS_PER_INSTRUCTION 6
 #define STEPS_PER_LANE 3

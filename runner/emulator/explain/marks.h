@@ -14,8 +14,6 @@ struct marks {
     uint16_t origins[WARP_SIZE];
 };
 
-struct frame;
-
 /* Gives a fresh frame's registers that may be read before they are set their garbage and marks. */
 void marks_begin_frame(struct block *block, struct frame *frame);
 

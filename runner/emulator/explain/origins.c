@@ -1,8 +1,9 @@
 #include "runner/emulator/explain/origins.h"
 
 #include "base/memory.h"
+#include "runner/emulator/explain/faults.h"
 #include "runner/emulator/explain/overflow.h"
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/state/view.h"
 
 #define RECENT_ORIGINS 16
 

@@ -1,7 +1,7 @@
 /* Where a value that cannot be trusted came from, and the warning that a use of it gets. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/state/state.h"
 
 enum origin_kind {
     ORIGIN_MEMORY,      /* a load of shared or global memory that nobody had written */
@@ -28,12 +28,6 @@ struct origin {
 /* A block's later values go unmarked. */
 #define ORIGIN_LIMIT (UINT16_MAX - 1)
 
-/* The running block's origins. Number 0 stands for none. Starts as {0}. */
-struct origins {
-    struct origin *list;
-    uint32_t count;
-};
-
 enum use_kind {
     USE_OUTPUT,
     USE_ADDRESS,
@@ -49,8 +43,6 @@ struct use {
     uint32_t line;
     uint32_t thread;
 };
-
-struct block;
 
 /* These two give the origin's number, or 0 past the limit. The second may give that of a recent one
  * of the same kind and line. */

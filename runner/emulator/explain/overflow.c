@@ -1,7 +1,8 @@
 #include "runner/emulator/explain/overflow.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/explain/marks.h"
+#include "runner/emulator/state/state.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 /* Sums what each instruction of a launch has counted by source line. */
 #pragma once
 
-#include "runner/emulator/cost/traffic.h"
+#include "runner/core/insights.h"
+#include "runner/emulator/records/traffic.h"
 
 /* Starts as {0}. The lines are in order; line 0 stands for all code whose line is unknown. */
 struct profile {

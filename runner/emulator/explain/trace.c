@@ -1,8 +1,9 @@
 #include "runner/emulator/explain/trace.h"
 
-#include "runner/emulator/explain/loops.h"
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/explain/faults.h"
+#include "runner/emulator/program/loops.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/emulator/state/view.h"
 
 #define FOLDED_FLOAT 0x7fc00000
 #define FOLDED_DOUBLE 0x7ff8000000000000

@@ -1,7 +1,8 @@
 /* Traces a wrong element of an output to the store that wrote it, or to the launch that did not. */
 #pragma once
 
-#include "runner/emulator/races/history.h"
+#include "runner/core/insights.h"
+#include "runner/emulator/records/history.h"
 
 struct launch;
 

@@ -1,6 +1,7 @@
 #include "runner/emulator/explain/unset.h"
 
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/explain/marks.h"
+#include "runner/emulator/state/view.h"
 
 #define STEPS_PER_LANE 3
 

@@ -4,7 +4,7 @@
  * looking at what it got. Local memory has an origin for each word. */
 #pragma once
 
-#include "runner/emulator/races/accesses.h"
+#include "runner/emulator/state/state.h"
 
 /* The origin of a word of local memory that has not been set. */
 #define LOCAL_UNSET UINT16_MAX

@@ -1,6 +1,7 @@
 #include "runner/emulator/grid/round.h"
 
 #include "base/memory.h"
+#include "runner/emulator/races/global.h"
 
 #include <pthread.h>
 #include <stdalign.h>

@@ -3,6 +3,8 @@
 #include "runner/emulator/machine/machine.h"
 
 #include "base/memory.h"
+#include "runner/emulator/explain/exits.h"
+#include "runner/emulator/races/shadow.h"
 
 #define STEPS_PER_ARRIVAL 15
 

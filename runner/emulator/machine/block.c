@@ -2,6 +2,7 @@
 #include "runner/emulator/machine/machine.h"
 
 #include "base/memory.h"
+#include "runner/emulator/races/shadow.h"
 
 #define STEPS_PER_BLOCK 40
 #define STEPS_PER_TURN 20

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "runner/emulator/explain/marks.h"
+#include "runner/emulator/explain/unset.h"
 #include "runner/emulator/ptx/demangle.h"
 
 #define DEPTH_LIMIT 1024

@@ -1,5 +1,6 @@
 /* Shuffles, votes and the like. Lanes wait for the others of their mask, which may arrive at
  * another instruction of the same kind; then all offer a value, and each takes its result. */
+#include "runner/emulator/explain/marks.h"
 #include "runner/emulator/machine/machine.h"
 #include "runner/emulator/operations/operations.h"
 

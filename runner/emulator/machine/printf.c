@@ -1,8 +1,9 @@
 /* Device printf and assert. The format is the submission's, so the C library only ever sees a
  * conversion that was rebuilt here from parts that are known to be safe. */
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/memory.h"
 
 #include "base/text.h"
+#include "runner/emulator/machine/machine.h"
 
 #include <stdlib.h>
 

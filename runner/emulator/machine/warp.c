@@ -1,12 +1,11 @@
 /* Runs a warp. Its lanes are split into paths, and the path that is furthest behind runs until it
  * catches up with another, which it then joins. A path that spins yields, so that all progress. */
+#include "runner/emulator/explain/exits.h"
+#include "runner/emulator/explain/marks.h"
 #include "runner/emulator/machine/machine.h"
 
 #define STEPS_PER_SWITCH 10
 #define STEPS_PER_PARKED_PATH 3
-
-/* Far more than a block makes while one of its own warps works on towards the flag. */
-#define IDLE_POLL_LIMIT (1 << 20)
 
 void warp_park(struct warp *warp, struct path path)
 {
@@ -196,25 +195,6 @@ static bool run_path(struct warp *warp, struct path path)
     if (block_is_out_of_steps(warp->block))
         return report_time(warp, path.next, first_lane(path.lanes));
     return true;
-}
-
-bool warp_poll(struct warp *warp, const struct instruction *instruction, unsigned lane,
-               uint64_t address)
-{
-    struct block *block = warp->block;
-
-    if (!(instruction->fate & FATE_TESTED))
-        return true;
-
-    block->idle_polls = address == warp->polled_address ? block->idle_polls + 1 : 0;
-    warp->polled_address = address;
-    if (block->idle_polls < IDLE_POLL_LIMIT || block->turn + 1 == block->launch->block_count)
-        return true;
-    return report(warp, instruction, lane, FAULT_UNSUPPORTED,
-                  "waits for a change in global memory that no earlier block has made. The "
-                  "emulator runs blocks one after another, so it cannot run a kernel that waits "
-                  "for a later block, as a barrier across the grid does: use a second launch, or "
-                  "run on a GPU. Otherwise, look for a flag that nothing sets.");
 }
 
 static void wake_yielded(struct warp *warp)

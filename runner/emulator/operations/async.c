@@ -1,6 +1,8 @@
 /* mbarrier objects, and the way in to cp.async. */
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/copy.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/operations/operations.h"
+#include "runner/emulator/races/shadow.h"
 
 #define STEPS_PER_LANE 25
 

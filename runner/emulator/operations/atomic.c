@@ -1,7 +1,10 @@
 /* atom and red. Lanes take their turns in order. */
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/explain/unset.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/operations/operations.h"
 #include "runner/emulator/operations/real.h"
+#include "runner/emulator/races/global.h"
+#include "runner/emulator/races/shadow.h"
 
 #define STEPS_PER_LANE 28
 
@@ -149,7 +152,7 @@ static bool update_lane(struct warp *warp, const struct instruction *instruction
 
     if (value != old)
         warp->block->idle_polls = 0;
-    else if (is_global && !warp_poll(warp, instruction, lane, view->base + offset))
+    else if (is_global && !memory_poll(warp, instruction, lane, view->base + offset))
         return false;
 
     unset_check_atomic(warp, instruction, &access);

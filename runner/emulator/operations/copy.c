@@ -1,7 +1,8 @@
 #include "runner/emulator/operations/copy.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/memory.h"
+#include "runner/emulator/races/shadow.h"
 
 /* Beyond this many instructions' copies, a warp's all end, as they may at any time. */
 #define PENDING_LIMIT 256

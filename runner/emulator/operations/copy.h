@@ -2,7 +2,7 @@
  * thread waits for it. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/state/state.h"
 
 #define COPY_BYTES_LIMIT 16
 
@@ -14,13 +14,6 @@ struct pending_copy {
     uint32_t offsets[WARP_SIZE];
     uint32_t groups[WARP_SIZE];
     unsigned char values[WARP_SIZE][COPY_BYTES_LIMIT];
-};
-
-/* A warp's copies, oldest first. Starts as {0}. */
-struct pending_copies {
-    struct pending_copy *list;
-    uint32_t count;
-    uint32_t committed[WARP_SIZE]; /* groups, by lane */
 };
 
 bool copy_begin(struct warp *warp, const struct instruction *instruction, uint32_t lanes);

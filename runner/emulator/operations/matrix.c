@@ -1,7 +1,7 @@
 /* Tensor-core instructions that move matrices: ldmatrix, movmatrix, and wmma's loads and stores. */
-#include "runner/emulator/machine/memory.h"
-#include "runner/emulator/operations/fragment.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/operations/operations.h"
+#include "runner/emulator/state/fragment.h"
 
 static enum role role_of_transfer(const struct instruction *instruction)
 {

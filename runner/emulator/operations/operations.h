@@ -2,7 +2,7 @@
  * the common part of it for speed. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 #define VALUE_LIMIT 4
 

@@ -1,8 +1,8 @@
 /* mma and wmma.mma. Each element is summed in double precision and rounded once, which is at least
  * as accurate as any card. */
-#include "runner/emulator/operations/fragment.h"
 #include "runner/emulator/operations/operations.h"
 #include "runner/emulator/operations/real.h"
+#include "runner/emulator/state/fragment.h"
 
 #define STEPS_PER_PRODUCT 1
 #define STEPS_PER_SPARSE_PRODUCT 4

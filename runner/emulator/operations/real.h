@@ -1,7 +1,7 @@
 /* Real numbers of every width, as doubles and back. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 #include <math.h>
 

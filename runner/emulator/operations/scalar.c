@@ -1,6 +1,6 @@
 /* Runs any arithmetic instruction, one lane after another. */
-#include "runner/emulator/machine/machine.h"
 #include "runner/emulator/operations/operations.h"
+#include "runner/emulator/state/state.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>

@@ -1,6 +1,8 @@
 /* Instructions that read the machine's state: special registers, addresses and the active mask. */
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/copy.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/operations/operations.h"
+#include "runner/emulator/races/shadow.h"
 
 #define STEPS_PER_LANE 5
 
@@ -110,8 +112,6 @@ static void put_in_order(struct warp *warp, const struct instruction *instructio
 bool state_run(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     put_in_order(warp, instruction, lanes);
-    if (instruction->operation == OP_ALLOCATE)
-        return call_allocate(warp, instruction, lanes);
     if (instruction->operation == OP_SLEEP) {
         uint64_t nanoseconds = lane_read(warp, instruction_sources(instruction), first_lane(lanes));
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/emulator/emulator.h"
+#include "runner/emulator/ptx/limits.h"
 
 #define TEXT_LIMIT (256 * MIB)
 #define NAME_LIMIT 100000

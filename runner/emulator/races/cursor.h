@@ -2,7 +2,8 @@
  * loads, stores and atomics have in common. */
 #pragma once
 
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/races/global.h"
+#include "runner/emulator/state/state.h"
 
 /* Where in the history an instruction is at. */
 struct cursor {

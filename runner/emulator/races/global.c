@@ -1,9 +1,9 @@
 /* Loads and stores. */
 #include "runner/emulator/races/global.h"
 
-#include "runner/emulator/machine/memory.h"
 #include "runner/emulator/races/cursor.h"
 #include "runner/emulator/races/race.h"
+#include "runner/emulator/state/view.h"
 
 static void read_word(const struct cursor *cursor, const struct touch *now,
                       const struct lane_access *access, uint32_t skip)

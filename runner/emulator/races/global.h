@@ -4,8 +4,8 @@
  * those are, and they are watched from then on. The checks cost no steps. */
 #pragma once
 
-#include "runner/emulator/races/accesses.h"
-#include "runner/emulator/races/history.h"
+#include "runner/emulator/records/history.h"
+#include "runner/emulator/state/state.h"
 
 /* Of one launch. It only changes while blocks run in order. */
 struct global_shadow {

@@ -1,8 +1,9 @@
 #include "runner/emulator/races/race.h"
 
-#include "runner/emulator/explain/loops.h"
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/explain/faults.h"
+#include "runner/emulator/program/loops.h"
 #include "runner/emulator/ptx/demangle.h"
+#include "runner/emulator/state/view.h"
 
 static const char *verb_of(const struct timeline *timeline, const struct touch *touch)
 {

@@ -1,8 +1,8 @@
 /* A race that has been found, and how it is put to the user. */
 #pragma once
 
-#include "runner/emulator/explain/warnings.h"
-#include "runner/emulator/races/touch.h"
+#include "runner/emulator/records/touch.h"
+#include "runner/emulator/records/warnings.h"
 
 struct launch;
 

@@ -1,8 +1,9 @@
 #include "runner/emulator/races/shadow.h"
 
 #include "base/memory.h"
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/explain/marks.h"
 #include "runner/emulator/races/race.h"
+#include "runner/emulator/state/view.h"
 
 #define STEPS_PER_LOGGED_READ 3
 #define STEPS_PER_WORD 2

@@ -4,18 +4,11 @@
  * so a read is only logged, and is spread over its words if a write does come. */
 #pragma once
 
-#include "runner/emulator/races/accesses.h"
-#include "runner/emulator/races/touch.h"
+#include "runner/emulator/records/touch.h"
+#include "runner/emulator/state/state.h"
 
 /* With more reads than this between two barriers, the older ones are forgotten. */
 #define PENDING_READ_LIMIT 4096
-
-#define GRANULE_COUNT 64
-
-struct word_write {
-    struct touch last;
-    uint16_t origin; /* if the value was never set; see unset.h */
-};
 
 struct word_uses {
     struct touch reads[2]; /* the last, and one by another thread */
@@ -28,26 +21,6 @@ struct pending_read {
     uint32_t size;
     struct touch touch; /* by lane 0 */
 };
-
-/* Shared memory is cut into granules, and masks of them say where a closer look is needed. */
-struct shadow {
-    uint32_t serial; /* of its touches: it counts the blocks that this shadow has served */
-    unsigned granule_shift;
-    uint64_t written_granules; /* these three since the last barrier of the whole block */
-    uint64_t used_granules;
-    uint64_t pending_granules;
-    uint64_t awaited_granules; /* that copies are on their way to */
-    uint32_t awaited_copies[GRANULE_COUNT];
-    bool holds_origins;
-    bool has_updates;
-    uint32_t pending_count;
-    struct pending_read *pending;
-    struct word_write *writes;
-    struct word_uses *uses;
-    unsigned char *previous; /* with VARIATION_STALE_READS, each byte before its last write */
-};
-
-struct block;
 
 /* A shadow starts as {0}. */
 void shadow_begin_block(struct block *block);
@@ -89,13 +62,4 @@ static inline uint64_t shadow_granules(const struct shadow *shadow, uint32_t low
 {
     return (2ULL << (highest >> shadow->granule_shift)) -
            (1ULL << (lowest >> shadow->granule_shift));
-}
-
-/* NULL if the running block has not written the word. */
-static inline const struct word_write *shadow_find_write(const struct shadow *shadow,
-                                                         uint32_t offset)
-{
-    const struct word_write *write = &shadow->writes[offset / 4];
-
-    return write->last.serial == shadow->serial ? write : NULL;
 }

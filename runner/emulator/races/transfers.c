@@ -1,7 +1,7 @@
 #include "runner/emulator/races/transfers.h"
 
-#include "runner/emulator/machine/machine.h"
 #include "runner/emulator/races/race.h"
+#include "runner/emulator/state/state.h"
 
 struct checker {
     const struct launch *launch;

@@ -1,8 +1,9 @@
 /* Finds races between a copy or a cudaMemset and the work of other streams. */
 #pragma once
 
-#include "runner/emulator/explain/warnings.h"
-#include "runner/emulator/races/history.h"
+#include "runner/emulator/records/history.h"
+#include "runner/emulator/records/stream.h"
+#include "runner/emulator/records/warnings.h"
 
 struct launch;
 

@@ -3,6 +3,9 @@
 #include "runner/emulator/vector/vector.h"
 
 #include "base/memory.h"
+#include "runner/emulator/explain/unset.h"
+#include "runner/emulator/races/global.h"
+#include "runner/emulator/races/shadow.h"
 #include "runner/emulator/vector/counting.h"
 
 #define STEPS_PER_ROUND 5
@@ -142,7 +145,7 @@ static bool signal_or_poll(struct warp *warp, const struct instruction *instruct
         shadow_synchronize(warp, !writes && instruction_acquires(instruction), writes);
     if (writes || view->space != SPACE_GLOBAL)
         return true;
-    return warp_poll(warp, instruction, lane, view->base + request->offsets[lane]);
+    return memory_poll(warp, instruction, lane, view->base + request->offsets[lane]);
 }
 
 INLINE void request_one(struct request *request, uint32_t lane_bit, uint32_t offset)

@@ -1,5 +1,5 @@
 /* Integers, bits and predicates over a whole warp. Each handler gives what operations/ gives. */
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/operations/operations.h"
 #include "runner/emulator/vector/apply.h"
 

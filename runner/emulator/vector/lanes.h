@@ -1,7 +1,7 @@
 /* What the loops share. Each computes all lanes, running or not, and keeps the running ones. */
 #pragma once
 
-#include "runner/emulator/machine/machine.h"
+#include "runner/emulator/state/state.h"
 
 #ifdef VECTOR_AVX2
 #include <immintrin.h>

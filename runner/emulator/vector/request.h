@@ -1,7 +1,7 @@
 /* What a load or a store of a whole warp asks of one stretch of memory. */
 #pragma once
 
-#include "runner/emulator/machine/memory.h"
+#include "runner/emulator/operations/memory.h"
 #include "runner/emulator/vector/lanes.h"
 
 struct request {

@@ -2,7 +2,7 @@
  * of this folder are built once for any CPU and, on x86-64, once more with AVX2 and FMA. */
 #pragma once
 
-#include "runner/emulator/program.h"
+#include "runner/emulator/program/program.h"
 
 struct binding {
     instruction_handler *run; /* NULL if the instruction has no loop of its own */

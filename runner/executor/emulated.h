@@ -1,0 +1,7 @@
+/* The emulator as the executor's back end. */
+#pragma once
+
+#include "runner/backend/backend.h"
+
+/* It lasts as long as the executor's process. */
+bool emulated_backend_create(struct backend **out, struct fault *fault);
