@@ -221,6 +221,11 @@ void json_add_number(cJSON *object, const char *key, double number)
     cJSON_AddItemToObject(object, key, json_create_number(number));
 }
 
+void json_add_number_if(cJSON *object, const char *key, bool known, double number)
+{
+    json_add(object, key, known ? json_create_number(number) : NULL);
+}
+
 void json_add_nonzero(cJSON *object, const char *key, int64_t number)
 {
     json_add(object, key, number ? cJSON_CreateNumber((double)number) : NULL);

@@ -35,6 +35,9 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 cJSON *json_create_number(double number);
 void json_add_number(cJSON *object, const char *key, double number);
 
+/* Adds the number, or null if it is not known. */
+void json_add_number_if(cJSON *object, const char *key, bool known, double number);
+
 /* Adds the number, or null in place of 0: for an id or a place that there may not be. */
 void json_add_nonzero(cJSON *object, const char *key, int64_t number);
 

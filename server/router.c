@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "server/courses/visibility.h"
 #include "server/http/events.h"
 #include "server/http/page.h"
 #include "server/http/routes.h"
 #include "server/http/session.h"
+#include "server/store/openings.h"
 
 #include <string.h>
 
@@ -108,6 +108,20 @@ static bool check_role(struct request *request, struct error *err)
                                                 : "you need to sign in first");
 }
 
+/* Leaves in the request's library only the problems that its user may see. */
+static bool narrow_library(struct request *request, struct error *err)
+{
+    if (string_starts_with(request->path, "/static/"))
+        return true;
+    if (!openings_narrow(request->site->store, &request->user, request->library, &request->narrowed,
+                         err))
+        return false;
+
+    if (request->narrowed)
+        request->library = request->narrowed;
+    return true;
+}
+
 static bool dispatch(struct request *request, struct error *err)
 {
     if (!session_identify(request, err))
@@ -117,7 +131,7 @@ static bool dispatch(struct request *request, struct error *err)
 
     request->snapshot = problem_set_take(request->site->problems);
     request->library = snapshot_library(request->snapshot);
-    if (!courses_narrow_library(request, err))
+    if (!narrow_library(request, err))
         return false;
 
     /* The form is read before any refusal, even from a body that was cut short, so that its page

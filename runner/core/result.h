@@ -15,6 +15,9 @@ enum score_unit {
     SCORE_UNIT_COUNT,
 };
 
+/* The name of each, and then NULL. */
+extern const char *const score_unit_names[];
+
 struct score {
     double value;
     enum score_unit unit;

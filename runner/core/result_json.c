@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const unit_names[SCORE_UNIT_COUNT] = {"us", "cycles"};
+const char *const score_unit_names[] = {"us", "cycles", NULL};
 static const char *const severity_names[SEVERITY_COUNT] = {"ok", "hint", "warning", "error"};
 
 static const char *const bound_names[BOUND_COUNT] = {
@@ -17,7 +17,7 @@ static const char *const bound_names[BOUND_COUNT] = {
 
 const char *score_unit_name(enum score_unit unit)
 {
-    return unit_names[unit];
+    return score_unit_names[unit];
 }
 
 const char *severity_name(enum severity severity)
@@ -47,7 +47,7 @@ static void map_score(struct mapper *json, void *record)
     struct score *score = record;
 
     map_number(json, "value", &score->value, MAP_ALWAYS);
-    map_enum(json, "unit", &score->unit, unit_names, SCORE_UNIT_COUNT, MAP_ALWAYS);
+    map_enum(json, "unit", &score->unit, score_unit_names, SCORE_UNIT_COUNT, MAP_ALWAYS);
 }
 
 static void map_limits(struct mapper *json, void *record)

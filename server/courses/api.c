@@ -1,8 +1,8 @@
 #include "base/csv.h"
 #include "base/memory.h"
+#include "server/courses/assignment_board.h"
 #include "server/courses/assignment_edit.h"
-#include "server/courses/board.h"
-#include "server/courses/grades.h"
+#include "server/courses/grades_json.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/invitations.h"
@@ -12,33 +12,28 @@
 
 #include <inttypes.h>
 
-typedef bool course_reader(struct request *request, const struct course *course, cJSON **out,
-                           struct error *err);
-
-static bool respond_reading(struct request *request, enum access access, course_reader *read,
-                            struct error *err)
-{
-    AUTO_COURSE struct course course = {0};
-    AUTO_JSON cJSON *json = NULL;
-
-    return course_in_route(request, access, &course, err) && read(request, &course, &json, err) &&
-           respond_json(request, json);
-}
-
 static bool respond_course(struct request *request, int64_t id, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
 
     return course_find(request, id, ACCESS_MEMBER, &course, err) &&
-           respond_json(request, course.json);
+           respond_json_taken(request, course_to_json(&course));
+}
+
+static bool respond_people(struct request *request, const struct course *course, struct error *err)
+{
+    AUTO_PEOPLE struct people people = {0};
+
+    return people_read(request, course, &people, err) &&
+           respond_json_taken(request, people_to_json(&people));
 }
 
 static bool respond_assignment(struct request *request, int64_t id, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     return assignment_find(request, id, ACCESS_MEMBER, &assignment, err) &&
-           respond_json(request, assignment.json);
+           respond_json_taken(request, assignment_to_json(assignment));
 }
 
 static bool mark_created(struct request *request, const char *kind, int64_t id)
@@ -52,7 +47,7 @@ bool api_courses(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *courses = NULL;
 
-    return course_list(request, &courses, err) && respond_json(request, courses);
+    return courses_read_json(request, &courses, err) && respond_json(request, courses);
 }
 
 bool api_create_course(struct request *request, struct error *err)
@@ -76,10 +71,7 @@ bool api_join(struct request *request, struct error *err)
 
 bool api_course(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
-
-    return course_in_route(request, ACCESS_MEMBER, &course, err) &&
-           respond_json(request, course.json);
+    return respond_course(request, request_id(request), err);
 }
 
 bool api_change_course(struct request *request, struct error *err)
@@ -94,19 +86,21 @@ bool api_delete_course(struct request *request, struct error *err)
 
 bool api_people(struct request *request, struct error *err)
 {
-    return respond_reading(request, ACCESS_MANAGER, people_list, err);
+    struct course course;
+
+    return course_in_route(request, ACCESS_MANAGER, &course, err) &&
+           respond_people(request, &course, err);
 }
 
 /* The course is found once, since an instructor may remove themselves. */
 static bool change_people(struct request *request, course_action *action, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_JSON cJSON *input = NULL;
-    AUTO_JSON cJSON *people = NULL;
 
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&
            input_read(request, &input, err) && action(request, &course, input, err) &&
-           people_list(request, &course, &people, err) && respond_json(request, people);
+           respond_people(request, &course, err);
 }
 
 bool api_add_student(struct request *request, struct error *err)
@@ -131,16 +125,16 @@ bool api_remove_instructor(struct request *request, struct error *err)
 
 bool api_roster(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_FREE char *text = NULL;
-    AUTO_JSON cJSON *report = NULL;
+    AUTO_ROSTER struct roster roster = {0};
     int64_t apply = 0;
 
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&
            request_query_integer(request, "apply", 0, 1, &apply, err) &&
            csv_decode(text_string(&request->body), request->body.length, &text, err) &&
-           roster_import(request, &course, text, apply, &report, err) &&
-           respond_json(request, report);
+           roster_import(request, &course, text, apply, &roster, err) &&
+           respond_json_taken(request, roster_to_json(&roster));
 }
 
 bool api_links(struct request *request, struct error *err)
@@ -150,17 +144,27 @@ bool api_links(struct request *request, struct error *err)
 
 bool api_gradebook(struct request *request, struct error *err)
 {
-    return respond_reading(request, ACCESS_MEMBER, grades_read_book, err);
+    AUTO_GRADEBOOK struct gradebook book = {0};
+    struct course course;
+
+    return course_in_route(request, ACCESS_MEMBER, &course, err) &&
+           gradebook_read(request, &course, &book, err) &&
+           respond_json_taken(request, gradebook_to_json(&book));
 }
 
 bool api_assignments(struct request *request, struct error *err)
 {
-    return respond_reading(request, ACCESS_MEMBER, assignment_list, err);
+    AUTO_ASSIGNMENTS struct assignments assignments = {0};
+    struct course course;
+
+    return course_in_route(request, ACCESS_MEMBER, &course, err) &&
+           assignments_read(request, &course, &assignments, err) &&
+           respond_json_taken(request, assignments_to_json(&assignments));
 }
 
 bool api_create_assignment(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_JSON cJSON *input = NULL;
     int64_t id;
 
@@ -172,56 +176,54 @@ bool api_create_assignment(struct request *request, struct error *err)
 
 bool api_assignment(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-
-    return assignment_in_route(request, ACCESS_MEMBER, &assignment, err) &&
-           respond_json(request, assignment.json);
+    return respond_assignment(request, request_id(request), err);
 }
 
 bool api_change_assignment(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
     AUTO_JSON cJSON *input = NULL;
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
-           input_read(request, &input, err) &&
-           assignment_change(request, &assignment, input, err) &&
-           respond_assignment(request, assignment.id, err);
+           input_read(request, &input, err) && assignment_change(request, assignment, input, err) &&
+           respond_assignment(request, assignment->id, err);
 }
 
 bool api_delete_assignment(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
-           assignment_delete(request, &assignment, err) && respond_json(request, assignment.json);
+           assignment_delete(request, assignment, err) &&
+           respond_json_taken(request, assignment_to_json(assignment));
 }
 
 bool api_extend(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
     AUTO_JSON cJSON *input = NULL;
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
-           input_read(request, &input, err) &&
-           assignment_extend(request, &assignment, input, err) && api_grades(request, err);
+           input_read(request, &input, err) && assignment_extend(request, assignment, input, err) &&
+           api_grades(request, err);
 }
 
 bool api_grades(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *grades = NULL;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_GRADES struct grades grades = {0};
 
     return assignment_in_route(request, ACCESS_MEMBER, &assignment, err) &&
-           grades_read(request, &assignment.course, assignment.json, &grades, err) &&
-           respond_json(request, grades);
+           grades_read(request, assignment, &grades, err) &&
+           respond_json_taken(request, grades_to_json(&grades));
 }
 
 bool api_assignment_board(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *board = NULL;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_ASSIGNMENT_BOARD struct assignment_board board = {0};
 
     return assignment_in_route(request, ACCESS_MEMBER, &assignment, err) &&
-           board_read(request, &assignment, &board, err) && respond_json(request, board);
+           assignment_board_read(request, assignment, &board, err) &&
+           respond_json_taken(request, assignment_board_to_json(&board));
 }

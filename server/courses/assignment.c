@@ -1,106 +1,202 @@
 #include "server/courses/assignment.h"
 
 #include "base/memory.h"
-#include "server/courses/yardsticks.h"
+#include "base/zone_time.h"
 #include "server/store/models.h"
 
-#include <string.h>
+#define SELECT_ASSIGNMENTS                                                                     \
+    "SELECT id, course_id AS \"course.id\", title, time_zone,"                                 \
+    " unixepoch(opens_at) AS opens, opens_at <= " SQL_NOW " AS is_open,"                       \
+    " unixepoch(due_at) AS due, late_penalty AS penalty, late_penalty_cap AS cap, leaderboard" \
+    " FROM assignments"
 
-#define SELECT_ASSIGNMENTS                                                              \
-    "SELECT id, course_id AS course, title, time_zone, opens_at, due_at, late_penalty," \
-    " late_penalty_cap, leaderboard, opens_at <= " SQL_NOW " AS open FROM assignments"
+static const struct row_field assignment_fields[] = {
+    FIELD(struct assignment, id),
+    FIELD(struct assignment, course.id),
+    FIELD(struct assignment, title),
+    FIELD(struct assignment, time_zone),
+    FIELD(struct assignment, opens),
+    FIELD(struct assignment, is_open),
+    FIELD(struct assignment, deadline.due),
+    FIELD(struct assignment, deadline.penalty),
+    FIELD(struct assignment, deadline.cap),
+    CHOICE_FIELD(struct assignment, leaderboard, board_privacy_names),
+    {0},
+};
 
-void assignment_free(struct assignment *assignment)
+static const struct row_field problem_fields[] = {
+    FIELD(struct assigned_problem, id),
+    FIELD(struct assigned_problem, worth.correct),
+    CHOICE_FIELD(struct assigned_problem, relative_to, baseline_names),
+    FIELD(struct assigned_problem, baseline),
+    FIELD(struct assigned_problem, stored_tiers),
+    {0},
+};
+
+void assignment_free(struct assignment **assignment)
 {
-    json_cleanup(&assignment->json);
-    course_free(&assignment->course);
+    if (*assignment)
+        free((*assignment)->problems);
+    free(*assignment);
 }
 
-struct worth assignment_worth(const cJSON *problem)
+void assignments_free(struct assignments *assignments)
 {
-    struct worth worth = {.correct = json_number(problem, "points", 0)};
+    for (size_t i = 0; i < assignments->count; i++)
+        free(assignments->items[i].problems);
+    free(assignments->items);
+}
+
+static bool read_stored_tiers(const char *stored, struct worth *worth, struct error *err)
+{
+    AUTO_JSON cJSON *tiers = NULL;
     const cJSON *tier;
 
-    cJSON_ArrayForEach (tier, json_member(problem, "tiers")) {
-        if (worth.tier_count < TIER_LIMIT)
-            worth.tiers[worth.tier_count++] =
+    if (!column_parse(stored, "list of speed tiers", &tiers, err))
+        return false;
+
+    cJSON_ArrayForEach (tier, tiers) {
+        if (worth->tier_count < TIER_LIMIT)
+            worth->tiers[worth->tier_count++] =
                 (struct tier){json_number(tier, "within", 0), json_number(tier, "points", 0)};
     }
-    return worth;
+    return true;
 }
 
-/* Adds its problems and what they are worth to a row of SELECT_ASSIGNMENTS. */
-static bool complete(struct request *request, const struct course *course, cJSON *assignment,
-                     struct error *err)
+static bool read_problems(struct request *request, struct assignment *assignment, struct error *err)
 {
+    if (!assignment->is_open && !assignment->course.manages)
+        return true;
+
     const char *device = queue_device(request->site->queue)->name;
-    bool open = row_integer(assignment, "open");
     AUTO_FREE char *versions = library_versions(request->library);
-    double possible = 0;
-    cJSON *problems;
 
-    json_set(assignment, "open", cJSON_CreateBool(open));
-    if (!store_read(request->site->store,
-                    "SELECT problem, points, relative_to, tiers, " SQL_YARDSTICK " AS yardstick"
-                    " FROM assignment_problems AS p LEFT JOIN (SELECT key, ?2 AS device,"
-                    "  ?5 AS model, value AS problem_version FROM json_each(?4)) AS s"
-                    " ON key = p.problem WHERE assignment_id = ?1 AND ?3"
-                    " ORDER BY position, problem",
-                    VALUES(INTEGER(row_integer(assignment, "id")), TEXT(device),
-                           INTEGER(open || course->manages), TEXT(versions),
-                           TEXT(model_current(device))),
-                    &problems, err))
+    if (!store_query(request->site->store,
+                     "SELECT problem AS id, points AS correct, relative_to, tiers AS stored_tiers,"
+                     " " SQL_BASELINE " AS baseline FROM assignment_problems AS p"
+                     " LEFT JOIN (SELECT key, ?2 AS device, ?3 AS model, value AS problem_version"
+                     "  FROM json_each(?4)) AS s ON key = p.problem"
+                     " WHERE assignment_id = ?1 ORDER BY position, problem",
+                     VALUES(INTEGER(assignment->id), TEXT(device), TEXT(model_current(device)),
+                            TEXT(versions)),
+                     into_rows(problem_fields, &assignment->problems, &assignment->problem_count),
+                     err))
         return false;
-    cJSON_AddItemToObject(assignment, "problems", problems);
 
-    for (cJSON *problem = problems->child; problem; problem = problem->next) {
-        const char *stored = json_string(problem, "tiers", "");
-        cJSON *tiers;
+    for (size_t i = 0; i < assignment->problem_count; i++) {
+        struct assigned_problem *problem = &assignment->problems[i];
 
-        if (!json_parse(stored, strlen(stored), &tiers, err))
-            return fail_system(err, "stored speed tiers are damaged: %s", err->message);
-        json_set(problem, "tiers", tiers);
-
-        struct worth worth = assignment_worth(problem);
-        json_add_number(problem, "possible", points_possible(&worth));
-        possible += points_possible(&worth);
+        if (!read_stored_tiers(problem->stored_tiers, &problem->worth, err))
+            return false;
     }
-    json_add_number(assignment, "possible", points_round(possible));
     return true;
 }
 
 bool assignment_find(struct request *request, int64_t id, enum access access,
-                     struct assignment *out, struct error *err)
+                     struct assignment **out, struct error *err)
 {
-    out->id = id;
-    if (!store_read_one(request->site->store, SELECT_ASSIGNMENTS " WHERE id = ?1",
-                        VALUES(INTEGER(id)), &out->json, err))
-        return false;
-    if (course_find(request, row_integer(out->json, "course"), access, &out->course, err))
-        return complete(request, &out->course, out->json, err);
+    struct course course = {0};
 
-    if (err->kind == ERROR_INPUT && !out->course.json)
-        return fail_input(err, "there is no such assignment, or you are not in its course");
-    return false;
+    if (!store_query(request->site->store, SELECT_ASSIGNMENTS " WHERE id = ?1", VALUES(INTEGER(id)),
+                     into_rows(assignment_fields, out, NULL), err))
+        return false;
+
+    if (*out && course_find(request, (*out)->course.id, access, &course, err)) {
+        (*out)->course = course;
+        return read_problems(request, *out, err);
+    }
+    if (*out && request->response.status != MHD_HTTP_NOT_FOUND)
+        return false;
+    return fail_request(request, MHD_HTTP_NOT_FOUND, err,
+                        "there is no such assignment, or you are not in its course");
 }
 
-bool assignment_in_route(struct request *request, enum access access, struct assignment *out,
+bool assignment_in_route(struct request *request, enum access access, struct assignment **out,
                          struct error *err)
 {
     return assignment_find(request, request_id(request), access, out, err);
 }
 
-bool assignment_list(struct request *request, const struct course *course, cJSON **out,
-                     struct error *err)
+bool assignments_read(struct request *request, const struct course *course, struct assignments *out,
+                      struct error *err)
 {
-    if (!store_read(request->site->store,
-                    SELECT_ASSIGNMENTS " WHERE course_id = ?1 ORDER BY due_at, id",
-                    VALUES(INTEGER(course->id)), out, err))
+    if (!store_query(request->site->store,
+                     SELECT_ASSIGNMENTS " WHERE course_id = ?1 ORDER BY due_at, id",
+                     VALUES(INTEGER(course->id)),
+                     into_rows(assignment_fields, &out->items, &out->count), err))
         return false;
 
-    for (cJSON *assignment = (*out)->child; assignment; assignment = assignment->next) {
-        if (!complete(request, course, assignment, err))
+    for (size_t i = 0; i < out->count; i++) {
+        out->items[i].course = *course;
+        if (!read_problems(request, &out->items[i], err))
             return false;
     }
     return true;
+}
+
+double assignment_possible(const struct assignment *assignment)
+{
+    double possible = 0;
+
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        possible += points_possible(&assignment->problems[i].worth);
+    return points_round(possible);
+}
+
+cJSON *tiers_to_json(const struct worth *worth)
+{
+    cJSON *tiers = cJSON_CreateArray();
+
+    for (size_t i = 0; i < worth->tier_count; i++) {
+        cJSON *tier = json_append_object(tiers);
+
+        json_add_number(tier, "within", worth->tiers[i].within);
+        json_add_number(tier, "points", worth->tiers[i].points);
+    }
+    return tiers;
+}
+
+cJSON *assigned_problem_to_json(const struct assigned_problem *problem)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "problem", problem->id);
+    json_add_number(json, "points", problem->worth.correct);
+    json_add_string(json, "relative_to", baseline_names[problem->relative_to]);
+    json_add(json, "tiers", tiers_to_json(&problem->worth));
+    json_add_number_if(json, "yardstick", problem->baseline > 0, problem->baseline);
+    json_add_number(json, "possible", points_possible(&problem->worth));
+    return json;
+}
+
+cJSON *assignment_to_json(const struct assignment *assignment)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "id", (double)assignment->id);
+    json_add_number(json, "course", (double)assignment->course.id);
+    json_add_string(json, "title", assignment->title);
+    json_add_string(json, "time_zone", assignment->time_zone);
+    json_add_string(json, "opens_at", time_stamp(assignment->opens).text);
+    json_add_string(json, "due_at", time_stamp(assignment->deadline.due).text);
+    json_add_number(json, "late_penalty", assignment->deadline.penalty);
+    json_add_number(json, "late_penalty_cap", assignment->deadline.cap);
+    json_add_string(json, "leaderboard", board_privacy_names[assignment->leaderboard]);
+    cJSON_AddBoolToObject(json, "open", assignment->is_open);
+
+    cJSON *problems = cJSON_AddArrayToObject(json, "problems");
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        cJSON_AddItemToArray(problems, assigned_problem_to_json(&assignment->problems[i]));
+
+    json_add_number(json, "possible", assignment_possible(assignment));
+    return json;
+}
+
+cJSON *assignments_to_json(const struct assignments *assignments)
+{
+    cJSON *json = cJSON_CreateArray();
+
+    for (size_t i = 0; i < assignments->count; i++)
+        cJSON_AddItemToArray(json, assignment_to_json(&assignments->items[i]));
+    return json;
 }

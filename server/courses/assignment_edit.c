@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/zone_time.h"
 #include "server/courses/input.h"
-#include "server/courses/visibility.h"
+#include "server/store/openings.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,56 +22,32 @@ static const char *const problem_keys[] = {
     "problem", "points", "relative_to", "tiers", "possible", "yardstick", NULL,
 };
 
-struct draft {
-    int64_t id; /* 0 for a new assignment */
-    int64_t course_id;
-    const char *title;
-    struct zone *zone;
-    int64_t opens, due;
-    double penalty, cap;
-    const char *leaderboard;
-    cJSON *problems;
-};
-
-static void draft_free(struct draft *draft)
+/* The tiers are kept with the slowest first. */
+static bool add_tier(struct worth *worth, double within, double points, struct error *err)
 {
-    zone_free(&draft->zone);
-    json_cleanup(&draft->problems);
-}
-
-static bool add_tier(cJSON *tiers, double within, double points, struct error *err)
-{
-    const cJSON *other;
+    struct tier *tiers = worth->tiers;
 
     if (!(within > 0 && isfinite(within) && points >= 0 && points <= MOST_POINTS))
         return fail_input(err, "a speed tier needs a factor above 0, and points from 0 to %d",
                           MOST_POINTS);
-    if (cJSON_GetArraySize(tiers) == TIER_LIMIT)
+    if (worth->tier_count == TIER_LIMIT)
         return fail_input(err, "there may be %d speed tiers", TIER_LIMIT);
 
-    int position = 0;
-    cJSON_ArrayForEach (other, tiers) {
-        double gain = points - json_number(other, "points", 0);
-        double slack = within - json_number(other, "within", 0);
-
-        if (gain * slack >= 0)
+    for (size_t i = 0; i < worth->tier_count; i++) {
+        if ((points - tiers[i].points) * (within - tiers[i].within) >= 0)
             return fail_input(err, "only the best speed tier counts, so a faster one (a smaller "
                                    "factor) must give more points than a slower one");
-        position += slack < 0;
     }
 
-    cJSON *tier = cJSON_CreateObject();
-    json_add_number(tier, "within", within);
-    json_add_number(tier, "points", points_round(points));
-    if (position == cJSON_GetArraySize(tiers))
-        cJSON_AddItemToArray(tiers, tier);
-    else
-        cJSON_InsertItemInArray(tiers, position, tier);
+    size_t position = worth->tier_count++;
+    for (; position > 0 && tiers[position - 1].within < within; position--)
+        tiers[position] = tiers[position - 1];
+    tiers[position] = (struct tier){within, points_round(points)};
     return true;
 }
 
 /* tiers = { factor [ "x" ] ":" points [ "," ] } */
-static bool parse_tiers(const char *typed, cJSON *tiers, struct error *err)
+static bool parse_tiers(const char *typed, struct worth *worth, struct error *err)
 {
     AUTO_FREE char *text = string_replace(typed, "×", "x");
 
@@ -87,67 +63,65 @@ static bool parse_tiers(const char *typed, cJSON *tiers, struct error *err)
                               "\"%.60s\" are not speed tiers: write a factor and its points for "
                               "each, as in 2x: 3, 1.2x: 5",
                               typed);
-        if (!add_tier(tiers, within, points, err))
+        if (!add_tier(worth, within, points, err))
             return false;
     }
     return true;
 }
 
-static bool read_tiers(const cJSON *given, cJSON *tiers, struct error *err)
+static bool read_tiers(const cJSON *given, struct worth *worth, struct error *err)
 {
     const cJSON *tier;
 
     if (cJSON_IsString(given))
-        return parse_tiers(given->valuestring, tiers, err);
+        return parse_tiers(given->valuestring, worth, err);
     if (given && !cJSON_IsNull(given) && !cJSON_IsArray(given))
         return fail_input(err, "\"tiers\" must be an array of {\"within\", \"points\"}");
 
     cJSON_ArrayForEach (tier, given) {
-        if (!add_tier(tiers, json_number(tier, "within", NAN), json_number(tier, "points", NAN),
+        if (!add_tier(worth, json_number(tier, "within", NAN), json_number(tier, "points", NAN),
                       err))
             return false;
     }
     return true;
 }
 
-static bool lists(const cJSON *problems, const char *id)
+/* The assignment may be NULL. */
+static bool has_problem(const struct assignment *assignment, const char *id)
 {
-    const cJSON *item;
-
-    cJSON_ArrayForEach (item, problems) {
-        if (json_string_is(item, "problem", id))
+    for (size_t i = 0; assignment && i < assignment->problem_count; i++) {
+        if (string_equal(assignment->problems[i].id, id))
             return true;
     }
     return false;
 }
 
 /* `problem` is NULL for one that has left the library. */
-static bool read_worth(const cJSON *given, const struct problem *problem, cJSON *out,
-                       struct error *err)
+static bool read_worth(const cJSON *given, const struct problem *problem,
+                       struct assigned_problem *out, struct error *err)
 {
     bool has_par = !problem || problem_par(problem);
-    const char *yardstick = input_has(given, "relative_to") ? json_string(given, "relative_to", "")
-                            : has_par                       ? "par"
-                                                            : "reference";
-    cJSON *tiers = cJSON_AddArrayToObject(out, "tiers");
+    int baseline = input_choice(given, "relative_to", baseline_names,
+                                has_par ? BASELINE_PAR : BASELINE_REFERENCE);
     double points = DEFAULT_POINTS;
 
     if (!input_number(given, "points", "its points", MOST_POINTS, &points, err) ||
-        !read_tiers(json_member(given, "tiers"), tiers, err))
+        !read_tiers(json_member(given, "tiers"), &out->worth, err))
         return false;
-    if (!string_equal(yardstick, "par") && !string_equal(yardstick, "reference"))
+    if (baseline < 0)
         return fail_input(err, "\"relative_to\" must be \"par\" or \"reference\"");
-    if (string_equal(yardstick, "par") && tiers->child && !has_par)
+    if (baseline == BASELINE_PAR && out->worth.tier_count > 0 && !has_par)
         return fail_input(err, "it has no par: make its speed tiers relative to the reference");
 
-    json_add_number(out, "points", points_round(points));
-    json_add_string(out, "relative_to", yardstick);
+    out->worth.correct = points_round(points);
+    out->relative_to = (enum baseline)baseline;
     return true;
 }
 
-/* A problem that has left the library may stay where it is among the `present` ones. */
-static bool read_problems(const struct library *library, const cJSON *input, const cJSON *present,
-                          cJSON *problems, struct error *err)
+/* A problem that has left the library may stay in the `present` assignment. */
+static bool read_problems(const struct library *library, const cJSON *input,
+                          const struct assignment *present, struct assignment *draft,
+                          struct error *err)
 {
     const cJSON *list = json_member(input, "problems");
     const cJSON *given;
@@ -157,19 +131,19 @@ static bool read_problems(const struct library *library, const cJSON *input, con
                           ASSIGNMENT_PROBLEM_LIMIT);
 
     cJSON_ArrayForEach (given, list) {
-        const char *id = json_string(given, "problem", "");
+        struct assigned_problem assigned = {.id = json_string(given, "problem", "")};
         const struct problem *problem = NULL;
 
         if (!input_check_keys(given, problem_keys, err) ||
-            (!library_find(library, id, &problem, err) && !lists(present, id)))
+            (!library_find(library, assigned.id, &problem, err) &&
+             !has_problem(present, assigned.id)))
             return false;
-        if (lists(problems, id))
-            return fail_input(err, "the problem %s is listed twice", id);
+        if (has_problem(draft, assigned.id))
+            return fail_input(err, "the problem %s is listed twice", assigned.id);
+        if (!read_worth(given, problem, &assigned, err))
+            return fail_within(err, "the problem %s", assigned.id);
 
-        cJSON *item = json_append_object(problems);
-        json_add_string(item, "problem", id);
-        if (!read_worth(given, problem, item, err))
-            return fail_within(err, "the problem %s", id);
+        draft->problems[draft->problem_count++] = assigned;
     }
     return true;
 }
@@ -183,96 +157,104 @@ static bool read_deadline(const struct zone *zone, const cJSON *input, int64_t *
            fail_within(err, "the deadline");
 }
 
-static bool read_times(const cJSON *input, struct draft *draft, struct error *err)
+/* The draft borrows the name of the zone. */
+static bool read_times(const cJSON *input, struct zone **zone, struct assignment *draft,
+                       struct error *err)
 {
     if (!input_has(input, "time_zone"))
         return fail_input(err, "the time zone is missing: use a name like Europe/Berlin, or UTC");
-    if (!zone_load(json_string(input, "time_zone", ""), &draft->zone, err) ||
-        !read_deadline(draft->zone, input, &draft->due, err))
+    if (!zone_load(json_string(input, "time_zone", ""), zone, err) ||
+        !read_deadline(*zone, input, &draft->deadline.due, err))
         return false;
 
+    draft->time_zone = zone_name(*zone);
     draft->opens = time(NULL);
     if (input_has(input, "opens_at") &&
-        !time_parse(draft->zone, json_string(input, "opens_at", ""), 0, &draft->opens, err))
+        !time_parse(*zone, json_string(input, "opens_at", ""), 0, &draft->opens, err))
         return fail_within(err, "the opening time");
 
-    return draft->opens < draft->due ||
+    return draft->opens < draft->deadline.due ||
            fail_input(err, "the deadline must come after the opening time, which is %s",
-                      time_label(draft->zone, draft->opens).text);
+                      time_label(*zone, draft->opens).text);
 }
 
-static bool read_rules(const cJSON *input, struct draft *draft, struct error *err)
+static bool read_rules(const cJSON *input, struct assignment *draft, struct error *err)
 {
-    const char *board =
-        input_has(input, "leaderboard") ? json_string(input, "leaderboard", "") : "named";
+    int privacy = input_choice(input, "leaderboard", board_privacy_names, BOARD_NAMED);
+    struct deadline *deadline = &draft->deadline;
 
-    if (!string_equal(board, "named") && !string_equal(board, "anonymous") &&
-        !string_equal(board, "hidden"))
+    if (privacy < 0)
         return fail_input(err, "the leaderboard must be named, anonymous or hidden");
 
-    draft->leaderboard = board;
-    draft->penalty = draft->cap = 100;
-    return input_number(input, "late_penalty", "the late penalty", 100, &draft->penalty, err) &&
-           input_number(input, "late_penalty_cap", "the late penalty's cap", 100, &draft->cap, err);
+    draft->leaderboard = (enum board_privacy)privacy;
+    deadline->penalty = deadline->cap = 100;
+    return input_number(input, "late_penalty", "the late penalty", 100, &deadline->penalty, err) &&
+           input_number(input, "late_penalty_cap", "the late penalty's cap", 100, &deadline->cap,
+                        err);
 }
 
-static bool write_problems(sqlite3 *writer, const struct draft *draft, struct error *err)
+static bool write_problems(sqlite3 *writer, const struct assignment *draft, struct error *err)
 {
-    AUTO_FREE char *problems = json_print(draft->problems);
+    if (!sql_run(writer, "DELETE FROM assignment_problems WHERE assignment_id = ?1",
+                 VALUES(INTEGER(draft->id)), NULL, err))
+        return false;
 
-    return sql_run(writer, "DELETE FROM assignment_problems WHERE assignment_id = ?1",
-                   VALUES(INTEGER(draft->id)), NULL, err) &&
-           sql_run(writer,
-                   "INSERT INTO assignment_problems (assignment_id, position, problem, points,"
-                   " relative_to, tiers) SELECT ?1, key, json_extract(value, '$.problem'),"
-                   " json_extract(value, '$.points'), json_extract(value, '$.relative_to'),"
-                   " json_extract(value, '$.tiers') FROM json_each(?2)",
-                   VALUES(INTEGER(draft->id), TEXT(problems)), NULL, err);
+    for (size_t i = 0; i < draft->problem_count; i++) {
+        const struct assigned_problem *problem = &draft->problems[i];
+        AUTO_JSON cJSON *tiers = tiers_to_json(&problem->worth);
+        AUTO_FREE char *printed = json_print(tiers);
+
+        if (!sql_run(writer,
+                     "INSERT INTO assignment_problems (assignment_id, position, problem, points,"
+                     " relative_to, tiers) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                     VALUES(INTEGER(draft->id), INTEGER((int64_t)i), TEXT(problem->id),
+                            REAL(problem->worth.correct),
+                            TEXT(baseline_names[problem->relative_to]), TEXT(printed)),
+                     NULL, err))
+            return false;
+    }
+    return true;
 }
 
-static bool write_draft(sqlite3 *writer, struct draft *draft, struct error *err)
+/* A new one has the id 0, and gets its own. */
+static bool write_assignment(sqlite3 *writer, struct assignment *draft, struct error *err)
 {
     struct label opens = time_stamp(draft->opens);
-    struct label due = time_stamp(draft->due);
-    AUTO_JSON cJSON *row = NULL;
+    struct label due = time_stamp(draft->deadline.due);
 
-    if (!sql_run_one(writer,
+    return sql_query(writer,
                      "INSERT INTO assignments (id, course_id, title, time_zone, opens_at, due_at,"
                      " late_penalty, late_penalty_cap, leaderboard)"
                      " VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE"
                      " SET title = ?3, time_zone = ?4, opens_at = ?5, due_at = ?6,"
                      " late_penalty = ?7, late_penalty_cap = ?8, leaderboard = ?9 RETURNING id",
-                     VALUES(INTEGER(draft->id), INTEGER(draft->course_id), TEXT(draft->title),
-                            TEXT(zone_name(draft->zone)), TEXT(opens.text), TEXT(due.text),
-                            REAL(draft->penalty), REAL(draft->cap), TEXT(draft->leaderboard)),
-                     &row, err))
-        return false;
-
-    draft->id = row_integer(row, "id");
-    return write_problems(writer, draft, err);
+                     VALUES(INTEGER(draft->id), INTEGER(draft->course.id), TEXT(draft->title),
+                            TEXT(draft->time_zone), TEXT(opens.text), TEXT(due.text),
+                            REAL(draft->deadline.penalty), REAL(draft->deadline.cap),
+                            TEXT(board_privacy_names[draft->leaderboard])),
+                     into_integer(&draft->id), err) &&
+           write_problems(writer, draft, err);
 }
 
 /* `present` is the assignment as it is stored, or NULL for a new one. */
-static bool save(struct request *request, const struct course *course, const cJSON *present,
-                 const cJSON *input, int64_t *id, struct error *err)
+static bool save(struct request *request, const struct course *course,
+                 const struct assignment *present, const cJSON *input, int64_t *id,
+                 struct error *err)
 {
     struct store *store = request->site->store;
-    __attribute__((cleanup(draft_free))) struct draft draft = {
-        .id = row_integer(present, "id"),
-        .course_id = course->id,
-        .problems = cJSON_CreateArray(),
-    };
+    struct assigned_problem problems[ASSIGNMENT_PROBLEM_LIMIT];
+    struct assignment draft = {present ? present->id : 0, *course, .problems = problems};
+    AUTO_ZONE struct zone *zone = NULL;
     sqlite3 *writer;
 
     if (!input_check_keys(input, assignment_keys, err) || !input_title(input, &draft.title, err) ||
-        !read_times(input, &draft, err) || !read_rules(input, &draft, err) ||
-        !read_problems(request->library, input, json_member(present, "problems"), draft.problems,
-                       err) ||
+        !read_times(input, &zone, &draft, err) || !read_rules(input, &draft, err) ||
+        !read_problems(request->library, input, present, &draft, err) ||
         !store_begin(store, &writer, err) ||
-        !store_end(store, write_draft(writer, &draft, err), err))
+        !store_end(store, write_assignment(writer, &draft, err), err))
         return false;
 
-    courses_forget_openings();
+    openings_forget();
     queue_announce(request->site->queue); /* its tiers may need a reference's score */
     *id = draft.id;
     return true;
@@ -288,18 +270,19 @@ bool assignment_change(struct request *request, const struct assignment *assignm
                        const cJSON *input, struct error *err)
 {
     AUTO_JSON cJSON *whole = cJSON_Duplicate(input, true);
+    AUTO_JSON cJSON *unchanged = assignment_to_json(assignment);
     const cJSON *member;
     int64_t id;
 
     /* Opening "now" would drop the submissions that have come since it did open. */
-    if (!input_has(whole, "opens_at") && json_is_true(assignment->json, "open"))
+    if (!input_has(whole, "opens_at") && assignment->is_open)
         cJSON_DeleteItemFromObjectCaseSensitive(whole, "opens_at");
 
-    cJSON_ArrayForEach (member, assignment->json) {
+    cJSON_ArrayForEach (member, unchanged) {
         if (!json_member(whole, member->string))
             cJSON_AddItemToObject(whole, member->string, cJSON_Duplicate(member, true));
     }
-    return save(request, &assignment->course, assignment->json, whole, &id, err);
+    return save(request, &assignment->course, assignment, whole, &id, err);
 }
 
 bool assignment_delete(struct request *request, const struct assignment *assignment,
@@ -308,7 +291,7 @@ bool assignment_delete(struct request *request, const struct assignment *assignm
     bool deleted = store_write(request->site->store, "DELETE FROM assignments WHERE id = ?1",
                                VALUES(INTEGER(assignment->id)), NULL, err);
 
-    courses_forget_openings();
+    openings_forget();
     return deleted;
 }
 
@@ -316,10 +299,10 @@ bool assignment_extend(struct request *request, const struct assignment *assignm
                        const cJSON *input, struct error *err)
 {
     struct store *store = request->site->store;
-    int64_t usual = time_from_stamp(json_string(assignment->json, "due_at", ""));
+    int64_t usual = assignment->deadline.due;
     AUTO_ZONE struct zone *zone = NULL;
-    AUTO_JSON cJSON *written = NULL;
     struct user user;
+    int64_t written;
     int64_t due;
 
     if (!input_user(request, input, &user, err))
@@ -329,19 +312,18 @@ bool assignment_extend(struct request *request, const struct assignment *assignm
                            "DELETE FROM extensions WHERE assignment_id = ?1 AND user_id = ?2",
                            VALUES(INTEGER(assignment->id), INTEGER(user.id)), NULL, err);
 
-    if (!zone_load(json_string(assignment->json, "time_zone", ""), &zone, err) ||
-        !read_deadline(zone, input, &due, err))
+    if (!zone_load(assignment->time_zone, &zone, err) || !read_deadline(zone, input, &due, err))
         return false;
     if (due <= usual)
         return fail_input(err, "an extension must end after the deadline, which is %s",
                           time_label(zone, usual).text);
 
     struct label stamp = time_stamp(due);
-    return store_write(store,
-                       "REPLACE INTO extensions (assignment_id, user_id, due_at) SELECT ?1, ?2, ?3"
-                       " FROM enrolments WHERE course_id = ?4 AND user_id = ?2 RETURNING user_id",
-                       VALUES(INTEGER(assignment->id), INTEGER(user.id), TEXT(stamp.text),
-                              INTEGER(assignment->course.id)),
-                       &written, err) &&
+    return store_change(store,
+                        "REPLACE INTO extensions (assignment_id, user_id, due_at) SELECT ?1, ?2, ?3"
+                        " FROM enrolments WHERE course_id = ?4 AND user_id = ?2 RETURNING user_id",
+                        VALUES(INTEGER(assignment->id), INTEGER(user.id), TEXT(stamp.text),
+                               INTEGER(assignment->course.id)),
+                        into_integer(&written), err) &&
            (written || fail_input(err, "the user %s is not a student of this course", user.name));
 }

@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/zone_time.h"
 #include "server/courses/assignment_edit.h"
+#include "server/courses/course_views.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
-#include "server/courses/views.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 
@@ -39,30 +39,52 @@ static cJSON *read_form(const struct form *form)
     return input;
 }
 
-/* An assignment as an instructor would have typed it. */
-static cJSON *as_typed(const cJSON *assignment)
+/* The rules, and no problems, as an instructor would have typed them. */
+static cJSON *rules_as_typed(const struct assignment *assignment)
 {
-    cJSON *typed = cJSON_Duplicate(assignment, true);
-    int64_t opens = time_from_stamp(json_string(assignment, "opens_at", ""));
-    int64_t due = time_from_stamp(json_string(assignment, "due_at", ""));
+    cJSON *typed = cJSON_CreateObject();
+
+    json_add_string(typed, "time_zone", assignment->time_zone);
+    json_add_number(typed, "late_penalty", assignment->deadline.penalty);
+    json_add_number(typed, "late_penalty_cap", assignment->deadline.cap);
+    json_add_string(typed, "leaderboard", board_privacy_names[assignment->leaderboard]);
+    cJSON_AddArrayToObject(typed, "problems");
+    return typed;
+}
+
+static void add_problem_as_typed(cJSON *rows, const struct assigned_problem *problem)
+{
+    cJSON *row = json_append_object(rows);
+    AUTO_TEXT struct text tiers = {0};
+
+    for (size_t i = 0; i < problem->worth.tier_count; i++)
+        text_format(&tiers, "%s%.15gx: %.15g", i > 0 ? ", " : "", problem->worth.tiers[i].within,
+                    problem->worth.tiers[i].points);
+
+    json_add_string(row, "problem", problem->id);
+    json_add_number(row, "points", problem->worth.correct);
+    json_add_string(row, "relative_to", baseline_names[problem->relative_to]);
+    json_add_string(row, "tiers", text_string(&tiers));
+}
+
+static cJSON *as_typed(const struct assignment *assignment)
+{
+    cJSON *typed = rules_as_typed(assignment);
+    struct label opens = time_stamp(assignment->opens);
+    struct label due = time_stamp(assignment->deadline.due);
     AUTO_ZONE struct zone *zone = NULL;
     struct error unknown;
-    cJSON *problem;
-    const cJSON *tier;
 
-    if (zone_load(json_string(assignment, "time_zone", ""), &zone, &unknown)) {
-        json_set_string(typed, "opens_at", time_as_typed(zone, opens, 0).text);
-        json_set_string(typed, "due_at", time_as_typed(zone, due, DEADLINE_SECOND).text);
+    if (zone_load(assignment->time_zone, &zone, &unknown)) {
+        opens = time_as_typed(zone, assignment->opens, 0);
+        due = time_as_typed(zone, assignment->deadline.due, DEADLINE_SECOND);
     }
+    json_add_string(typed, "title", assignment->title);
+    json_add_string(typed, "opens_at", opens.text);
+    json_add_string(typed, "due_at", due.text);
 
-    cJSON_ArrayForEach (problem, json_member(typed, "problems")) {
-        AUTO_TEXT struct text tiers = {0};
-
-        cJSON_ArrayForEach (tier, json_member(problem, "tiers"))
-            text_format(&tiers, "%s%.15gx: %.15g", tiers.length ? ", " : "",
-                        json_number(tier, "within", 0), json_number(tier, "points", 0));
-        json_set_string(problem, "tiers", text_string(&tiers));
-    }
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        add_problem_as_typed(cJSON_GetObjectItem(typed, "problems"), &assignment->problems[i]);
     return typed;
 }
 
@@ -117,20 +139,23 @@ static bool show(struct request *request, cJSON *view, cJSON *typed, const char 
 static bool make_defaults(struct request *request, const struct course *course, cJSON **out,
                           struct error *err)
 {
-    if (!store_read_one(request->site->store,
-                        "SELECT time_zone, late_penalty, late_penalty_cap, leaderboard, id"
-                        " FROM assignments WHERE course_id = ?1"
-                        " UNION ALL SELECT '', 10, 100, 'named', 0 ORDER BY id DESC LIMIT 1",
-                        VALUES(INTEGER(course->id)), out, err))
+    static const struct assignment first = {.time_zone = "",
+                                            .deadline = {.penalty = 10, .cap = 100}};
+    AUTO_ASSIGNMENT struct assignment *latest = NULL;
+    int64_t id;
+
+    if (!store_query(request->site->store, "SELECT max(id) FROM assignments WHERE course_id = ?1",
+                     VALUES(INTEGER(course->id)), into_integer(&id), err) ||
+        (id && !assignment_find(request, id, ACCESS_MANAGER, &latest, err)))
         return false;
 
-    cJSON_AddArrayToObject(*out, "problems");
+    *out = rules_as_typed(latest ? latest : &first);
     return true;
 }
 
 bool new_assignment_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     cJSON *typed;
 
     if (!course_in_route(request, ACCESS_MANAGER, &course, err))
@@ -151,7 +176,7 @@ bool new_assignment_page(struct request *request, struct error *err)
 
 bool new_assignment_submit(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_JSON cJSON *input = read_form(&request->form);
     int64_t id;
 
@@ -166,13 +191,13 @@ bool new_assignment_submit(struct request *request, struct error *err)
 
 bool edit_assignment_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err))
         return false;
 
-    AUTO_JSON cJSON *view = assignment_view(request, &assignment, "edit", message);
-    cJSON *typed = request->form.count > 0 ? read_form(&request->form) : as_typed(assignment.json);
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "edit", message);
+    cJSON *typed = request->form.count > 0 ? read_form(&request->form) : as_typed(assignment);
     return show(request, view, typed, message, err);
 }
 
@@ -183,7 +208,7 @@ bool edit_assignment_page(struct request *request, struct error *err)
 
 bool edit_assignment_submit(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
     AUTO_JSON cJSON *input = read_form(&request->form);
 
     if (json_member(input, "more"))
@@ -191,15 +216,15 @@ bool edit_assignment_submit(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            form_check_text(&request->form, err) &&
-           assignment_change(request, &assignment, input, err) &&
-           respond_redirect_to_id(request, "/assignments/", assignment.id, "");
+           assignment_change(request, assignment, input, err) &&
+           respond_redirect_to_id(request, "/assignments/", assignment->id, "");
 }
 
 bool edit_assignment_delete(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
-           assignment_delete(request, &assignment, err) &&
-           respond_redirect_to_id(request, "/courses/", assignment.course.id, "");
+           assignment_delete(request, assignment, err) &&
+           respond_redirect_to_id(request, "/courses/", assignment->course.id, "");
 }

@@ -1,14 +1,14 @@
 /* An assignment's own page, its grades and extensions, and its leaderboard. */
 #include "base/memory.h"
+#include "server/courses/assignment_board.h"
 #include "server/courses/assignment_edit.h"
-#include "server/courses/board.h"
-#include "server/courses/grades.h"
+#include "server/courses/course_views.h"
+#include "server/courses/grades_json.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
-#include "server/courses/views.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
-#include "server/standings/views.h"
+#include "server/standings/standings_views.h"
 #include "server/store/models.h"
 
 #include <math.h>
@@ -24,67 +24,59 @@ static char *ratio_label(double ratio)
     return xformat("%.2f×", ceil(ratio * 100 - 1e-9) / 100);
 }
 
-static void describe_problem(const struct request *request, cJSON *item)
+static cJSON *mark_view(const struct mark *mark)
 {
+    const struct attempt *counted = &mark->counted;
+    cJSON *view = mark_to_json(mark);
+
+    cJSON_AddBoolToObject(view, "accepted", counted->accepted);
+    cJSON_AddBoolToObject(view, "outdated", counted->accepted && model_is_outdated(counted->model));
+    cJSON_AddBoolToObject(view, "unmeasured", mark->awaits_baseline);
+    display_add(view, "outcome", string_replace(counted->verdict, "_", " "));
+    if (counted->accepted)
+        display_add(view, "figure", figure_on(counted->device, counted->effort.score));
+    if (mark->ratio > 0)
+        display_add(view, "times", ratio_label(mark->ratio));
+    return view;
+}
+
+/* `mark` is the viewer's own, and NULL for a manager. */
+static cJSON *problem_view(const struct request *request, const struct assignment *assignment,
+                           const struct assigned_problem *assigned, const struct mark *mark)
+{
+    const struct problem *problem = library_get(request->library, assigned->id);
     const char *device = queue_device(request->site->queue)->name;
-    const char *id = json_string(item, "problem", "");
-    double yardstick = json_number(item, "yardstick", 0);
-    const struct problem *problem;
-    struct error gone;
-    cJSON *tier;
+    cJSON *view = assigned_problem_to_json(assigned);
+    cJSON *bonuses = cJSON_AddArrayToObject(view, "bonuses");
 
-    bool offered = library_find(request->library, id, &problem, &gone);
-    cJSON_AddBoolToObject(item, "offered", offered);
-    json_add_string(item, "name", offered ? problem_title(problem) : id);
-    cJSON_AddBoolToObject(item, "by_par", json_string_is(item, "relative_to", "par"));
+    cJSON_AddBoolToObject(view, "offered", problem != NULL);
+    json_add_string(view, "name", problem ? problem_title(problem) : assigned->id);
+    cJSON_AddBoolToObject(view, "by_par", assigned->relative_to == BASELINE_PAR);
 
-    cJSON_ArrayForEach (tier, json_member(item, "tiers")) {
-        cJSON_AddBoolToObject(tier, "instead", tier != json_member(item, "tiers")->child);
-        if (yardstick > 0)
-            display_add(tier, "limit",
-                        figure_on(device, yardstick * json_number(tier, "within", 0)));
+    for (size_t i = 0; i < assigned->worth.tier_count; i++) {
+        const struct tier *tier = &assigned->worth.tiers[i];
+        cJSON *bonus = json_append_object(bonuses);
+
+        json_add_number(bonus, "within", tier->within);
+        json_add_number(bonus, "points", tier->points);
+        cJSON_AddBoolToObject(bonus, "instead", i > 0);
+        if (assigned->baseline > 0)
+            display_add(bonus, "limit", figure_on(device, assigned->baseline * tier->within));
     }
-}
 
-static void describe_mark(cJSON *mark)
-{
-    bool accepted = cJSON_IsNumber(json_member(mark, "score"));
-    double ratio = json_number(mark, "ratio", 0);
+    if (mark) {
+        cJSON *shown = mark_view(mark);
 
-    cJSON_AddBoolToObject(mark, "accepted", accepted);
-    cJSON_AddBoolToObject(mark, "outdated",
-                          accepted && model_is_outdated(json_string(mark, "model", "")));
-    cJSON_AddBoolToObject(mark, "unmeasured", cJSON_IsNull(json_member(mark, "speed")));
-    display_add(mark, "outcome", string_replace(json_string(mark, "verdict", ""), "_", " "));
-    if (accepted)
-        display_add(mark, "figure",
-                    figure_on(json_string(mark, "device", ""), json_number(mark, "score", 0)));
-    if (ratio > 0)
-        display_add(mark, "times", ratio_label(ratio));
-}
-
-/* Puts each of the student's marks with its problem. */
-static void add_own_grade(cJSON *view, const cJSON *grade)
-{
-    const cJSON *assignment = json_member(view, "assignment");
-    const cJSON *mark = json_member(grade, "problems")->child;
-    cJSON *problem = json_member(assignment, "problems")->child;
-
-    for (; problem && mark; problem = problem->next, mark = mark->next) {
-        cJSON *shown = cJSON_Duplicate(mark, true);
-
-        describe_mark(shown);
-        view_add_time(shown, "received", assignment, json_string(mark, "received_at", NULL));
-        cJSON_AddItemToObject(problem, "mark", shown);
+        view_add_time(shown, "received", assignment, mark->counted.effort.received);
+        json_add(view, "mark", shown);
     }
-    view_add_time(view, "extended", assignment, json_string(grade, "extension", NULL));
-    cJSON_AddItemToObject(view, "grade", cJSON_Duplicate(grade, true));
+    return view;
 }
 
-static char *describe_lateness(const cJSON *assignment)
+static char *describe_lateness(const struct deadline *deadline)
 {
-    double penalty = json_number(assignment, "late_penalty", 0);
-    double cap = json_number(assignment, "late_penalty_cap", 0);
+    double penalty = deadline->penalty;
+    double cap = deadline->cap;
 
     if (fmin(penalty, cap) == 0)
         return xstrdup("No penalty");
@@ -99,46 +91,56 @@ static char *describe_lateness(const cJSON *assignment)
 
 bool assignment_page(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *grades = NULL;
-    cJSON *problem;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_GRADES struct grades grades = {0};
 
     if (!assignment_in_route(request, ACCESS_MEMBER, &assignment, err) ||
-        (!assignment.course.manages &&
-         !grades_read(request, &assignment.course, assignment.json, &grades, err)))
+        (!assignment->course.manages && !grades_read(request, assignment, &grades, err)))
         return false;
 
-    AUTO_JSON cJSON *view = assignment_view(request, &assignment, "problems", NULL);
-    display_add(view, "lateness", describe_lateness(assignment.json));
-    cJSON_ArrayForEach (problem, json_member(json_member(view, "assignment"), "problems"))
-        describe_problem(request, problem);
-    if (grades && grades->child)
-        add_own_grade(view, grades->child);
+    const struct grade *own = grades.count > 0 ? grades.items : NULL;
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "problems", NULL);
+    cJSON *problems = cJSON_AddArrayToObject(view, "problems");
+
+    display_add(view, "lateness", describe_lateness(&assignment->deadline));
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        cJSON_AddItemToArray(problems, problem_view(request, assignment, &assignment->problems[i],
+                                                    own ? &own->marks[i] : NULL));
+    if (own) {
+        view_add_time(view, "extended", assignment, own->extension);
+        json_add_number(cJSON_AddObjectToObject(view, "grade"), "points", own->tally.points);
+    }
     return page_respond(request, "courses/assignment", view, err);
+}
+
+static cJSON *grade_view(const struct assignment *assignment, const struct grade *grade)
+{
+    cJSON *view = student_to_json(grade->student);
+    cJSON *marks = cJSON_AddArrayToObject(view, "problems");
+
+    json_add_number(view, "points", grade->tally.points);
+    view_add_time(view, "extended", assignment, grade->extension);
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        cJSON_AddItemToArray(marks, mark_view(&grade->marks[i]));
+    return view;
 }
 
 bool grades_page_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *grades = NULL;
-    cJSON *student;
-    cJSON *mark;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_GRADES struct grades grades = {0};
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err) ||
-        !grades_read(request, &assignment.course, assignment.json, &grades, err))
+        !grades_read(request, assignment, &grades, err))
         return false;
 
-    cJSON_ArrayForEach (student, grades) {
-        view_add_time(student, "extended", assignment.json,
-                      json_string(student, "extension", NULL));
-        cJSON_ArrayForEach (mark, json_member(student, "problems"))
-            describe_mark(mark);
-    }
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "grades", message);
+    cJSON *rows = cJSON_AddArrayToObject(view, "grades");
 
-    AUTO_JSON cJSON *view = assignment_view(request, &assignment, "grades", message);
-    view_flag_regrading(view, grades, "problems");
-    json_move_into(view, "grades", &grades);
-    cJSON_AddItemToObject(view, "typed", input_from_form(&request->form));
+    for (size_t i = 0; i < grades.count; i++)
+        cJSON_AddItemToArray(rows, grade_view(assignment, &grades.items[i]));
+    view_flag_regrading(view, &grades.total);
+    json_add(view, "typed", input_from_form(&request->form));
     return page_respond(request, "courses/grades", view, err);
 }
 
@@ -149,44 +151,48 @@ bool grades_page(struct request *request, struct error *err)
 
 bool grades_extend(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
     AUTO_JSON cJSON *input = NULL;
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
-           input_read(request, &input, err) &&
-           assignment_extend(request, &assignment, input, err) &&
-           respond_redirect_to_id(request, "/assignments/", assignment.id, "/grades#extensions");
+           input_read(request, &input, err) && assignment_extend(request, assignment, input, err) &&
+           respond_redirect_to_id(request, "/assignments/", assignment->id, "/grades#extensions");
+}
+
+static cJSON *entry_view(const struct assignment_board *board, const struct assignment_entry *entry)
+{
+    size_t problem_count = board->assignment->problem_count;
+    cJSON *view = assignment_entry_to_json(entry, problem_count);
+    cJSON *cells = cJSON_AddArrayToObject(view, "cells");
+
+    display_add(view, "times", ratio_label(entry->ratio));
+    for (size_t i = 0; i < problem_count && i < ASSIGNMENT_PROBLEM_LIMIT; i++) {
+        cJSON *cell = json_append_object(cells);
+
+        if (entry->scores[i] > 0)
+            view_add_figure(cell, "figure", entry->scores[i], board->selection.emulated);
+        else
+            json_add_string(cell, "figure", "–");
+    }
+    return view;
 }
 
 bool assignment_board_page(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *board = NULL;
-    cJSON *entry;
-    const cJSON *score;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_ASSIGNMENT_BOARD struct assignment_board board = {0};
 
     if (!assignment_in_route(request, ACCESS_MEMBER, &assignment, err) ||
-        !board_read(request, &assignment, &board, err))
+        !assignment_board_read(request, assignment, &board, err))
         return false;
 
-    bool emulated = json_string_is(board, "device", EMULATOR_DEVICE_NAME);
-    cJSON_ArrayForEach (entry, json_member(board, "entries")) {
-        cJSON *figures = cJSON_AddArrayToObject(entry, "figures");
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "board", NULL);
+    cJSON *entries = cJSON_AddArrayToObject(view, "entries");
 
-        display_add(entry, "times", ratio_label(json_number(entry, "ratio", 0)));
-        cJSON_ArrayForEach (score, json_member(entry, "scores")) {
-            AUTO_FREE char *figure = emulated
-                                         ? xstrdup(count_label(llround(score->valuedouble)).text)
-                                         : display_figure(score->valuedouble, false);
-
-            cJSON_AddItemToArray(figures, cJSON_CreateString(cJSON_IsNumber(score) ? figure : "–"));
-        }
-    }
-
-    AUTO_JSON cJSON *view = assignment_view(request, &assignment, "board", NULL);
+    for (size_t i = 0; i < board.count; i++)
+        cJSON_AddItemToArray(entries, entry_view(&board, &board.entries[i]));
     cJSON_AddTrueToObject(cJSON_AddObjectToObject(view, "is"),
-                          json_string(board, "leaderboard", ""));
-    view_add_models(view, request, board);
-    json_move_into(view, "board", &board);
+                          board_privacy_names[assignment->leaderboard]);
+    view_add_models(view, request, &board.selection);
     return page_respond(request, "courses/board", view, err);
 }

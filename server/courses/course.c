@@ -1,47 +1,57 @@
 #include "server/courses/course.h"
 
-#include "server/courses/input.h"
+#include "base/memory.h"
 #include "server/courses/joining.h"
 
 /* ?1 is the user, and ?2 their role. An instructor who has lost the role manages nothing. */
 #define SELECT_COURSES                                                             \
     "SELECT id, title, manages, iif(manages, join_code, NULL) AS join_code,"       \
-    " (SELECT count(*) FROM enrolments WHERE course_id = id) AS students"          \
+    " (SELECT count(*) FROM enrolments WHERE course_id = id) AS student_count"     \
     " FROM (SELECT *, ?2 = 'admin' OR (?2 = 'instructor' AND EXISTS (SELECT 1"     \
     "  FROM course_instructors WHERE course_id = id AND user_id = ?1)) AS manages" \
     "  FROM courses)"                                                              \
     " WHERE (manages OR EXISTS (SELECT 1 FROM enrolments WHERE course_id = id AND user_id = ?1))"
 
-void course_free(struct course *course)
-{
-    json_cleanup(&course->json);
-}
+static const struct row_field course_fields[] = {
+    FIELD(struct course, id),
+    FIELD(struct course, title),
+    FIELD(struct course, manages),
+    FIELD(struct course, join_code),
+    FIELD(struct course, student_count),
+    {0},
+};
 
-static bool mark_managed(cJSON *row)
+cJSON *course_to_json(const struct course *course)
 {
-    bool manages = row_integer(row, "manages");
+    cJSON *json = cJSON_CreateObject();
 
-    json_set(row, "manages", cJSON_CreateBool(manages));
-    return manages;
+    json_add_number(json, "id", (double)course->id);
+    json_add_string(json, "title", course->title);
+    cJSON_AddBoolToObject(json, "manages", course->manages);
+    json_add_string(json, "join_code", course->join_code[0] ? course->join_code : NULL);
+    json_add_number(json, "students", course->student_count);
+    return json;
 }
 
 bool course_find(struct request *request, int64_t id, enum access access, struct course *out,
                  struct error *err)
 {
     const struct user *user = &request->user;
+    AUTO_FREE struct course *found = NULL;
 
-    if (!store_read_one(request->site->store, SELECT_COURSES " AND id = ?3",
-                        VALUES(INTEGER(user->id), TEXT(role_name(user->role)), INTEGER(id)),
-                        &out->json, err))
+    if (!store_query(request->site->store, SELECT_COURSES " AND id = ?3",
+                     VALUES(INTEGER(user->id), TEXT(role_name(user->role)), INTEGER(id)),
+                     into_rows(course_fields, &found, NULL), err))
         return false;
-    if (!out->json)
+    if (!found)
         return fail_request(request, MHD_HTTP_NOT_FOUND, err,
                             "there is no such course, or you are not in it");
+    if (access == ACCESS_MANAGER && !found->manages)
+        return fail_request(request, MHD_HTTP_FORBIDDEN, err,
+                            "this is for the course's instructors");
 
-    out->id = id;
-    out->manages = mark_managed(out->json);
-    return out->manages || access == ACCESS_MEMBER ||
-           fail_request(request, MHD_HTTP_FORBIDDEN, err, "this is for the course's instructors");
+    *out = *found;
+    return true;
 }
 
 bool course_in_route(struct request *request, enum access access, struct course *out,
@@ -50,16 +60,20 @@ bool course_in_route(struct request *request, enum access access, struct course 
     return course_find(request, request_id(request), access, out, err);
 }
 
-bool course_list(struct request *request, cJSON **out, struct error *err)
+bool courses_read_json(struct request *request, cJSON **out, struct error *err)
 {
     const struct user *user = &request->user;
+    AUTO_FREE struct course *courses = NULL;
+    size_t count;
 
-    if (!store_read(request->site->store, SELECT_COURSES " ORDER BY id DESC",
-                    VALUES(INTEGER(user->id), TEXT(role_name(user->role))), out, err))
+    if (!store_query(request->site->store, SELECT_COURSES " ORDER BY id DESC",
+                     VALUES(INTEGER(user->id), TEXT(role_name(user->role))),
+                     into_rows(course_fields, &courses, &count), err))
         return false;
 
-    for (cJSON *row = (*out)->child; row; row = row->next)
-        mark_managed(row);
+    *out = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddItemToArray(*out, course_to_json(&courses[i]));
     return true;
 }
 
@@ -111,20 +125,20 @@ bool course_change(struct request *request, const struct course *course, const c
 bool course_delete(struct request *request, const struct course *course, const cJSON *input,
                    struct error *err)
 {
-    AUTO_JSON cJSON *deleted = NULL;
+    int64_t deleted;
 
     (void)input;
-    return store_write(request->site->store,
-                       "DELETE FROM courses WHERE id = ?1 AND NOT EXISTS"
-                       " (SELECT 1 FROM assignments WHERE course_id = ?1) RETURNING id",
-                       VALUES(INTEGER(course->id)), &deleted, err) &&
+    return store_change(request->site->store,
+                        "DELETE FROM courses WHERE id = ?1 AND NOT EXISTS"
+                        " (SELECT 1 FROM assignments WHERE course_id = ?1) RETURNING id",
+                        VALUES(INTEGER(course->id)), into_integer(&deleted), err) &&
            (deleted || fail_request(request, MHD_HTTP_CONFLICT, err,
                                     "this course has assignments: delete those first"));
 }
 
 bool course_act(struct request *request, course_action *action, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_JSON cJSON *input = NULL;
 
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&

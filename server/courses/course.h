@@ -2,7 +2,7 @@
  * found with the right access. `input` is as input_read gives it. */
 #pragma once
 
-#include "server/http/request.h"
+#include "server/courses/input.h"
 
 enum access {
     ACCESS_MEMBER,  /* its students, and its managers */
@@ -15,16 +15,16 @@ enum access {
     "(?2 OR course_id IN (SELECT i.course_id FROM course_instructors AS i WHERE i.user_id = ?1))"
 #define STAFF_VALUES(user) INTEGER((user).id), INTEGER((user).role == ROLE_ADMIN)
 
-/* Starts as {0}. */
+/* A course, as the request's user may see it. */
 struct course {
     int64_t id;
-    bool manages;
-    cJSON *json; /* {"id", "title", "manages", "students", "join_code" (null for students)} */
+    char title[TITLE_LIMIT + 1];
+    bool manages;       /* whether the user does */
+    char join_code[16]; /* empty if joining is off, and for a student */
+    int student_count;
 };
 
-void course_free(struct course *course);
-
-#define AUTO_COURSE __attribute__((cleanup(course_free)))
+cJSON *course_to_json(const struct course *course);
 
 /* Outsiders get 404, and a student who needs to be a manager 403. */
 bool course_find(struct request *request, int64_t id, enum access access, struct course *out,
@@ -34,8 +34,8 @@ bool course_find(struct request *request, int64_t id, enum access access, struct
 bool course_in_route(struct request *request, enum access access, struct course *out,
                      struct error *err);
 
-/* The `json` of each of the user's courses, the newest first. */
-bool course_list(struct request *request, cJSON **out, struct error *err);
+/* An array of the user's courses, the newest first. */
+bool courses_read_json(struct request *request, cJSON **out, struct error *err);
 
 /* Takes {"title"}. The user becomes its instructor. */
 bool course_create(struct request *request, const cJSON *input, int64_t *id, struct error *err);

@@ -1,9 +1,9 @@
 /* The list of courses, a course's assignments, and its gradebook. */
-#include "server/courses/grades.h"
+#include "server/courses/course_views.h"
+#include "server/courses/grades_json.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/joining.h"
-#include "server/courses/views.h"
 #include "server/http/page.h"
 #include "server/http/session.h"
 
@@ -13,7 +13,7 @@ bool courses_page_with_error(struct request *request, const char *message, struc
 
     if (!request->user.id)
         return session_prompt(request, message, "/courses", err);
-    if (!course_list(request, &courses, err))
+    if (!courses_read_json(request, &courses, err))
         return false;
 
     AUTO_JSON cJSON *view = course_view(request, NULL, "Courses", "courses", message);
@@ -47,71 +47,54 @@ bool courses_join(struct request *request, struct error *err)
            respond_redirect_to_id(request, "/courses/", id, "");
 }
 
-/* The book of a student who asks holds that student alone. */
-static bool add_own_grades(struct request *request, const struct course *course, cJSON *view,
-                           struct error *err)
+/* `grade` is the viewer's own, and NULL for a manager. */
+static cJSON *assignment_row(const struct assignment *assignment, const struct grade *grade)
 {
-    AUTO_JSON cJSON *book = NULL;
+    cJSON *row = view_of_assignment(assignment);
 
-    if (!grades_read_book(request, course, &book, err))
-        return false;
+    if (grade) {
+        cJSON *summary = cJSON_AddObjectToObject(row, "grade");
 
-    const cJSON *student = json_member(book, "students")->child;
-    const cJSON *grade = student ? json_member(student, "grades")->child : NULL;
-    cJSON *assignments = cJSON_DetachItemFromObject(book, "assignments");
-
-    for (cJSON *item = assignments->child; item && grade; item = item->next, grade = grade->next) {
-        cJSON_AddItemToObject(item, "grade", cJSON_Duplicate(grade, true));
-        view_add_time(item, "extended", item, json_string(grade, "extension", NULL));
+        json_add_number(summary, "points", grade->tally.points);
+        json_add_number(summary, "pending", grade->tally.pending);
+        cJSON_AddBoolToObject(summary, "late", grade->tally.late);
+        view_add_time(row, "extended", assignment, grade->extension);
     }
-    cJSON_AddItemToObject(view, "assignments", assignments);
-    return true;
-}
-
-static bool add_assignments(struct request *request, const struct course *course, cJSON *view,
-                            struct error *err)
-{
-    AUTO_JSON cJSON *assignments = NULL;
-
-    if (!course->manages)
-        return add_own_grades(request, course, view, err);
-    if (!assignment_list(request, course, &assignments, err))
-        return false;
-
-    json_move_into(view, "assignments", &assignments);
-    return true;
+    return row;
 }
 
 bool course_page(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
-    cJSON *assignment;
+    AUTO_GRADEBOOK struct gradebook book = {0};
+    struct course course;
 
-    if (!course_in_route(request, ACCESS_MEMBER, &course, err))
+    /* A student's book holds that student alone. */
+    if (!course_in_route(request, ACCESS_MEMBER, &course, err) ||
+        !(course.manages ? assignments_read(request, &course, &book.assignments, err)
+                         : gradebook_read(request, &course, &book, err)))
         return false;
 
-    AUTO_JSON cJSON *view =
-        course_view(request, &course, json_string(course.json, "title", ""), "assignments", NULL);
-    if (!add_assignments(request, &course, view, err))
-        return false;
+    AUTO_JSON cJSON *view = course_view(request, &course, course.title, "assignments", NULL);
+    cJSON *rows = cJSON_AddArrayToObject(view, "assignments");
 
     cJSON_AddBoolToObject(view, "manages", course.manages);
-    cJSON_ArrayForEach (assignment, json_member(view, "assignments"))
-        view_add_times(assignment);
+    for (size_t i = 0; i < book.assignments.count; i++)
+        cJSON_AddItemToArray(rows, assignment_row(&book.assignments.items[i],
+                                                  book.count > 0 ? &book.rows->grades[i] : NULL));
     return page_respond(request, "courses/course", view, err);
 }
 
 bool gradebook_page(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
-    AUTO_JSON cJSON *book = NULL;
+    AUTO_GRADEBOOK struct gradebook book = {0};
+    struct course course;
 
     if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
-        !grades_read_book(request, &course, &book, err))
+        !gradebook_read(request, &course, &book, err))
         return false;
 
     AUTO_JSON cJSON *view = course_view(request, &course, "Gradebook", "gradebook", NULL);
-    view_flag_regrading(view, json_member(book, "students"), "grades");
-    json_move_into(view, "book", &book);
+    view_flag_regrading(view, &book.total);
+    json_add(view, "book", gradebook_to_json(&book));
     return page_respond(request, "courses/gradebook", view, err);
 }

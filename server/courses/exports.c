@@ -17,13 +17,14 @@
 /* Without it, Excel reads names in its own code page. */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static const char *const student_keys[] = {"user",       "full_name", "email",
-                                           "student_id", "section",   NULL};
-static const char *const mark_keys[] = {"points",    "correctness",     "speed",
-                                        "days_late", "verdict",         "submission",
-                                        "pending",   "needs_regrading", NULL};
-static const char *const index_keys[] = {"problem", "submission", "received_at",     "verdict",
-                                         "points",  "days_late",  "needs_regrading", NULL};
+/* Each goes with the function that adds its cells. */
+static const char *const student_headings[] = {"user",       "full_name", "email",
+                                               "student_id", "section",   NULL};
+static const char *const mark_headings[] = {"points",    "correctness",     "speed",
+                                            "days_late", "verdict",         "submission",
+                                            "pending",   "needs_regrading", NULL};
+static const char *const source_headings[] = {"problem", "submission", "received_at",     "verdict",
+                                              "points",  "days_late",  "needs_regrading", NULL};
 
 /* A row of CSV in the making. Starts as {0}. */
 struct cells {
@@ -37,23 +38,58 @@ static void add_cell(struct cells *cells, char *owned)
     cells->items[cells->count++] = owned;
 }
 
-static void add_value(struct cells *cells, const cJSON *object, const char *key)
+static void add_text(struct cells *cells, const char *text)
 {
-    add_cell(cells, cJSON_IsNumber(json_member(object, key))
-                        ? xformat("%.15g", json_number(object, key, 0))
-                        : xstrdup(json_string(object, key, "")));
+    add_cell(cells, xstrdup(text));
 }
 
-static void add_values(struct cells *cells, const cJSON *object, const char *const *keys)
+/* The cell is empty unless the number is known. */
+static void add_number_if(struct cells *cells, bool known, double number)
 {
-    for (; *keys; keys++)
-        add_value(cells, object, *keys);
+    add_cell(cells, known ? xformat("%.15g", number) : xstrdup(""));
 }
 
-static void add_headings(struct cells *cells, const char *prefix, const char *const *keys)
+static void add_number(struct cells *cells, double number)
 {
-    for (; *keys; keys++)
-        add_cell(cells, xformat("%s%s%s", prefix, prefix[0] ? " " : "", *keys));
+    add_number_if(cells, true, number);
+}
+
+static void add_headings(struct cells *cells, const char *prefix, const char *const *headings)
+{
+    for (; *headings; headings++)
+        add_cell(cells, xformat("%s%s%s", prefix, prefix[0] ? " " : "", *headings));
+}
+
+static void add_student_cells(struct cells *cells, const struct student *student)
+{
+    add_text(cells, student->user);
+    add_text(cells, student->full_name);
+    add_text(cells, student->email);
+    add_text(cells, student->student_id);
+    add_text(cells, student->section);
+}
+
+static void add_mark_cells(struct cells *cells, const struct mark *mark)
+{
+    add_number(cells, mark->tally.points);
+    add_number(cells, mark->correctness);
+    add_number_if(cells, !mark->awaits_baseline, mark->award.speed);
+    add_number(cells, mark->award.days_late);
+    add_text(cells, mark->counted.verdict);
+    add_number_if(cells, mark->counted.id, (double)mark->counted.id);
+    add_number(cells, mark->tally.pending);
+    add_number(cells, mark->tally.needs_regrading);
+}
+
+static void add_source_cells(struct cells *cells, const struct mark *mark)
+{
+    add_text(cells, mark->problem->id);
+    add_number(cells, (double)mark->counted.id);
+    add_text(cells, mark->counted.created_at);
+    add_text(cells, mark->counted.verdict);
+    add_number(cells, mark->tally.points);
+    add_number(cells, mark->award.days_late);
+    add_number(cells, mark->tally.needs_regrading);
 }
 
 static void end_row(struct text *csv, struct cells *cells)
@@ -66,9 +102,8 @@ static void end_row(struct text *csv, struct cells *cells)
 }
 
 /* "Homework 1: tiles" becomes "homework-1-tiles-" and then `name`. */
-static char *file_name(const cJSON *subject, const char *name)
+static char *file_name(const char *title, const char *name)
 {
-    const char *title = json_string(subject, "title", "");
     struct text slug = {0};
 
     for (const char *next = title; *next && slug.length < SLUG_LIMIT; next++) {
@@ -82,9 +117,9 @@ static char *file_name(const cJSON *subject, const char *name)
     return text_take(&slug);
 }
 
-static void name_download(struct request *request, const cJSON *subject, const char *name)
+static void name_download(struct request *request, const char *title, const char *name)
 {
-    AUTO_FREE char *whole = file_name(subject, name);
+    AUTO_FREE char *whole = file_name(title, name);
 
     request->response.disposition = xformat("attachment; filename=\"%s\"", whole);
 }
@@ -97,79 +132,74 @@ char *export_link(const struct request *request, const char *path, const char *e
                    host ? host : DEFAULT_LISTEN, path, ending);
 }
 
-bool export_csv(struct request *request, const cJSON *subject, const char *name,
+bool export_csv(struct request *request, const char *title, const char *name,
                 const struct text *csv)
 {
     AUTO_FREE char *marked = xformat(BYTE_ORDER_MARK "%s", text_string(csv));
 
-    name_download(request, subject, name);
+    name_download(request, title, name);
     return respond(request, "text/csv; charset=utf-8", marked, strlen(marked));
 }
 
 bool export_gradebook(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
-    AUTO_JSON cJSON *book = NULL;
+    AUTO_GRADEBOOK struct gradebook book = {0};
     AUTO_TEXT struct text csv = {0};
     struct cells cells = {0};
-    const cJSON *student;
-    const cJSON *item;
+    struct course course;
 
     if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
-        !grades_read_book(request, &course, &book, err))
+        !gradebook_read(request, &course, &book, err))
         return false;
 
-    add_headings(&cells, "", student_keys);
-    cJSON_ArrayForEach (item, json_member(book, "assignments"))
-        add_value(&cells, item, "title");
+    add_headings(&cells, "", student_headings);
+    for (size_t i = 0; i < book.assignments.count; i++)
+        add_text(&cells, book.assignments.items[i].title);
     add_headings(&cells, "", (const char *const[]){"total", "pending", "needs_regrading", NULL});
     end_row(&csv, &cells);
 
-    cJSON_ArrayForEach (student, json_member(book, "students")) {
-        double pending = 0;
-        double needs_regrading = 0;
+    for (size_t i = 0; i < book.count; i++) {
+        const struct gradebook_row *row = &book.rows[i];
 
-        add_values(&cells, student, student_keys);
-        cJSON_ArrayForEach (item, json_member(student, "grades")) {
-            add_value(&cells, item, "points");
-            pending += json_number(item, "pending", 0);
-            needs_regrading += json_number(item, "needs_regrading", 0);
-        }
-        add_value(&cells, student, "points");
-        add_cell(&cells, xformat("%.0f", pending));
-        add_cell(&cells, xformat("%.0f", needs_regrading));
+        add_student_cells(&cells, row->student);
+        for (size_t j = 0; j < book.assignments.count; j++)
+            add_number(&cells, row->grades[j].tally.points);
+        add_number(&cells, row->total.points);
+        add_number(&cells, row->total.pending);
+        add_number(&cells, row->total.needs_regrading);
         end_row(&csv, &cells);
     }
-    return export_csv(request, course.json, "gradebook.csv", &csv);
+    return export_csv(request, course.title, "gradebook.csv", &csv);
 }
 
 bool export_grades(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *grades = NULL;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_GRADES struct grades grades = {0};
     AUTO_TEXT struct text csv = {0};
     struct cells cells = {0};
-    const cJSON *student;
-    const cJSON *item;
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err) ||
-        !grades_read(request, &assignment.course, assignment.json, &grades, err))
+        !grades_read(request, assignment, &grades, err))
         return false;
 
-    add_headings(&cells, "", student_keys);
+    add_headings(&cells, "", student_headings);
     add_headings(&cells, "", (const char *const[]){"total", "extension", NULL});
-    cJSON_ArrayForEach (item, json_member(assignment.json, "problems"))
-        add_headings(&cells, json_string(item, "problem", ""), mark_keys);
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        add_headings(&cells, assignment->problems[i].id, mark_headings);
     end_row(&csv, &cells);
 
-    cJSON_ArrayForEach (student, grades) {
-        add_values(&cells, student, student_keys);
-        add_values(&cells, student, (const char *const[]){"points", "extension", NULL});
-        cJSON_ArrayForEach (item, json_member(student, "problems"))
-            add_values(&cells, item, mark_keys);
+    for (size_t i = 0; i < grades.count; i++) {
+        const struct grade *grade = &grades.items[i];
+
+        add_student_cells(&cells, grade->student);
+        add_number(&cells, grade->tally.points);
+        add_text(&cells, grade->extension ? time_stamp(grade->extension).text : "");
+        for (size_t j = 0; j < assignment->problem_count; j++)
+            add_mark_cells(&cells, &grade->marks[j]);
         end_row(&csv, &cells);
     }
-    return export_csv(request, assignment.json, "grades.csv", &csv);
+    return export_csv(request, assignment->title, "grades.csv", &csv);
 }
 
 /* Windows takes these for devices, whatever follows a dot. */
@@ -202,41 +232,40 @@ struct bundle {
     struct text *index;
 };
 
-static bool add_source(const struct bundle *bundle, const cJSON *student, const cJSON *mark,
-                       struct error *err)
+static bool add_source(const struct bundle *bundle, const struct student *student,
+                       const struct mark *mark, struct error *err)
 {
-    AUTO_FREE char *problem = safe_name(json_string(mark, "problem", ""));
-    AUTO_FREE char *user = safe_name(json_string(student, "user", ""));
+    AUTO_FREE char *problem = safe_name(mark->problem->id);
+    AUTO_FREE char *user = safe_name(student->user);
     AUTO_FREE char *path = xformat("%s/%s/%s.cu", bundle->folder, problem, user);
     AUTO_FREE char *source = NULL;
     struct cells cells = {0};
 
     add_cell(&cells, xformat("%s/%s.cu", problem, user));
-    add_values(&cells, student, student_keys);
-    add_values(&cells, mark, index_keys);
+    add_student_cells(&cells, student);
+    add_source_cells(&cells, mark);
     end_row(bundle->index, &cells);
 
-    return submission_read_source(bundle->store, row_integer(mark, "submission"), &source, err) &&
-           archive_add(bundle->zip, path, source,
-                       time_from_stamp(json_string(mark, "received_at", "")), err);
+    return submission_read_source(bundle->store, mark->counted.id, &source, err) &&
+           archive_add(bundle->zip, path, source, mark->counted.effort.received, err);
 }
 
-static bool add_sources(const struct bundle *bundle, const cJSON *grades, struct error *err)
+static bool add_sources(const struct bundle *bundle, const struct grades *grades, struct error *err)
 {
     AUTO_FREE char *index_path = xformat("%s/index.csv", bundle->folder);
     struct cells cells = {0};
-    const cJSON *student;
-    const cJSON *mark;
 
     text_add(bundle->index, BYTE_ORDER_MARK);
-    add_cell(&cells, xstrdup("file"));
-    add_headings(&cells, "", student_keys);
-    add_headings(&cells, "", index_keys);
+    add_text(&cells, "file");
+    add_headings(&cells, "", student_headings);
+    add_headings(&cells, "", source_headings);
     end_row(bundle->index, &cells);
 
-    cJSON_ArrayForEach (student, grades) {
-        cJSON_ArrayForEach (mark, json_member(student, "problems")) {
-            if (row_integer(mark, "submission") && !add_source(bundle, student, mark, err))
+    for (size_t i = 0; i < grades->count; i++) {
+        for (size_t j = 0; j < grades->assignment->problem_count; j++) {
+            const struct mark *mark = &grades->items[i].marks[j];
+
+            if (mark->counted.id && !add_source(bundle, grades->items[i].student, mark, err))
                 return false;
         }
     }
@@ -245,21 +274,21 @@ static bool add_sources(const struct bundle *bundle, const cJSON *grades, struct
 
 bool export_sources(struct request *request, struct error *err)
 {
-    AUTO_ASSIGNMENT struct assignment assignment = {0};
-    AUTO_JSON cJSON *grades = NULL;
+    AUTO_ASSIGNMENT struct assignment *assignment = NULL;
+    AUTO_GRADES struct grades grades = {0};
     AUTO_TEXT struct text index = {0};
     AUTO_TEXT struct text bytes = {0};
     AUTO_ARCHIVE struct archive zip = {0};
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err) ||
-        !grades_read(request, &assignment.course, assignment.json, &grades, err))
+        !grades_read(request, assignment, &grades, err))
         return false;
 
-    AUTO_FREE char *folder = file_name(assignment.json, "sources");
-    if (!add_sources(&(struct bundle){request->site->store, folder, &zip, &index}, grades, err) ||
+    AUTO_FREE char *folder = file_name(assignment->title, "sources");
+    if (!add_sources(&(struct bundle){request->site->store, folder, &zip, &index}, &grades, err) ||
         !archive_finish(&zip, &bytes, err))
         return false;
 
-    name_download(request, assignment.json, "sources.zip");
+    name_download(request, assignment->title, "sources.zip");
     return respond(request, "application/zip", bytes.data, bytes.length);
 }

@@ -6,8 +6,8 @@
 /* An address that works from outside, as the one by which the request came does. */
 char *export_link(const struct request *request, const char *path, const char *ending);
 
-/* Responds with a download, named after the "title" of `subject` and then `name`. */
-bool export_csv(struct request *request, const cJSON *subject, const char *name,
+/* Responds with a download, named after `title` and then `name`. */
+bool export_csv(struct request *request, const char *title, const char *name,
                 const struct text *csv);
 
 /* Handlers: the first for a course, the others for an assignment. */

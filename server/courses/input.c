@@ -112,6 +112,15 @@ bool input_number(const cJSON *input, const char *key, const char *what, double 
     return true;
 }
 
+int input_choice(const cJSON *input, const char *key, const char *const *names, int fallback)
+{
+    for (int i = 0; names[i]; i++) {
+        if (json_string_is(input, key, names[i]))
+            return i;
+    }
+    return input_has(input, key) ? -1 : fallback;
+}
+
 bool input_user(struct request *request, const cJSON *input, struct user *out, struct error *err)
 {
     const char *name = json_string(input, "user", "");

@@ -25,5 +25,9 @@ bool input_title(const cJSON *input, const char **out, struct error *err);
 bool input_number(const cJSON *input, const char *key, const char *what, double maximum,
                   double *number, struct error *err);
 
+/* The index of the member among `names`, which ends with NULL: `fallback` if the input has no such
+ * member, and -1 if it is none of them. */
+int input_choice(const cJSON *input, const char *key, const char *const *names, int fallback);
+
 /* The account that the member "user" names. */
 bool input_user(struct request *request, const cJSON *input, struct user *out, struct error *err);

@@ -15,8 +15,7 @@
 #define SECRET_BYTES 24
 #define LIFETIME "'14 days'"
 
-#define SELECT_INVITED_BY_HASH \
-    "SELECT id, name" FROM_INVITED " AND hash = ?1 AND expires_at > " SQL_NOW
+#define WITH_LIVE_LINK FROM_INVITED " AND hash = ?1 AND expires_at > " SQL_NOW
 
 bool invitations_allowed(const struct request *request)
 {
@@ -49,7 +48,7 @@ bool invitation_adopt(sqlite3 *writer, int64_t course_id, const char *name, stru
         VALUES(INTEGER(course_id), TEXT(name)), NULL, err);
 }
 
-static bool add_link(sqlite3 *writer, const struct request *request, const cJSON *student,
+static bool add_link(sqlite3 *writer, const struct request *request, const struct student *student,
                      struct text *csv, struct error *err)
 {
     unsigned char random[SECRET_BYTES];
@@ -59,35 +58,35 @@ static bool add_link(sqlite3 *writer, const struct request *request, const cJSON
     struct secret hash = hash_of(secret.text);
 
     AUTO_FREE char *link = export_link(request, WELCOME_PATH, secret.text);
-    const char *cells[] = {json_string(student, "user", ""), json_string(student, "full_name", ""),
-                           json_string(student, "email", ""), link};
+    const char *cells[] = {student->user, student->full_name, student->email, link};
     csv_add_row(csv, cells, COUNT_OF(cells));
 
     return sql_run(writer,
                    "UPDATE invitations SET hash = ?2, expires_at ="
                    " strftime('%Y-%m-%dT%H:%M:%fZ', 'now', " LIFETIME ") WHERE user_id = ?1",
-                   VALUES(INTEGER(row_integer(student, "id")), TEXT(hash.text)), NULL, err);
+                   VALUES(INTEGER(student->id), TEXT(hash.text)), NULL, err);
 }
 
 static bool add_links(sqlite3 *writer, struct request *request, int64_t course_id, bool replace,
                       struct text *csv, struct error *err)
 {
-    AUTO_JSON cJSON *students = NULL;
-    const cJSON *student;
+    AUTO_FREE struct student *students = NULL;
+    size_t count;
 
-    if (!sql_run(writer,
-                 "SELECT id, " STUDENT_COLUMNS FROM_INVITED " AND course_id = ?1"
-                 " AND (?2 OR hash IS NULL OR expires_at <= " SQL_NOW ")" STUDENT_ORDER,
-                 VALUES(INTEGER(course_id), INTEGER(replace)), &students, err))
+    if (!sql_query(writer,
+                   "SELECT " STUDENT_COLUMNS FROM_INVITED " AND course_id = ?1"
+                   " AND (?2 OR hash IS NULL OR expires_at <= " SQL_NOW ") ORDER BY name",
+                   VALUES(INTEGER(course_id), INTEGER(replace)),
+                   into_rows(student_fields, &students, &count), err))
         return false;
-    if (!students->child)
+    if (count == 0)
         return fail_request(request, MHD_HTTP_CONFLICT, err,
                             "there is no link to make: each student has used their account%s or "
                             "was not invited by this course's rosters",
                             replace ? "," : ", has a link (replace the links if they are lost),");
 
-    cJSON_ArrayForEach (student, students) {
-        if (!add_link(writer, request, student, csv, err))
+    for (size_t i = 0; i < count; i++) {
+        if (!add_link(writer, request, &students[i], csv, err))
             return false;
     }
     return true;
@@ -108,10 +107,10 @@ bool invitations_download(struct request *request, const struct course *course, 
     text_add(&csv, "user,full_name,email,link\r\n");
     return store_begin(store, &writer, err) &&
            store_end(store, add_links(writer, request, course->id, replace, &csv, err), err) &&
-           export_csv(request, course->json, "sign-in-links.csv", &csv);
+           export_csv(request, course->title, "sign-in-links.csv", &csv);
 }
 
-static bool check_live(struct request *request, const cJSON *owner, struct error *err)
+static bool check_live(struct request *request, const char *owner, struct error *err)
 {
     return (owner && invitations_allowed(request)) ||
            fail_request(request, MHD_HTTP_GONE, err,
@@ -119,24 +118,24 @@ static bool check_live(struct request *request, const cJSON *owner, struct error
                         "password, or else ask your instructor for a new link");
 }
 
-static bool find_owner(struct request *request, cJSON **out, struct error *err)
+static bool find_owner(struct request *request, char **out, struct error *err)
 {
     struct secret hash = hash_of(request->parameter);
 
-    return store_read_one(request->site->store, SELECT_INVITED_BY_HASH, VALUES(TEXT(hash.text)),
-                          out, err) &&
+    return store_query(request->site->store, "SELECT name" WITH_LIVE_LINK, VALUES(TEXT(hash.text)),
+                       into_text(out), err) &&
            check_live(request, *out, err);
 }
 
 bool welcome_page_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_JSON cJSON *owner = NULL;
+    AUTO_FREE char *owner = NULL;
 
     if (!find_owner(request, &owner, err))
         return false;
 
     AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", message, "/courses");
-    json_add_string(view, "owner", json_string(owner, "name", ""));
+    json_add_string(view, "owner", owner);
     json_add_string(view, "action", request->path);
     return page_respond(request, "accounts/reset", view, err);
 }
@@ -150,20 +149,19 @@ bool welcome_set_password(struct request *request, struct error *err)
 {
     struct store *store = request->site->store;
     struct secret hash = hash_of(request->parameter);
-    AUTO_JSON cJSON *owner = NULL;
-    AUTO_JSON cJSON *claimed = NULL;
+    AUTO_FREE char *owner = NULL;
+    AUTO_FREE char *claimed = NULL;
     struct password_hash password;
     struct user user;
 
     /* The update looks again, so that of two requests at once only one sets the password. */
     return find_owner(request, &owner, err) && form_check_text(&request->form, err) &&
-           password_choose(request, json_string(owner, "name", ""),
-                           form_string(&request->form, "password"), &password, err) &&
-           store_write(store,
-                       "UPDATE users SET password_hash = ?2"
-                       " WHERE id = (SELECT id FROM (" SELECT_INVITED_BY_HASH ")) RETURNING name",
-                       VALUES(TEXT(hash.text), TEXT(password.text)), &claimed, err) &&
-           check_live(request, claimed, err) &&
-           user_find(store, json_string(claimed, "name", ""), &user, err) &&
+           password_choose(request, owner, form_string(&request->form, "password"), &password,
+                           err) &&
+           store_change(store,
+                        "UPDATE users SET password_hash = ?2"
+                        " WHERE id = (SELECT id" WITH_LIVE_LINK ") RETURNING name",
+                        VALUES(TEXT(hash.text), TEXT(password.text)), into_text(&claimed), err) &&
+           check_live(request, claimed, err) && user_find(store, claimed, &user, err) &&
            session_begin(request, &user, "/courses", err);
 }

@@ -45,7 +45,7 @@ static struct label tidy_code(const char *typed)
 }
 
 /* A guess is charged before it is checked, so that guesses sent side by side all count. */
-static bool find_course(struct request *request, const char *code, cJSON **out, struct error *err)
+static bool find_course(struct request *request, const char *code, int64_t *id, struct error *err)
 {
     struct throttle *throttle = request->site->gate->throttle;
     struct address_label client = gate_client(request);
@@ -59,12 +59,10 @@ static bool find_course(struct request *request, const char *code, cJSON **out, 
                             "there have been too many wrong join codes: try again in %d s", wait);
     }
 
-    if (!store_read_one(request->site->store,
-                        "SELECT id, EXISTS (SELECT 1 FROM course_instructors WHERE course_id = id"
-                        " AND user_id = ?2) AS teaches FROM courses WHERE join_code = ?1",
-                        VALUES(TEXT(code), INTEGER(request->user.id)), out, err))
+    if (!store_query(request->site->store, "SELECT id FROM courses WHERE join_code = ?1",
+                     VALUES(TEXT(code)), into_integer(id), err))
         return false;
-    if (!*out)
+    if (!*id)
         return fail_request(request, MHD_HTTP_NOT_FOUND, err,
                             "no course has that join code: check it, or ask your instructor "
                             "whether it has changed");
@@ -77,16 +75,17 @@ static bool find_course(struct request *request, const char *code, cJSON **out, 
 bool join_by_code(struct request *request, const char *typed, int64_t *course_id, struct error *err)
 {
     struct label code = tidy_code(typed);
-    AUTO_JSON cJSON *course = NULL;
 
     if (!code.text[0])
         return fail_input(err, "the join code is missing");
-    if (!find_course(request, code.text, &course, err))
-        return false;
 
-    *course_id = row_integer(course, "id");
-    return (row_integer(course, "teaches") && request->user.role >= ROLE_INSTRUCTOR) ||
+    /* The course's own instructors are only shown the way there. */
+    return find_course(request, code.text, course_id, err) &&
            store_write(request->site->store,
-                       "INSERT OR IGNORE INTO enrolments (course_id, user_id) VALUES (?1, ?2)",
-                       VALUES(INTEGER(*course_id), INTEGER(request->user.id)), NULL, err);
+                       "INSERT OR IGNORE INTO enrolments (course_id, user_id) SELECT ?1, ?2"
+                       " WHERE NOT (?3 AND ?2 IN"
+                       "  (SELECT user_id FROM course_instructors WHERE course_id = ?1))",
+                       VALUES(INTEGER(*course_id), INTEGER(request->user.id),
+                              INTEGER(request->user.role >= ROLE_INSTRUCTOR)),
+                       NULL, err);
 }

@@ -1,34 +1,69 @@
 #include "server/courses/people.h"
 
-#include "server/courses/input.h"
 #include "server/courses/invitations.h"
 
-bool people_list(struct request *request, const struct course *course, cJSON **out,
+#include <stdlib.h>
+
+const struct row_field student_fields[] = {
+    FIELD(struct student, id),         FIELD(struct student, user),
+    FIELD(struct student, full_name),  FIELD(struct student, email),
+    FIELD(struct student, student_id), FIELD(struct student, section),
+    FIELD(struct student, invited),    {0},
+};
+
+cJSON *student_to_json(const struct student *student)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "user", student->user);
+    json_add_string(json, "full_name", student->full_name);
+    json_add_string(json, "email", student->email);
+    json_add_string(json, "student_id", student->student_id);
+    json_add_string(json, "section", student->section);
+    return json;
+}
+
+bool people_read(struct request *request, const struct course *course, struct people *out,
                  struct error *err)
 {
     struct store *store = request->site->store;
-    cJSON *rows;
 
-    *out = cJSON_CreateObject();
-    if (!store_read(store,
-                    "SELECT name AS user FROM course_instructors JOIN users ON id = user_id"
-                    " WHERE course_id = ?1 ORDER BY name",
-                    VALUES(INTEGER(course->id)), &rows, err))
-        return false;
-    cJSON_AddItemToObject(*out, "instructors", rows);
+    return store_query(store,
+                       "SELECT name FROM course_instructors JOIN users ON id = user_id"
+                       " WHERE course_id = ?1 ORDER BY name",
+                       VALUES(INTEGER(course->id)),
+                       into_names(&out->instructors, &out->instructor_count), err) &&
+           store_query(store,
+                       "SELECT " STUDENT_COLUMNS ", ?2 AND id IN (SELECT user_id" FROM_INVITED
+                       " AND course_id = ?1) AS invited"
+                       " FROM enrolments JOIN users ON id = user_id WHERE course_id = ?1"
+                       " ORDER BY name",
+                       VALUES(INTEGER(course->id), INTEGER(invitations_allowed(request))),
+                       into_rows(student_fields, &out->students, &out->student_count), err);
+}
 
-    if (!store_read(
-            store,
-            "SELECT " STUDENT_COLUMNS ", ?2 AND id IN (SELECT user_id" FROM_INVITED
-            " AND course_id = ?1) AS invited"
-            " FROM enrolments JOIN users ON id = user_id WHERE course_id = ?1" STUDENT_ORDER,
-            VALUES(INTEGER(course->id), INTEGER(invitations_allowed(request))), &rows, err))
-        return false;
-    cJSON_AddItemToObject(*out, "students", rows);
+void people_free(struct people *people)
+{
+    free(people->instructors);
+    free(people->students);
+}
 
-    for (cJSON *row = rows->child; row; row = row->next)
-        json_set(row, "invited", cJSON_CreateBool(row_integer(row, "invited") != 0));
-    return true;
+cJSON *people_to_json(const struct people *people)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON *instructors = cJSON_AddArrayToObject(json, "instructors");
+    cJSON *students = cJSON_AddArrayToObject(json, "students");
+
+    for (size_t i = 0; i < people->instructor_count; i++)
+        json_add_string(json_append_object(instructors), "user", people->instructors[i]);
+
+    for (size_t i = 0; i < people->student_count; i++) {
+        cJSON *student = student_to_json(&people->students[i]);
+
+        cJSON_AddBoolToObject(student, "invited", people->students[i].invited);
+        cJSON_AddItemToArray(students, student);
+    }
+    return json;
 }
 
 /* Runs SQL in which ?1 is the course and ?2 the input's user. If it returns no row, the error is
@@ -36,12 +71,12 @@ bool people_list(struct request *request, const struct course *course, cJSON **o
 static bool change_person(struct request *request, const struct course *course, const cJSON *input,
                           const char *sql, const char *refusal, struct error *err)
 {
-    AUTO_JSON cJSON *changed = NULL;
     struct user user;
+    int64_t changed;
 
     return input_user(request, input, &user, err) &&
-           store_write(request->site->store, sql, VALUES(INTEGER(course->id), INTEGER(user.id)),
-                       &changed, err) &&
+           store_change(request->site->store, sql, VALUES(INTEGER(course->id), INTEGER(user.id)),
+                        into_integer(&changed), err) &&
            (changed || fail_input(err, "the user %s %s", user.name, refusal));
 }
 

@@ -1,13 +1,13 @@
 /* A course's people and settings, and the import of its roster. */
 #include "base/csv.h"
 #include "base/memory.h"
+#include "server/courses/course_views.h"
 #include "server/courses/exports.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/invitations.h"
 #include "server/courses/people.h"
 #include "server/courses/roster_import.h"
-#include "server/courses/views.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 
@@ -25,13 +25,14 @@ static const struct {
     {"remove_instructor", people_remove_instructor},
 };
 
+/* In the preview's order, with those that need attention first. */
 static const struct {
-    const char *action;
+    enum roster_action action;
     const char *words;
 } outcomes[] = {
-    {"error", "Must be mended"},     {"create", "New account"},
-    {"enrol", "Existing account"},   {"update", "Enrolled; new details"},
-    {"keep", "Enrolled; no change"}, {"skip", "Skipped"},
+    {ROSTER_ERROR, "Must be mended"},     {ROSTER_CREATE, "New account"},
+    {ROSTER_ENROL, "Existing account"},   {ROSTER_UPDATE, "Enrolled; new details"},
+    {ROSTER_KEEP, "Enrolled; no change"}, {ROSTER_SKIP, "Skipped"},
 };
 
 static const char *asked_action(const struct request *request)
@@ -43,23 +44,21 @@ static const char *asked_action(const struct request *request)
 
 bool people_page_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
-    AUTO_JSON cJSON *people = NULL;
-    const cJSON *student;
+    struct course course;
+    AUTO_PEOPLE struct people people = {0};
     int invited = 0;
 
     if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
-        !people_list(request, &course, &people, err))
+        !people_read(request, &course, &people, err))
         return false;
 
-    cJSON_ArrayForEach (student, json_member(people, "students"))
-        invited += json_is_true(student, "invited");
+    for (size_t i = 0; i < people.student_count; i++)
+        invited += people.students[i].invited;
 
     AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
-    json_move_into(view, "people", &people);
+    json_add(view, "people", people_to_json(&people));
     json_add_number(view, "invited_count", invited);
-    display_add(view, "join_link",
-                export_link(request, "/join/", json_string(course.json, "join_code", "")));
+    display_add(view, "join_link", export_link(request, "/join/", course.join_code));
     cJSON_AddItemToObject(cJSON_AddObjectToObject(view, "typed"), asked_action(request),
                           input_from_form(&request->form));
     return page_respond(request, "courses/people", view, err);
@@ -72,7 +71,7 @@ bool people_page(struct request *request, struct error *err)
 
 bool people_act(struct request *request, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     struct error gone;
     size_t i = 0;
 
@@ -91,26 +90,26 @@ bool people_act(struct request *request, struct error *err)
                                          : "/courses");
 }
 
-/* The rows in groups, by what will happen to them, with those that need attention first. */
-static void add_groups(cJSON *view, const cJSON *report)
+/* The rows in groups, by what will happen to them. */
+static void add_groups(cJSON *view, const struct roster *roster)
 {
     cJSON *groups = cJSON_AddArrayToObject(view, "groups");
-    const cJSON *row;
 
     for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
-        double count = json_number(json_member(report, "counts"), outcomes[i].action, 0);
+        enum roster_action action = outcomes[i].action;
+        size_t count = roster_count(roster, action);
 
         if (count == 0)
             continue;
 
         cJSON *group = json_append_object(groups);
         cJSON *rows = cJSON_AddArrayToObject(group, "rows");
-        json_add_string(group, "action", outcomes[i].action);
+        json_add_string(group, "action", roster_action_names[action]);
         json_add_string(group, "words", outcomes[i].words);
-        json_add_number(group, "count", count);
-        cJSON_ArrayForEach (row, json_member(report, "rows")) {
-            if (json_string_is(row, "action", outcomes[i].action))
-                cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
+        json_add_number(group, "count", (double)count);
+        for (size_t j = 0; j < roster->row_count; j++) {
+            if (roster->rows[j].action == action)
+                cJSON_AddItemToArray(rows, roster_row_to_json(&roster->rows[j]));
         }
     }
 }
@@ -127,21 +126,21 @@ static bool read_roster(const struct request *request, char **out, struct error 
 }
 
 static bool show_roster(struct request *request, const struct course *course, const char *text,
-                        cJSON **report, const char *message, struct error *err)
+                        const struct roster *preview, const char *message, struct error *err)
 {
     AUTO_JSON cJSON *view = course_view(request, course, "Import a roster", "people", message);
 
     json_add_string(view, "text", text);
-    if (report) {
-        add_groups(view, *report);
-        json_move_into(view, "report", report);
+    if (preview) {
+        add_groups(view, preview);
+        json_add(view, "report", roster_to_json(preview));
     }
     return page_respond(request, "courses/roster", view, err);
 }
 
 bool roster_page_with_error(struct request *request, const char *message, struct error *err)
 {
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_FREE char *text = NULL;
     struct error shown_already;
 
@@ -160,15 +159,15 @@ bool roster_page(struct request *request, struct error *err)
 bool roster_submit(struct request *request, struct error *err)
 {
     bool apply = form_field(&request->form, "apply");
-    AUTO_COURSE struct course course = {0};
+    struct course course;
     AUTO_FREE char *text = NULL;
-    AUTO_JSON cJSON *report = NULL;
+    AUTO_ROSTER struct roster roster = {0};
 
     if (!course_in_route(request, ACCESS_MANAGER, &course, err) ||
         !read_roster(request, &text, err) ||
-        !roster_import(request, &course, text, apply, &report, err))
+        !roster_import(request, &course, text, apply, &roster, err))
         return false;
 
     return apply ? respond_redirect_to_id(request, "/courses/", course.id, "/people")
-                 : show_roster(request, &course, text, &report, NULL, err);
+                 : show_roster(request, &course, text, &roster, NULL, err);
 }

@@ -24,8 +24,8 @@ struct award points_award(const struct worth *worth, const struct deadline *dead
     int64_t overdue = effort->received - deadline->due;
     struct award award = {0};
 
-    if (effort->yardstick > 0)
-        award.speed = speed_points(worth, effort->score / effort->yardstick);
+    if (effort->baseline > 0)
+        award.speed = speed_points(worth, effort->score / effort->baseline);
     if (overdue > 0)
         award.days_late = (int)((overdue + DAY_SECONDS - 1) / DAY_SECONDS);
 

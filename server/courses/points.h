@@ -7,7 +7,7 @@
 
 #define TIER_LIMIT 8
 
-/* Points for a score of at most `within` times the yardstick's. */
+/* Points for a score of at most `within` times the baseline's. */
 struct tier {
     double within;
     double points;
@@ -29,7 +29,7 @@ struct deadline {
 struct effort {
     int64_t received;
     double score;
-    double yardstick; /* par's or the reference's score, by the same device and model; or 0 */
+    double baseline; /* par's or the reference's score, by the same device and model; or 0 */
 };
 
 struct award {

@@ -40,6 +40,8 @@ static const struct {
     {"section", " section sections group groups gruppe "},
 };
 
+const char *const roster_action_names[] = {"create", "enrol", "update", "keep", "skip", "error"};
+
 struct layout {
     size_t columns[FIELD_COUNT];
     size_t known;     /* how many of them are there; 0 if the row is no header */
@@ -174,37 +176,27 @@ static bool find_layout(const struct csv *csv, struct layout *out, struct error 
     return true;
 }
 
-static cJSON *describe_columns(const struct csv *csv, const struct layout *layout)
+static void add_columns(struct roster *roster, const struct csv *csv, const struct layout *layout)
 {
-    cJSON *columns = cJSON_CreateArray();
+    roster->columns = xcalloc(layout->width, sizeof *roster->columns);
 
     for (size_t i = 0; layout->first_row > 0 && i < layout->width; i++) {
-        AUTO_FREE char *heading = tidy(csv->rows[layout->first_row - 1].cells[i]);
-        const char *key = NULL;
+        struct roster_column column = {tidy(csv->rows[layout->first_row - 1].cells[i])};
 
         for (enum field field = 0; field < FIELD_COUNT; field++)
-            key = layout->columns[field] == i ? fields[field].key : key;
-        if (heading[0]) {
-            cJSON *column = json_append_object(columns);
-
-            json_add_string(column, "heading", heading);
-            json_add_string(column, "used_as", key);
-        }
+            column.used_as = layout->columns[field] == i ? fields[field].key : column.used_as;
+        if (column.heading[0])
+            roster->columns[roster->column_count++] = column;
+        else
+            free(column.heading);
     }
-    return columns;
 }
 
-bool roster_has_action(const cJSON *row, const char *action)
+void roster_decide(struct roster_row *row, enum roster_action action, const char *note)
 {
-    return json_string_is(row, "action", action);
-}
-
-void roster_decide(cJSON *row, const char *action, const char *note)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(row, "action");
-    cJSON_DeleteItemFromObjectCaseSensitive(row, "note");
-    json_add_string(row, "action", action);
-    json_add_string(row, "note", note);
+    free(row->note);
+    row->action = action;
+    row->note = note ? xstrdup(note) : NULL;
 }
 
 static char *read_field(const struct csv_row *row, const struct layout *layout, enum field field)
@@ -212,36 +204,29 @@ static char *read_field(const struct csv_row *row, const struct layout *layout, 
     return tidy(layout->columns[field] < row->count ? row->cells[layout->columns[field]] : "");
 }
 
-static cJSON *read_student(const struct csv_row *row, const struct layout *layout)
+static struct roster_row read_row(const struct csv_row *cells, const struct layout *layout)
 {
-    cJSON *student = cJSON_CreateObject();
-    char *values[FIELD_COUNT];
-
-    for (enum field field = 0; field < FIELD_COUNT; field++)
-        values[field] = read_field(row, layout, field);
+    AUTO_FREE char *user = read_field(cells, layout, FIELD_USER);
+    AUTO_FREE char *whole = read_field(cells, layout, FIELD_FULL_NAME);
+    AUTO_FREE char *first = read_field(cells, layout, FIELD_FIRST_NAME);
+    AUTO_FREE char *last = read_field(cells, layout, FIELD_LAST_NAME);
 
     /* An id names the account only in a file that has nothing better. */
     bool by_id = layout->columns[FIELD_USER] == ABSENT && layout->columns[FIELD_EMAIL] == ABSENT;
-    enum field naming = by_id ? FIELD_STUDENT_ID : values[FIELD_USER][0] ? FIELD_USER : FIELD_EMAIL;
+    enum field naming = by_id ? FIELD_STUDENT_ID : user[0] ? FIELD_USER : FIELD_EMAIL;
 
     /* Beside a first name and no last, "Name" is the last name. */
-    const char *first = values[FIELD_FIRST_NAME];
-    const char *last =
-        values[FIELD_LAST_NAME][0] ? values[FIELD_LAST_NAME] : values[FIELD_FULL_NAME];
-    const char *whole = values[FIELD_FULL_NAME];
-    AUTO_FREE char *joined = xformat("%s %s", first, last);
-    AUTO_FREE char *full_name = tidy(whole[0] && strstr(whole, first) ? whole : joined);
+    AUTO_FREE char *joined = xformat("%s %s", first, last[0] ? last : whole);
 
-    json_add_number(student, "line", (double)row->line);
-    json_add_string(student, "user", values[naming]);
-    json_add_string(student, "full_name", full_name);
-    json_add_string(student, "email", values[FIELD_EMAIL]);
-    json_add_string(student, "student_id", values[FIELD_STUDENT_ID]);
-    json_add_string(student, "section", values[FIELD_SECTION]);
-
-    for (enum field field = 0; field < FIELD_COUNT; field++)
-        free(values[field]);
-    return student;
+    return (struct roster_row){
+        .line = cells->line,
+        .user = read_field(cells, layout, naming),
+        .full_name = tidy(whole[0] && strstr(whole, first) ? whole : joined),
+        .email = read_field(cells, layout, FIELD_EMAIL),
+        .student_id = read_field(cells, layout, FIELD_STUDENT_ID),
+        .section = read_field(cells, layout, FIELD_SECTION),
+        .action = ROSTER_ENROL,
+    };
 }
 
 static bool is_empty_from(const struct csv_row *row, size_t column)
@@ -255,101 +240,160 @@ static bool is_empty_from(const struct csv_row *row, size_t column)
     return true;
 }
 
-static bool check_student(const cJSON *student, struct error *err)
+static bool check_length(const char *detail, enum field field, struct error *err)
 {
-    const char *user = json_string(student, "user", "");
-    const char *email = json_string(student, "email", "");
-    const char *id = json_string(student, "student_id", "");
-    const cJSON *member;
+    return strlen(detail) <= CELL_LIMIT ||
+           fail_input(err, "its %s is longer than %d bytes", fields[field].key, CELL_LIMIT);
+}
 
-    cJSON_ArrayForEach (member, student) {
-        if (cJSON_IsString(member) && strlen(member->valuestring) > CELL_LIMIT)
-            return fail_input(err, "its %s is longer than %d bytes", member->string, CELL_LIMIT);
-    }
-    if (!user[0])
+static bool check_details(const struct roster_row *row, struct error *err)
+{
+    const char *email = row->email;
+    const char *id = row->student_id;
+
+    if (!check_length(row->user, FIELD_USER, err) ||
+        !check_length(row->full_name, FIELD_FULL_NAME, err) ||
+        !check_length(email, FIELD_EMAIL, err) || !check_length(id, FIELD_STUDENT_ID, err) ||
+        !check_length(row->section, FIELD_SECTION, err))
+        return false;
+    if (!row->user[0])
         return fail_input(err, "it has no user name or email address");
     if (email[0] && (!strchr(email, '@') || strchr(email, ' ')))
         return fail_input(err, "\"%s\" is not an email address", email);
     if (isdigit((unsigned char)id[0]) && strcasestr(id, "E+"))
         return fail_input(err, "the spreadsheet has rounded the ID to %s: format it as text", id);
-    return user_check_name(user, err);
+    return user_check_name(row->user, err);
 }
 
-bool roster_differ_in(const cJSON *left, const cJSON *right, const char *key)
+bool roster_details_differ(const char *one, const char *other)
 {
-    const char *one = json_string(left, key, "");
-    const char *other = json_string(right, key, "");
-
     return one[0] && other[0] && strcasecmp(one, other) != 0;
 }
 
-static void check_repeats(cJSON *student, const cJSON *earlier_rows)
+static void check_repeats(struct roster_row *row, const struct roster *roster)
 {
-    const char *user = json_string(student, "user", "");
-    const cJSON *earlier;
+    for (size_t i = 0; i < roster->row_count; i++) {
+        const struct roster_row *earlier = &roster->rows[i];
 
-    cJSON_ArrayForEach (earlier, earlier_rows) {
-        if (strcasecmp(json_string(earlier, "user", ""), user) != 0)
+        if (strcasecmp(earlier->user, row->user) != 0)
             continue;
 
-        bool conflicts = roster_differ_in(student, earlier, "full_name") ||
-                         roster_differ_in(student, earlier, "email") ||
-                         roster_differ_in(student, earlier, "student_id");
-        AUTO_FREE char *note = xformat(conflicts ? "line %.0f has this user name for someone else"
-                                                 : "it repeats line %.0f",
-                                       json_number(earlier, "line", 0));
+        bool conflicts = roster_details_differ(row->full_name, earlier->full_name) ||
+                         roster_details_differ(row->email, earlier->email) ||
+                         roster_details_differ(row->student_id, earlier->student_id);
+        AUTO_FREE char *note = xformat(conflicts ? "line %zu has this user name for someone else"
+                                                 : "it repeats line %zu",
+                                       earlier->line);
 
-        roster_decide(student, conflicts ? "error" : "skip", note);
+        roster_decide(row, conflicts ? ROSTER_ERROR : ROSTER_SKIP, note);
         return;
     }
 }
 
-static void add_row(cJSON *rows, const struct csv_row *row, const struct layout *layout)
+static void add_row(struct roster *roster, const struct csv_row *cells, const struct layout *layout)
 {
-    cJSON *student = read_student(row, layout);
-    bool is_nameless = !json_string(student, "user", "")[0];
+    struct roster_row row = read_row(cells, layout);
     struct error fault;
 
-    roster_decide(student, "enrol", NULL);
-    if (read_header(row).known == layout->known)
-        roster_decide(student, "skip", "it repeats the header");
-    else if (is_nameless && json_string_is(student, "full_name", "Points Possible"))
-        roster_decide(student, "skip", "it is Canvas's row of points");
-    else if (!is_empty_from(row, layout->width))
-        roster_decide(student, "error",
+    if (read_header(cells).known == layout->known)
+        roster_decide(&row, ROSTER_SKIP, "it repeats the header");
+    else if (!row.user[0] && string_equal(row.full_name, "Points Possible"))
+        roster_decide(&row, ROSTER_SKIP, "it is Canvas's row of points");
+    else if (!is_empty_from(cells, layout->width))
+        roster_decide(&row, ROSTER_ERROR,
                       "it has more cells than the header: put quotes around a name with a comma");
-    else if (!check_student(student, &fault))
-        roster_decide(student, "error", fault.message);
+    else if (!check_details(&row, &fault))
+        roster_decide(&row, ROSTER_ERROR, fault.message);
     else
-        check_repeats(student, rows);
-    cJSON_AddItemToArray(rows, student);
+        check_repeats(&row, roster);
+
+    roster->rows = xgrow(roster->rows, roster->row_count, sizeof row);
+    roster->rows[roster->row_count++] = row;
 }
 
-bool roster_read(const char *text, cJSON **out, struct error *err)
+bool roster_read(const char *text, struct roster *out, struct error *err)
 {
     AUTO_CSV struct csv csv = {0};
-    AUTO_JSON cJSON *roster = cJSON_CreateObject();
     struct layout layout;
-    size_t count = 0;
 
     if (strlen(text) > ROSTER_LIMIT)
         return fail_input(err, "the roster is larger than %s", bytes_label(ROSTER_LIMIT).text);
     if (!csv_split(text, find_delimiter(text), &csv, err) || !find_layout(&csv, &layout, err))
         return false;
 
-    cJSON_AddItemToObject(roster, "columns", describe_columns(&csv, &layout));
-    cJSON *rows = cJSON_AddArrayToObject(roster, "rows");
+    add_columns(out, &csv, &layout);
     for (size_t i = layout.first_row; i < csv.count; i++) {
         if (is_empty_from(&csv.rows[i], 0))
             continue;
-        if (++count > ROSTER_ROW_LIMIT)
+        if (out->row_count == ROSTER_ROW_LIMIT)
             return fail_input(err, "a roster may have %d rows: split it", ROSTER_ROW_LIMIT);
-        add_row(rows, &csv.rows[i], &layout);
+        add_row(out, &csv.rows[i], &layout);
     }
-    if (count == 0)
-        return fail_input(err, "the roster has a header, but no students below it");
+    return out->row_count > 0 ||
+           fail_input(err, "the roster has a header, but no students below it");
+}
 
-    *out = roster;
-    roster = NULL;
-    return true;
+void roster_free(struct roster *roster)
+{
+    for (size_t i = 0; i < roster->column_count; i++)
+        free(roster->columns[i].heading);
+
+    for (size_t i = 0; i < roster->row_count; i++) {
+        struct roster_row *row = &roster->rows[i];
+
+        free(row->user);
+        free(row->full_name);
+        free(row->email);
+        free(row->student_id);
+        free(row->section);
+        free(row->note);
+    }
+    free(roster->columns);
+    free(roster->rows);
+}
+
+size_t roster_count(const struct roster *roster, enum roster_action action)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < roster->row_count; i++)
+        count += roster->rows[i].action == action;
+    return count;
+}
+
+cJSON *roster_row_to_json(const struct roster_row *row)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "line", (double)row->line);
+    json_add_string(json, "user", row->user);
+    json_add_string(json, "full_name", row->full_name);
+    json_add_string(json, "email", row->email);
+    json_add_string(json, "student_id", row->student_id);
+    json_add_string(json, "section", row->section);
+    json_add_string(json, "action", roster_action_names[row->action]);
+    json_add_string(json, "note", row->note);
+    return json;
+}
+
+cJSON *roster_to_json(const struct roster *roster)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON *columns = cJSON_AddArrayToObject(json, "columns");
+    cJSON *rows = cJSON_AddArrayToObject(json, "rows");
+    cJSON *counts = cJSON_AddObjectToObject(json, "counts");
+
+    for (size_t i = 0; i < roster->column_count; i++) {
+        cJSON *column = json_append_object(columns);
+
+        json_add_string(column, "heading", roster->columns[i].heading);
+        json_add_string(column, "used_as", roster->columns[i].used_as);
+    }
+    for (size_t i = 0; i < roster->row_count; i++)
+        cJSON_AddItemToArray(rows, roster_row_to_json(&roster->rows[i]));
+    for (enum roster_action action = 0; action < ROSTER_ACTION_COUNT; action++)
+        json_add_number(counts, roster_action_names[action], (double)roster_count(roster, action));
+
+    cJSON_AddBoolToObject(json, "applied", roster->applied);
+    return json;
 }

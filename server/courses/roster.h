@@ -7,17 +7,61 @@
 #define ROSTER_LIMIT MIB
 #define ROSTER_ROW_LIMIT 5000
 
-/* Takes csv_decode's text, and gives
- *   "columns": [{"heading", "used_as" (null if it is ignored)}],
- *   "rows": [{"line", "user", "full_name", "email", "student_id", "section", "action", "note"}].
- * A row's action is "skip" or "error", and its note says why; or else it is "enrol". What is wrong
- * with the file as a whole is an ERROR_INPUT. */
-bool roster_read(const char *text, cJSON **out, struct error *err);
+/* What importing a row does. */
+enum roster_action {
+    ROSTER_CREATE, /* an account, and enrol it */
+    ROSTER_ENROL,
+    ROSTER_UPDATE, /* an enrolled student's details */
+    ROSTER_KEEP,
+    ROSTER_SKIP,
+    ROSTER_ERROR,
+    ROSTER_ACTION_COUNT,
+};
 
-bool roster_has_action(const cJSON *row, const char *action);
+/* As the API spells them. */
+extern const char *const roster_action_names[ROSTER_ACTION_COUNT];
+
+/* A detail that the file does not give is "". */
+struct roster_row {
+    size_t line;
+    char *user;
+    char *full_name;
+    char *email;
+    char *student_id;
+    char *section;
+    enum roster_action action;
+    char *note; /* why; may be NULL */
+};
+
+struct roster_column {
+    char *heading;
+    const char *used_as; /* NULL if it is ignored */
+};
+
+/* Starts as {0}. */
+struct roster {
+    struct roster_column *columns;
+    size_t column_count;
+    struct roster_row *rows;
+    size_t row_count;
+    bool applied;
+};
+
+/* Takes the file's text, as UTF-8. Each row's action is ROSTER_ENROL, ROSTER_SKIP or ROSTER_ERROR.
+ * What is wrong with the file as a whole is an ERROR_INPUT. */
+bool roster_read(const char *text, struct roster *out, struct error *err);
+void roster_free(struct roster *roster);
+
+#define AUTO_ROSTER __attribute__((cleanup(roster_free)))
 
 /* Changes a row's action and note. */
-void roster_decide(cJSON *row, const char *action, const char *note);
+void roster_decide(struct roster_row *row, enum roster_action action, const char *note);
 
-/* Whether both give that detail, and differently by more than letter case. */
-bool roster_differ_in(const cJSON *left, const cJSON *right, const char *key);
+/* How many rows have that action. */
+size_t roster_count(const struct roster *roster, enum roster_action action);
+
+/* Whether both details are given, and differ by more than letter case. */
+bool roster_details_differ(const char *one, const char *other);
+
+cJSON *roster_row_to_json(const struct roster_row *row);
+cJSON *roster_to_json(const struct roster *roster);

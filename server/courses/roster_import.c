@@ -1,38 +1,46 @@
 #include "server/courses/roster_import.h"
 
 #include "server/courses/invitations.h"
-#include "server/courses/roster.h"
 #include "server/courses/roster_match.h"
 
-#include <inttypes.h>
+#define ROW_VALUES(course_id, row)                                                            \
+    VALUES(INTEGER(course_id), TEXT((row)->user), TEXT((row)->full_name), TEXT((row)->email), \
+           TEXT((row)->student_id), TEXT((row)->section))
 
-#define ROW_VALUES(course_id, row)                                                       \
-    VALUES(INTEGER(course_id), TEXT(json_string(row, "user", "")),                       \
-           TEXT(json_string(row, "full_name", "")), TEXT(json_string(row, "email", "")), \
-           TEXT(json_string(row, "student_id", "")), TEXT(json_string(row, "section", "")))
+/* How the account that a row names stands to the course. */
+struct named_account {
+    bool teaches;
+    bool enrolled;
+    bool unchanged; /* the row has no new details */
+};
 
-static const char *const actions[] = {"create", "enrol", "update", "keep", "skip", "error"};
+static const struct row_field account_fields[] = {
+    FIELD(struct named_account, teaches),
+    FIELD(struct named_account, enrolled),
+    FIELD(struct named_account, unchanged),
+    {0},
+};
 
-static bool plan_row(sqlite3 *writer, int64_t course_id, cJSON *row, struct error *err)
+static bool plan_row(sqlite3 *writer, int64_t course_id, struct roster_row *row, struct error *err)
 {
-    AUTO_JSON cJSON *account = NULL;
+    AUTO_FREE struct named_account *account = NULL;
 
-    if (!sql_run_one(
+    if (!sql_query(
             writer,
             "SELECT e.user_id IS NOT NULL AS enrolled, ?3 IN ('', full_name) AND"
-            " ?4 IN ('', email) AND ?5 IN ('', student_id) AND ?6 IN ('', section) AS same,"
+            " ?4 IN ('', email) AND ?5 IN ('', student_id) AND ?6 IN ('', section) AS unchanged,"
             " id IN (SELECT user_id FROM course_instructors WHERE course_id = ?1)"
             " AS teaches FROM users LEFT JOIN enrolments AS e"
             " ON e.user_id = id AND e.course_id = ?1 WHERE name = ?2",
-            ROW_VALUES(course_id, row), &account, err))
+            ROW_VALUES(course_id, row), into_rows(account_fields, &account, NULL), err))
         return false;
 
     if (!account)
-        roster_decide(row, "create", NULL);
-    else if (row_integer(account, "teaches"))
-        roster_decide(row, "skip", "this user teaches the course");
-    else if (row_integer(account, "enrolled"))
-        json_set_string(row, "action", row_integer(account, "same") ? "keep" : "update");
+        roster_decide(row, ROSTER_CREATE, NULL);
+    else if (account->teaches)
+        roster_decide(row, ROSTER_SKIP, "this user teaches the course");
+    else if (account->enrolled)
+        row->action = account->unchanged ? ROSTER_KEEP : ROSTER_UPDATE;
     return true;
 }
 
@@ -46,15 +54,15 @@ static bool create_account(sqlite3 *writer, int64_t course_id, const char *name,
 }
 
 /* An empty cell leaves what an earlier roster said. */
-static bool apply_row(sqlite3 *writer, int64_t course_id, const cJSON *row, struct error *err)
+static bool apply_row(sqlite3 *writer, int64_t course_id, const struct roster_row *row,
+                      struct error *err)
 {
-    if (roster_has_action(row, "error"))
-        return fail_input(err, "nothing was imported, because of line %" PRId64 ": %s",
-                          row_integer(row, "line"), json_string(row, "note", ""));
-    if (roster_has_action(row, "skip"))
+    if (row->action == ROSTER_ERROR)
+        return fail_input(err, "nothing was imported, because of line %zu: %s", row->line,
+                          row->note);
+    if (row->action == ROSTER_SKIP)
         return true;
-    if (roster_has_action(row, "create") &&
-        !create_account(writer, course_id, json_string(row, "user", ""), err))
+    if (row->action == ROSTER_CREATE && !create_account(writer, course_id, row->user, err))
         return false;
 
     return sql_run(writer,
@@ -64,47 +72,32 @@ static bool apply_row(sqlite3 *writer, int64_t course_id, const cJSON *row, stru
                    " email = iif(?4 = '', email, ?4), student_id = iif(?5 = '', student_id, ?5),"
                    " section = iif(?6 = '', section, ?6)",
                    ROW_VALUES(course_id, row), NULL, err) &&
-           invitation_adopt(writer, course_id, json_string(row, "user", ""), err);
+           invitation_adopt(writer, course_id, row->user, err);
 }
 
-static bool import_rows(sqlite3 *writer, int64_t course_id, const cJSON *rows, bool apply,
+static bool import_rows(sqlite3 *writer, int64_t course_id, struct roster *roster,
                         struct error *err)
 {
-    cJSON *row;
+    for (size_t i = 0; i < roster->row_count; i++) {
+        struct roster_row *row = &roster->rows[i];
 
-    cJSON_ArrayForEach (row, rows) {
-        if ((roster_has_action(row, "enrol") && !plan_row(writer, course_id, row, err)) ||
-            (apply && !apply_row(writer, course_id, row, err)))
+        if ((row->action == ROSTER_ENROL && !plan_row(writer, course_id, row, err)) ||
+            (roster->applied && !apply_row(writer, course_id, row, err)))
             return false;
     }
     return true;
 }
 
 bool roster_import(struct request *request, const struct course *course, const char *text,
-                   bool apply, cJSON **out, struct error *err)
+                   bool apply, struct roster *out, struct error *err)
 {
     struct store *store = request->site->store;
     sqlite3 *writer;
 
-    if (!roster_read(text, out, err))
-        return false;
-
-    const cJSON *rows = json_member(*out, "rows");
-    if (!store_begin(store, &writer, err) ||
-        !store_end(store,
-                   roster_match(writer, course->id, rows, !invitations_allowed(request), err) &&
-                       import_rows(writer, course->id, rows, apply, err),
-                   err))
-        return false;
-
-    cJSON *counts = cJSON_AddObjectToObject(*out, "counts");
-    for (size_t i = 0; i < COUNT_OF(actions); i++) {
-        int count = 0;
-
-        for (const cJSON *row = rows->child; row; row = row->next)
-            count += roster_has_action(row, actions[i]);
-        json_add_number(counts, actions[i], count);
-    }
-    cJSON_AddBoolToObject(*out, "applied", apply);
-    return true;
+    out->applied = apply;
+    return roster_read(text, out, err) && store_begin(store, &writer, err) &&
+           store_end(store,
+                     roster_match(writer, course->id, out, !invitations_allowed(request), err) &&
+                         import_rows(writer, course->id, out, err),
+                     err);
 }

@@ -110,6 +110,13 @@ bool respond_json(struct request *request, const cJSON *value)
     return true;
 }
 
+bool respond_json_taken(struct request *request, cJSON *value)
+{
+    AUTO_JSON cJSON *taken = value;
+
+    return respond_json(request, taken);
+}
+
 bool respond_redirect(struct request *request, const char *location)
 {
     request->response.status = MHD_HTTP_SEE_OTHER;

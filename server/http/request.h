@@ -86,6 +86,7 @@ bool request_is_api(const struct request *request);
 /* These set the response, and return true for the handler to return. */
 bool respond(struct request *request, const char *content_type, const char *bytes, size_t length);
 bool respond_json(struct request *request, const cJSON *value);
+bool respond_json_taken(struct request *request, cJSON *value); /* and frees it */
 bool respond_redirect(struct request *request, const char *location);
 bool respond_redirect_to_id(struct request *request, const char *before, int64_t id,
                             const char *after);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/courses/yardsticks.h"
+#include "server/store/baselines.h"
 #include "server/store/models.h"
 #include "server/store/pars.h"
 
@@ -74,14 +74,14 @@ bool chores_take_yardstick(struct chores *chores, struct store *store, const cha
 {
     const struct library *library = snapshot_library(snapshot);
     AUTO_FREE char *versions = library_versions(library);
-    AUTO_JSON cJSON *rows = NULL;
+    AUTO_FREE struct missing_baseline *missing = NULL;
     struct error asked_again_later;
-    const cJSON *row;
+    size_t count = 0;
 
-    yardsticks_missing(store, device, versions, &rows, &asked_again_later);
-    cJSON_ArrayForEach (row, rows) {
-        const struct problem *problem = library_get(library, json_string(row, "problem", ""));
-        struct job job = json_string_is(row, "relative_to", "par")
+    baselines_missing(store, device, versions, &missing, &count, &asked_again_later);
+    for (size_t i = 0; i < count; i++) {
+        const struct problem *problem = library_get(library, missing[i].problem);
+        struct job job = missing[i].relative_to == BASELINE_PAR
                              ? (struct job){problem, problem_par(problem), PAR_FILE}
                              : (struct job){problem, problem_reference(problem), REFERENCE_FILE};
 
@@ -129,7 +129,7 @@ bool chore_finish(struct store *store, const struct job *job, const cJSON *resul
                   struct error *err)
 {
     const char *device = json_string(json_member(result, "device"), "name", "");
-    AUTO_JSON cJSON *known = NULL;
+    AUTO_FREE struct score *known = NULL;
 
     if (!job->source)
         return true;
@@ -137,7 +137,7 @@ bool chore_finish(struct store *store, const struct job *job, const cJSON *resul
         return fail_input(err, "%s gets %s: %s", job->file_name, json_string(result, "verdict", ""),
                           json_string(result, "message", ""));
     if (string_equal(job->file_name, REFERENCE_FILE))
-        return yardstick_write(store, job->problem, result, err);
+        return baseline_write(store, job->problem, result, err);
 
     return par_read(store, job->problem, device, model_of_result(result), &known, err) &&
            ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));

@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/worker/client.h"
-#include "server/courses/visibility.h"
 #include "server/http/events.h"
 #include "server/queue/preparations.h"
+#include "server/store/openings.h"
 #include "server/store/rejudges.h"
 #include "server/store/revisions.h"
 #include "server/store/submissions.h"
@@ -58,7 +58,7 @@ static bool make_grading(struct claim *claim, struct error *err)
     job->wants_sass = row_integer(claim->row, "wants_sass") != 0;
     job->run = sizes_read_run(json_member(claim->row, "run"));
     job->sibling = library_sibling(library, job->problem);
-    if (job->sibling && !courses_show_everyone(claim->schedule->store, job->sibling))
+    if (job->sibling && !openings_show_everyone(claim->schedule->store, job->sibling))
         job->sibling = NULL;
     return true;
 }

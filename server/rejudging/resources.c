@@ -1,10 +1,10 @@
 #include "server/rejudging/resources.h"
 
 #include "base/memory.h"
-#include "server/courses/yardsticks.h"
 #include "server/rejudging/rights.h"
 #include "server/solving/resources.h"
-#include "server/standings/resources.h"
+#include "server/standings/selection.h"
+#include "server/store/baselines.h"
 #include "server/store/models.h"
 #include "server/store/rejudges.h"
 
@@ -175,7 +175,7 @@ static bool check_apply(struct request *request, int64_t id, const char *version
     if (!rights_check_apply(request, id, err))
         return false;
 
-    return yardsticks_check_rejudge(request->site->store, id, versions, err) ||
+    return baselines_check_rejudge(request->site->store, id, versions, err) ||
            (err->kind == ERROR_INPUT && fail_status(request, MHD_HTTP_CONFLICT));
 }
 

@@ -1,8 +1,8 @@
 #include "server/solving/resources.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "runner/core/source.h"
-#include "server/courses/visibility.h"
 #include "server/display/display.h"
 #include "server/store/leaderboard.h"
 #include "server/store/submissions.h"
@@ -85,18 +85,17 @@ bool resource_submission(struct request *request, int64_t id, cJSON **out, struc
                          struct error *err)
 {
     AUTO_SUBMISSION struct submission *submission = NULL;
+    AUTO_FREE struct standing *standing = NULL;
 
     *moment = activity_look(request->site->activity, id);
     if (!resource_find_submission(request, id, &submission, err))
         return false;
+    if (submission->result &&
+        !standing_of_submission(request->site->store, id, &request->user, &standing, err))
+        return false;
 
     cJSON *json = submission_to_json(submission);
-    if (!leaderboard_add_standing(request->site->store, json, err) ||
-        !courses_conceal_standing(request, json, err)) {
-        cJSON_Delete(json);
-        return false;
-    }
-
+    standing_add_json(json, standing);
     add_progress(json, submission, request->site->queue, &moment->progress);
     *out = json;
     return true;

@@ -88,7 +88,13 @@ static bool read_par(struct request *request, const cJSON *submission, cJSON **o
     if (!problem || !json_member(result, "score") ||
         !json_string_is(result, "problem_version", problem_version(problem)))
         return true;
-    return par_read(request->site->store, problem, device, model_of_result(result), out, err);
+
+    AUTO_FREE struct score *par = NULL;
+    if (!par_read(request->site->store, problem, device, model_of_result(result), &par, err))
+        return false;
+
+    *out = par ? score_to_json(*par) : NULL;
+    return true;
 }
 
 static void add_outcome(cJSON *view, const cJSON *submission, const cJSON *par, const char *source)

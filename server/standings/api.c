@@ -1,6 +1,9 @@
 /* The API's routes for boards, the ranking, profiles and one's own history. */
+#include "server/solving/resources.h"
+#include "server/standings/attempt_history.h"
 #include "server/standings/handlers.h"
-#include "server/standings/resources.h"
+#include "server/standings/problem_board.h"
+#include "server/standings/ranking.h"
 
 #define ENTRY_LIMIT 1000
 #define USUAL_ENTRIES 100
@@ -8,35 +11,41 @@
 
 bool api_leaderboard(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *board = NULL;
+    AUTO_PROBLEM_BOARD struct problem_board board = {0};
     int64_t limit = ENTRY_LIMIT;
 
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
-           resource_leaderboard(request, limit, &board, err) && respond_json(request, board);
+           problem_board_read(request, limit, &board, err) &&
+           respond_json_taken(request, problem_board_to_json(&board));
 }
 
 bool api_ranking(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *ranking = NULL;
+    AUTO_RANKING struct ranking ranking = {0};
     int64_t limit = USUAL_ENTRIES;
 
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
-           resource_ranking(request, limit, &ranking, err) && respond_json(request, ranking);
+           ranking_read(request, limit, &ranking, err) &&
+           respond_json_taken(request, ranking_to_json(&ranking));
 }
 
 bool api_profile(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *profile = NULL;
+    AUTO_PROFILE struct profile profile = {0};
 
-    return resource_profile(request, &profile, err) && respond_json(request, profile);
+    return profile_read(request, &profile, err) &&
+           respond_json_taken(request, profile_to_json(&profile));
 }
 
 bool api_history(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *history = NULL;
+    AUTO_HISTORY struct history history = {0};
+    const char *id = selection_asked(request, "problem");
+    const struct problem *problem;
     int64_t limit = USUAL_ATTEMPTS;
 
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
-           resource_history(request, request_query(request, "problem"), limit, &history, err) &&
-           respond_json(request, history);
+           (!id || resource_problem(request, id, &problem, err)) &&
+           history_read(request, id, limit, &history, err) &&
+           respond_json_taken(request, history_to_json(&history));
 }

@@ -54,7 +54,10 @@ static void add_tick(cJSON *ticks, const struct axis *axis, double score)
         value /= 1000;
 
     cJSON *tick = json_append_object(ticks);
-    axis_add_percent(tick, "at", axis_position(axis, score));
+    double position = round(100 * axis_position(axis, score)) / 100;
+
+    json_add_number(tick, "at", position);
+    axis_add_percent(tick, "y", 100 - position);
     display_add(tick, "label", xformat("%g%s", value, (axis->emulated ? counts : times)[unit]));
 }
 

@@ -16,7 +16,8 @@ struct axis axis_around(double lowest, double highest, bool emulated);
 double axis_position(const struct axis *axis, double score);
 double axis_score_at(const struct axis *axis, double position);
 
-/* A few round scores: [{"at": a position, "label": "2 ms" or "50k"}]. */
+/* A few round scores: [{"at": a position, "y": the same from the high end, "label": "2 ms" or
+ * "50k"}]. */
 cJSON *axis_ticks(const struct axis *axis);
 
 /* Adds a position or a length, with no more digits than a drawing needs. */

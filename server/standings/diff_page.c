@@ -3,10 +3,10 @@
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
-#include "server/standings/attempts.h"
+#include "server/standings/attempt_history.h"
 #include "server/standings/diff_rows.h"
 #include "server/standings/handlers.h"
-#include "server/standings/views.h"
+#include "server/standings/standings_views.h"
 #include "server/store/models.h"
 #include "server/store/submissions.h"
 
@@ -38,8 +38,8 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
     if (cJSON_IsObject(score))
         display_add(side, "score_text", display_score(score));
     json_add_string(side, "model", model_of_result(result));
-    view_add_problem(side, request->library);
-    view_add_dates(side);
+    view_add_problem(side, request->library, json_string(side, "problem", ""));
+    view_add_dates(side, json_string(side, "created_at", ""));
     return submission_read_source(request->site->store, id, source, err);
 }
 
@@ -98,7 +98,7 @@ bool page_diff(struct request *request, struct error *err)
         return fail_input(err, "\"to\" is missing: it is the number of the submission to compare");
 
     if (!add_side(view, request, "to", to, &new_source, err) ||
-        !attempts_find_neighbours(request->site->store, to, &previous, &next, err))
+        !history_find_neighbours(request->site->store, to, &previous, &next, err))
         return false;
 
     from = from ? from : previous;

@@ -1,49 +1,49 @@
 #include "server/standings/distribution.h"
 
 #include "server/standings/axis.h"
-#include "server/standings/views.h"
+#include "server/standings/standings_views.h"
 
 #include <math.h>
 
 #define FEWEST_ENTRIES 3
 #define FEWEST_BARS 12
 #define MOST_BARS 40
-#define BEYOND_ANY_SCORE 1e30
 
 #define TALLEST_PERCENT 96
 #define SHORTEST_PERCENT 2 /* so that one user among thousands can be seen */
 
-/* The last range is open, and so takes the stragglers that the axis leaves out. */
-static cJSON *make_ranges(const struct axis *axis, int count)
+/* The first bar and the last are open, so the last takes the stragglers that the axis leaves out.
+ */
+static void count_bars(const struct scores *scores, const struct axis *axis, int total,
+                       double counts[MOST_BARS])
 {
-    cJSON *ranges = cJSON_CreateArray();
+    size_t below = 0;
 
-    for (int i = 0; i < count; i++) {
-        cJSON *range = json_append_object(ranges);
+    for (int i = 0; i < total; i++) {
+        double end = axis_score_at(axis, 100.0 * (i + 1) / total);
+        size_t within = (i + 1 == total ? scores->count : scores_ahead(scores, end, 0)) - below;
 
-        json_add_number(range, "from", i == 0 ? 0 : axis_score_at(axis, 100.0 * i / count));
-        json_add_number(range, "to",
-                        i + 1 == count ? BEYOND_ANY_SCORE
-                                       : axis_score_at(axis, 100.0 * (i + 1) / count));
+        counts[i] = (double)within;
+        below += within;
     }
-    return ranges;
 }
 
-static void add_bars(cJSON *chart, const struct axis *axis, const cJSON *counts, double own)
+static void add_bars(cJSON *chart, const struct axis *axis, const struct scores *scores, double own)
 {
     cJSON *bars = cJSON_AddArrayToObject(chart, "bars");
-    int total = cJSON_GetArraySize(counts);
+    int total = (int)fmin(fmax(2.5 * sqrt((double)scores->count), FEWEST_BARS), MOST_BARS);
     double width = 100.0 / total;
     int own_index = own < 0 ? -1 : (int)fmin(axis_position(axis, own) / width, total - 1);
+    double counts[MOST_BARS];
     double tallest = 1;
-    const cJSON *row;
 
-    cJSON_ArrayForEach (row, counts)
-        tallest = fmax(tallest, json_number(row, "count", 0));
+    count_bars(scores, axis, total, counts);
+    for (int i = 0; i < total; i++)
+        tallest = fmax(tallest, counts[i]);
     view_add_count(chart, "tallest", tallest);
 
     for (int i = 0; i < total; i++) {
-        double count = json_number(cJSON_GetArrayItem(counts, i), "count", 0);
+        double count = counts[i];
         double height = fmax(TALLEST_PERCENT * count / tallest, SHORTEST_PERCENT);
 
         if (count == 0)
@@ -68,32 +68,25 @@ static void add_mark(cJSON *chart, const char *key, const struct axis *axis, dou
         axis_add_percent(cJSON_AddObjectToObject(chart, key), "at", axis_position(axis, score));
 }
 
-bool distribution_add(cJSON *view, struct store *store, const cJSON *board,
-                      const struct board_spread *spread, struct error *err)
+cJSON *distribution_chart(const struct problem_board *board)
 {
-    struct board_slice slice = {json_string(board, "problem", ""), json_string(board, "device", ""),
-                                json_string(board, "model", ""), json_string(board, "version", "")};
-    double total = json_number(board, "total", 0);
-    double par = json_number(json_member(board, "par"), "value", -1);
-    double own = json_number(json_member(json_member(board, "own"), "score"), "value", -1);
+    const struct scores *scores = board->leaderboard.scores;
+    double par = board->par ? board->par->value : -1;
+    double own = board->leaderboard.own ? board->leaderboard.own->score.value : -1;
 
-    if (total < FEWEST_ENTRIES)
-        return true;
+    if (scores->count < FEWEST_ENTRIES)
+        return NULL;
 
-    struct axis axis = axis_around(par < 0 ? spread->fastest : fmin(spread->fastest, par),
-                                   fmax(spread->tail, fmax(par, own)),
-                                   string_equal(slice.device, EMULATOR_DEVICE_NAME));
-    int bar_count = (int)fmin(fmax(2.5 * sqrt(total), FEWEST_BARS), MOST_BARS);
-    AUTO_JSON cJSON *ranges = make_ranges(&axis, bar_count);
-    AUTO_JSON cJSON *counts = NULL;
+    /* The axis sets the slowest 2% aside. */
+    double fastest = scores->bests[0].score;
+    double slowest = scores->bests[scores->count - 1 - scores->count / 50].score;
+    struct axis axis = axis_around(par < 0 ? fastest : fmin(fastest, par),
+                                   fmax(slowest, fmax(par, own)), board->selection.emulated);
+    cJSON *chart = cJSON_CreateObject();
 
-    if (!leaderboard_count_ranges(store, &slice, ranges, &counts, err))
-        return false;
-
-    cJSON *chart = cJSON_AddObjectToObject(view, "distribution");
-    add_bars(chart, &axis, counts, own);
-    cJSON_AddItemToObject(chart, "ticks", axis_ticks(&axis));
+    add_bars(chart, &axis, scores, own);
+    json_add(chart, "ticks", axis_ticks(&axis));
     add_mark(chart, "par_mark", &axis, par);
     add_mark(chart, "own_mark", &axis, own);
-    return true;
+    return chart;
 }

@@ -1,8 +1,9 @@
 /* Leaderboards, and what else compares results. docs/leaderboards.md has the rules.
  *
- *     ranking, attempts              queries; a single board's are in store/leaderboard
- *     resources                      what a request names, for the API and the pages alike
- *     axis, distribution, progress   charts, as figures for a template to draw
+ *     selection                      the device and the timing model that a request asks for
+ *     problem_board, ranking,        what a request names, for the API and the pages alike; a
+ *       attempt_history              single board's queries are in store/leaderboard
+ *     distribution, progress_chart   charts, as figures for a template to draw on an axis
  *     diff, diff_rows                two sources compared
  *     api, *_page                    the handlers
  */

@@ -1,40 +1,36 @@
 /* A problem's leaderboard on one device. */
 #include "base/memory.h"
-#include "server/courses/visibility.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
 #include "server/standings/distribution.h"
 #include "server/standings/handlers.h"
-#include "server/standings/resources.h"
-#include "server/standings/views.h"
+#include "server/standings/standings_views.h"
 #include "server/store/models.h"
 
-static bool is_emulated(const cJSON *view)
+/* What the table's rows are made from. */
+struct listing {
+    const struct request *request;
+    const struct problem_board *board;
+    struct rank_table table;
+    double par_rank; /* half a rank behind the last to beat it; 0 once there is no par to add */
+};
+
+static size_t count_under_par(const struct problem_board *board)
 {
-    return json_is_true(view, "emulated");
+    return scores_ahead(board->leaderboard.scores, board->par->value, 0);
 }
 
-static bool has_privacy(const cJSON *board, enum board_privacy privacy)
+/* "figure", and its "ratio" to the fastest. The board must have a score. */
+static void add_figures(cJSON *row, const struct problem_board *board, double score)
 {
-    return json_string_is(board, "privacy", board_privacy_name(privacy));
-}
+    double fastest = board->leaderboard.scores->bests[0].score;
 
-static cJSON *make_par_row(const cJSON *board)
-{
-    const cJSON *par = json_member(board, "par");
+    view_add_figure(row, "figure", score, board->selection.emulated);
+    if (fastest <= 0)
+        return;
 
-    if (!cJSON_IsObject(par))
-        return NULL;
-
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddTrueToObject(row, "is_par");
-    cJSON_AddItemToObject(row, "score", cJSON_Duplicate(par, true));
-    return row;
-}
-
-static void add_ratio(cJSON *row, double ratio)
-{
+    double ratio = score / fastest;
     if (ratio >= 100) {
         view_add_count(row, "ratio", ratio);
         return;
@@ -45,115 +41,137 @@ static void add_ratio(cJSON *row, double ratio)
     display_add(row, "ratio", xformat("%d.%02d", hundredths / 100, hundredths % 100));
 }
 
-static void describe_rows(cJSON *view, const struct request *request, const cJSON *board,
-                          double fastest)
+static void add_par_row(struct listing *listing)
 {
-    cJSON *row;
+    cJSON *row = cJSON_CreateObject();
 
-    cJSON_ArrayForEach (row, json_member(view, "rows")) {
-        double score = json_number(json_member(row, "score"), "value", 0);
-
-        view_add_figure(row, "figure", score, is_emulated(view));
-        if (fastest > 0)
-            add_ratio(row, score / fastest);
-        if (json_member(row, "is_par"))
-            continue;
-
-        const char *user = json_string(row, "user", NULL);
-        cJSON_AddBoolToObject(row, "beats_par", display_beats_par(board, row));
-        if (user) {
-            view_add_dates(row);
-            cJSON_AddBoolToObject(row, "visible", resource_may_see(request, user));
-        }
-    }
+    cJSON_AddTrueToObject(row, "is_par");
+    add_figures(row, listing->board, listing->board->par->value);
+    rank_table_add(&listing->table, row, listing->par_rank);
+    listing->par_rank = 0;
 }
 
-static void add_summary(cJSON *view, const cJSON *board, const struct board_spread *spread)
+static void add_row(struct listing *listing, const struct board_entry *entry, bool elsewhere)
 {
-    const cJSON *par = json_member(board, "par");
-    const cJSON *own = json_member(board, "own");
+    const struct score *par = listing->board->par;
+    cJSON *row = board_entry_to_json(entry);
 
-    view_add_count(view, "total", json_number(board, "total", 0));
-    view_add_figure(view, "fastest", spread->fastest, is_emulated(view));
-    view_add_figure(view, "median", spread->median, is_emulated(view));
-
-    if (cJSON_IsObject(par)) {
-        display_add(view, "par", display_score(par));
-        view_add_figure(view, "par_figure", json_number(par, "value", 0), is_emulated(view));
-        view_add_count(view, "under_par", (double)spread->under_par);
+    add_figures(row, listing->board, entry->score.value);
+    cJSON_AddBoolToObject(row, "own", entry->own);
+    cJSON_AddBoolToObject(row, "beats_par", par && entry->score.value < par->value);
+    if (entry->user) {
+        view_add_dates(row, entry->created_at);
+        cJSON_AddBoolToObject(row, "visible", resource_may_see(listing->request, entry->user));
     }
-    if (cJSON_IsObject(own)) {
+
+    if (listing->par_rank > 0 && listing->par_rank < (double)entry->rank)
+        add_par_row(listing);
+    if (elsewhere)
+        rank_table_add_elsewhere(&listing->table, row, entry->rank);
+    else
+        rank_table_add(&listing->table, row, (double)entry->rank);
+}
+
+/* Par and the viewer's own entry are on every page. */
+static void add_rows(struct listing *listing)
+{
+    const struct problem_board *board = listing->board;
+    const struct leaderboard *leaderboard = &board->leaderboard;
+    const struct board_entry *own = leaderboard->own;
+    bool own_is_listed = false;
+
+    for (size_t i = 0; i < leaderboard->entry_count; i++)
+        own_is_listed |= leaderboard->entries[i].own;
+    if (board->par)
+        listing->par_rank = (double)count_under_par(board) + 0.5;
+
+    if (own && !own_is_listed && own->rank <= board->offset)
+        add_row(listing, own, true);
+    for (size_t i = 0; i < leaderboard->entry_count; i++)
+        add_row(listing, &leaderboard->entries[i], false);
+    if (own && !own_is_listed && own->rank > board->offset)
+        add_row(listing, own, true);
+    if (listing->par_rank > 0)
+        add_par_row(listing);
+}
+
+/* The board must have a score. */
+static void add_summary(cJSON *view, const struct problem_board *board)
+{
+    const struct scores *scores = board->leaderboard.scores;
+    const struct board_entry *own = board->leaderboard.own;
+    bool emulated = board->selection.emulated;
+
+    view_add_count(view, "total", (double)scores->count);
+    view_add_figure(view, "fastest", scores->bests[0].score, emulated);
+
+    /* Of two in the middle, the faster. */
+    view_add_figure(view, "median", scores->bests[(scores->count - 1) / 2].score, emulated);
+
+    if (board->par) {
+        view_add_figure(view, "par_figure", board->par->value, emulated);
+        view_add_count(view, "under_par", (double)count_under_par(board));
+    }
+    if (own) {
         cJSON *place = cJSON_AddObjectToObject(view, "place");
 
-        view_add_count(place, "rank", json_number(own, "rank", 0));
-        json_add_number(place, "offset", (double)view_page_of(row_integer(own, "rank")));
-        display_add(place, "score", display_score(json_member(own, "score")));
+        view_add_count(place, "rank", (double)own->rank);
+        view_add_page_of(place, own->rank);
+        view_add_score(place, "score", own->score);
     }
 }
 
-/* "other_boards", but for the present one, and "earlier" on an earlier version's board. */
-static void add_boards(cJSON *view, const cJSON *board)
+/* The device's boards, but for the one that is shown and the present one. */
+static void add_other_boards(cJSON *view, const struct problem_board *board)
 {
-    const char *shown = json_string(board, "version", "");
-    const char *current = json_string(board, "current_version", "");
     cJSON *others = cJSON_AddArrayToObject(view, "other_boards");
-    const cJSON *listed;
 
-    if (!string_equal(shown, current))
-        json_add_string(view, "earlier", shown);
+    for (size_t i = 0; i < board->leaderboard.board_count; i++) {
+        const struct board *listed = &board->leaderboard.boards[i];
+        const struct board_key *key = &listed->key;
+        bool outdated = model_is_outdated(key->model);
 
-    cJSON_ArrayForEach (listed, json_member(board, "boards")) {
-        const char *version = json_string(listed, "version", "");
-        const char *model = json_string(listed, "model", "");
-        bool is_shown =
-            string_equal(version, shown) && string_equal(model, json_string(board, "model", ""));
-
-        if (is_shown || (string_equal(version, current) && !model_is_outdated(model)))
+        if (listed == board->leaderboard.shown ||
+            !string_equal(key->device, board->selection.device) ||
+            (string_equal(key->version, problem_version(board->problem)) && !outdated))
             continue;
 
         cJSON *other = json_append_object(others);
-        json_add_string(other, "name", version);
-        json_add_string(other, "outdated_model", model_is_outdated(model) ? model : NULL);
-        display_add(other, "started", display_time(json_string(listed, "started_at", "")));
-        view_add_count(other, "size", json_number(listed, "total", 0));
+        json_add_string(other, "name", key->version);
+        json_add_string(other, "outdated_model", outdated ? key->model : NULL);
+        display_add(other, "started", display_time(listed->started_at));
+        view_add_count(other, "size", (double)listed->total);
     }
 }
 
 bool page_leaderboard(struct request *request, struct error *err)
 {
     AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
-    struct store *store = request->site->store;
-    AUTO_JSON cJSON *board = NULL;
-    const struct problem *problem;
-    struct board_spread spread = {0};
-    int64_t offset;
+    AUTO_PROBLEM_BOARD struct problem_board board = {0};
 
-    if (!resource_problem(request, request->parameter, &problem, err) ||
-        !resource_offset(request, &offset, err) ||
-        !resource_leaderboard(request, PAGE_ROWS, &board, err))
+    if (!problem_board_read(request, PAGE_ROWS, &board, err))
         return false;
 
-    struct board_slice slice = {problem_id(problem), resource_device(request),
-                                json_string(board, "model", ""), json_string(board, "version", "")};
-    double par = json_number(json_member(board, "par"), "value", 0);
-    if (!has_privacy(board, BOARD_HIDDEN) &&
-        !leaderboard_read_spread(store, &slice, par, &spread, err))
-        return false;
-
-    AUTO_FREE char *title = xformat("%s leaderboard", problem_title(problem));
+    int64_t total = (int64_t)board.leaderboard.scores->count;
+    AUTO_FREE char *title = xformat("%s leaderboard", problem_title(board.problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    struct listing listing = {request, &board, view_add_table(view, board.offset, total)};
 
-    cJSON_AddItemReferenceToObject(view, "board", board);
-    cJSON_AddBoolToObject(view, "anonymous", has_privacy(board, BOARD_ANONYMOUS));
-    cJSON_AddBoolToObject(view, "hidden", has_privacy(board, BOARD_HIDDEN));
-    cJSON_AddItemToObject(view, "problem", problem_summary(problem));
-    view_add_devices(view, request, json_member(board, "devices"));
-    view_add_models(view, request, board);
-    view_add_rows(view, board, offset, make_par_row(board), spread.under_par);
-    describe_rows(view, request, board, spread.fastest);
-    add_summary(view, board, &spread);
-    add_boards(view, board);
+    json_add(view, "problem", problem_summary(board.problem));
+    cJSON_AddTrueToObject(view, "board"); /* the current tab */
+    cJSON_AddBoolToObject(view, "anonymous", board.leaderboard.privacy == BOARD_ANONYMOUS);
+    cJSON_AddBoolToObject(view, "hidden", board.leaderboard.privacy == BOARD_HIDDEN);
+    json_add_string(view, "earlier", board.is_current ? NULL : board.version);
+    view_add_devices(view, request, &board.selection);
+    view_add_models(view, request, &board.selection);
+    add_other_boards(view, &board);
 
-    return distribution_add(view, store, board, &spread, err) &&
-           page_respond(request, "standings/leaderboard", view, err);
+    if (board.par)
+        view_add_score(view, "par", *board.par);
+    if (total > 0) {
+        add_summary(view, &board);
+        add_rows(&listing);
+        json_add(view, "distribution", distribution_chart(&board));
+    }
+    return page_respond(request, "standings/leaderboard", view, err);
 }

@@ -1,6 +1,6 @@
 server_sources += files(
   'api.c',
-  'attempts.c',
+  'attempt_history.c',
   'axis.c',
   'diff.c',
   'diff_page.c',
@@ -8,11 +8,12 @@ server_sources += files(
   'distribution.c',
   'history_pages.c',
   'leaderboard_page.c',
+  'problem_board.c',
   'profile_page.c',
-  'progress.c',
+  'progress_chart.c',
   'ranking.c',
   'ranking_page.c',
-  'resources.c',
   'routes.c',
-  'views.c',
+  'selection.c',
+  'standings_views.c',
 )

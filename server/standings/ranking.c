@@ -3,9 +3,8 @@
 #include "server/standings/ranking.h"
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "server/solving/resources.h"
 #include "server/store/models.h"
-#include "server/store/scores.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -18,18 +17,11 @@
     " ON boards.problem = offered.key AND boards.device = ?1 AND version = offered.value" \
     " AND boards.model = ?3"
 
-struct place {
-    int64_t user_id;
-    int64_t latest; /* of the submissions that count */
-    int tenths;
-    int solved;
-    int firsts;
-};
-
+/* A whole ranking. Its entries have no names. */
 struct order {
     char *boards; /* their ids, which differ between viewers; NULL while unused */
     char *stamps;
-    struct place *places;
+    struct ranking_entry *entries;
     size_t count;
 };
 
@@ -39,6 +31,17 @@ static struct {
     size_t next_replaced;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+static const struct row_field best_fields[] = {
+    FIELD(struct profile_best, board.id),
+    FIELD(struct profile_best, board.stamp),
+    FIELD(struct profile_best, board.key.problem),
+    FIELD(struct profile_best, entry.score.value),
+    CHOICE_FIELD(struct profile_best, entry.score.unit, score_unit_names),
+    FIELD(struct profile_best, entry.submission),
+    FIELD(struct profile_best, entry.created_at),
+    {0},
+};
+
 /* Whole tenths of a point, so that the figure shown is the figure that is sorted. */
 static int tenths_of(const struct scores *scores, double score)
 {
@@ -47,300 +50,300 @@ static int tenths_of(const struct scores *scores, double score)
     return (int)(10 * (SOLVED_POINTS + SPEED_POINTS * share) + 1e-9);
 }
 
-/* Until the order is sorted, a user's id is the index of their place. */
+/* Until the order is sorted, a user's id is the index of their entry. */
 static void add_points(struct order *order, const struct scores *scores)
 {
     for (size_t i = 0; i < scores->count; i++) {
         const struct best *best = &scores->bests[i];
 
         for (; order->count <= (size_t)best->user_id; order->count++)
-            order->places = xgrow(order->places, order->count, sizeof *order->places);
+            order->entries = xgrow(order->entries, order->count, sizeof *order->entries);
 
-        struct place *place = &order->places[best->user_id];
-        place->user_id = best->user_id;
-        place->tenths += tenths_of(scores, best->score);
-        place->solved++;
-        place->firsts += i == 0;
-        if (best->submission > place->latest)
-            place->latest = best->submission;
+        struct ranking_entry *entry = &order->entries[best->user_id];
+        entry->user_id = best->user_id;
+        entry->tenths += tenths_of(scores, best->score);
+        entry->solved++;
+        entry->firsts += i == 0;
+        if (best->submission > entry->latest)
+            entry->latest = best->submission;
     }
 }
 
 static int by_points(const void *one, const void *other)
 {
-    const struct place *left = one;
-    const struct place *right = other;
+    const struct ranking_entry *left = one;
+    const struct ranking_entry *right = other;
 
     if (left->tenths != right->tenths)
         return right->tenths - left->tenths;
     return (left->latest > right->latest) - (left->latest < right->latest);
 }
 
-static bool make_order(struct store *store, const cJSON *boards, struct order *out,
-                       struct error *err)
+static bool make_order(struct store *store, const struct board *boards, size_t count,
+                       struct order *out, struct error *err)
 {
-    struct order order = {.places = xcalloc(1, sizeof *order.places), .count = 1};
-    const cJSON *board;
+    struct order order = {.entries = xcalloc(1, sizeof *order.entries), .count = 1};
 
-    cJSON_ArrayForEach (board, boards) {
+    for (size_t i = 0; i < count; i++) {
         AUTO_SCORES const struct scores *scores = NULL;
 
-        if (!scores_take(store, board, &scores, err)) {
-            free(order.places);
+        if (!scores_take(store, boards[i].id, boards[i].stamp, &scores, err)) {
+            free(order.entries);
             return false;
         }
         add_points(&order, scores);
     }
 
-    qsort(order.places, order.count, sizeof *order.places, by_points);
-    while (order.count > 0 && order.places[order.count - 1].solved == 0)
+    qsort(order.entries, order.count, sizeof *order.entries, by_points);
+    while (order.count > 0 && order.entries[order.count - 1].solved == 0)
         order.count--;
+    for (size_t i = 0; i < order.count; i++)
+        order.entries[i].rank = (int64_t)i + 1;
     *out = order;
     return true;
 }
 
-static char *join_column(const cJSON *rows, const char *column)
-{
-    struct text text = {0};
-    const cJSON *row;
-
-    cJSON_ArrayForEach (row, rows)
-        text_format(&text, "%" PRId64 " ", row_integer(row, column));
-    return text_take(&text);
-}
-
 /* The caller holds the lock for as long as it uses the order. */
-static bool find_order(const struct ranking_scope *scope, const struct order **out,
-                       struct error *err)
+static bool find_order(struct store *store, const struct board *boards, size_t count,
+                       const struct order **out, struct error *err)
 {
-    AUTO_FREE char *versions = library_versions(scope->library);
-    AUTO_JSON cJSON *rows = NULL;
+    AUTO_TEXT struct text ids = {0};
+    AUTO_TEXT struct text stamps = {0};
     struct order *slot = NULL;
     struct order fresh;
 
-    if (!store_read(scope->store, "SELECT boards.id, stamp" FROM_COUNTED,
-                    VALUES(TEXT(scope->device), TEXT(versions), TEXT(scope->model)), &rows, err))
-        return false;
-
-    AUTO_FREE char *boards = join_column(rows, "id");
-    AUTO_FREE char *stamps = join_column(rows, "stamp");
+    for (size_t i = 0; i < count; i++) {
+        text_format(&ids, "%" PRId64 " ", boards[i].id);
+        text_format(&stamps, "%" PRId64 " ", boards[i].stamp);
+    }
     for (size_t i = 0; i < KEPT_ORDERS; i++) {
-        if (kept.orders[i].boards && string_equal(kept.orders[i].boards, boards))
+        if (kept.orders[i].boards && string_equal(kept.orders[i].boards, text_string(&ids)))
             slot = &kept.orders[i];
     }
 
-    if (!slot || !string_equal(slot->stamps, stamps)) {
-        if (!make_order(scope->store, rows, &fresh, err))
+    if (!slot || !string_equal(slot->stamps, text_string(&stamps))) {
+        if (!make_order(store, boards, count, &fresh, err))
             return false;
         if (!slot)
             slot = &kept.orders[kept.next_replaced++ % KEPT_ORDERS];
 
         free(slot->boards);
         free(slot->stamps);
-        free(slot->places);
-        *slot = (struct order){xstrdup(boards), xstrdup(stamps), fresh.places, fresh.count};
+        free(slot->entries);
+        *slot = (struct order){text_take(&ids), text_take(&stamps), fresh.entries, fresh.count};
     }
     *out = slot;
     return true;
 }
 
-/* Its "user" is an id, until add_name. */
-static cJSON *make_entry(const struct order *order, size_t index)
+static void copy_page(const struct order *order, size_t limit, int64_t own_id, struct ranking *out)
 {
-    const struct place *place = &order->places[index];
-    cJSON *entry = cJSON_CreateObject();
+    out->total = order->count;
+    out->entries = xcalloc(limit, sizeof *out->entries);
 
-    json_add_number(entry, "rank", (double)index + 1);
-    json_add_number(entry, "user", (double)place->user_id);
-    json_add_number(entry, "points", (double)place->tenths / 10);
-    json_add_number(entry, "solved", place->solved);
-    json_add_number(entry, "firsts", place->firsts);
-    return entry;
+    for (size_t i = (size_t)out->offset; i < order->count && out->entry_count < limit; i++)
+        out->entries[out->entry_count++] = order->entries[i];
+    for (size_t i = 0; i < order->count && !out->own.rank; i++) {
+        if (order->entries[i].user_id == own_id)
+            out->own = order->entries[i];
+    }
 }
 
-/* The entry may be null. */
-static bool add_name(struct store *store, cJSON *entry, struct error *err)
+static bool read_name(struct store *store, struct ranking_entry *entry, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    return store_query(store, "SELECT name FROM users WHERE id = ?1",
+                       VALUES(INTEGER(entry->user_id)), into_text(&entry->user), err);
+}
 
-    if (!cJSON_IsObject(entry))
-        return true;
-    if (!store_read_one(store, "SELECT name FROM users WHERE id = ?1",
-                        VALUES(INTEGER(row_integer(entry, "user"))), &row, err))
+/* Sets the selection and the problems that count. */
+static bool begin(struct request *request, struct ranking *out, struct error *err)
+{
+    out->selection = selection_of_query(request);
+    out->library = library_view(request->library);
+    if (!privacy_drop_problems(request->site->store, &request->user, out->library, err))
         return false;
 
-    json_set_string(entry, "user", json_string(row, "name", ""));
+    out->withheld = library_count(request->library) - library_count(out->library);
     return true;
 }
 
-/* Hands over a ranking or a profile, once its entries have their names; or frees it. */
-static bool finish(struct store *store, cJSON *answer, const char *single, cJSON **out,
-                   struct error *err)
+/* The rest, once the selection has its choices. `versions` are the library's. */
+static bool finish(struct store *store, const char *versions, size_t limit, int64_t own_id,
+                   struct ranking *out, struct error *err)
 {
-    bool named = add_name(store, cJSON_GetObjectItemCaseSensitive(answer, single), err);
-    cJSON *entry;
-
-    cJSON_ArrayForEach (entry, json_member(answer, "entries"))
-        named = named && add_name(store, entry, err);
-
-    if (named)
-        *out = answer;
-    else
-        cJSON_Delete(answer);
-    return named;
-}
-
-static cJSON *find_entry(const struct order *order, int64_t user_id)
-{
-    for (size_t i = 0; i < order->count; i++) {
-        if (order->places[i].user_id == user_id)
-            return make_entry(order, i);
-    }
-    return cJSON_CreateNull();
-}
-
-/* What a ranking and a profile both start with. `boards` are rows of a device and a model, in order
- * of device. */
-static bool make_heading(const struct ranking_scope *scope, const cJSON *boards, cJSON **out,
-                         struct error *err)
-{
-    cJSON *heading = cJSON_CreateObject();
-    const char *listed = "";
-    bool due = false;
-    const cJSON *row;
-
-    json_add_string(heading, "device", scope->device);
-
-    cJSON *names = cJSON_AddArrayToObject(heading, "devices");
-    cJSON_ArrayForEach (row, boards) {
-        const char *device = json_string(row, "device", "");
-
-        if (!string_equal(device, listed))
-            cJSON_AddItemToArray(names, cJSON_CreateString(device));
-        listed = device;
-    }
-
-    json_add_string(heading, "model", scope->model[0] ? scope->model : NULL);
-    models_add_earlier(heading, scope->model[0] ? boards : NULL);
-    if (json_member(heading, "earlier_models")->child &&
-        !outdated_in_library(scope->store, scope->library, &due, err)) {
-        cJSON_Delete(heading);
-        return false;
-    }
-    cJSON_AddBoolToObject(heading, "rejudge_due", due);
-
-    json_add_number(heading, "problems", (double)library_count(scope->library));
-    json_add_number(heading, "withheld", scope->withheld);
-    *out = heading;
-    return true;
-}
-
-bool ranking_read(const struct ranking_scope *scope, int64_t offset, int64_t limit,
-                  int64_t viewer_id, cJSON **out, struct error *err)
-{
-    AUTO_JSON cJSON *boards = NULL;
+    struct selection *selection = &out->selection;
+    AUTO_FREE struct board *boards = NULL;
     const struct order *order;
-    cJSON *answer;
+    size_t count;
 
-    if (!store_read(scope->store,
-                    "SELECT DISTINCT device, model FROM boards ORDER BY device, model", NULL,
-                    &boards, err) ||
-        !make_heading(scope, boards, &answer, err))
+    if ((selection->earlier_model_count > 0 &&
+         !outdated_in_library(store, out->library, &selection->rejudge_due, err)) ||
+        !store_query(store, "SELECT boards.id, stamp" FROM_COUNTED,
+                     VALUES(TEXT(selection->device), TEXT(versions), TEXT(selection->model)),
+                     into_rows(board_fields, &boards, &count), err))
         return false;
 
     pthread_mutex_lock(&kept.lock);
-    bool found = find_order(scope, &order, err);
-    if (found) {
-        json_add_number(answer, "total", (double)order->count);
-
-        cJSON *entries = cJSON_AddArrayToObject(answer, "entries");
-        for (size_t i = (size_t)offset; i < order->count && i < (size_t)(offset + limit); i++)
-            cJSON_AddItemToArray(entries, make_entry(order, i));
-        cJSON_AddItemToObject(answer, "own", find_entry(order, viewer_id));
-    }
+    bool succeeded = find_order(store, boards, count, &order, err);
+    if (succeeded)
+        copy_page(order, limit, own_id, out);
     pthread_mutex_unlock(&kept.lock);
-    if (!found)
-        cJSON_Delete(answer);
-    return found && finish(scope->store, answer, "own", out, err);
+
+    for (size_t i = 0; succeeded && i < out->entry_count; i++)
+        succeeded = read_name(store, &out->entries[i], err);
+    return succeeded && (!out->own.rank || read_name(store, &out->own, err));
 }
 
-/* From a row of read_bests. */
-static cJSON *make_best(const cJSON *row, const struct scores *scores)
+bool ranking_read(struct request *request, int64_t limit, struct ranking *out, struct error *err)
 {
-    double value = json_number(row, "score", 0);
-    int64_t submission = row_integer(row, "submission");
-    cJSON *best = cJSON_CreateObject();
+    struct store *store = request->site->store;
 
-    json_add_string(best, "problem", json_string(row, "problem", ""));
-    json_add_number(best, "rank", (double)scores_ahead(scores, value, submission) + 1);
-    json_add_number(best, "total", (double)scores->count);
-    json_add_number(best, "submission", (double)submission);
-    json_add_string(best, "created_at", json_string(row, "created_at", ""));
-    json_add_number(best, "points", tenths_of(scores, value) / 10.0);
+    if (!resource_offset(request, &out->offset, err) || !begin(request, out, err))
+        return false;
 
-    cJSON *score = cJSON_AddObjectToObject(best, "score");
-    json_add_number(score, "value", value);
-    json_add_string(score, "unit", json_string(row, "unit", ""));
-    return best;
+    AUTO_FREE char *versions = library_versions(out->library);
+    return selection_read_boards(&out->selection, store,
+                                 "SELECT DISTINCT device, model FROM boards ORDER BY device, model",
+                                 NULL, err) &&
+           finish(store, versions, (size_t)limit, request->user.id, out, err);
 }
 
-/* Adds them to `bests`, with the most points first. */
-static bool read_bests(const struct ranking_scope *scope, int64_t user_id, cJSON *bests,
+void ranking_free(struct ranking *ranking)
+{
+    for (size_t i = 0; i < ranking->entry_count; i++)
+        free(ranking->entries[i].user);
+    free(ranking->entries);
+    free(ranking->own.user);
+    library_free(ranking->library);
+    selection_free(&ranking->selection);
+}
+
+static bool read_bests(struct store *store, const char *versions, struct profile *out,
                        struct error *err)
 {
-    AUTO_FREE char *problems = library_versions(scope->library);
-    AUTO_JSON cJSON *rows = NULL;
-    const cJSON *row;
+    const struct selection *selection = &out->ranking.selection;
 
-    if (!store_read(
-            scope->store,
-            "SELECT boards.id, stamp, boards.problem, unit, best.score,"
-            " submission_id AS submission, created_at" FROM_COUNTED
-            " CROSS JOIN bests AS best ON board_id = boards.id AND best.user_id = ?4"
-            " CROSS JOIN submissions ON submissions.id = submission_id"
-            " ORDER BY (SELECT min(score) FROM bests WHERE board_id = boards.id)"
-            " / best.score DESC NULLS FIRST, boards.problem",
-            VALUES(TEXT(scope->device), TEXT(problems), TEXT(scope->model), INTEGER(user_id)),
-            &rows, err))
+    if (!store_query(store,
+                     "SELECT boards.id, stamp, boards.problem, unit, best.score AS value,"
+                     " submission_id AS submission, created_at" FROM_COUNTED
+                     " CROSS JOIN bests AS best ON board_id = boards.id AND best.user_id = ?4"
+                     " CROSS JOIN submissions ON submissions.id = submission_id"
+                     " ORDER BY (SELECT min(score) FROM bests WHERE board_id = boards.id)"
+                     " / best.score DESC NULLS FIRST, boards.problem",
+                     VALUES(TEXT(selection->device), TEXT(versions), TEXT(selection->model),
+                            INTEGER(out->user.id)),
+                     into_rows(best_fields, &out->bests, &out->best_count), err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
+    for (size_t i = 0; i < out->best_count; i++) {
+        struct profile_best *best = &out->bests[i];
         AUTO_SCORES const struct scores *scores = NULL;
 
-        if (!scores_take(scope->store, row, &scores, err))
+        if (!scores_take(store, best->board.id, best->board.stamp, &scores, err))
             return false;
-        cJSON_AddItemToArray(bests, make_best(row, scores));
+
+        board_entry_rank(&best->entry, scores);
+        best->board.total = (int64_t)scores->count;
+        best->tenths = tenths_of(scores, best->entry.score.value);
     }
     return true;
 }
 
-bool ranking_read_profile(const struct ranking_scope *scope, const struct user *user, cJSON **out,
-                          struct error *err)
+bool profile_read(struct request *request, struct profile *out, struct error *err)
 {
-    AUTO_FREE char *problems = library_versions(scope->library);
-    AUTO_JSON cJSON *boards = NULL;
-    AUTO_JSON cJSON *bests = cJSON_CreateArray();
-    const struct order *order;
-    cJSON *answer;
+    struct store *store = request->site->store;
+    struct ranking *ranking = &out->ranking;
 
-    if (!store_read(scope->store,
-                    "SELECT DISTINCT device, model FROM boards"
-                    " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1"
-                    " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device, model",
-                    VALUES(INTEGER(user->id), TEXT(problems)), &boards, err) ||
-        !read_bests(scope, user->id, bests, err) || !make_heading(scope, boards, &answer, err))
+    if (!begin(request, ranking, err) || !user_find(store, request->parameter, &out->user, err))
         return false;
 
-    pthread_mutex_lock(&kept.lock);
-    bool found = find_order(scope, &order, err);
-    if (found) {
-        json_add_number(answer, "total", (double)order->count);
-        json_add_string(answer, "user", user->name);
-        cJSON_AddItemToObject(answer, "overall", find_entry(order, user->id));
-        json_move_into(answer, "bests", &bests);
-    }
-    pthread_mutex_unlock(&kept.lock);
-    if (!found)
-        cJSON_Delete(answer);
-    return found && finish(scope->store, answer, "overall", out, err);
+    AUTO_FREE char *versions = library_versions(ranking->library);
+    if (!selection_read_boards(
+            &ranking->selection, store,
+            "SELECT DISTINCT device, model FROM boards"
+            " CROSS JOIN bests ON board_id = boards.id AND user_id = ?1"
+            " WHERE problem IN (SELECT key FROM json_each(?2)) ORDER BY device, model",
+            VALUES(INTEGER(out->user.id), TEXT(versions)), err))
+        return false;
+
+    /* An account that is on no board is not public, and neither is the fact that it exists. */
+    if (!out->user.id ||
+        (ranking->selection.device_count == 0 && !resource_may_see(request, out->user.name)))
+        return fail_request(request, MHD_HTTP_NOT_FOUND, err, "no leaderboard has a user \"%.64s\"",
+                            request->parameter);
+
+    return read_bests(store, versions, out, err) &&
+           finish(store, versions, 0, out->user.id, ranking, err);
+}
+
+void profile_free(struct profile *profile)
+{
+    ranking_free(&profile->ranking);
+    free(profile->bests);
+}
+
+cJSON *ranking_entry_to_json(const struct ranking_entry *entry)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_number(json, "rank", (double)entry->rank);
+    json_add_string(json, "user", entry->user);
+    json_add_number(json, "points", entry->tenths / 10.0);
+    json_add_number(json, "solved", entry->solved);
+    json_add_number(json, "firsts", entry->firsts);
+    return json;
+}
+
+/* What a ranking and a profile both start with. */
+static cJSON *heading_to_json(const struct ranking *ranking)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "device", ranking->selection.device);
+    selection_add_devices(json, &ranking->selection);
+    json_add_model(json, ranking->selection.model);
+    selection_add_earlier_models(json, &ranking->selection);
+    json_add_number(json, "problems", (double)library_count(ranking->library));
+    json_add_number(json, "withheld", (double)ranking->withheld);
+    json_add_number(json, "total", (double)ranking->total);
+    return json;
+}
+
+cJSON *ranking_to_json(const struct ranking *ranking)
+{
+    cJSON *json = heading_to_json(ranking);
+    cJSON *entries = cJSON_AddArrayToObject(json, "entries");
+
+    for (size_t i = 0; i < ranking->entry_count; i++)
+        cJSON_AddItemToArray(entries, ranking_entry_to_json(&ranking->entries[i]));
+    json_add(json, "own", ranking->own.rank ? ranking_entry_to_json(&ranking->own) : NULL);
+    return json;
+}
+
+cJSON *profile_best_to_json(const struct profile_best *best)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "problem", best->board.key.problem);
+    json_add_number(json, "rank", (double)best->entry.rank);
+    json_add_number(json, "total", (double)best->board.total);
+    json_add_number(json, "submission", (double)best->entry.submission);
+    json_add_string(json, "created_at", best->entry.created_at);
+    json_add_number(json, "points", best->tenths / 10.0);
+    json_add(json, "score", score_to_json(best->entry.score));
+    return json;
+}
+
+cJSON *profile_to_json(const struct profile *profile)
+{
+    const struct ranking_entry *overall = &profile->ranking.own;
+    cJSON *json = heading_to_json(&profile->ranking);
+
+    json_add_string(json, "user", profile->user.name);
+    json_add(json, "overall", overall->rank ? ranking_entry_to_json(overall) : NULL);
+
+    cJSON *bests = cJSON_AddArrayToObject(json, "bests");
+    for (size_t i = 0; i < profile->best_count; i++)
+        cJSON_AddItemToArray(bests, profile_best_to_json(&profile->bests[i]));
+    return json;
 }

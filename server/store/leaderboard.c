@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/store/models.h"
-#include "server/store/scores.h"
 
 #define ENTER(condition)                                                    \
     "INSERT INTO bests (board_id, user_id, submission_id, score)"           \
@@ -14,11 +13,71 @@
     " SET submission_id = excluded.submission_id, score = excluded.score"   \
     " WHERE (excluded.score, excluded.submission_id) < (score, submission_id)"
 
-/* A slice's board, given SLICE's values first. */
+/* A key's board, given KEY's values first. */
 #define THE_BOARD \
     " boards.problem = ?1 AND boards.device = ?2 AND boards.version = ?3 AND boards.model = ?4"
-#define SLICE(slice) \
-    TEXT((slice)->problem), TEXT((slice)->device), TEXT((slice)->version), TEXT((slice)->model)
+#define KEY(key) TEXT((key)->problem), TEXT((key)->device), TEXT((key)->version), TEXT((key)->model)
+
+/* The columns of a board_entry, and the tables that they come from. */
+#define ENTRY_COLUMNS \
+    "best.score AS value, unit, users.name AS user, entered.id AS submission, entered.created_at"
+#define JOIN_ENTRIES                                                   \
+    " CROSS JOIN bests AS best ON board_id = boards.id"                \
+    " CROSS JOIN submissions AS entered ON entered.id = submission_id" \
+    " CROSS JOIN users ON users.id = best.user_id"
+
+/* Of the board ?1, for the viewer ?2. */
+#define SELECT_ENTRIES                                                            \
+    "SELECT " ENTRY_COLUMNS ", best.user_id = ?2 AS own FROM boards" JOIN_ENTRIES \
+    " WHERE boards.id = ?1"
+
+/* A query adds the ranked_id and the ranked_score of the submission that it is about. */
+#define SELECT_STANDING "SELECT " ENTRY_COLUMNS ", boards.id, stamp, boards.problem, boards.model"
+
+/* The standing comes first, so that freeing it frees the row. */
+struct standing_row {
+    struct standing standing;
+    struct board board;
+    int64_t ranked_id;
+    double ranked_score;
+};
+
+const struct row_field board_fields[] = {
+    FIELD(struct board, key.problem),
+    FIELD(struct board, key.device),
+    FIELD(struct board, key.model),
+    FIELD(struct board, key.version),
+    FIELD(struct board, started_at),
+    FIELD(struct board, total),
+    FIELD(struct board, id),
+    FIELD(struct board, stamp),
+    {0},
+};
+
+static const struct row_field entry_fields[] = {
+    FIELD(struct board_entry, score.value),
+    CHOICE_FIELD(struct board_entry, score.unit, score_unit_names),
+    FIELD(struct board_entry, own),
+    FIELD(struct board_entry, user),
+    FIELD(struct board_entry, submission),
+    FIELD(struct board_entry, created_at),
+    {0},
+};
+
+static const struct row_field standing_fields[] = {
+    FIELD(struct standing_row, standing.best.score.value),
+    CHOICE_FIELD(struct standing_row, standing.best.score.unit, score_unit_names),
+    FIELD(struct standing_row, standing.best.user),
+    FIELD(struct standing_row, standing.best.submission),
+    FIELD(struct standing_row, standing.best.created_at),
+    FIELD(struct standing_row, standing.model),
+    FIELD(struct standing_row, board.id),
+    FIELD(struct standing_row, board.stamp),
+    FIELD(struct standing_row, board.key.problem),
+    FIELD(struct standing_row, ranked_id),
+    FIELD(struct standing_row, ranked_score),
+    {0},
+};
 
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err)
 {
@@ -44,7 +103,7 @@ bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, 
                    err);
 }
 
-static bool adopt_problem(sqlite3 *writer, const cJSON *row, struct error *err)
+static bool adopt_problem(sqlite3 *writer, const struct board_key *key, struct error *err)
 {
     static const char *const steps[] = {
         "INSERT INTO boards (problem, device, model, version, unit, started_at)"
@@ -61,8 +120,7 @@ static bool adopt_problem(sqlite3 *writer, const cJSON *row, struct error *err)
 
         "DELETE FROM boards WHERE problem = ?1 AND version = '' AND version != ?2",
     };
-    const struct value *values =
-        VALUES(TEXT(json_string(row, "problem", "")), TEXT(json_string(row, "version", "")));
+    const struct value *values = VALUES(TEXT(key->problem), TEXT(key->version));
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         if (!sql_run(writer, steps[i], values, NULL, err))
@@ -73,275 +131,213 @@ static bool adopt_problem(sqlite3 *writer, const cJSON *row, struct error *err)
 
 bool leaderboard_adopt(struct store *store, const char *versions, struct error *err)
 {
-    AUTO_JSON cJSON *rows = NULL;
-    const cJSON *row;
+    AUTO_FREE struct board *boards = NULL;
+    size_t count;
     sqlite3 *writer;
 
-    if (!store_read(store,
-                    "SELECT key AS problem, value AS version FROM json_each(?1)"
-                    " WHERE key IN (SELECT problem FROM boards WHERE version = '')",
-                    VALUES(TEXT(versions)), &rows, err))
+    if (!store_query(store,
+                     "SELECT key AS problem, value AS version FROM json_each(?1)"
+                     " WHERE key IN (SELECT problem FROM boards WHERE version = '')",
+                     VALUES(TEXT(versions)), into_rows(board_fields, &boards, &count), err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
+    for (size_t i = 0; i < count; i++) {
         if (!store_begin(store, &writer, err) ||
-            !store_end(store, adopt_problem(writer, row, err), err))
+            !store_end(store, adopt_problem(writer, &boards[i].key, err), err))
             return false;
     }
     return true;
 }
 
-struct entry {
-    int64_t rank;
-    const char *user;
-    int64_t submission;
-    const char *created_at;
-    double score;
-    const char *unit;
-};
+void board_entry_rank(struct board_entry *entry, const struct scores *scores)
+{
+    entry->rank = 1 + (int64_t)scores_ahead(scores, entry->score.value, entry->submission);
+}
 
-static cJSON *describe_entry(struct entry entry)
+cJSON *board_entry_to_json(const struct board_entry *entry)
 {
     cJSON *json = cJSON_CreateObject();
 
-    json_add_number(json, "rank", (double)entry.rank);
-    json_add_string(json, "user", entry.user);
-    json_add_number(json, "submission", (double)entry.submission);
-    json_add_string(json, "created_at", entry.created_at);
-
-    cJSON *score = cJSON_AddObjectToObject(json, "score");
-    json_add_number(score, "value", entry.score);
-    json_add_string(score, "unit", entry.unit);
+    json_add_number(json, "rank", (double)entry->rank);
+    json_add_string(json, "user", entry->user);
+    json_add_nonzero(json, "submission", entry->submission);
+    json_add_string(json, "created_at", entry->created_at);
+    json_add(json, "score", score_to_json(entry->score));
     return json;
 }
 
-/* From a row with the columns user, submission, created_at, score and unit. */
-static cJSON *make_entry(const struct scores *scores, const cJSON *row)
+/* Gives the shown board's scores too, which spares counting its entries. */
+static bool read_boards(struct store *store, const struct board_key *key, struct leaderboard *out,
+                        struct error *err)
 {
-    int64_t submission = row_integer(row, "submission");
-    double score = json_number(row, "score", 0);
+    bool hidden = out->privacy == BOARD_HIDDEN;
 
-    return describe_entry((struct entry){
-        1 + (int64_t)scores_ahead(scores, score, submission), json_string(row, "user", ""),
-        submission, json_string(row, "created_at", ""), score, json_string(row, "unit", "")});
-}
-
-struct listing {
-    cJSON *entries;
-    int64_t rank;
-};
-
-/* From the same columns, in that order. */
-static void list_entry(void *context, sqlite3_stmt *row)
-{
-    struct listing *listing = context;
-    struct entry entry = {
-        .rank = ++listing->rank,
-        .user = (const char *)sqlite3_column_text(row, 0),
-        .submission = sqlite3_column_int64(row, 1),
-        .created_at = (const char *)sqlite3_column_text(row, 2),
-        .score = sqlite3_column_double(row, 3),
-        .unit = (const char *)sqlite3_column_text(row, 4),
-    };
-
-    cJSON_AddItemToArray(listing->entries, describe_entry(entry));
-}
-
-static cJSON *make_board(const struct board_slice *slice, const cJSON *boards)
-{
-    cJSON *board = cJSON_CreateObject();
-    const cJSON *row;
-
-    json_add_string(board, "problem", slice->problem);
-    json_add_string(board, "device", slice->device);
-    json_add_string(board, "model", slice->model[0] ? slice->model : NULL);
-    json_add_string(board, "version", slice->version);
-
-    cJSON *devices = cJSON_AddArrayToObject(board, "devices");
-    cJSON *on_device = cJSON_AddArrayToObject(board, "boards");
-    const char *listed = "";
-    cJSON_ArrayForEach (row, boards) {
-        const char *device = json_string(row, "device", "");
-
-        if (!string_equal(device, listed))
-            cJSON_AddItemToArray(devices, cJSON_CreateString(device));
-        listed = device;
-        if (!string_equal(device, slice->device))
-            continue;
-
-        cJSON *copy = cJSON_Duplicate(row, true);
-        cJSON_DeleteItemFromObjectCaseSensitive(copy, "device");
-        cJSON_AddItemToArray(on_device, copy);
-    }
-    return board;
-}
-
-static bool take_scores(struct store *store, const struct board_slice *slice,
-                        const struct scores **out, struct error *err)
-{
-    AUTO_JSON cJSON *board = NULL;
-
-    return store_read_one(store, "SELECT id, stamp FROM boards WHERE" THE_BOARD,
-                          VALUES(SLICE(slice)), &board, err) &&
-           scores_take(store, board, out, err);
-}
-
-static bool read_entries(struct store *store, const struct board_slice *slice,
-                         const struct scores *scores, cJSON *entries, struct error *err)
-{
-    struct listing listing = {entries, slice->offset};
-
-    if ((size_t)slice->offset >= scores->count)
-        return true;
-
-    const struct best *first = &scores->bests[slice->offset];
-    return store_visit(
-        store,
-        "SELECT users.name AS user, s.id AS submission, s.created_at, best.score, unit"
-        " FROM boards CROSS JOIN bests AS best ON board_id = boards.id"
-        " CROSS JOIN submissions AS s ON s.id = submission_id"
-        " CROSS JOIN users ON users.id = best.user_id"
-        " WHERE" THE_BOARD " AND (best.score, submission_id) >= (?5, ?6)"
-        " ORDER BY best.score, submission_id LIMIT ?7",
-        VALUES(SLICE(slice), REAL(first->score), INTEGER(first->submission), INTEGER(slice->limit)),
-        (struct row_visitor){list_entry, &listing}, err);
-}
-
-bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
-                      struct error *err)
-{
-    AUTO_SCORES const struct scores *scores = NULL;
-    AUTO_JSON cJSON *entries = cJSON_CreateArray();
-    AUTO_JSON cJSON *boards = NULL;
-
-    if (!take_scores(store, slice, &scores, err) ||
-        !read_entries(store, slice, scores, entries, err) ||
-        !store_read(store,
-                    "SELECT device, version, nullif(model, '') AS model, started_at,"
-                    " CASE WHEN device != ?2 THEN NULL WHEN version = ?3 AND model = ?4 THEN ?5"
-                    " ELSE (SELECT count(*) FROM bests WHERE board_id = boards.id) END AS total"
-                    " FROM boards WHERE problem = ?1 ORDER BY device, started_at DESC",
-                    VALUES(SLICE(slice), INTEGER((int64_t)scores->count)), &boards, err))
+    if (!store_query(store,
+                     "SELECT id, stamp, device, version, model, started_at,"
+                     " iif(?5 OR device != ?2 OR (version = ?3 AND model = ?4), 0,"
+                     "  (SELECT count(*) FROM bests WHERE board_id = boards.id)) AS total"
+                     " FROM boards WHERE problem = ?1 ORDER BY device, started_at DESC",
+                     VALUES(KEY(key), INTEGER(hidden)),
+                     into_rows(board_fields, &out->boards, &out->board_count), err))
         return false;
 
-    *out = make_board(slice, boards);
-    json_add_number(*out, "total", (double)scores->count);
-    json_move_into(*out, "entries", &entries);
+    out->scores = &no_scores;
+    for (size_t i = 0; i < out->board_count; i++) {
+        struct board *board = &out->boards[i];
+
+        if (!string_equal(board->key.device, key->device) ||
+            !string_equal(board->key.model, key->model) ||
+            !string_equal(board->key.version, key->version))
+            continue;
+        if (!hidden && !scores_take(store, board->id, board->stamp, &out->scores, err))
+            return false;
+
+        board->total = (int64_t)out->scores->count;
+        out->shown = board;
+    }
     return true;
 }
 
-bool leaderboard_find_model(struct store *store, const struct board_slice *slice, char **out,
+/* A submission's number and time are left out with the name, since others may know who sent it. */
+static struct board_entry anonymous_entry(const struct board_entry *entry)
+{
+    return (struct board_entry){.rank = entry->rank, .score = entry->score};
+}
+
+static bool read_entries(struct store *store, int64_t viewer_id, int64_t offset, int64_t limit,
+                         struct leaderboard *out, struct error *err)
+{
+    const struct best *first = &out->scores->bests[offset];
+
+    if (!store_query(store,
+                     SELECT_ENTRIES " AND (best.score, submission_id) >= (?3, ?4)"
+                                    " ORDER BY best.score, submission_id LIMIT ?5",
+                     VALUES(INTEGER(out->shown->id), INTEGER(viewer_id), REAL(first->score),
+                            INTEGER(first->submission), INTEGER(limit)),
+                     into_rows(entry_fields, &out->entries, &out->entry_count), err))
+        return false;
+
+    for (size_t i = 0; i < out->entry_count; i++) {
+        struct board_entry *entry = &out->entries[i];
+
+        entry->rank = offset + 1 + (int64_t)i;
+        if (out->privacy != BOARD_NAMED && !entry->own)
+            *entry = anonymous_entry(entry);
+    }
+    return true;
+}
+
+bool leaderboard_read(struct store *store, const struct board_key *key, const struct user *viewer,
+                      int64_t offset, int64_t limit, struct leaderboard *out, struct error *err)
+{
+    if (!privacy_of_problem(store, viewer, key->problem, &out->privacy, err) ||
+        !read_boards(store, key, out, err))
+        return false;
+    if (out->scores->count == 0)
+        return true;
+
+    if (viewer->id && !store_query(store, SELECT_ENTRIES " AND best.user_id = ?2",
+                                   VALUES(INTEGER(out->shown->id), INTEGER(viewer->id)),
+                                   into_rows(entry_fields, &out->own, NULL), err))
+        return false;
+    if (out->own)
+        board_entry_rank(out->own, out->scores);
+
+    return (size_t)offset >= out->scores->count ||
+           read_entries(store, viewer->id, offset, limit, out, err);
+}
+
+void leaderboard_free(struct leaderboard *leaderboard)
+{
+    scores_release(&leaderboard->scores);
+    free(leaderboard->boards);
+    free(leaderboard->entries);
+    free(leaderboard->own);
+}
+
+bool leaderboard_find_model(struct store *store, const struct board_key *key, char **out,
                             struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    return store_query(store,
+                       "SELECT model FROM boards WHERE problem = ?1 AND device = ?2"
+                       " AND version = ?3 ORDER BY started_at DESC LIMIT 1",
+                       VALUES(TEXT(key->problem), TEXT(key->device), TEXT(key->version)),
+                       into_text(out), err);
+}
 
-    if (!store_read_one(store,
-                        "SELECT model FROM boards WHERE problem = ?1 AND device = ?2"
-                        " AND version = ?3 ORDER BY started_at DESC LIMIT 1",
-                        VALUES(TEXT(slice->problem), TEXT(slice->device), TEXT(slice->version)),
-                        &row, err))
+static bool rank_standing(struct store *store, const struct user *viewer, struct standing_row *row,
+                          struct error *err)
+{
+    AUTO_SCORES const struct scores *scores = NULL;
+    struct standing *standing = &row->standing;
+    enum board_privacy privacy;
+
+    if (!privacy_of_problem(store, viewer, row->board.key.problem, &privacy, err))
+        return false;
+    if (privacy == BOARD_HIDDEN)
+        return true;
+    if (!scores_take(store, row->board.id, row->board.stamp, &scores, err))
         return false;
 
-    *out = row ? xstrdup(json_string(row, "model", "")) : NULL;
+    /* Unless it is the best, one of those ahead is its owner's. */
+    size_t ahead = scores_ahead(scores, row->ranked_score, row->ranked_id);
+    standing->rank = (int64_t)ahead + (standing->best.submission == row->ranked_id);
+    standing->total = (int64_t)scores->count;
+    board_entry_rank(&standing->best, scores);
     return true;
 }
 
-bool leaderboard_find(struct store *store, const struct board_slice *slice, int64_t user_id,
-                      cJSON **out, struct error *err)
+static bool read_standing(struct store *store, const char *sql, const struct value *values,
+                          const struct user *viewer, struct standing **out, struct error *err)
 {
-    AUTO_SCORES const struct scores *scores = NULL;
-    AUTO_JSON cJSON *row = NULL;
+    struct standing_row *row;
 
-    if (!store_read_one(store,
-                        "SELECT boards.id, stamp, users.name AS user, s.id AS submission,"
-                        " s.created_at, best.score, unit"
-                        " FROM boards JOIN bests AS best ON best.board_id = boards.id"
-                        " JOIN submissions AS s ON s.id = best.submission_id"
-                        " JOIN users ON users.id = best.user_id"
-                        " WHERE" THE_BOARD " AND best.user_id = ?5",
-                        VALUES(SLICE(slice), INTEGER(user_id)), &row, err) ||
-        !scores_take(store, row, &scores, err))
+    if (!store_query(store, sql, values, into_rows(standing_fields, &row, NULL), err))
         return false;
-
-    *out = row ? make_entry(scores, row) : NULL;
-    return true;
-}
-
-bool leaderboard_read_spread(struct store *store, const struct board_slice *slice, double par,
-                             struct board_spread *out, struct error *err)
-{
-    AUTO_SCORES const struct scores *scores = NULL;
-
-    if (!take_scores(store, slice, &scores, err))
+    if (row && !rank_standing(store, viewer, row, err)) {
+        free(row);
         return false;
-
-    *out = (struct board_spread){0};
-    if (scores->count > 0) {
-        size_t last = scores->count - 1;
-
-        out->fastest = scores->bests[0].score;
-        out->median = scores->bests[last / 2].score;
-        out->tail = scores->bests[last - scores->count / 50].score;
-        out->under_par = (int64_t)scores_ahead(scores, par, 0);
     }
+
+    *out = row ? &row->standing : NULL;
     return true;
 }
 
-bool leaderboard_count_ranges(struct store *store, const struct board_slice *slice,
-                              const cJSON *ranges, cJSON **out, struct error *err)
+bool standing_of_submission(struct store *store, int64_t id, const struct user *viewer,
+                            struct standing **out, struct error *err)
 {
-    AUTO_SCORES const struct scores *scores = NULL;
-    const cJSON *range;
-
-    if (!take_scores(store, slice, &scores, err))
-        return false;
-
-    *out = cJSON_CreateArray();
-    cJSON_ArrayForEach (range, ranges) {
-        size_t below = scores_ahead(scores, json_number(range, "from", 0), 0);
-        size_t within = scores_ahead(scores, json_number(range, "to", 0), 0) - below;
-
-        json_add_number(json_append_object(*out), "count", (double)within);
-    }
-    return true;
+    return read_standing(
+        store,
+        SELECT_STANDING
+        ", s.id AS ranked_id, s.score AS ranked_score"
+        " FROM submissions AS s CROSS JOIN boards USING (problem, device, model)" JOIN_ENTRIES
+        " WHERE s.id = ?1 AND s.score IS NOT NULL AND version = s.problem_version"
+        " AND best.user_id = s.user_id",
+        VALUES(INTEGER(id)), viewer, out, err);
 }
 
-bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err)
+bool standing_of_viewer(struct store *store, const struct board_key *key, const struct user *viewer,
+                        struct standing **out, struct error *err)
 {
-    AUTO_SCORES const struct scores *scores = NULL;
-    AUTO_JSON cJSON *row = NULL;
-    int64_t id = row_integer(submission, "id");
+    return read_standing(store,
+                         SELECT_STANDING ", submission_id AS ranked_id, best.score AS ranked_score"
+                                         " FROM boards" JOIN_ENTRIES " WHERE" THE_BOARD
+                                         " AND best.user_id = ?5",
+                         VALUES(KEY(key), INTEGER(viewer->id)), viewer, out, err);
+}
 
-    if (json_member(json_member(submission, "result"), "score") &&
-        !store_read_one(
-            store,
-            "SELECT boards.id, stamp, s.score AS own_score, best.submission_id AS submission,"
-            " best.score, unit, users.name AS user, nullif(model, '') AS model,"
-            " (SELECT created_at FROM submissions WHERE id = best.submission_id) AS created_at"
-            " FROM submissions AS s JOIN boards USING (problem, device, model)"
-            " JOIN bests AS best ON best.board_id = boards.id AND best.user_id = s.user_id"
-            " JOIN users ON users.id = s.user_id WHERE s.id = ?1 AND s.score IS NOT NULL"
-            " AND version = problem_version",
-            VALUES(INTEGER(id)), &row, err))
-        return false;
-
-    if (!row) {
+void standing_add_json(cJSON *submission, const struct standing *standing)
+{
+    if (!standing || standing->total == 0) {
         cJSON_AddNullToObject(submission, "rank");
         cJSON_AddNullToObject(submission, "standing");
-        return true;
+        return;
     }
-    if (!scores_take(store, row, &scores, err))
-        return false;
+    json_add_number(submission, "rank", (double)standing->rank);
 
-    /* A submission is ranked against the other users' bests, not against its owner's. */
-    size_t ahead = scores_ahead(scores, json_number(row, "own_score", 0), id);
-    bool is_best = row_integer(row, "submission") == id;
-    json_add_number(submission, "rank", (double)(ahead + is_best));
-
-    cJSON *standing = cJSON_AddObjectToObject(submission, "standing");
-    json_add_number(standing, "total", (double)scores->count);
-    json_add_string(standing, "model", json_string(row, "model", NULL));
-    cJSON_AddBoolToObject(standing, "outdated", model_is_outdated(json_string(row, "model", "")));
-    cJSON_AddItemToObject(standing, "best", make_entry(scores, row));
-    return true;
+    cJSON *json = cJSON_AddObjectToObject(submission, "standing");
+    json_add_number(json, "total", (double)standing->total);
+    json_add_string(json, "model", standing->model[0] ? standing->model : NULL);
+    cJSON_AddBoolToObject(json, "outdated", model_is_outdated(standing->model));
+    json_add(json, "best", board_entry_to_json(&standing->best));
 }

@@ -1,51 +1,89 @@
 /* A board for each device, model and version of a problem, with each user's best. The lower score
- * is ahead, and of two equal scores the earlier submission. docs/api.md has the JSON. */
+ * is ahead, and of two equal scores the earlier submission. What is read holds only what its viewer
+ * may see (privacy.h). */
 #pragma once
 
-#include "server/store/store.h"
+#include "runner/core/result.h"
+#include "server/store/privacy.h"
+#include "server/store/scores.h"
 
-struct board_slice {
+struct board_key {
     const char *problem;
     const char *device;
-    const char *model;
+    const char *model; /* "" for a GPU */
     const char *version;
-    int64_t offset;
-    int64_t limit;
 };
 
-/* {"problem", "device", "model", "version", "devices", "boards", "total", "entries"}. "devices"
- * names those with a board for this problem, and "boards" describes those on this device. */
-bool leaderboard_read(struct store *store, const struct board_slice *slice, cJSON **out,
-                      struct error *err);
+struct board {
+    struct board_key key;
+    const char *started_at;
+    int64_t total; /* of its entries; 0 if it is hidden */
+    int64_t id;
+    int64_t stamp;
+};
 
-/* The model of the newest board for the slice's problem, device and version, the caller's to free;
+/* For a query that gives any of a board's members. */
+extern const struct row_field board_fields[];
+
+/* One user's best. An anonymous entry has only its rank and its score. */
+struct board_entry {
+    int64_t rank;
+    struct score score;
+    bool own; /* the viewer's */
+    const char *user;
+    int64_t submission;
+    const char *created_at;
+};
+
+/* Sets its rank, from its board's scores. */
+void board_entry_rank(struct board_entry *entry, const struct scores *scores);
+
+cJSON *board_entry_to_json(const struct board_entry *entry);
+
+/* A page of one board. A hidden board has no scores and no entries. Starts as {0}. */
+struct leaderboard {
+    enum board_privacy privacy;
+    struct board *boards; /* all the problem's, by device and then the newest first */
+    size_t board_count;
+    const struct board *shown; /* one of them; NULL if there is no such board */
+    const struct scores *scores;
+    struct board_entry *entries;
+    size_t entry_count;
+    struct board_entry *own; /* whatever page it is on; NULL if the viewer has none */
+};
+
+/* Only the boards on the key's device get their totals. */
+bool leaderboard_read(struct store *store, const struct board_key *key, const struct user *viewer,
+                      int64_t offset, int64_t limit, struct leaderboard *out, struct error *err);
+void leaderboard_free(struct leaderboard *leaderboard);
+
+#define AUTO_LEADERBOARD __attribute__((cleanup(leaderboard_free)))
+
+/* The model of the newest board for the key's problem, device and version, the caller's to free;
  * NULL if there is none. */
-bool leaderboard_find_model(struct store *store, const struct board_slice *slice, char **out,
+bool leaderboard_find_model(struct store *store, const struct board_key *key, char **out,
                             struct error *err);
 
-/* The next three read the whole of the slice's board, whatever its offset and limit. */
-
-/* The user's entry; NULL if there is none. */
-bool leaderboard_find(struct store *store, const struct board_slice *slice, int64_t user_id,
-                      cJSON **out, struct error *err);
-
-/* All zero for an empty board. */
-struct board_spread {
-    double fastest;
-    double median;     /* of two in the middle, the faster */
-    double tail;       /* the slowest, once the slowest 2% are set aside */
-    int64_t under_par; /* how many scores are lower than par */
+/* Where a submission stands on its board. If that is hidden, both ranks and the total are 0. */
+struct standing {
+    int64_t rank; /* against the other users' bests, not against its owner's */
+    int64_t total;
+    const char *model;
+    struct board_entry best; /* its owner's */
 };
 
-bool leaderboard_read_spread(struct store *store, const struct board_slice *slice, double par,
-                             struct board_spread *out, struct error *err);
+/* The next two give one block, the caller's to free, or NULL if there is no score. */
 
-/* For each {"from", "to"} of `ranges`, the {"count"} of scores with from <= score < to. */
-bool leaderboard_count_ranges(struct store *store, const struct board_slice *slice,
-                              const cJSON *ranges, cJSON **out, struct error *err);
+/* The viewer must be one who may see the submission. */
+bool standing_of_submission(struct store *store, int64_t id, const struct user *viewer,
+                            struct standing **out, struct error *err);
 
-/* Adds "rank" and "standing" to a submission; both are null unless it has a score. */
-bool leaderboard_add_standing(struct store *store, cJSON *submission, struct error *err);
+/* That of the viewer's own best on the board. */
+bool standing_of_viewer(struct store *store, const struct board_key *key, const struct user *viewer,
+                        struct standing **out, struct error *err);
+
+/* Adds a submission's "rank" and "standing". Both are null for NULL, and on a hidden board. */
+void standing_add_json(cJSON *submission, const struct standing *standing);
 
 /* Enters a scored submission, within the transaction that stores its result. */
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err);

@@ -34,30 +34,6 @@ bool model_is_outdated(const char *model)
     return model[0] && !string_equal(model, EMULATOR_MODEL);
 }
 
-static bool is_listed(const cJSON *names, const char *name)
-{
-    const cJSON *listed;
-
-    cJSON_ArrayForEach (listed, names) {
-        if (string_equal(listed->valuestring, name))
-            return true;
-    }
-    return false;
-}
-
-void models_add_earlier(cJSON *object, const cJSON *rows)
-{
-    cJSON *names = cJSON_AddArrayToObject(object, "earlier_models");
-    const cJSON *row;
-
-    cJSON_ArrayForEach (row, rows) {
-        const char *model = json_string(row, "model", "");
-
-        if (model_is_outdated(model) && !is_listed(names, model))
-            cJSON_AddItemToArray(names, cJSON_CreateString(model));
-    }
-}
-
 static bool find_any(struct store *store, const char *sql, const char *value, bool *out,
                      struct error *err)
 {

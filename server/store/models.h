@@ -19,9 +19,6 @@ const char *model_of_result(const cJSON *result);
 /* False for "". */
 bool model_is_outdated(const char *model);
 
-/* Adds "earlier_models": each outdated "model" of the rows, once. `rows` may be NULL. */
-void models_add_earlier(cJSON *object, const cJSON *rows);
-
 /* Whether a submission has an outdated score, at that problem or at any of the library's. */
 bool outdated_at_problem(struct store *store, const char *problem, bool *out, struct error *err);
 bool outdated_in_library(struct store *store, const struct library *library, bool *out,

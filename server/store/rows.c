@@ -10,6 +10,16 @@ struct into into_rows(const struct row_field *fields, void *rows, size_t *count)
     return (struct into){.fields = fields, .rows = rows, .count = count};
 }
 
+struct into into_names(const char ***names, size_t *count)
+{
+    static const struct row_field fields[] = {
+        {"name", sizeof **names, 0, sizeof **names, ROW_STRING},
+        {0},
+    };
+
+    return into_rows(fields, names, count);
+}
+
 struct into into_integer(int64_t *out)
 {
     return (struct into){.integer = out};

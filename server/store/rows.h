@@ -72,6 +72,9 @@ struct into {
  * its strings, the caller's to free(); or NULL if there is no row. `count` may be NULL. */
 struct into into_rows(const struct row_field *fields, void *rows, size_t *count);
 
+/* Likewise, an array of the strings in a statement's only column, which is called `name`. */
+struct into into_names(const char ***names, size_t *count);
+
 /* The first column of the first row; 0 or NULL if there is none. The text is the caller's to free.
  */
 struct into into_integer(int64_t *out);

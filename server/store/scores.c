@@ -18,7 +18,7 @@ struct copy {
     atomic_size_t holders;
 };
 
-static const struct scores no_scores;
+const struct scores no_scores;
 
 static struct {
     pthread_mutex_t loading; /* so that a crowd at a changed board reads it once */
@@ -130,18 +130,11 @@ static struct copy *load(struct store *store, int64_t board_id, int64_t stamp, s
     return copy;
 }
 
-bool scores_take(struct store *store, const cJSON *board, const struct scores **out,
+bool scores_take(struct store *store, int64_t board_id, int64_t stamp, const struct scores **out,
                  struct error *err)
 {
-    int64_t board_id = row_integer(board, "id");
-    int64_t stamp = row_integer(board, "stamp");
-
-    if (!board) {
-        *out = &no_scores;
-        return true;
-    }
-
     struct copy *copy = take_kept(board_id, stamp);
+
     if (!copy) {
         pthread_mutex_lock(&kept.loading);
         copy = take_kept(board_id, stamp);

@@ -16,8 +16,11 @@ struct scores {
     size_t count;
 };
 
-/* `board` is a row with the "id" and the "stamp" of one; NULL gives no scores. */
-bool scores_take(struct store *store, const cJSON *board, const struct scores **out,
+/* For a board that does not exist or is hidden. It may be released too. */
+extern const struct scores no_scores;
+
+/* Takes a board's id and its stamp, which changes whenever its bests do. */
+bool scores_take(struct store *store, int64_t board_id, int64_t stamp, const struct scores **out,
                  struct error *err);
 void scores_release(const struct scores **scores);
 

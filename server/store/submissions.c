@@ -135,11 +135,11 @@ bool submissions_tried(struct store *store, const struct user *user, cJSON **out
                       VALUES(INTEGER(user->id)), out, err);
 }
 
-static const char *const status_names[] = {"queued", "running", "done", NULL};
+const char *const submission_status_names[] = {"queued", "running", "done", NULL};
 
 const char *submission_status_name(enum submission_status status)
 {
-    return status_names[status];
+    return submission_status_names[status];
 }
 
 /* The submission comes first, so that freeing it frees the row. */
@@ -154,7 +154,7 @@ static const struct row_field submission_fields[] = {
     FIELD(struct submission_row, own.user),
     FIELD(struct submission_row, own.problem),
     FIELD(struct submission_row, own.file_name),
-    CHOICE_FIELD(struct submission_row, own.status, status_names),
+    CHOICE_FIELD(struct submission_row, own.status, submission_status_names),
     FIELD(struct submission_row, own.created_at),
     FIELD(struct submission_row, own.finished_at),
     FIELD(struct submission_row, own.wanted_device),

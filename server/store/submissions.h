@@ -59,6 +59,9 @@ struct submission {
     cJSON *result;             /* NULL until it is done */
 };
 
+/* The name of each, and then NULL. */
+extern const char *const submission_status_names[];
+
 const char *submission_status_name(enum submission_status status);
 
 /* Gives NULL if there is none. */

@@ -21,7 +21,7 @@ static void write_cell(const char *cell)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO_FREE char *text = NULL;
-    AUTO_JSON cJSON *roster = NULL;
+    AUTO_ROSTER struct roster roster = {0};
     struct error err = {0};
 
     if (!csv_decode((const char *)data, size, &text, &err))

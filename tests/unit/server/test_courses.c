@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/zone_time.h"
 #include "server/courses/points.h"
-#include "server/courses/visibility.h"
+#include "server/store/privacy.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
@@ -13,10 +13,10 @@
 
 static const struct worth worth = {10, {{2, 3}, {1.15, 5}}, 2};
 
-static int hundredths(double score, double yardstick, int64_t overdue, double penalty, double cap)
+static int hundredths(double score, double baseline, int64_t overdue, double penalty, double cap)
 {
     struct award award = points_award(&worth, &(struct deadline){DUE, penalty, cap},
-                                      &(struct effort){DUE + overdue, score, yardstick});
+                                      &(struct effort){DUE + overdue, score, baseline});
 
     return (int)(award.points * 100 + 0.5);
 }
@@ -146,11 +146,10 @@ TEST(no_cell_starts_a_formula_wherever_the_row_is_split)
 
 static enum board_privacy privacy_for(struct store *store, enum role role, const char *problem)
 {
-    struct request request = {.site = &(struct site){.store = store}, .user.role = role};
     enum board_privacy privacy;
     struct error err;
 
-    assert_true(courses_board_privacy(&request, problem, &privacy, &err));
+    assert_true(privacy_of_problem(store, &(struct user){.role = role}, problem, &privacy, &err));
     return privacy;
 }
 

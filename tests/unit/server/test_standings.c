@@ -1,6 +1,6 @@
 #include "server/standings/axis.h"
 #include "server/standings/diff_rows.h"
-#include "server/standings/progress.h"
+#include "server/standings/progress_chart.h"
 #include "tests/unit/server/testing.h"
 
 #define LONGEST 12
@@ -151,18 +151,20 @@ static void an_axis_has_a_few_round_ticks(void **state)
 
 static void progress_marks_records_and_failures(void **state)
 {
-    AUTO_JSON cJSON *failed = json_literal("[{'id': 1, 'verdict': 'wrong_answer', 'best': null}]");
-    AUTO_JSON cJSON *attempts =
-        json_literal("[{'id': 1, 'verdict': 'wrong_answer'}, {'id': 2, 'score': 40, 'best': 40},"
-                     " {'id': 3, 'score': 50, 'best': 40}, {'id': 4, 'score': 10, 'best': 10}]");
-    AUTO_JSON cJSON *chart = progress_chart(attempts, 20, false);
+    struct history_entry entries[] = {
+        {.id = 1, .verdict = "wrong_answer"},
+        {.id = 2, .scored = true, .score.value = 40, .has_best = true, .best = 40},
+        {.id = 3, .scored = true, .score.value = 50, .has_best = true, .best = 40},
+        {.id = 4, .scored = true, .score.value = 10, .has_best = true, .best = 10},
+    };
+    AUTO_JSON cJSON *chart = progress_chart(&(struct history){entries, 4}, 20, false);
     const cJSON *first = cJSON_GetArrayItem(json_member(chart, "points"), 0);
     const cJSON *slower = cJSON_GetArrayItem(json_member(chart, "points"), 1);
     const cJSON *faster = cJSON_GetArrayItem(json_member(chart, "points"), 2);
     double par = json_number(json_member(chart, "par_mark"), "at", 0);
 
     (void)state;
-    assert_null(progress_chart(failed, 20, false));
+    assert_null(progress_chart(&(struct history){entries, 1}, 20, false));
     assert_int_equal(cJSON_GetArraySize(json_member(chart, "failures")), 1);
     assert_false(cJSON_IsTrue(json_member(slower, "record")));
     assert_true(cJSON_IsTrue(json_member(faster, "record")));

@@ -65,26 +65,31 @@ static void finish(struct fixture *fixture, int64_t id, const char *device, int 
 /* "RANK:SUBMISSION " for each entry. */
 static char *board(struct fixture *fixture, const char *device, int64_t offset)
 {
-    struct board_slice slice = {"relu", device, "", "", offset, 10};
-    AUTO_JSON cJSON *read = NULL;
+    struct board_key key = {"relu", device, "", ""};
+    AUTO_LEADERBOARD struct leaderboard read = {0};
     struct text text = {0};
-    const cJSON *entry;
 
-    assert_true(leaderboard_read(fixture->store, &slice, &read, &err));
-    cJSON_ArrayForEach (entry, json_member(read, "entries"))
-        text_format(&text, "%" PRId64 ":%" PRId64 " ", row_integer(entry, "rank"),
-                    row_integer(entry, "submission"));
+    assert_true(leaderboard_read(fixture->store, &key, fixture->users, offset, 10, &read, &err));
+    for (size_t i = 0; i < read.entry_count; i++)
+        text_format(&text, "%" PRId64 ":%" PRId64 " ", read.entries[i].rank,
+                    read.entries[i].submission);
     return text_take(&text);
 }
 
-static int64_t member_of(struct fixture *fixture, int64_t id, const char *key)
+static int64_t rank_of(struct fixture *fixture, int64_t id)
+{
+    AUTO_FREE struct standing *standing = NULL;
+
+    assert_true(standing_of_submission(fixture->store, id, fixture->users, &standing, &err));
+    return standing->rank;
+}
+
+static int64_t queue_position_of(struct fixture *fixture, int64_t id)
 {
     AUTO_SUBMISSION struct submission *submission = NULL;
 
     assert_true(submission_read(fixture->store, id, &submission, &err));
-    AUTO_JSON cJSON *json = submission_to_json(submission);
-    assert_true(leaderboard_add_standing(fixture->store, json, &err));
-    return row_integer(json, key);
+    return submission->queue_position;
 }
 
 static void boards_keep_each_best_by_device(void **state)
@@ -98,8 +103,8 @@ static void boards_keep_each_best_by_device(void **state)
     assert_made(board(*state, "A", 0), "1:3 2:2 ");
     assert_made(board(*state, "A", 1), "2:2 ");
     assert_made(board(*state, "B", 0), "1:5 ");
-    assert_int_equal(member_of(*state, 3, "rank"), 1);
-    assert_int_equal(member_of(*state, 4, "rank"), 2);
+    assert_int_equal(rank_of(*state, 3), 1);
+    assert_int_equal(rank_of(*state, 4), 2);
 }
 
 static void ties_go_to_the_earlier_submission_whenever_it_ends(void **state)
@@ -140,10 +145,10 @@ static void a_job_keeps_its_place_and_only_retries_count(void **state)
 
     add(fixture, 0);
     add(fixture, 1);
-    assert_int_equal(member_of(fixture, 2, "queue_position"), 2);
+    assert_int_equal(queue_position_of(fixture, 2), 2);
 
     assert_claims(fixture, 1, 0);
-    assert_int_equal(member_of(fixture, 2, "queue_position"), 1);
+    assert_int_equal(queue_position_of(fixture, 2), 1);
 
     assert_true(submission_retry(fixture->store, 1, &err));
     assert_claims(fixture, 1, 1);
@@ -182,7 +187,7 @@ static void users_take_turns(void **state)
         add(*state, 0);
     add(*state, 1);
     add(*state, 1);
-    assert_int_equal(member_of(*state, 6, "queue_position"), 3);
+    assert_int_equal(queue_position_of(*state, 6), 3);
     assert_made(claim_some(*state, 3), "1 2 6 ");
 
     /* A newcomer joins the turn after the one that is being served. */
@@ -249,11 +254,11 @@ static void a_board_in_memory_follows_every_change(void **state)
 
     finish(fixture, add(fixture, 1), "A", 40);
     assert_made(board(fixture, "A", 1), "2:1 ");
-    assert_int_equal(member_of(fixture, 1, "rank"), 2);
+    assert_int_equal(rank_of(fixture, 1), 2);
 
     assert_true(
         store_write(fixture->store, "DELETE FROM bests WHERE score = 40", NULL, NULL, &err));
-    assert_int_equal(member_of(fixture, 1, "rank"), 1);
+    assert_int_equal(rank_of(fixture, 1), 1);
 }
 
 static void statements_serve_again_after_failures_and_beyond_those_kept(void **state)

@@ -1,0 +1,71 @@
+#include "server/store/baselines.h"
+
+#include "base/memory.h"
+#include "server/store/models.h"
+#include "server/store/submissions.h"
+
+#define NEW_BASELINE SQL_BASELINE_OF("r")
+
+const char *const baseline_names[] = {"par", "reference", NULL};
+
+static const struct row_field missing_fields[] = {
+    FIELD(struct missing_baseline, problem),
+    CHOICE_FIELD(struct missing_baseline, relative_to, baseline_names),
+    {0},
+};
+
+bool baselines_missing(struct store *store, const char *device, const char *versions,
+                       struct missing_baseline **out, size_t *count, struct error *err)
+{
+    return store_query(store,
+                       "SELECT DISTINCT problem, relative_to FROM assignment_problems AS p"
+                       " JOIN (SELECT key, ?1 AS device, ?2 AS model, value AS problem_version"
+                       "  FROM json_each(?3)) AS s ON key = problem"
+                       " WHERE tiers != '[]' AND " SQL_BASELINE " IS NULL",
+                       VALUES(TEXT(device), TEXT(model_current(device)), TEXT(versions)),
+                       into_rows(missing_fields, out, count), err);
+}
+
+bool baseline_write(struct store *store, const struct problem *problem, const cJSON *result,
+                    struct error *err)
+{
+    struct outcome outcome = outcome_of(result);
+
+    return store_write(store,
+                       "REPLACE INTO reference_scores"
+                       " (problem, device, model, problem_version, score)"
+                       " VALUES (?1, ?2, ?3, ?4, ?5)",
+                       VALUES(TEXT(problem_id(problem)), TEXT(outcome.device), TEXT(outcome.model),
+                              TEXT(problem_version(problem)), REAL(outcome.score)),
+                       NULL, err);
+}
+
+/* Results for a version that is no longer on offer are left for rejudge_apply to refuse. */
+bool baselines_check_rejudge(struct store *store, int64_t rejudge_id, const char *versions,
+                             struct error *err)
+{
+    AUTO_FREE struct missing_baseline *missing = NULL;
+
+    if (!store_query(store,
+                     "SELECT p.problem, relative_to FROM regradings AS r"
+                     " JOIN submissions AS s ON s.id = submission_id"
+                     " JOIN assignment_problems AS p USING (problem)"
+                     " JOIN assignments AS a ON a.id = assignment_id"
+                     " JOIN enrolments USING (course_id, user_id)"
+                     " WHERE rejudge_id = ?1 AND r.score IS NOT NULL"
+                     " AND r.device = s.device AND r.model != s.model"
+                     " AND (p.problem, r.problem_version) IN"
+                     "  (SELECT key, value FROM json_each(?2))"
+                     " AND tiers != '[]' AND created_at >= opens_at"
+                     " AND " SQL_BASELINE " IS NOT NULL AND " NEW_BASELINE " IS NULL LIMIT 1",
+                     VALUES(INTEGER(rejudge_id), TEXT(versions)),
+                     into_rows(missing_fields, &missing, NULL), err))
+        return false;
+
+    return !missing ||
+           fail_input(err,
+                      "the %s of %s has no score under the timing model " EMULATOR_MODEL " yet, so "
+                      "this would take away points for speed. Try again shortly. If the server's "
+                      "log says that it failed, mend it or change the assignment's tiers",
+                      baseline_names[missing->relative_to], missing->problem);
+}
