@@ -11,9 +11,9 @@ shift
 
 # How many inputs each target gets in the short pass.
 declare -A runs=(
-    [address]=20000 [commands]=30000 [expression]=50000 [json]=50000 [problem]=5000 [ptx]=10000
-    [request]=20000 [roster]=10000 [sass]=10000 [signature]=50000 [source]=30000 [time]=20000
-    [zone]=100
+    [address]=20000 [commands]=30000 [expression]=50000 [json]=50000 [messages]=10000 [problem]=5000
+    [ptx]=10000 [request]=20000 [roster]=10000 [sass]=10000 [signature]=50000 [source]=30000
+    [time]=20000 [zone]=100
 )
 
 targets=()

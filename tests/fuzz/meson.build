@@ -11,6 +11,7 @@ fuzz_targets = {
   'commands': runner,
   'expression': runner,
   'json': base,
+  'messages': runner,
   'problem': runner,
   'ptx': runner,
   'request': server,
