@@ -37,14 +37,15 @@ bool page_library(struct request *request, struct error *err)
     if (!resource_library(request, &listing, err))
         return false;
 
-    cJSON *rows = cJSON_AddArrayToObject(view, "problems");
+    cJSON *library = cJSON_AddObjectToObject(view, "library");
+    cJSON *rows = cJSON_AddArrayToObject(library, "problems");
     for (size_t i = 0; i < listing.count; i++) {
         cJSON *row = library_entry_to_json(&listing.entries[i], describe_revision);
 
         cJSON_AddBoolToObject(row, "offers_earlier", offers_earlier(&listing.entries[i]));
         cJSON_AddItemToArray(rows, row);
     }
-    json_add_string(view, "trouble", listing.trouble);
+    json_add_string(library, "trouble", listing.trouble);
     return page_respond(request, "managing/library", view, err);
 }
 
