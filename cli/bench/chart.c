@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "cli/bench/name.h"
 #include "cli/bench/scale.h"
-#include "cli/bench/summary.h"
 #include "server/display/display.h"
 
 #include <math.h>
@@ -20,12 +19,11 @@
 
 struct canvas {
     const struct chart *chart;
-    const cJSON *solutions;
     struct scale x;
     struct scale y;
 };
 
-void chart_add_style(cJSON *view, int solution)
+void chart_add_style(cJSON *view, size_t solution)
 {
     /* Told apart with the common kinds of colour blindness too. */
     static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -39,32 +37,36 @@ void chart_add_style(cJSON *view, int solution)
 /* What the vertical axis shows for a time at a station; 0 if nothing. */
 static double value_of(const struct chart *chart, size_t station, double time)
 {
-    if (!chart->work || time <= 0)
+    const struct bench_size *size = &chart->summary->sizes[chart->stations[station].size];
+
+    if (chart->quantity == QUANTITY_TIME || time <= 0)
         return time;
-
-    const cJSON *size =
-        cJSON_GetArrayItem(json_member(chart->summary, "sizes"), chart->stations[station].size);
-    return json_number(size, chart->work, 0) / time / 1e3;
+    return (chart->quantity == QUANTITY_BYTE_RATE ? size->bytes : size->flops) / time / 1e3;
 }
 
-/* The value of one of a row's times, or of its median if it lacks that one. */
-static double value_in(const struct chart *chart, size_t station, const cJSON *row, const char *key)
+static const struct bench_row *row_at(const struct chart *chart, size_t solution, size_t station)
 {
-    double time = json_number(row, key, 0);
-
-    return value_of(chart, station, time > 0 ? time : row_time(row));
+    return solution_row(&chart->summary->solutions[solution], chart->stations[station].size);
 }
 
-static double limit_at(const struct canvas *canvas, size_t station)
+/* The ends of a row's band. An estimate has none. */
+static double p20_of(const struct bench_row *row)
 {
-    const cJSON *solution;
+    return row->timing && row->timing->p20_us > 0 ? row->timing->p20_us : row->us;
+}
 
-    cJSON_ArrayForEach (solution, canvas->solutions) {
-        const cJSON *row = summary_row(solution, canvas->chart->stations[station].size);
-        double time = row_limit(row);
+static double p80_of(const struct bench_row *row)
+{
+    return row->timing && row->timing->p80_us > 0 ? row->timing->p80_us : row->us;
+}
 
-        if (time > 0)
-            return value_of(canvas->chart, station, time);
+static double limit_at(const struct chart *chart, size_t station)
+{
+    for (size_t i = 0; i < chart->summary->solution_count; i++) {
+        const struct bench_row *row = row_at(chart, i, station);
+
+        if (row && row->throughput->limit_us > 0)
+            return value_of(chart, station, row->throughput->limit_us);
     }
     return 0;
 }
@@ -86,14 +88,14 @@ static void fit_values(struct canvas *canvas)
     struct scale *y = &canvas->y;
 
     for (size_t i = 0; i < chart->count; i++) {
-        const cJSON *solution;
+        include_value(&limits, limit_at(chart, i));
+        for (size_t solution = 0; solution < chart->summary->solution_count; solution++) {
+            const struct bench_row *row = row_at(chart, solution, i);
 
-        include_value(&limits, limit_at(canvas, i));
-        cJSON_ArrayForEach (solution, canvas->solutions) {
-            const cJSON *row = summary_row(solution, chart->stations[i].size);
-
-            include_value(y, value_in(chart, i, row, "p20_us"));
-            include_value(y, value_in(chart, i, row, "p80_us"));
+            if (row) {
+                include_value(y, value_of(chart, i, p20_of(row)));
+                include_value(y, value_of(chart, i, p80_of(row)));
+            }
         }
     }
 
@@ -147,72 +149,76 @@ static void add_x_ticks(const struct canvas *canvas, cJSON *view)
     }
 }
 
-static void add_limit(const struct canvas *canvas, cJSON *view)
+static bool add_limit(const struct canvas *canvas, cJSON *view)
 {
     cJSON *points = cJSON_AddArrayToObject(view, "limit");
+    size_t count = 0;
+    double y = 0;
 
     for (size_t i = 0; i < canvas->chart->count; i++) {
-        double limit = limit_at(canvas, i);
+        double limit = limit_at(canvas->chart, i);
         if (limit <= 0)
             continue;
 
+        y = scale_place(&canvas->y, limit);
+        count++;
+
         cJSON *point = json_append_object(points);
         json_add_number(point, "x", scale_place(&canvas->x, canvas->chart->stations[i].x));
-        json_add_number(point, "y", scale_place(&canvas->y, limit));
+        json_add_number(point, "y", y);
     }
 
     /* One point makes no line. */
-    if (cJSON_GetArraySize(points) == 1)
-        json_add_number(view, "level", json_number(points->child, "y", 0));
+    if (count == 1)
+        json_add_number(view, "level", y);
+    return count > 0;
 }
 
-static char *describe_point(const cJSON *row, double value)
+static char *describe_point(const struct bench_row *row, double value)
 {
-    AUTO_FREE char *sizes = display_sizes(json_member(row, "sizes"));
+    AUTO_FREE char *sizes = display_sizes(row->sizes);
     const char *doubts = row_doubts(row);
 
     return xformat("%s: %s%s%s", sizes, figure_label(value).text, doubts[0] ? ", " : "", doubts);
 }
 
-static void add_line(const struct canvas *canvas, int index, cJSON *line)
+static void add_line(const struct canvas *canvas, size_t index, cJSON *line)
 {
     const struct chart *chart = canvas->chart;
-    const cJSON *solution = cJSON_GetArrayItem(canvas->solutions, index);
-    int total = cJSON_GetArraySize(canvas->solutions);
-    double gap = chart->count == 1 ? fmin(SPREAD, (double)(RIGHT - LEFT) / (total + 1)) : 0;
+    double total = (double)chart->summary->solution_count;
+    double gap = chart->count == 1 ? fmin(SPREAD, (RIGHT - LEFT) / (total + 1)) : 0;
     cJSON *points = cJSON_AddArrayToObject(line, "points");
     cJSON *backwards = cJSON_AddArrayToObject(line, "backwards");
 
     chart_add_style(line, index);
-    json_add_string(line, "name", json_string(solution, "name", ""));
+    json_add_string(line, "name", chart->summary->solutions[index].name);
 
     for (size_t i = 0; i < chart->count; i++) {
-        const cJSON *row = summary_row(solution, chart->stations[i].size);
-        double value = value_of(chart, i, row_time(row));
+        const struct bench_row *row = row_at(chart, index, i);
+        double value = row ? value_of(chart, i, row->us) : 0;
         if (value <= 0)
             continue;
 
         cJSON *point = json_append_object(points);
         json_add_number(point, "x",
                         scale_place(&canvas->x, chart->stations[i].x) +
-                            round(gap * (index - (total - 1) / 2.0)));
+                            round(gap * ((double)index - (total - 1) / 2)));
         json_add_number(point, "y", scale_place(&canvas->y, value));
-        json_add_number(point, "p20", scale_place(&canvas->y, value_in(chart, i, row, "p20_us")));
-        json_add_number(point, "p80", scale_place(&canvas->y, value_in(chart, i, row, "p80_us")));
+        json_add_number(point, "p20", scale_place(&canvas->y, value_of(chart, i, p20_of(row))));
+        json_add_number(point, "p80", scale_place(&canvas->y, value_of(chart, i, p80_of(row))));
         json_add_string(point, "doubts", row_doubts(row));
         display_add(point, "description", describe_point(row, value));
         cJSON_InsertItemInArray(backwards, 0, cJSON_Duplicate(point, true));
     }
 }
 
-void chart_draw(const struct chart *chart, cJSON *view)
+bool chart_draw(const struct chart *chart, cJSON *view)
 {
     struct canvas canvas = {
         .chart = chart,
-        .solutions = json_member(chart->summary, "solutions"),
         .x = {chart->logarithmic, chart->stations[0].x, chart->stations[chart->count - 1].x,
               LEFT + INSET, RIGHT - INSET},
-        .y = {!chart->work, INFINITY, 0, BOTTOM, TOP},
+        .y = {chart->quantity == QUANTITY_TIME, INFINITY, 0, BOTTOM, TOP},
     };
 
     json_add_number(view, "left", LEFT);
@@ -224,9 +230,9 @@ void chart_draw(const struct chart *chart, cJSON *view)
     fit_values(&canvas);
     add_y_ticks(&canvas, view);
     add_x_ticks(&canvas, view);
-    add_limit(&canvas, view);
 
     cJSON *lines = cJSON_AddArrayToObject(view, "lines");
-    for (int i = 0; i < cJSON_GetArraySize(canvas.solutions); i++)
+    for (size_t i = 0; i < chart->summary->solution_count; i++)
         add_line(&canvas, i, json_append_object(lines));
+    return add_limit(&canvas, view);
 }

@@ -1,7 +1,7 @@
 /* One chart of a benchmark's plot, as the values that plot.svg draws it from. */
 #pragma once
 
-#include "base/json.h"
+#include "cli/bench/summary.h"
 
 /* With its labels. */
 #define CHART_WIDTH 520
@@ -9,23 +9,29 @@
 
 /* One size, on the horizontal axis. */
 struct station {
-    int size; /* its index in the summary */
+    size_t size; /* its index in the summary */
     double x;
     char *label;
 };
 
+/* What the vertical axis shows. */
+enum quantity {
+    QUANTITY_TIME,
+    QUANTITY_BYTE_RATE,
+    QUANTITY_FLOP_RATE,
+};
+
 struct chart {
-    const cJSON *summary;
+    const struct summary *summary;
     const struct station *stations; /* from left to right */
     size_t count;
     bool logarithmic; /* the horizontal axis */
-
-    /* NULL plots the time. "bytes" or "flops" plots that work over the time. */
-    const char *work;
+    enum quantity quantity;
 };
 
-/* Adds "left", "right", "top", "bottom", "middle", "x_ticks", "y_ticks", "limit" and "lines". */
-void chart_draw(const struct chart *chart, cJSON *view);
+/* Adds "left", "right", "top", "bottom", "middle", "x_ticks", "y_ticks", "limit" and "lines".
+ * True if it has drawn the limit. */
+bool chart_draw(const struct chart *chart, cJSON *view);
 
 /* Adds the "colour" and the "dashes" of the solution of this index. */
-void chart_add_style(cJSON *view, int solution);
+void chart_add_style(cJSON *view, size_t solution);

@@ -21,30 +21,30 @@
 
 /* Room for the largest size is taken before the first case runs, and how much the device can spare
  * shows only then. So a grading that cannot start is tried again without that size. */
-static cJSON *grade(struct grader *grader, struct plan *plan, const char *name, const char *source)
+static struct result *grade(struct grader *grader, struct plan *plan, const char *name,
+                            const char *source)
 {
     AUTO_FREE char *file_name = source_display_name(name);
 
     for (;;) {
         struct problem problem = plan_problem(plan);
         struct job job = {&problem, source, file_name};
-        AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(name));
-        cJSON *result = result_to_json(graded);
-        bool never_started = report_exit_status(result) == EXIT_JUDGE_FAILED &&
-                             cJSON_GetArraySize(json_member(result, "cases")) == 0;
+        struct result *result = grader_run(grader, &job, local_progress(name));
+        bool never_started = result->verdict == VERDICT_JUDGE_ERROR && result->case_count == 0;
 
         free(problem.cases);
         status_clear();
         if (!never_started || !plan_drop_largest(plan))
             return result;
-        cJSON_Delete(result);
+        result_free(result);
     }
 }
 
-static cJSON *grade_all(struct grader *grader, struct plan *plan, const struct entrants *entrants)
+static void grade_all(struct grader *grader, struct plan *plan, const struct entrants *entrants,
+                      struct summary *out)
 {
     char *names[COUNT_OF(entrants->paths)];
-    cJSON *results[COUNT_OF(entrants->paths)];
+    struct result *results[COUNT_OF(entrants->paths)];
     size_t count = entrants->count;
 
     for (size_t i = 0; i < count; i++) {
@@ -52,79 +52,76 @@ static cJSON *grade_all(struct grader *grader, struct plan *plan, const struct e
         results[i] = grade(grader, plan, names[i], entrants->sources[i]);
     }
 
-    cJSON *summary = plan_describe(plan);
-    for (size_t i = 0; i < count; i++) {
-        summary_add(summary, names[i], entrants->paths[i], results[i]);
-        cJSON_Delete(results[i]);
-        free(names[i]);
-    }
-    summary_compare(summary, (int)entrants->baseline);
-    return summary;
+    *out = plan_summarize(plan);
+    for (size_t i = 0; i < count; i++)
+        summary_add(out, names[i], entrants->paths[i], results[i]);
+    summary_compare(out, entrants->baseline);
 }
 
 /* Its verdict if it failed, and any doubt that the judge has of its times. */
-static void print_remarks(const cJSON *solution)
+static void print_remarks(const struct solution *solution)
 {
-    const char *name = json_string(solution, "name", "");
-    AUTO_JSON cJSON *view = display_result(solution, name);
-    const cJSON *diagnostic;
+    const struct result *result = solution->result;
+    AUTO_FREE char *headline = display_headline(result);
 
-    if (report_exit_status(solution) != EXIT_DONE) {
-        print(STYLE_BAD, "\n%s: %s\n", name, json_string(view, "title", ""));
-        print_indented(json_string(view, "message", ""));
+    if (result->verdict != VERDICT_ACCEPTED) {
+        print(STYLE_BAD, "\n%s: %s\n", solution->name, headline);
+        print_indented(result->message);
     }
 
-    cJSON_ArrayForEach (diagnostic, json_member(solution, "diagnostics")) {
-        if (json_string_is(diagnostic, "kind", "timing"))
-            print(STYLE_NOTICE, "\n%s: %s\n", name, json_string(diagnostic, "message", ""));
+    for (size_t i = 0; i < result->diagnostic_count; i++) {
+        if (string_equal(result->diagnostics[i].kind, "timing"))
+            print(STYLE_NOTICE, "\n%s: %s\n", solution->name, result->diagnostics[i].message);
     }
 }
 
-static void print_summary(const cJSON *summary)
+static void print_summary(const struct summary *summary)
 {
-    const char *fallback = json_string(json_member(summary, "device"), "fallback", NULL);
+    const char *fallback = summary_device(summary)->fallback;
+    const struct estimate *estimate = summary_estimate(summary);
     AUTO_FREE char *table = table_text(summary);
-    AUTO_FREE char *device = summary_device(summary);
-    AUTO_FREE char *caveat = speed_caveat(summary_estimate(summary));
+    AUTO_FREE char *device = summary_describe_device(summary);
+    AUTO_FREE char *caveat = estimate ? speed_caveat(estimate) : NULL;
     int headings = (int)strcspn(table, "\n");
-    const cJSON *entry;
 
-    print(STYLE_BOLD, "%s on %s\n", json_string(summary, "problem", ""), device);
-    if (summary_estimate(summary))
+    print(STYLE_BOLD, "%s on %s\n", summary->problem, device);
+    if (caveat)
         print(STYLE_PLAIN, "%s\n", caveat);
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
 
     if (table[0]) {
-        print(STYLE_PLAIN, "The baseline is %s.\n\n", json_string(summary, "baseline", ""));
+        print(STYLE_PLAIN, "The baseline is %s.\n\n", summary->solutions[summary->baseline].name);
         print(STYLE_FAINT, "%.*s", headings, table);
         print(STYLE_PLAIN, "%s", table + headings);
     }
 
-    cJSON_ArrayForEach (entry, json_member(summary, "solutions"))
-        print_remarks(entry);
+    for (size_t i = 0; i < summary->solution_count; i++)
+        print_remarks(&summary->solutions[i]);
 
-    if (cJSON_GetArraySize(json_member(summary, "skipped")) > 0)
+    if (summary->skipped_count > 0)
         print(STYLE_PLAIN, "\n");
-    cJSON_ArrayForEach (entry, json_member(summary, "skipped")) {
-        AUTO_FREE char *sizes = display_sizes(json_member(entry, "sizes"));
+    for (size_t i = 0; i < summary->skipped_count; i++) {
+        AUTO_FREE char *sizes = display_sizes(&summary->skipped[i].sizes);
 
-        print(STYLE_NOTICE, "Left out %s: %s.\n", sizes, json_string(entry, "reason", ""));
+        print(STYLE_NOTICE, "Left out %s: %s.\n", sizes, summary->skipped[i].reason);
     }
 }
 
-static void report(struct invocation *invocation, const cJSON *summary, const char *prefix)
+static void report(struct invocation *invocation, const struct summary *summary, const char *prefix)
 {
     struct error err;
     const char *verb = files_exist(prefix) ? "Replaced" : "Wrote";
     bool written = files_write(prefix, summary, &err);
-    const cJSON *solution;
 
-    cJSON_ArrayForEach (solution, json_member(summary, "solutions"))
-        invocation->status = MAX(invocation->status, report_exit_status(solution));
+    for (size_t i = 0; i < summary->solution_count; i++)
+        invocation->status =
+            MAX(invocation->status, report_exit_status(summary->solutions[i].result));
 
     if (option_given(invocation, OPTION_JSON)) {
-        print_json(summary);
+        AUTO_JSON cJSON *json = summary_to_json(summary);
+
+        print_json(json);
     } else {
         print_summary(summary);
         if (written)
@@ -158,10 +155,12 @@ bool command_bench(struct invocation *invocation, struct error *err)
         return false;
 
     bool planned = plan_choose_sizes(&plan, grader_device(grader), err);
-    AUTO_JSON cJSON *summary = planned ? grade_all(grader, &plan, &entrants) : NULL;
+    AUTO_SUMMARY struct summary summary = {0};
 
+    if (planned)
+        grade_all(grader, &plan, &entrants, &summary);
     grader_destroy(grader);
     if (planned)
-        report(invocation, summary, prefix);
+        report(invocation, &summary, prefix);
     return planned;
 }

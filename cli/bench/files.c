@@ -64,10 +64,11 @@ bool files_exist(const char *prefix)
     return false;
 }
 
-bool files_write(const char *prefix, const cJSON *summary, struct error *err)
+bool files_write(const char *prefix, const struct summary *summary, struct error *err)
 {
     AUTO_FREE char *csv = table_csv(summary);
-    AUTO_FREE char *line = json_print(summary);
+    AUTO_JSON cJSON *written = summary_to_json(summary);
+    AUTO_FREE char *line = json_print(written);
     AUTO_FREE char *json = xformat("%s\n", line);
     AUTO_TEXT struct text svg = {0};
 

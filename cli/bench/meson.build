@@ -8,6 +8,7 @@ cli_library_sources += files(
   'plot.c',
   'scale.c',
   'summary.c',
+  'summary_json.c',
   'sweep.c',
   'table.c',
   'table_csv.c',

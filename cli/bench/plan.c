@@ -1,6 +1,6 @@
 #include "cli/bench/plan.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -151,9 +151,8 @@ struct problem plan_problem(const struct plan *plan)
 }
 
 /* The names of the sweep that has the most values. */
-static void add_axis(cJSON *description, const struct plan *plan)
+static void add_axis(struct summary *summary, const struct plan *plan)
 {
-    cJSON *names = cJSON_AddArrayToObject(description, "axis");
     const struct sweep *longest = NULL;
 
     for (size_t i = 0; i < plan->sweep_count; i++) {
@@ -163,36 +162,27 @@ static void add_axis(cJSON *description, const struct plan *plan)
     for (size_t i = 0; longest && i < longest->parameter_count; i++) {
         const char *name = plan->problem->signature.parameters[longest->parameters[i]].name;
 
-        cJSON_AddItemToArray(names, cJSON_CreateString(name));
+        *APPEND(summary->axis, summary->axis_count) = name;
     }
 }
 
-cJSON *plan_describe(const struct plan *plan)
+struct summary plan_summarize(const struct plan *plan)
 {
-    cJSON *description = cJSON_CreateObject();
+    struct summary summary = {plan->problem->id};
 
-    json_add_string(description, "problem", plan->problem->id);
-    add_axis(description, plan);
-
-    cJSON *sizes = cJSON_AddArrayToObject(description, "sizes");
-    cJSON *skipped = cJSON_AddArrayToObject(description, "skipped");
-
+    add_axis(&summary, plan);
     for (size_t i = 0; i < plan->count; i++) {
         const struct planned_size *size = &plan->sizes[i];
-        cJSON *entry = json_append_object(i < plan->runnable ? sizes : skipped);
-
         struct sizes scalars = case_sizes(plan->problem, &size->ranked);
-        cJSON_AddItemToObject(entry, "sizes", sizes_to_json(&scalars));
-        if (i < plan->runnable) {
-            json_add_number(entry, "bytes", size->ranked.bytes);
-            json_add_number(entry, "flops", size->ranked.flops);
-        } else {
-            AUTO_FREE char *reason = explain_skip(plan, size);
 
-            json_add_string(entry, "reason", reason);
-        }
+        if (i < plan->runnable)
+            *APPEND(summary.sizes, summary.size_count) =
+                (struct bench_size){scalars, size->ranked.bytes, size->ranked.flops};
+        else
+            *APPEND(summary.skipped, summary.skipped_count) =
+                (struct skipped_size){scalars, explain_skip(plan, size)};
     }
-    return description;
+    return summary;
 }
 
 void plan_free(struct plan *plan)

@@ -1,6 +1,7 @@
 /* The sizes that a benchmark runs. */
 #pragma once
 
+#include "cli/bench/summary.h"
 #include "cli/bench/sweep.h"
 #include "runner/problem/spec.h"
 
@@ -28,8 +29,8 @@ bool plan_drop_largest(struct plan *plan);
 /* The problem, ranked on the runnable sizes. Its `cases` are the caller's to free. */
 struct problem plan_problem(const struct plan *plan);
 
-/* {"problem", "axis", "sizes", "skipped"}, as docs/bench.md has them. */
-cJSON *plan_describe(const struct plan *plan);
+/* A summary with the axis and the sizes, and no solutions yet. */
+struct summary plan_summarize(const struct plan *plan);
 
 void plan_free(struct plan *plan);
 

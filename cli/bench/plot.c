@@ -4,8 +4,6 @@
 #include "cli/bench/chart.h"
 #include "cli/bench/name.h"
 #include "cli/bench/scale.h"
-#include "cli/bench/summary.h"
-#include "runner/core/verdict.h"
 #include "server/display/display.h"
 #include "server/display/speed.h"
 #include "server/http/template.h"
@@ -17,38 +15,44 @@
 extern const struct embedded_file cli_files[];
 
 struct plot {
-    const cJSON *summary;
-    const cJSON *sizes;
-    const cJSON *axis;
-    const char *work; /* of the chart of the rate; NULL if there is none */
-    cJSON *view;
+    const struct summary *summary;
+    enum quantity rate; /* of the chart beside that of the time; QUANTITY_TIME if there is none */
+    cJSON *charts;
+    bool has_limit;
     int height; /* so far */
 };
 
-static const cJSON *scalars_at(const struct plot *plot, int size)
+static bool is_on_axis(const struct summary *summary, const char *name)
 {
-    return json_member(cJSON_GetArrayItem(plot->sizes, size), "sizes");
+    for (size_t i = 0; i < summary->axis_count; i++) {
+        if (string_equal(summary->axis[i], name))
+            return true;
+    }
+    return false;
 }
 
 /* The scalars that are not on the axis, in words. Sizes that agree in them share their charts. */
-static char *group_of(const struct plot *plot, int size)
+static char *group_of(const struct summary *summary, size_t size)
 {
-    AUTO_JSON cJSON *others =
-        plot->axis->child ? cJSON_Duplicate(scalars_at(plot, size), true) : NULL;
-    const cJSON *name;
+    const struct sizes *all = &summary->sizes[size].sizes;
+    struct sizes others = {0};
 
-    cJSON_ArrayForEach (name, plot->axis)
-        cJSON_DeleteItemFromObjectCaseSensitive(others, name->valuestring);
-    return display_sizes(others);
+    for (size_t i = 0; i < all->count && summary->axis_count > 0; i++) {
+        if (!is_on_axis(summary, all->items[i].name))
+            sizes_add(&others, all->items[i].name, all->items[i].value);
+    }
+    return display_sizes(&others);
 }
 
 /* With no axis, the problem's ranked sizes simply stand in a row. */
-static struct station station_of(const struct plot *plot, int size)
+static struct station station_of(const struct summary *summary, size_t size)
 {
-    if (!plot->axis->child)
-        return (struct station){size, size, display_sizes(scalars_at(plot, size))};
+    const struct sizes *scalars = &summary->sizes[size].sizes;
 
-    double x = json_number(scalars_at(plot, size), plot->axis->child->valuestring, 0);
+    if (summary->axis_count == 0)
+        return (struct station){size, (double)size, display_sizes(scalars)};
+
+    double x = sizes_find(scalars, summary->axis[0])->value;
     return (struct station){size, x, xstrdup(tick_label(x).text)};
 }
 
@@ -64,48 +68,39 @@ static const char *quantity_of(const struct chart *chart)
 {
     bool emulated = summary_is_emulated(chart->summary);
 
-    if (!chart->work)
+    if (chart->quantity == QUANTITY_TIME)
         return emulated ? "Modelled time, µs" : "Time, µs";
-    if (string_equal(chart->work, "bytes"))
+    if (chart->quantity == QUANTITY_BYTE_RATE)
         return emulated ? "Modelled GB/s" : "GB/s";
     return emulated ? "Modelled GFLOP/s" : "GFLOP/s";
 }
 
 static void add_chart(struct plot *plot, const struct chart *chart, const char *group)
 {
-    cJSON *charts = cJSON_GetObjectItemCaseSensitive(plot->view, "charts");
-    cJSON *view = json_append_object(charts);
-    struct text axis = {0};
-    const cJSON *name;
+    cJSON *view = json_append_object(plot->charts);
 
-    cJSON_ArrayForEach (name, plot->axis)
-        text_format(&axis, "%s%s", axis.length ? " = " : "", name->valuestring);
-    display_add(view, "axis", text_take(&axis));
-
-    json_add_number(view, "id", cJSON_GetArraySize(charts));
-    json_add_number(view, "x", chart->work ? CHART_WIDTH : 0);
+    display_add(view, "axis", string_join(plot->summary->axis, plot->summary->axis_count, " = "));
+    json_add_number(view, "id", cJSON_GetArraySize(plot->charts));
+    json_add_number(view, "x", chart->quantity == QUANTITY_TIME ? 0 : CHART_WIDTH);
     json_add_number(view, "y", plot->height);
     json_add_string(view, "quantity", quantity_of(chart));
     json_add_string(view, "group", group);
-    chart_draw(chart, view);
-
-    if (json_member(view, "limit")->child && !json_member(plot->view, "has_limit"))
-        cJSON_AddTrueToObject(plot->view, "has_limit");
+    plot->has_limit |= chart_draw(chart, view);
 }
 
 /* The charts of the size `first` and of the later ones in its group, which are marked as drawn. */
-static void add_group(struct plot *plot, int first, bool *drawn)
+static void add_group(struct plot *plot, size_t first, bool *drawn)
 {
-    int total = cJSON_GetArraySize(plot->sizes);
-    AUTO_FREE struct station *stations = xcalloc((size_t)total, sizeof *stations);
-    AUTO_FREE char *group = group_of(plot, first);
-    struct chart chart = {plot->summary, stations};
+    const struct summary *summary = plot->summary;
+    AUTO_FREE struct station *stations = xcalloc(summary->size_count, sizeof *stations);
+    AUTO_FREE char *group = group_of(summary, first);
+    struct chart chart = {summary, stations};
 
-    for (int size = first; size < total; size++) {
-        AUTO_FREE char *other = group_of(plot, size);
+    for (size_t size = first; size < summary->size_count; size++) {
+        AUTO_FREE char *other = group_of(summary, size);
 
         if (string_equal(other, group)) {
-            stations[chart.count++] = station_of(plot, size);
+            stations[chart.count++] = station_of(summary, size);
             drawn[size] = true;
         }
     }
@@ -113,8 +108,8 @@ static void add_group(struct plot *plot, int first, bool *drawn)
     chart.logarithmic = stations[0].x > 0;
 
     add_chart(plot, &chart, group);
-    chart.work = plot->work;
-    if (chart.work)
+    chart.quantity = plot->rate;
+    if (chart.quantity != QUANTITY_TIME)
         add_chart(plot, &chart, group);
 
     plot->height += CHART_HEIGHT;
@@ -122,77 +117,70 @@ static void add_group(struct plot *plot, int first, bool *drawn)
         free(stations[i].label);
 }
 
-/* The work that bounds the largest size: "bytes", "flops", or NULL if the problem gives neither. */
-static const char *choose_work(const cJSON *summary, const cJSON *sizes)
+/* That of the work which bounds the largest size; QUANTITY_TIME if the problem gives no work. */
+static enum quantity choose_rate(const struct summary *summary)
 {
-    const cJSON *largest = cJSON_GetArrayItem(sizes, cJSON_GetArraySize(sizes) - 1);
-    const char *bound = "";
-    const cJSON *solution;
-    int furthest = 0;
+    const struct bench_size *largest = &summary->sizes[summary->size_count - 1];
+    enum bound bound = BOUND_UNKNOWN;
+    size_t furthest = 0;
 
-    cJSON_ArrayForEach (solution, json_member(summary, "solutions")) {
-        for (; summary_row(solution, furthest); furthest++)
-            bound = json_string(summary_row(solution, furthest), "bound", "");
+    for (size_t i = 0; i < summary->solution_count; i++) {
+        for (; furthest < summary->solutions[i].row_count; furthest++)
+            bound = summary->solutions[i].rows[furthest].throughput->bound;
     }
 
-    if (json_number(largest, "bytes", 0) > 0 && !string_equal(bound, "compute"))
-        return "bytes";
-    return json_number(largest, "flops", 0) > 0 ? "flops" : NULL;
+    if (largest->bytes > 0 && bound != BOUND_COMPUTE)
+        return QUANTITY_BYTE_RATE;
+    return largest->flops > 0 ? QUANTITY_FLOP_RATE : QUANTITY_TIME;
 }
 
-static void add_legend(struct plot *plot)
+static void add_legend(struct plot *plot, cJSON *view)
 {
-    cJSON *legend = cJSON_AddArrayToObject(plot->view, "legend");
-    const cJSON *solution;
+    cJSON *legend = cJSON_AddArrayToObject(view, "legend");
     bool has_doubts = false;
-    int index = 0;
 
-    cJSON_ArrayForEach (solution, json_member(plot->summary, "solutions")) {
-        const char *verdict = json_string(solution, "verdict", "");
+    for (size_t i = 0; i < plot->summary->solution_count; i++) {
+        const struct solution *solution = &plot->summary->solutions[i];
         cJSON *entry = json_append_object(legend);
-        const cJSON *row;
 
-        chart_add_style(entry, index++);
+        chart_add_style(entry, i);
         json_add_number(entry, "y", plot->height);
-        display_add(entry, "name", name_shorten(json_string(solution, "name", ""), NAME_WIDTH));
-        if (!string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
-            json_add_string(entry, "failure", verdict_title(verdict));
+        display_add(entry, "name", name_shorten(solution->name, NAME_WIDTH));
+        if (solution->result->verdict != VERDICT_ACCEPTED)
+            display_add(entry, "failure", display_headline(solution->result));
         plot->height += LEGEND_LINE;
 
-        cJSON_ArrayForEach (row, json_member(solution, "rows"))
-            has_doubts |= row_doubts(row)[0] != '\0';
+        for (size_t size = 0; size < solution->row_count; size++)
+            has_doubts |= row_doubts(&solution->rows[size])[0] != '\0';
     }
 
-    cJSON_AddBoolToObject(plot->view, "has_doubts", has_doubts);
-    json_add_number(plot->view, "limit_y", plot->height);
-    plot->height += json_member(plot->view, "has_limit") ? 2 * LEGEND_LINE : LEGEND_LINE;
+    cJSON_AddBoolToObject(view, "has_doubts", has_doubts);
+    cJSON_AddBoolToObject(view, "has_limit", plot->has_limit);
+    json_add_number(view, "limit_y", plot->height);
+    plot->height += plot->has_limit ? 2 * LEGEND_LINE : LEGEND_LINE;
 }
 
-bool plot_render(const cJSON *summary, struct text *out, struct error *err)
+bool plot_render(const struct summary *summary, struct text *out, struct error *err)
 {
     AUTO_JSON cJSON *view = cJSON_CreateObject();
-    const cJSON *sizes = json_member(summary, "sizes");
-    struct plot plot = {
-        summary, sizes,          json_member(summary, "axis"), choose_work(summary, sizes),
-        view,    HEADING_HEIGHT,
-    };
-    AUTO_FREE bool *drawn = xcalloc((size_t)cJSON_GetArraySize(sizes), sizeof *drawn);
+    AUTO_FREE bool *drawn = xcalloc(summary->size_count, sizeof *drawn);
+    struct plot plot = {summary, choose_rate(summary), cJSON_AddArrayToObject(view, "charts"),
+                        .height = HEADING_HEIGHT};
 
-    json_add_string(view, "problem", json_string(summary, "problem", ""));
-    display_add(view, "device", summary_device(summary));
+    json_add_string(view, "problem", summary->problem);
+    display_add(view, "device", summary_describe_device(summary));
     if (summary_estimate(summary))
         display_add(view, "caveat", speed_caveat(summary_estimate(summary)));
     cJSON_AddBoolToObject(view, "emulated", summary_is_emulated(summary));
 
-    cJSON_AddArrayToObject(view, "charts");
-    for (int size = 0; size < cJSON_GetArraySize(sizes); size++) {
+    for (size_t size = 0; size < summary->size_count; size++) {
         if (!drawn[size])
             add_group(&plot, size, drawn);
     }
-    add_legend(&plot);
+    add_legend(&plot, view);
 
     /* One chart alone is too narrow for the headings. */
-    json_add_number(view, "width", (plot.work ? 2 : 1.8) * CHART_WIDTH);
+    json_add_number(view, "width", (plot.rate == QUANTITY_TIME ? 1.8 : 2) * CHART_WIDTH);
     json_add_number(view, "height", plot.height);
     return template_render(cli_files, "bench/plot.svg", view, out, err);
 }

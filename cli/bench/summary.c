@@ -1,182 +1,146 @@
 #include "cli/bench/summary.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/rounding.h"
+#include "server/display/display.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define MODELLED_PREFIX "modelled_"
-
-/* Unless `to` has the member already, or `from` lacks it. */
-static void copy_member(cJSON *to, const cJSON *from, const char *key)
+/* 0 if either is unknown. */
+static double ratio(double amount, double time)
 {
-    if (json_member(from, key) && !json_member(to, key))
-        cJSON_AddItemToObject(to, key, cJSON_Duplicate(json_member(from, key), true));
+    return amount > 0 && time > 0 ? four_figures(amount / time) : 0;
 }
 
-static void add_ratio(cJSON *row, const char *key, double amount, double time)
+static struct bench_row measured_row(const struct result_timing *timing)
 {
-    if (amount > 0 && time > 0)
-        json_add_number(row, key, four_figures(amount / time));
-}
-
-/* What the leaderboard ranks by. */
-static double row_score(const cJSON *row)
-{
-    return json_number(row, "median_us", json_number(row, "cycles", 0));
+    return (struct bench_row){
+        .sizes = &timing->sizes,
+        .us = timing->median_us,
+        .throughput = &timing->throughput,
+        .score = timing->median_us,
+        .timing = timing,
+    };
 }
 
 /* The emulator checks a problem's own ranked size, but models the GPU's. The figures are of the
- * latter, so it takes the other's place in the row and in the list of sizes. */
-static void adopt_modelled_size(cJSON *row, cJSON *size)
+ * latter, so it takes the other's place in the list of sizes. */
+static void adopt_modelled_size(struct bench_size *size, const struct estimate *estimate)
 {
-    const cJSON *estimate = json_member(row, "estimate");
-    const cJSON *sizes = json_member(estimate, "sizes");
-    double nanoseconds = 1e3 * json_number(estimate, "us", 0);
+    double nanoseconds = 1e3 * estimate->us;
 
-    if (!sizes)
+    if (sizes_equal(&size->sizes, &estimate->sizes))
         return;
 
-    json_set(row, "sizes", cJSON_Duplicate(sizes, true));
-    if (cJSON_Compare(sizes, json_member(size, "sizes"), true))
-        return;
-
-    double bytes = four_figures(json_number(estimate, "gb_per_s", 0) * nanoseconds);
-    double flops = four_figures(json_number(estimate, "gflop_per_s", 0) * nanoseconds);
-
-    cJSON_AddItemToObject(size, "checked_at", cJSON_Duplicate(json_member(size, "sizes"), true));
-    json_set(size, "sizes", cJSON_Duplicate(sizes, true));
-    json_set(size, "bytes", json_create_number(bytes));
-    json_set(size, "flops", json_create_number(flops));
+    size->is_modelled_elsewhere = true;
+    size->checked_at = size->sizes;
+    size->sizes = estimate->sizes;
+    size->bytes = four_figures(estimate->throughput.gb_per_s * nanoseconds);
+    size->flops = four_figures(estimate->throughput.gflop_per_s * nanoseconds);
 }
 
-/* What a GPU's timing comes with, in cycles. */
-static void add_modelled_rates(cJSON *row, const cJSON *size)
+static struct bench_row modelled_row(const struct modelled_size *modelled,
+                                     const struct bench_size *size)
 {
-    const cJSON *estimate = json_member(row, "estimate");
-    double cycles = row_score(row);
+    const struct estimate *estimate = modelled->estimate;
 
-    /* A result's two decimals are too few for a small size. */
-    if (json_member(estimate, "limit_us")) {
-        cJSON_DeleteItemFromObjectCaseSensitive(row, "limit_cycles");
-        add_ratio(row, "limit_cycles", cycles * json_number(estimate, "limit_us", 0),
-                  json_number(estimate, "us", 0));
-    }
-    add_ratio(row, "bytes_per_cycle", json_number(size, "bytes", 0), cycles);
-    add_ratio(row, "flops_per_cycle", json_number(size, "flops", 0), cycles);
-    copy_member(row, estimate, "share_of_limit");
-    copy_member(row, estimate, "bound");
+    return (struct bench_row){
+        .sizes = &estimate->sizes,
+        .us = estimate->us,
+        .throughput = &estimate->throughput,
+        .score = modelled->cycles,
+        .estimate = estimate,
+
+        /* The result's own has two decimals, which are too few for a small size. */
+        .limit_cycles = ratio(modelled->cycles * estimate->throughput.limit_us, estimate->us),
+        .bytes_per_cycle = ratio(size->bytes, modelled->cycles),
+        .flops_per_cycle = ratio(size->flops, modelled->cycles),
+    };
 }
 
-void summary_add(cJSON *summary, const char *name, const char *path, const cJSON *result)
+void summary_add(struct summary *summary, char *name, const char *path, struct result *result)
 {
-    copy_member(summary, result, "problem_version");
-    copy_member(summary, result, "device");
-    copy_member(summary, result, "toolkit");
+    struct solution *solution = APPEND(summary->solutions, summary->solution_count);
 
-    cJSON *solutions = cJSON_GetObjectItemCaseSensitive(summary, "solutions");
-    cJSON *solution =
-        json_append_object(solutions ? solutions : cJSON_AddArrayToObject(summary, "solutions"));
+    *solution = (struct solution){name, path, result};
+    for (size_t i = 0; i < result->timing_count; i++)
+        *APPEND(solution->rows, solution->row_count) = measured_row(&result->timings[i]);
 
-    json_add_string(solution, "name", name);
-    json_add_string(solution, "file", path);
-    copy_member(solution, result, "verdict");
-    copy_member(solution, result, "message");
-    copy_member(solution, result, "diagnostics");
-
-    bool emulated = summary_is_emulated(summary);
-    cJSON *rows = cJSON_AddArrayToObject(solution, "rows");
-    const cJSON *measured = json_member(result, emulated ? "modelled" : "timings");
-
-    for (int i = 0; i < cJSON_GetArraySize(measured); i++) {
-        cJSON *row = cJSON_Duplicate(cJSON_GetArrayItem(measured, i), true);
-        cJSON *size = cJSON_GetArrayItem(json_member(summary, "sizes"), i);
-
-        if (emulated) {
-            adopt_modelled_size(row, size);
-            add_modelled_rates(row, size);
-        }
-        cJSON_AddItemToArray(rows, row);
+    for (size_t i = 0; i < result->modelled_count && i < summary->size_count; i++) {
+        adopt_modelled_size(&summary->sizes[i], result->modelled[i].estimate);
+        *APPEND(solution->rows, solution->row_count) =
+            modelled_row(&result->modelled[i], &summary->sizes[i]);
     }
 }
 
-void summary_compare(cJSON *summary, int baseline)
+void summary_compare(struct summary *summary, size_t baseline)
 {
-    const cJSON *solutions = json_member(summary, "solutions");
-    const cJSON *base = cJSON_GetArrayItem(solutions, baseline);
-    const cJSON *solution;
+    const struct solution *base = &summary->solutions[baseline];
 
-    json_add_string(summary, "baseline", json_string(base, "name", ""));
-    cJSON_ArrayForEach (solution, solutions) {
-        int size = 0;
-        cJSON *row;
+    summary->baseline = baseline;
+    for (size_t i = 0; i < summary->solution_count; i++) {
+        struct solution *solution = &summary->solutions[i];
 
-        cJSON_ArrayForEach (row, json_member(solution, "rows"))
-            add_ratio(row, "speedup", row_score(summary_row(base, size++)), row_score(row));
+        for (size_t size = 0; size < solution->row_count && size < base->row_count; size++)
+            solution->rows[size].speedup =
+                ratio(base->rows[size].score, solution->rows[size].score);
     }
 }
 
-bool summary_is_emulated(const cJSON *summary)
+void summary_free(struct summary *summary)
 {
-    return json_string_is(json_member(summary, "device"), "kind", "cpu");
+    for (size_t i = 0; i < summary->solution_count; i++) {
+        free(summary->solutions[i].name);
+        free(summary->solutions[i].rows);
+        result_free(summary->solutions[i].result);
+    }
+    for (size_t i = 0; i < summary->skipped_count; i++)
+        free(summary->skipped[i].reason);
+
+    free(summary->solutions);
+    free(summary->skipped);
+    free(summary->sizes);
+    free(summary->axis);
 }
 
-const cJSON *summary_estimate(const cJSON *summary)
+const struct result_device *summary_device(const struct summary *summary)
 {
-    const cJSON *solution;
+    return &summary->solutions[0].result->device;
+}
 
-    cJSON_ArrayForEach (solution, json_member(summary, "solutions")) {
-        const cJSON *estimate = json_member(summary_row(solution, 0), "estimate");
+bool summary_is_emulated(const struct summary *summary)
+{
+    return summary_device(summary)->kind == DEVICE_CPU;
+}
 
-        if (cJSON_IsObject(estimate))
-            return estimate;
+const struct estimate *summary_estimate(const struct summary *summary)
+{
+    for (size_t i = 0; i < summary->solution_count; i++) {
+        if (summary->solutions[i].row_count > 0)
+            return summary->solutions[i].rows[0].estimate;
     }
     return NULL;
 }
 
-char *summary_device(const cJSON *summary)
+char *summary_describe_device(const struct summary *summary)
 {
-    const cJSON *estimate = summary_estimate(summary);
+    const struct estimate *estimate = summary_estimate(summary);
+    const char *device = display_device(summary_device(summary));
 
-    if (estimate)
-        return xformat("the CPU emulator, modelled for %s", json_string(estimate, "device", ""));
-    return xstrdup(summary_is_emulated(summary)
-                       ? "the CPU emulator"
-                       : json_string(json_member(summary, "device"), "name", ""));
+    return estimate ? xformat("%s, modelled for %s", device, estimate->device) : xstrdup(device);
 }
 
-const cJSON *summary_row(const cJSON *solution, int size)
+const struct bench_row *solution_row(const struct solution *solution, size_t size)
 {
-    return cJSON_GetArrayItem(json_member(solution, "rows"), size);
+    return size < solution->row_count ? &solution->rows[size] : NULL;
 }
 
-const cJSON *row_member(const cJSON *row, const char *key)
+const char *row_doubts(const struct bench_row *row)
 {
-    if (string_starts_with(key, MODELLED_PREFIX))
-        return json_member(json_member(row, "estimate"), key + strlen(MODELLED_PREFIX));
-    return json_member(row, key);
-}
-
-double row_time(const cJSON *row)
-{
-    return json_number(json_member(row, "estimate"), "us", json_number(row, "median_us", 0));
-}
-
-double row_limit(const cJSON *row)
-{
-    return json_number(json_member(row, "estimate"), "limit_us", json_number(row, "limit_us", 0));
-}
-
-const char *row_doubts(const cJSON *row)
-{
-    bool noisy = json_is_true(row, "noisy");
-
-    if (json_is_true(row, "throttled"))
-        return noisy ? "noisy, throttled" : "throttled";
-    return noisy ? "noisy" : "";
+    if (row->timing && row->timing->throttled)
+        return row->timing->noisy ? "noisy, throttled" : "throttled";
+    return row->timing && row->timing->noisy ? "noisy" : "";
 }
 
 struct label figure_label(double value)

@@ -1,106 +1,101 @@
 #include "cli/bench/table.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "cli/bench/name.h"
-#include "cli/bench/summary.h"
 #include "server/display/display.h"
+#include "server/display/labels.h"
 
-#include <math.h>
 #include <sys/param.h>
 
-enum form {
-    FORM_WORDS,
-    FORM_FIGURE,
-    FORM_COUNT,
-    FORM_PERCENT,
-    FORM_FACTOR,
+enum column {
+    SIZE,
+    NAME,
+    MEDIAN,
+    P20,
+    P80,
+    MODELLED,
+    GB,
+    GFLOP,
+    CYCLES,
+    SHARE,
+    SPEEDUP,
+    NOTE
 };
 
 /* A column that no row fills is left out, so a GPU's and the emulator's never meet. */
-static const struct {
-    const char *heading;
-    const char *key;
-    enum form form;
-} columns[] = {
-    {"size", "size", FORM_WORDS},
-    {"solution", "solution", FORM_WORDS},
-    {"median µs", "median_us", FORM_FIGURE},
-    {"p20", "p20_us", FORM_FIGURE},
-    {"p80", "p80_us", FORM_FIGURE},
-    {"GB/s", "gb_per_s", FORM_FIGURE},
-    {"GFLOP/s", "gflop_per_s", FORM_FIGURE},
-    {"modelled µs", "modelled_us", FORM_FIGURE},
-    {"GB/s", "modelled_gb_per_s", FORM_FIGURE},
-    {"GFLOP/s", "modelled_gflop_per_s", FORM_FIGURE},
-    {"cycles", "cycles", FORM_COUNT},
-    {"of limit", "share_of_limit", FORM_PERCENT},
-    {"speed-up", "speedup", FORM_FACTOR},
-    {"", "note", FORM_WORDS},
+static const char *const headings[] = {
+    [SIZE] = "size",     [NAME] = "solution",        [MEDIAN] = "median µs", [P20] = "p20",
+    [P80] = "p80",       [MODELLED] = "modelled µs", [GB] = "GB/s",          [GFLOP] = "GFLOP/s",
+    [CYCLES] = "cycles", [SHARE] = "of limit",       [SPEEDUP] = "speed-up", [NOTE] = "",
 };
 
-static char *format_number(double number, enum form form)
+struct line {
+    char *cells[COUNT_OF(headings)]; /* NULL for an empty one */
+};
+
+static char *figure(double value)
 {
-    switch (form) {
-    case FORM_COUNT:
-        return xstrdup(count_label((uint64_t)llround(number)).text);
-    case FORM_PERCENT:
-        return xformat("%.1f%%", 100 * number);
-    case FORM_FACTOR:
-        return xformat("%s×", figure_label(number).text);
-    default:
-        return xstrdup(figure_label(number).text);
-    }
+    return xstrdup(figure_label(value).text);
 }
 
-static void add_figures(cJSON *cells, const cJSON *row)
+static void fill_figures(char **cells, const struct bench_row *row)
 {
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const cJSON *number = row_member(row, columns[i].key);
+    const struct throughput *throughput = row->throughput;
 
-        if (number && cJSON_IsNumber(number))
-            display_add(cells, columns[i].key, format_number(number->valuedouble, columns[i].form));
+    if (row->timing) {
+        cells[MEDIAN] = figure(row->timing->median_us);
+        cells[P20] = figure(row->timing->p20_us);
+        cells[P80] = figure(row->timing->p80_us);
+    } else {
+        cells[MODELLED] = figure(row->estimate->us);
+        cells[CYCLES] = xstrdup(whole_label(row->score).text);
     }
-    json_add_string(cells, "note", row_doubts(row));
+
+    if (throughput->gb_per_s > 0)
+        cells[GB] = figure(throughput->gb_per_s);
+    if (throughput->gflop_per_s > 0)
+        cells[GFLOP] = figure(throughput->gflop_per_s);
+    if (throughput->share_of_limit > 0)
+        cells[SHARE] = xformat("%.1f%%", 100 * throughput->share_of_limit);
+    if (row->speedup > 0)
+        cells[SPEEDUP] = xformat("%s×", figure_label(row->speedup).text);
+    cells[NOTE] = xstrdup(row_doubts(row));
 }
 
-/* An object of strings for each line. */
-static cJSON *lay_out(const cJSON *summary)
+static size_t lay_out(const struct summary *summary, struct line **lines)
 {
-    const cJSON *sizes = json_member(summary, "sizes");
-    cJSON *lines = cJSON_CreateArray();
+    size_t count = 0;
 
-    for (int i = 0; i < cJSON_GetArraySize(sizes); i++) {
-        const cJSON *solution;
-        bool is_first = true;
+    for (size_t size = 0; size < summary->size_count; size++) {
+        size_t first = count;
 
-        cJSON_ArrayForEach (solution, json_member(summary, "solutions")) {
-            const cJSON *row = summary_row(solution, i);
+        for (size_t i = 0; i < summary->solution_count; i++) {
+            const struct bench_row *row = solution_row(&summary->solutions[i], size);
             if (!row)
                 continue;
 
-            cJSON *cells = json_append_object(lines);
-            if (is_first)
-                display_add(cells, "size", display_sizes(json_member(row, "sizes")));
-            json_add_string(cells, "solution", json_string(solution, "name", ""));
-            add_figures(cells, row);
-            is_first = false;
+            char **cells = APPEND(*lines, count)->cells;
+            if (count == first + 1)
+                cells[SIZE] = display_sizes(row->sizes);
+            cells[NAME] = xstrdup(summary->solutions[i].name);
+            fill_figures(cells, row);
         }
     }
-    return lines;
+    return count;
 }
 
-/* NULL cells stand for the headings. Words go to the left and figures to the right. */
-static void add_line(struct text *table, const cJSON *cells, const int *widths)
+/* Words go to the left and figures to the right. */
+static void add_line(struct text *table, const char *const *cells, const int *widths)
 {
     int padding = 0;
 
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
         if (widths[i] == 0)
             continue;
 
-        const char *cell = cells ? json_string(cells, columns[i].key, "") : columns[i].heading;
+        const char *cell = cells[i] ? cells[i] : "";
         int spare = widths[i] - name_width(cell);
-        int before = columns[i].form == FORM_WORDS ? 0 : spare;
+        int before = i == SIZE || i == NAME || i == NOTE ? 0 : spare;
 
         padding += before;
         if (cell[0]) {
@@ -112,25 +107,28 @@ static void add_line(struct text *table, const cJSON *cells, const int *widths)
     text_add_char(table, '\n');
 }
 
-char *table_text(const cJSON *summary)
+char *table_text(const struct summary *summary)
 {
-    AUTO_JSON cJSON *lines = lay_out(summary);
-    int widths[COUNT_OF(columns)] = {0};
+    AUTO_FREE struct line *lines = NULL;
+    size_t count = lay_out(summary, &lines);
+    int widths[COUNT_OF(headings)] = {0};
     struct text table = {0};
-    const cJSON *cells;
 
-    cJSON_ArrayForEach (cells, lines) {
-        for (size_t i = 0; i < COUNT_OF(columns); i++) {
-            int width = name_width(json_string(cells, columns[i].key, ""));
+    for (size_t line = 0; line < count; line++) {
+        for (size_t i = 0; i < COUNT_OF(headings); i++) {
+            int width = lines[line].cells[i] ? name_width(lines[line].cells[i]) : 0;
 
             if (width > 0)
-                widths[i] = MAX(widths[i], MAX(width, name_width(columns[i].heading)));
+                widths[i] = MAX(widths[i], MAX(width, name_width(headings[i])));
         }
     }
 
-    if (lines->child)
-        add_line(&table, NULL, widths);
-    cJSON_ArrayForEach (cells, lines)
-        add_line(&table, cells, widths);
+    if (count > 0)
+        add_line(&table, headings, widths);
+    for (size_t line = 0; line < count; line++) {
+        add_line(&table, (const char *const *)lines[line].cells, widths);
+        for (size_t i = 0; i < COUNT_OF(headings); i++)
+            free(lines[line].cells[i]);
+    }
     return text_take(&table);
 }

@@ -9,7 +9,8 @@
 #include "runner/worker/grader.h"
 
 /* A check sees one problem alone, so this looks among the built-in ones and beside its file. */
-static void check_sibling(const struct problem *problem, const char *path, cJSON *result)
+static void check_sibling(const struct problem *problem, const char *path,
+                          struct problem_check *check)
 {
     AUTO_FREE char *folder = path_parent(path);
     AUTO_LIBRARY struct library *library = NULL;
@@ -22,12 +23,7 @@ static void check_sibling(const struct problem *problem, const char *path, cJSON
         return;
 
     AUTO_FREE char *message = xformat("The sibling gives no hint here: %s", err.message);
-    cJSON *check = cJSON_GetObjectItemCaseSensitive(result, "check");
-    cJSON *finding = json_append_object(cJSON_GetObjectItemCaseSensitive(check, "findings"));
-
-    json_add_string(finding, "kind", "sibling");
-    json_add_string(finding, "severity", "warning");
-    json_add_string(finding, "message", message);
+    check_add_finding(check, "sibling", SEVERITY_WARNING, message);
 }
 
 bool command_problem_check(struct invocation *invocation, struct error *err)
@@ -45,15 +41,14 @@ bool command_problem_check(struct invocation *invocation, struct error *err)
     bool created = grader_create(choice, &grader, err);
 
     if (created) {
-        AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(NULL));
-        AUTO_JSON cJSON *result = result_to_json(graded);
+        AUTO_RESULT struct result *result = grader_run(grader, &job, local_progress(NULL));
 
         grader_destroy(grader);
         status_clear();
-        if (report_exit_status(result) == EXIT_DONE)
-            check_sibling(problem, invocation->operand, result);
+        if (result->verdict == VERDICT_ACCEPTED)
+            check_sibling(problem, invocation->operand, result->check);
         if (option_given(invocation, OPTION_JSON))
-            print_json(result);
+            report_print_json(result);
         else
             check_report_print(result, file_name);
         invocation->status = check_exit_status(result);

@@ -41,11 +41,7 @@ bool local_device(const struct invocation *invocation, enum device_choice *out, 
 static void show_progress(void *context, const struct progress *progress)
 {
     const char *subject = context;
-    AUTO_JSON cJSON *submission = cJSON_CreateObject();
-
-    cJSON_AddItemToObject(submission, "progress", display_progress_json(progress));
-
-    AUTO_FREE char *stage = display_progress(submission);
+    AUTO_FREE char *stage = display_progress(progress);
     AUTO_FREE char *line = subject ? xformat("%s: %s", subject, stage) : xstrdup(stage);
     status_show(line);
 }

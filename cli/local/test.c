@@ -9,15 +9,15 @@
 #include "runner/core/source.h"
 #include "runner/worker/grader.h"
 
-static void print_for_people(const cJSON *result, const struct job *job)
+static void print_for_people(const struct result *result, const struct job *job)
 {
     report_print(result, job->file_name, job->source);
     if (job->wants_profile)
-        annotate_profile(result, job->source);
+        annotate_profile(result->profile, job->source);
     if (job->wants_ptx)
-        annotate_ptx(result, job->source);
+        annotate_ptx(result->ptx, job->source);
     if (job->wants_sass)
-        annotate_sass(result, job->source);
+        annotate_sass(result->sass, job->source);
 }
 
 static bool grade_source(struct invocation *invocation, const struct library *library,
@@ -40,13 +40,12 @@ static bool grade_source(struct invocation *invocation, const struct library *li
     if (!local_device(invocation, &choice, err) || !grader_create(choice, &grader, err))
         return gradescope_fail(gradescope, BLAME_JUDGE, err);
 
-    AUTO_RESULT struct result *graded = grader_run(grader, &job, local_progress(NULL));
-    AUTO_JSON cJSON *result = result_to_json(graded);
+    AUTO_RESULT struct result *result = grader_run(grader, &job, local_progress(NULL));
     grader_destroy(grader);
     status_clear();
 
     if (option_given(invocation, OPTION_JSON))
-        print_json(result);
+        report_print_json(result);
     else
         print_for_people(result, &job);
 

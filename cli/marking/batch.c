@@ -122,9 +122,11 @@ static cJSON *take_entry(struct batch *batch)
 
 static void count_entry(struct batch *batch, const cJSON *entry)
 {
-    const cJSON *result = json_member(entry, "result");
-    AUTO_FREE char *headline =
-        cJSON_IsObject(result) ? display_headline(result) : xstrdup("Not graded");
+    AUTO_RESULT struct result *result = NULL;
+    struct error err;
+    AUTO_FREE char *headline = result_from_json(json_member(entry, "result"), &result, &err)
+                                   ? display_headline(result)
+                                   : xstrdup("Not graded");
     AUTO_FREE char *line = xformat("%s: %s", json_string(entry, "file", ""), headline);
 
     pthread_mutex_lock(&batch->lock);

@@ -6,6 +6,7 @@
 #include "cli/local/local.h"
 #include "cli/marking/batch.h"
 #include "cli/terminal/report.h"
+#include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "server/display/display.h"
 
@@ -58,40 +59,39 @@ static bool write_csv(int descriptor, const char *path, const cJSON *entries, st
            fail_errno(err, "cannot write %s", path);
 }
 
-static void add_table_row(cJSON *rows, const cJSON *entry)
+/* NULL if it was not graded. */
+static struct result *entry_result(const cJSON *entry)
 {
-    const cJSON *result = json_member(entry, "result");
-    const cJSON *score = json_member(result, "score");
-    const char *verdict = json_string(result, "verdict", NULL);
-    const char *message = entry_message(entry);
-    cJSON *row = json_append_object(rows);
+    struct result *result;
+    struct error err;
 
-    json_add_string(row, "file", json_string(entry, "file", ""));
-    json_add_string(row, "problem", json_string(entry, "problem", ""));
-    display_add(row, "verdict", verdict ? display_headline(result) : xstrdup("Not graded"));
-    display_add(row, "detail",
-                score ? display_score(score) : xstrndup(message, strcspn(message, "\n")));
+    return result_from_json(json_member(entry, "result"), &result, &err) ? result : NULL;
 }
 
 static void print_entries(const cJSON *entries)
 {
-    static const struct column columns[] = {
-        {"file", "file"}, {"problem", "problem"}, {"verdict", "verdict"}, {"detail", "detail"}, {0},
-    };
-    AUTO_JSON cJSON *rows = cJSON_CreateArray();
+    struct table table = {0};
     const char *fallback = NULL;
     const cJSON *entry;
     int accepted = 0;
 
+    TABLE_ADD(&table, "file", "problem", "verdict", "detail");
     cJSON_ArrayForEach (entry, entries) {
-        const cJSON *result = json_member(entry, "result");
+        AUTO_RESULT struct result *result = entry_result(entry);
+        const char *message = entry_message(entry);
+        AUTO_FREE char *verdict = result ? display_headline(result) : xstrdup("Not graded");
+        AUTO_FREE char *detail = result && result->score
+                                     ? display_score(*result->score)
+                                     : xstrndup(message, strcspn(message, "\n"));
 
-        add_table_row(rows, entry);
-        accepted += report_exit_status(result) == EXIT_DONE;
-        fallback = json_string(json_member(result, "device"), "fallback", fallback);
+        TABLE_ADD(&table, json_string(entry, "file", ""), json_string(entry, "problem", ""),
+                  verdict, detail);
+        accepted += result && result->verdict == VERDICT_ACCEPTED;
+        fallback =
+            json_string(json_member(json_member(entry, "result"), "device"), "fallback", fallback);
     }
 
-    print_table("", columns, rows);
+    table_print(&table, "");
     print(STYLE_BOLD, "\n%d of %d accepted\n", accepted, cJSON_GetArraySize(entries));
     if (fallback)
         print(STYLE_FAINT, "No GPU was used: %s\n", fallback);
@@ -103,9 +103,8 @@ static enum exit_status worst_status(const cJSON *entries)
     const cJSON *entry;
 
     cJSON_ArrayForEach (entry, entries) {
-        const cJSON *result = json_member(entry, "result");
-        enum exit_status status =
-            cJSON_IsObject(result) ? report_exit_status(result) : EXIT_REJECTED;
+        AUTO_RESULT struct result *result = entry_result(entry);
+        enum exit_status status = result ? report_exit_status(result) : EXIT_REJECTED;
 
         if (status > worst)
             worst = status;

@@ -62,37 +62,30 @@ static cJSON *start_results(const struct gradescope *gradescope, const char *ver
     return results;
 }
 
-static void add_cases(cJSON *tests, const cJSON *result)
+static void add_cases(cJSON *tests, const struct result *result)
 {
-    const cJSON *one;
-
-    cJSON_ArrayForEach (one, json_member(result, "cases")) {
-        const char *verdict = json_string(one, "verdict", "");
-        const cJSON *sizes = json_member(one, "sizes");
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct result_case *one = &result->cases[i];
+        AUTO_FREE char *sizes = display_sizes(&one->sizes);
         AUTO_TEXT struct text output = {0};
 
-        text_add(&output, verdict_title(verdict));
-        if (cJSON_GetArraySize(sizes) > 0) {
-            AUTO_FREE char *shown = display_sizes(sizes);
-
-            text_format(&output, " (%s)", shown);
-        }
-        add_test(tests, json_string(one, "name", ""),
-                 string_equal(verdict, verdict_name(VERDICT_ACCEPTED)), text_string(&output));
+        text_add(&output, verdict_title(verdict_name(one->verdict)));
+        if (sizes[0])
+            text_format(&output, " (%s)", sizes);
+        add_test(tests, one->name, one->verdict == VERDICT_ACCEPTED, text_string(&output));
     }
 }
 
 /* The column is named for the timing model, so that two models' scores never share one. */
-static void add_leaderboard(cJSON *results, const cJSON *result)
+static void add_leaderboard(cJSON *results, const struct result *result)
 {
-    const cJSON *score = json_member(result, "score");
-    const char *model = json_string(json_member(result, "device"), "model", NULL);
+    const char *model = result->device.model;
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(results, "leaderboard"));
     AUTO_FREE char *name =
         model ? xformat("Modelled cycles (%s)", model) : xstrdup("Time (microseconds)");
 
     json_add_string(entry, "name", name);
-    json_add_number(entry, "value", json_number(score, "value", 0));
+    json_add_number(entry, "value", result->score->value);
     json_add_string(entry, "order", "asc");
 }
 
@@ -141,11 +134,10 @@ bool gradescope_begin(const struct invocation *invocation, struct gradescope *ou
     return save_failure(out, BLAME_JUDGE, "The judge was stopped before it finished.", err);
 }
 
-bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
+bool gradescope_write(const struct gradescope *gradescope, const struct result *result,
                       const char *file_name, const char *source, struct error *err)
 {
     AUTO_TEXT struct text report = {0};
-    const cJSON *score = json_member(result, "score");
 
     if (!gradescope->path)
         return true;
@@ -154,12 +146,11 @@ bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
     report_print(result, file_name, source);
     terminal_divert(NULL);
 
-    AUTO_JSON cJSON *results =
-        start_results(gradescope, json_string(result, "verdict", ""),
-                      json_string(result, "message", ""), text_string(&report));
+    AUTO_JSON cJSON *results = start_results(gradescope, verdict_name(result->verdict),
+                                             result->message, text_string(&report));
 
     add_cases(cJSON_GetObjectItemCaseSensitive(results, "tests"), result);
-    if (cJSON_IsObject(score))
+    if (result->score)
         add_leaderboard(results, result);
     return save(gradescope, results, err);
 }

@@ -2,8 +2,8 @@
  * grading stops at the first case that fails. */
 #pragma once
 
-#include "base/json.h"
 #include "cli/invocation.h"
+#include "runner/core/result.h"
 
 struct gradescope {
     const char *path; /* NULL if none was asked for; the calls below then do nothing */
@@ -16,7 +16,7 @@ struct gradescope {
 bool gradescope_begin(const struct invocation *invocation, struct gradescope *out,
                       struct error *err);
 
-bool gradescope_write(const struct gradescope *gradescope, const cJSON *result,
+bool gradescope_write(const struct gradescope *gradescope, const struct result *result,
                       const char *file_name, const char *source, struct error *err);
 
 enum blame {

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/local/local.h"
 #include "cli/remote/client.h"
+#include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "server/display/display.h"
 
@@ -79,22 +80,22 @@ static bool list_problems(const struct invocation *invocation, cJSON **out, stru
 
 static void print_problems(const cJSON *problems)
 {
-    static const struct column columns[] = {
-        {"id", "id"}, {"title", "title"}, {"difficulty", "difficulty"}, {"tags", "tag_list"}, {0},
-    };
-    cJSON *problem;
+    struct table table = {0};
+    const cJSON *problem;
 
+    TABLE_ADD(&table, "id", "title", "difficulty", "tags");
     cJSON_ArrayForEach (problem, problems) {
-        struct text list = {0};
+        AUTO_TEXT struct text tags = {0};
         const cJSON *tag;
 
         cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
             if (cJSON_IsString(tag))
-                text_format(&list, "%s%s", list.length ? ", " : "", tag->valuestring);
+                text_format(&tags, "%s%s", tags.length ? ", " : "", tag->valuestring);
         }
-        display_add(problem, "tag_list", text_take(&list));
+        TABLE_ADD(&table, json_string(problem, "id", ""), json_string(problem, "title", ""),
+                  json_string(problem, "difficulty", ""), text_string(&tags));
     }
-    print_table("", columns, problems);
+    table_print(&table, "");
 }
 
 bool command_problems(struct invocation *invocation, struct error *err)
@@ -111,33 +112,35 @@ bool command_problems(struct invocation *invocation, struct error *err)
     return true;
 }
 
+static void print_entry_table(const cJSON *board)
+{
+    struct table table = {0};
+    const cJSON *entry;
+
+    TABLE_ADD(&table, "rank", "user", "time", "submission");
+    cJSON_ArrayForEach (entry, json_member(board, "entries")) {
+        const char *user = json_string(entry, "user", NULL);
+        AUTO_FREE char *rank = xformat("%.0f", json_number(entry, "rank", 0));
+        AUTO_FREE char *time = display_score_json(json_member(entry, "score"));
+        AUTO_FREE char *id = xformat("%.0f", json_number(entry, "submission", 0));
+
+        TABLE_ADD(&table, rank, user ? user : "(anonymous)", time, user ? id : "",
+                  display_beats_par(board, entry) ? "beats par" : "");
+    }
+    table_print(&table, "");
+}
+
 static void print_entries(const cJSON *board)
 {
-    static const struct column columns[] = {
-        {"rank", "place"},        {"user", "user"}, {"time", "time"},
-        {"submission", "number"}, {"", "note"},     {0},
-    };
-    const cJSON *entries = json_member(board, "entries");
     double total = json_number(board, "total", 0);
-    int shown = cJSON_GetArraySize(entries);
-    cJSON *entry;
-
-    cJSON_ArrayForEach (entry, entries) {
-        display_add(entry, "place", xformat("%.0f", json_number(entry, "rank", 0)));
-        display_add(entry, "time", display_score(json_member(entry, "score")));
-        if (json_string(entry, "user", NULL))
-            display_add(entry, "number", xformat("%.0f", json_number(entry, "submission", 0)));
-        else
-            json_set_string(entry, "user", "(anonymous)");
-        json_add_string(entry, "note", display_beats_par(board, entry) ? "beats par" : "");
-    }
+    int shown = cJSON_GetArraySize(json_member(board, "entries"));
 
     if (json_string_is(board, "privacy", "hidden"))
         print(STYLE_PLAIN, "An assignment keeps this leaderboard hidden.\n");
     else if (shown == 0)
         print(STYLE_PLAIN, "No accepted solutions yet.\n");
     else
-        print_table("", columns, entries);
+        print_entry_table(board);
 
     if (total > shown)
         print(STYLE_FAINT, "and %.0f more\n", total - shown);
@@ -177,7 +180,7 @@ static void print_board(const cJSON *board)
     if (cJSON_GetArraySize(json_member(board, "earlier_models")) > 0)
         print(STYLE_PLAIN, "Timing model: %s\n", json_string(board, "model", ""));
     if (cJSON_IsObject(json_member(board, "par"))) {
-        AUTO_FREE char *par = display_score(json_member(board, "par"));
+        AUTO_FREE char *par = display_score_json(json_member(board, "par"));
 
         print(STYLE_PLAIN, "Par, the mark to beat: %s\n", par);
     }

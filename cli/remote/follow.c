@@ -89,7 +89,7 @@ bool follow_until_done(struct client *client, const struct invocation *invocatio
 
     follow_explain_interrupt(client, invocation, *submission);
     while (following && !is_done(*submission)) {
-        AUTO_FREE char *progress = display_progress(*submission);
+        AUTO_FREE char *progress = display_waiting(*submission);
 
         status_show(progress);
         following = await_change(client, submission, err);
@@ -100,10 +100,11 @@ bool follow_until_done(struct client *client, const struct invocation *invocatio
     return following || fail_within(err, "the submission is stored (%s)", advice);
 }
 
-static void print_for_people(const cJSON *submission, const char *source)
+static void print_for_people(const cJSON *submission, const struct result *result,
+                             const char *source)
 {
-    if (!is_done(submission)) {
-        AUTO_FREE char *progress = display_progress(submission);
+    if (!result) {
+        AUTO_FREE char *progress = display_waiting(submission);
 
         print(STYLE_NOTICE, "%s\n", progress);
         return;
@@ -111,10 +112,10 @@ static void print_for_people(const cJSON *submission, const char *source)
 
     AUTO_FREE char *rank = display_rank(submission);
 
-    report_print(json_member(submission, "result"), json_string(submission, "file_name", ""),
-                 source);
+    report_print(result, json_string(submission, "file_name", ""), source);
     if (cJSON_IsObject(json_member(submission, "run"))) {
-        AUTO_FREE char *sizes = display_sizes(json_member(submission, "run"));
+        struct sizes run = sizes_from_json(json_member(submission, "run"));
+        AUTO_FREE char *sizes = display_sizes(&run);
 
         print(STYLE_NOTICE, "This was a run on %s: it skips most cases, and is not ranked.\n",
               sizes[0] ? sizes : "the examples");
@@ -125,11 +126,15 @@ static void print_for_people(const cJSON *submission, const char *source)
 
 void follow_report(struct invocation *invocation, const cJSON *submission, const char *source)
 {
+    AUTO_RESULT struct result *result = NULL;
+    struct error unfinished;
+
+    result_from_json(json_member(submission, "result"), &result, &unfinished);
     if (option_given(invocation, OPTION_JSON))
         print_json(submission);
     else
-        print_for_people(submission, source);
+        print_for_people(submission, result, source);
 
     if (is_done(submission))
-        invocation->status = report_exit_status(json_member(submission, "result"));
+        invocation->status = result ? report_exit_status(result) : EXIT_JUDGE_FAILED;
 }

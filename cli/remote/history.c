@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/remote/follow.h"
+#include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "server/display/display.h"
 
@@ -81,26 +82,24 @@ static char *describe_device(const cJSON *row)
     return xformat("%s (earlier model %s)", device, json_string(row, "model", ""));
 }
 
-static void print_rows(cJSON *rows)
+static void print_rows(const cJSON *rows)
 {
-    static const struct column columns[] = {
-        {"id", "number"},     {"submitted", "when"}, {"problem", "problem"}, {"file", "file_name"},
-        {"verdict", "state"}, {"time", "time"},      {"device", "grader"},   {0},
-    };
-    cJSON *row;
+    struct table table = {0};
+    const cJSON *row;
 
+    TABLE_ADD(&table, "id", "submitted", "problem", "file", "verdict", "time", "device");
     cJSON_ArrayForEach (row, rows) {
-        const char *state = json_string(row, "verdict", json_string(row, "status", ""));
-        const cJSON *score = json_member(row, "score");
+        AUTO_FREE char *id = xformat("%.0f", json_number(row, "id", 0));
+        AUTO_FREE char *when = display_time(json_string(row, "created_at", ""));
+        AUTO_FREE char *state =
+            string_replace(json_string(row, "verdict", json_string(row, "status", "")), "_", " ");
+        AUTO_FREE char *time = display_score_json(json_member(row, "score"));
+        AUTO_FREE char *device = describe_device(row);
 
-        display_add(row, "number", xformat("%.0f", json_number(row, "id", 0)));
-        display_add(row, "when", display_time(json_string(row, "created_at", "")));
-        display_add(row, "state", string_replace(state, "_", " "));
-        if (cJSON_IsObject(score))
-            display_add(row, "time", display_score(score));
-        display_add(row, "grader", describe_device(row));
+        TABLE_ADD(&table, id, when, json_string(row, "problem", ""),
+                  json_string(row, "file_name", ""), state, time, device);
     }
-    print_table("", columns, rows);
+    table_print(&table, "");
 }
 
 bool command_history(struct invocation *invocation, struct error *err)

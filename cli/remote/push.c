@@ -57,8 +57,11 @@ static void print_outcome(const struct client *client, const struct invocation *
     const char *version = json_string(revision, "version", "");
     AUTO_FREE char *words = xformat("rejudge -p %s", id);
     AUTO_FREE char *command = follow_command(client, invocation, words);
+    AUTO_RESULT struct result *result = NULL;
+    struct error unchecked;
 
-    check_report_print(json_member(revision, "result"), CHECKED_FILE_NAME);
+    if (result_from_json(json_member(revision, "result"), &result, &unchecked))
+        check_report_print(result, CHECKED_FILE_NAME);
     if (json_string_is(revision, "status", "refused")) {
         print(STYLE_BAD, "\nRefused. Nothing has changed for students.\n");
         return;

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
+#include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/verdict.h"
 #include "server/display/display.h"
@@ -74,8 +75,7 @@ static char *describe_side(const cJSON *change, const char *key)
 {
     const cJSON *side = json_member(change, key);
     const char *title = verdict_title(json_string(side, "verdict", ""));
-    const cJSON *score = json_member(side, "score");
-    AUTO_FREE char *figure = cJSON_IsObject(score) ? display_score(score) : NULL;
+    AUTO_FREE char *figure = display_score_json(json_member(side, "score"));
 
     if (figure && display_changes_model(change))
         return xformat("%s, %s (%s)", title, figure, json_string(side, "model", ""));
@@ -84,23 +84,23 @@ static char *describe_side(const cJSON *change, const char *key)
 
 static void print_changes(const cJSON *changes)
 {
-    static const struct column columns[] = {
-        {"submission", "number"}, {"user", "user"}, {"problem", "problem"},
-        {"before", "was"},        {"after", "is"},  {0},
-    };
-    cJSON *change;
+    struct table table = {0};
+    const cJSON *change;
 
+    if (cJSON_GetArraySize(changes) == 0)
+        return;
+
+    TABLE_ADD(&table, "submission", "user", "problem", "before", "after");
     cJSON_ArrayForEach (change, changes) {
-        bool failed = json_string_is(change, "change", "failed");
+        AUTO_FREE char *id = xformat("%.0f", json_number(change, "submission", 0));
+        AUTO_FREE char *before = describe_side(change, "before");
+        AUTO_FREE char *after = describe_side(change, "after");
 
-        display_add(change, "number", xformat("%.0f", json_number(change, "submission", 0)));
-        display_add(change, "was", describe_side(change, "before"));
-        display_add(change, "is",
-                    failed ? xstrdup("The same: the judge failed")
-                           : describe_side(change, "after"));
+        TABLE_ADD(
+            &table, id, json_string(change, "user", ""), json_string(change, "problem", ""), before,
+            json_string_is(change, "change", "failed") ? "The same: the judge failed" : after);
     }
-    if (cJSON_GetArraySize(changes) > 0)
-        print_table("  ", columns, changes);
+    table_print(&table, "  ");
 }
 
 static void print_rejudge(const struct client *client, const struct invocation *invocation,
@@ -224,15 +224,29 @@ static void print_due(struct client *client, const struct invocation *invocation
     }
 }
 
+static void print_rejudges(const cJSON *rejudges)
+{
+    struct table table = {0};
+    const cJSON *rejudge;
+
+    TABLE_ADD(&table, "id", "of", "status", "graded", "started");
+    cJSON_ArrayForEach (rejudge, rejudges) {
+        AUTO_FREE char *id = xformat("%.0f", json_number(rejudge, "id", 0));
+        AUTO_FREE char *of =
+            xformat("%s %s", json_string(rejudge, "kind", ""), json_string(rejudge, "subject", ""));
+        AUTO_FREE char *graded =
+            xformat("%.0f of %.0f", count_of(rejudge, "done"), json_number(rejudge, "total", 0));
+        AUTO_FREE char *when = display_time(json_string(rejudge, "created_at", ""));
+
+        TABLE_ADD(&table, id, of, json_string(rejudge, "status", ""), graded, when);
+    }
+    table_print(&table, "");
+}
+
 bool command_rejudge_list(struct invocation *invocation, struct error *err)
 {
-    static const struct column columns[] = {
-        {"id", "number"},     {"of", "of"},        {"status", "status"},
-        {"graded", "graded"}, {"started", "when"}, {0},
-    };
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *rejudges = NULL;
-    cJSON *rejudge;
 
     if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err) ||
         !client_call(&client, "/api/rejudges", NULL, &rejudges, err))
@@ -243,20 +257,10 @@ bool command_rejudge_list(struct invocation *invocation, struct error *err)
         return true;
     }
 
-    cJSON_ArrayForEach (rejudge, rejudges) {
-        display_add(rejudge, "number", xformat("%.0f", json_number(rejudge, "id", 0)));
-        display_add(rejudge, "of",
-                    xformat("%s %s", json_string(rejudge, "kind", ""),
-                            json_string(rejudge, "subject", "")));
-        display_add(
-            rejudge, "graded",
-            xformat("%.0f of %.0f", count_of(rejudge, "done"), json_number(rejudge, "total", 0)));
-        display_add(rejudge, "when", display_time(json_string(rejudge, "created_at", "")));
-    }
     if (cJSON_GetArraySize(rejudges) == 0)
         print(STYLE_PLAIN, "No rejudges yet.\n");
     else
-        print_table("", columns, rejudges);
+        print_rejudges(rejudges);
     print_due(&client, invocation);
     return true;
 }

@@ -68,7 +68,8 @@ static void print_title(const cJSON *problem)
 
 static void print_example(const cJSON *example)
 {
-    AUTO_FREE char *sizes = display_sizes(json_member(example, "sizes"));
+    struct sizes scalars = sizes_from_json(json_member(example, "sizes"));
+    AUTO_FREE char *sizes = display_sizes(&scalars);
     const cJSON *input;
 
     print(STYLE_BOLD, "\nExample input:\n");
@@ -83,10 +84,11 @@ static void print_example(const cJSON *example)
 
 static void print_ranked(const char *device, const cJSON *list)
 {
-    const cJSON *sizes;
+    const cJSON *ranked;
 
-    cJSON_ArrayForEach (sizes, list) {
-        AUTO_FREE char *text = display_sizes(sizes);
+    cJSON_ArrayForEach (ranked, list) {
+        struct sizes sizes = sizes_from_json(ranked);
+        AUTO_FREE char *text = display_sizes(&sizes);
 
         print(STYLE_PLAIN, "  Ranked on %s at %s\n", device, text);
     }

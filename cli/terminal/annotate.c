@@ -1,90 +1,79 @@
 #include "cli/terminal/annotate.h"
 
 #include "base/memory.h"
+#include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
-#include "server/display/code.h"
 #include "server/display/display.h"
+#include "server/display/labels.h"
 
 #define BESIDE_PROFILE_BYTES 100
 #define BESIDE_CODE_BYTES 48
 
-void annotate_profile(const cJSON *result, const char *source)
+void annotate_profile(const struct result_profile *profile, const char *source)
 {
-    static const struct column columns[] = {
-        {"line", "line"},
-        {"instructions", "instructions"},
-        {"sectors", "sectors_requested"},
-        {"needed", "sectors_needed"},
-        {"conflicts", "bank_conflicts"},
-        {"source", "source"},
-        {0},
-    };
-    const cJSON *profile = json_member(result, "profile");
-    AUTO_JSON cJSON *rows = display_profile(result, source, BESIDE_PROFILE_BYTES);
+    struct table table = {0};
 
-    if (cJSON_GetArraySize(rows) == 0) {
+    if (!profile || profile->line_count == 0) {
         print(STYLE_FAINT, "\nThere is no profile, as no kernel ran on the emulator.\n");
         return;
     }
 
-    AUTO_FREE char *sizes = display_sizes(json_member(profile, "sizes"));
+    TABLE_ADD(&table, "line", "instructions", "sectors", "needed", "conflicts", "source");
+    for (size_t i = 0; i < profile->line_count; i++) {
+        const struct line_profile *line = &profile->lines[i];
+        AUTO_FREE char *code = display_source_line(source, line->line, BESIDE_PROFILE_BYTES);
+
+        TABLE_ADD(&table, line_label(line->line).text, nonzero_label(line->instructions).text,
+                  nonzero_label(line->sectors_requested).text,
+                  nonzero_label(line->sectors_needed).text,
+                  nonzero_label(line->bank_conflicts).text, code);
+    }
+
+    AUTO_FREE char *sizes = display_sizes(&profile->sizes);
     print(STYLE_BOLD, "\nProfile on the emulator");
     print(STYLE_PLAIN, " (%s):\n", sizes);
-    print_table("  ", columns, rows);
+    table_print(&table, "  ");
     print(STYLE_FAINT, "  Instructions count once for each warp. Sectors are the 32-byte pieces of "
                        "global memory that\n"
                        "  a line touched, and would have needed if coalesced. Conflicts are in "
                        "shared memory's banks.\n");
 }
 
-static void print_function(const cJSON *function, const char *language)
+static void print_function(const struct code_function *function, const char *language,
+                           const char *source)
 {
-    const struct column columns[] = {
-        {"line", "line"}, {"source", "source"}, {language, "statement"}, {0}};
-    AUTO_JSON cJSON *rows = cJSON_CreateArray();
-    const cJSON *stretch;
+    struct table table = {0};
 
-    cJSON_ArrayForEach (stretch, json_member(function, "lines")) {
-        const cJSON *statements = json_member(stretch, "statements");
-        const cJSON *statement;
+    TABLE_ADD(&table, "line", "source", language);
+    for (size_t i = 0; i < function->run_count; i++) {
+        const struct code_run *run = &function->runs[i];
+        AUTO_FREE char *code = display_source_line(source, run->line, BESIDE_CODE_BYTES);
 
-        cJSON_ArrayForEach (statement, statements) {
-            cJSON *row = json_append_object(rows);
-
-            if (statement == statements->child) {
-                json_add_string(row, "line", json_string(stretch, "line", ""));
-                json_add_string(row, "source", json_string(stretch, "source", ""));
-            }
-            json_add_string(row, "statement", statement->valuestring);
-        }
+        for (size_t j = 0; j < run->statement_count; j++)
+            TABLE_ADD(&table, line_label(j ? 0 : run->line).text, j ? "" : code,
+                      run->statements[j]);
     }
 
-    print(STYLE_BOLD, "\n%s of %s:\n", language, json_string(function, "name", ""));
-    print_table("  ", columns, rows);
+    print(STYLE_BOLD, "\n%s of %s:\n", language, function->name);
+    table_print(&table, "  ");
 }
 
-void annotate_ptx(const cJSON *result, const char *source)
+void annotate_ptx(const struct code *ptx, const char *source)
 {
-    AUTO_JSON cJSON *functions =
-        display_listing(json_member(result, "ptx"), "ptx", source, BESIDE_CODE_BYTES);
-    const cJSON *function;
-
-    if (cJSON_GetArraySize(functions) == 0)
+    if (!ptx || ptx->function_count == 0)
         print(STYLE_FAINT, "\nThere is no PTX, as no kernel of the file's own was compiled.\n");
-    cJSON_ArrayForEach (function, functions)
-        print_function(function, "PTX");
+    for (size_t i = 0; ptx && i < ptx->function_count; i++)
+        print_function(&ptx->functions[i], "PTX", source);
 }
 
-void annotate_sass(const cJSON *result, const char *source)
+void annotate_sass(const struct result_sass *sass, const char *source)
 {
-    const cJSON *sass = json_member(result, "sass");
-    AUTO_FREE char *language = xformat("SASS (%s)", json_string(sass, "architecture", ""));
-    AUTO_JSON cJSON *functions =
-        display_listing(json_member(sass, "functions"), "sass", source, BESIDE_CODE_BYTES);
-    const cJSON *function;
+    if (!sass)
+        return;
 
-    cJSON_ArrayForEach (function, functions)
-        print_function(function, language);
-    if (json_member(sass, "message"))
-        print(STYLE_FAINT, "\n%s\n", json_string(sass, "message", ""));
+    AUTO_FREE char *language = xformat("SASS (%s)", sass->architecture);
+    for (size_t i = 0; i < sass->code.function_count; i++)
+        print_function(&sass->code.functions[i], language, source);
+    if (sass->message)
+        print(STYLE_FAINT, "\n%s\n", sass->message);
 }

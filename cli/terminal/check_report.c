@@ -1,47 +1,46 @@
 #include "cli/terminal/check_report.h"
 
-#include "base/text.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
 
-enum exit_status check_exit_status(const cJSON *result)
+enum exit_status check_exit_status(const struct result *result)
 {
-    if (report_exit_status(result) == EXIT_JUDGE_FAILED)
+    if (result->verdict == VERDICT_JUDGE_ERROR)
         return EXIT_JUDGE_FAILED;
-    return json_is_true(json_member(result, "check"), "passed") ? EXIT_DONE : EXIT_REJECTED;
+    return result->check && result->check->passed ? EXIT_DONE : EXIT_REJECTED;
 }
 
-static int print_findings(const cJSON *findings, const char *severity, enum style style)
+static int print_findings(const struct problem_check *check, enum severity severity,
+                          enum style style)
 {
-    const cJSON *finding;
     int count = 0;
 
-    cJSON_ArrayForEach (finding, findings) {
-        if (!json_string_is(finding, "severity", severity))
+    for (size_t i = 0; check && i < check->finding_count; i++) {
+        if (check->findings[i].severity != severity)
             continue;
 
-        print(style, "%-8s", severity);
-        print(STYLE_PLAIN, "%s\n", json_string(finding, "message", ""));
+        print(style, "%-8s", severity_name(severity));
+        print(STYLE_PLAIN, "%s\n", check->findings[i].message);
         count++;
     }
     return count;
 }
 
-void check_report_print(const cJSON *result, const char *file_name)
+void check_report_print(const struct result *result, const char *file_name)
 {
-    const cJSON *findings = json_member(json_member(result, "check"), "findings");
-    const char *problem = json_string(result, "problem", "");
+    const struct problem_check *check = result->check;
+    const char *problem = result->problem;
 
     /* The reference itself failed, so there is nothing else to tell. */
-    if (report_exit_status(result) != EXIT_DONE && cJSON_GetArraySize(findings) <= 1) {
+    if (result->verdict != VERDICT_ACCEPTED && (!check || check->finding_count <= 1)) {
         report_print(result, file_name, NULL);
         print(STYLE_BAD, "\n%s fails its check: its reference does not pass.\n", problem);
         return;
     }
 
-    print_findings(findings, "ok", STYLE_GOOD);
-    int warnings = print_findings(findings, "warning", STYLE_NOTICE);
-    int errors = print_findings(findings, "error", STYLE_BAD);
+    print_findings(check, SEVERITY_OK, STYLE_GOOD);
+    int warnings = print_findings(check, SEVERITY_WARNING, STYLE_NOTICE);
+    int errors = print_findings(check, SEVERITY_ERROR, STYLE_BAD);
 
     print(errors ? STYLE_BAD : STYLE_GOOD, "\n%s %s its check", problem,
           errors ? "fails" : "passes");

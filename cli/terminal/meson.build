@@ -4,5 +4,6 @@ cli_library_sources += files(
   'interrupt.c',
   'prompt.c',
   'report.c',
+  'table.c',
   'terminal.c',
 )

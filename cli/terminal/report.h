@@ -1,10 +1,13 @@
-/* A result (docs/results.md) as the terminal shows it. */
+/* A result as the terminal shows it. */
 #pragma once
 
-#include "base/json.h"
 #include "cli/invocation.h"
+#include "runner/core/result.h"
 
 /* Diagnostics quote their lines from `source`, unless it is NULL. */
-void report_print(const cJSON *result, const char *file_name, const char *source);
+void report_print(const struct result *result, const char *file_name, const char *source);
 
-enum exit_status report_exit_status(const cJSON *result);
+/* For --json. */
+void report_print_json(const struct result *result);
+
+enum exit_status report_exit_status(const struct result *result);

@@ -7,7 +7,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#define COLUMN_LIMIT 8
 #define BAR_WIDTH 24
 #define ERASE_LINE "\r\033[K"
 
@@ -127,7 +126,7 @@ void print_json(const cJSON *value)
     puts(json);
 }
 
-static char *one_line(const char *string)
+char *terminal_one_line(const char *string)
 {
     char *line = utf8_printable(string);
 
@@ -136,66 +135,9 @@ static char *one_line(const char *string)
     return line;
 }
 
-static int character_count(const char *string)
-{
-    int count = 0;
-
-    for (; *string; string++)
-        count += (*string & 0xc0) != 0x80;
-    return count;
-}
-
-/* A NULL row stands for the headings. */
-static char *cell_text(const struct column *column, const cJSON *row)
-{
-    return one_line(row ? json_string(row, column->key, "") : column->heading);
-}
-
-static void widen_columns(const struct column *columns, const cJSON *row, int *widths)
-{
-    for (size_t i = 0; i < COLUMN_LIMIT && columns[i].heading; i++) {
-        AUTO_FREE char *cell = cell_text(&columns[i], row);
-
-        if (character_count(cell) > widths[i])
-            widths[i] = character_count(cell);
-    }
-}
-
-static void print_row(const char *indent, const struct column *columns, const cJSON *row,
-                      const int *widths)
-{
-    AUTO_TEXT struct text line = {0};
-    int padding = 0;
-
-    for (size_t i = 0; i < COLUMN_LIMIT && columns[i].heading; i++) {
-        AUTO_FREE char *cell = cell_text(&columns[i], row);
-
-        if (cell[0]) {
-            text_format(&line, "%*s%s", padding, "", cell);
-            padding = 0;
-        }
-        padding += widths[i] - character_count(cell) + 2;
-    }
-    print(row ? STYLE_PLAIN : STYLE_FAINT, "%s%s\n", indent, text_string(&line));
-}
-
-void print_table(const char *indent, const struct column *columns, const cJSON *rows)
-{
-    int widths[COLUMN_LIMIT] = {0};
-    const cJSON *row;
-
-    widen_columns(columns, NULL, widths);
-    cJSON_ArrayForEach (row, rows)
-        widen_columns(columns, row, widths);
-
-    print_row(indent, columns, NULL, widths);
-    cJSON_ArrayForEach (row, rows)
-        print_row(indent, columns, row, widths);
-}
-
 void status_show(const char *line)
 {
-    AUTO_FREE char *printable = one_line(line);
+    AUTO_FREE char *printable = terminal_one_line(line);
     struct winsize window = {0};
 
     if (strncmp(printable, shown_status, sizeof shown_status - 1) == 0)

@@ -23,19 +23,14 @@ void print(enum style style, const char *format, ...) __attribute__((format(prin
 void print_indented(const char *lines);
 void print_json(const cJSON *value);
 
-/* Has print, print_indented and print_table add to the text, without colour, until it is NULL. */
+/* Has print, print_indented and table_print add to the text, without colour, until it is NULL. */
 void terminal_divert(struct text *into);
 
 /* What print_json prints, less the newline; the caller's to free. */
 char *terminal_json(const cJSON *value);
 
-/* The members that `columns` name, from each object of `rows`, lined up under their headings. */
-struct column {
-    const char *heading; /* NULL ends the list */
-    const char *key;
-};
-
-void print_table(const char *indent, const struct column *columns, const cJSON *rows);
+/* The string made printable, with spaces for its line breaks; the caller's to free. */
+char *terminal_one_line(const char *string);
 
 /* One line to standard error, for the person and not for a script. */
 void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -8,6 +8,9 @@
 /* Of each kind and severity. */
 #define DIAGNOSTIC_LIMIT 10
 
+/* That of the emulator's results from before they named one. */
+#define FIRST_MODEL "a100-1"
+
 struct result *result_create(const char *problem_id, const struct device *device)
 {
     struct result *result = xcalloc(1, sizeof *result);
@@ -84,6 +87,13 @@ struct diagnostic *result_add_diagnostic(struct result *result, const char *kind
     struct diagnostic *added = APPEND(result->diagnostics, result->diagnostic_count);
     *added = (struct diagnostic){xstrdup(kind), severity, line, .message = xstrdup(message)};
     return added;
+}
+
+const char *result_model(const struct result *result)
+{
+    if (!string_equal(result->device.name, EMULATOR_DEVICE_NAME))
+        return "";
+    return result->device.model ? result->device.model : FIRST_MODEL;
 }
 
 size_t result_count_warnings(const struct result *result)

@@ -289,6 +289,9 @@ struct diagnostic *result_add_diagnostic(struct result *result, const char *kind
                                          enum severity severity, uint32_t line,
                                          const char *message);
 
+/* The emulator's timing model, without which its scores cannot be compared; "" for a GPU. */
+const char *result_model(const struct result *result);
+
 size_t result_count_warnings(const struct result *result);
 
 /* The first that did not pass, or NULL. */
@@ -321,4 +324,4 @@ const char *severity_name(enum severity severity); /* "warning" */
 const char *bound_name(enum bound bound);          /* "memory"; "" for BOUND_UNKNOWN */
 
 /* For the types that hold parts of a result. */
-map_function map_result_device, map_diagnostic, map_timing, map_modelled_size;
+map_function map_result_device, map_diagnostic, map_timing, map_estimate;

@@ -181,7 +181,7 @@ void map_timing(struct mapper *json, void *record)
     map_bool(json, "throttled", &timing->throttled, MAP_ALWAYS);
 }
 
-static void map_estimate(struct mapper *json, void *record)
+void map_estimate(struct mapper *json, void *record)
 {
     struct estimate *estimate = record;
 
@@ -193,7 +193,7 @@ static void map_estimate(struct mapper *json, void *record)
     map_object(json, "limits", &estimate->limits, map_limits);
 }
 
-void map_modelled_size(struct mapper *json, void *record)
+static void map_modelled_size(struct mapper *json, void *record)
 {
     struct modelled_size *size = record;
 

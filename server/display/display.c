@@ -1,48 +1,12 @@
 #include "server/display/display.h"
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "runner/core/verdict.h"
-#include "server/display/kernels.h"
 #include "server/display/labels.h"
-#include "server/display/speed.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-#define EXACT_INTEGER_LIMIT 1e15
-
-static bool is_whole(double number)
-{
-    return number == floor(number) && fabs(number) < EXACT_INTEGER_LIMIT;
-}
-
-/* The fewest digits that tell the value from its neighbours, so that 0.1f reads as 0.1. */
-static struct label value_label(const cJSON *value)
-{
-    struct label label = {"?"};
-
-    if (value && cJSON_IsString(value))
-        snprintf(label.text, sizeof label.text, "%s", value->valuestring);
-    if (!value || !cJSON_IsNumber(value))
-        return label;
-
-    double number = value->valuedouble;
-
-    /* JSON keeps 15 digits, so a float may come back a little off. */
-    bool is_float = fabs((float)number - number) <= fabs(number) * 1e-14;
-
-    for (int digits = is_whole(number) ? 15 : 1; digits <= 17; digits++) {
-        snprintf(label.text, sizeof label.text, "%.*g", digits, number);
-
-        double read_back = strtod(label.text, NULL);
-        if (is_float ? (float)read_back == (float)number : read_back == number)
-            break;
-    }
-    return label;
-}
 
 char *display_figure(double value, bool modelled)
 {
@@ -55,22 +19,28 @@ char *display_figure(double value, bool modelled)
                    fmod(hundredths, 100));
 }
 
-char *display_score(const cJSON *score)
+char *display_score(struct score score)
 {
-    return display_figure(json_number(score, "value", 0), json_string_is(score, "unit", "cycles"));
+    return display_figure(score.value, score.unit == SCORE_CYCLES);
 }
 
-char *display_sizes(const cJSON *sizes)
+char *display_score_json(const cJSON *json)
+{
+    struct score score;
+
+    return score_from_json(json, &score) ? display_score(score) : NULL;
+}
+
+char *display_sizes(const struct sizes *sizes)
 {
     struct text text = {0};
 
-    for (const cJSON *size = cJSON_IsObject(sizes) ? sizes->child : NULL; size; size = size->next) {
-        bool is_count = cJSON_IsNumber(size) && size->valuedouble >= 0;
-        struct label label = is_count && is_whole(size->valuedouble)
-                                 ? whole_label(size->valuedouble)
-                                 : value_label(size);
+    for (size_t i = 0; i < sizes->count; i++) {
+        double value = sizes->items[i].value;
+        struct label label =
+            value >= 0 && is_exact_integer(value) ? whole_label(value) : value_label(value);
 
-        text_format(&text, "%s%s = %s", text.length ? ", " : "", size->string, label.text);
+        text_format(&text, "%s%s = %s", i ? ", " : "", sizes->items[i].name, label.text);
     }
     return text_take(&text);
 }
@@ -80,40 +50,43 @@ char *display_values(const cJSON *values)
     AUTO_TEXT struct text text = {0};
     const cJSON *value;
 
-    cJSON_ArrayForEach (value, values)
-        text_format(&text, "%s%s", text.length ? ", " : "", value_label(value).text);
+    cJSON_ArrayForEach (value, values) {
+        double number = NAN;
+
+        map_read(map_number_item, value, &number);
+        text_format(&text, "%s%s", text.length ? ", " : "", value_label(number).text);
+    }
     return xformat("[%s]", text_string(&text));
 }
 
-cJSON *display_progress_json(const struct progress *progress)
+char *display_progress(const struct progress *progress)
 {
-    return progress_pack(progress);
+    struct text text = {0};
+
+    if (string_equal(progress->stage, "waiting"))
+        return xstrdup("Waiting for the GPU");
+
+    text_format(&text, "%s%s%s", progress->stage[0] ? progress->stage : "starting",
+                progress->case_name[0] ? " " : "", progress->case_name);
+    text.data[0] = (char)toupper((unsigned char)text.data[0]);
+
+    if (progress->total > 1)
+        text_format(&text, " (%d of %d)",
+                    progress->done < progress->total ? progress->done + 1 : progress->total,
+                    progress->total);
+    return text_take(&text);
 }
 
-char *display_progress(const cJSON *submission)
+char *display_waiting(const cJSON *submission)
 {
+    struct progress progress = progress_unpack(json_member(submission, "progress"));
+
     if (json_string(submission, "no_worker", NULL))
         return xstrdup(json_string(submission, "no_worker", ""));
     if (json_string_is(submission, "status", "queued"))
         return xformat("Queued, number %s in line",
                        whole_label(json_number(submission, "queue_position", 1)).text);
-
-    const cJSON *progress = json_member(submission, "progress");
-    if (json_string_is(progress, "stage", "waiting"))
-        return xstrdup("Waiting for the GPU");
-
-    const char *case_name = json_string(progress, "case", "");
-    double total = json_number(progress, "total", 0);
-    struct text text = {0};
-
-    text_format(&text, "%s%s%s", json_string(progress, "stage", "starting"),
-                case_name[0] ? " " : "", case_name);
-    text.data[0] = (char)toupper((unsigned char)text.data[0]);
-
-    if (total > 1)
-        text_format(&text, " (%.0f of %.0f)", fmin(json_number(progress, "done", 0) + 1, total),
-                    total);
-    return text_take(&text);
+    return display_progress(&progress);
 }
 
 char *display_rank(const cJSON *submission)
@@ -132,7 +105,7 @@ char *display_rank(const cJSON *submission)
                     json_string(standing, "model", ""));
 
     if (json_number(best, "submission", 0) != json_number(submission, "id", 0)) {
-        AUTO_FREE char *score = display_score(json_member(best, "score"));
+        AUTO_FREE char *score = display_score_json(json_member(best, "score"));
 
         text_format(&text, " (the board keeps submission %.0f: %s, rank %s)",
                     json_number(best, "submission", 0), score,
@@ -162,28 +135,99 @@ char *display_time(const char *time)
     return clock ? xformat("%.10s %.5s UTC", time, clock + 1) : xstrdup(time);
 }
 
-/* Beside another verdict, warnings are not the news. */
-static int warnings_despite_acceptance(const cJSON *result)
+bool display_is_warned(const struct result *result)
 {
-    const cJSON *diagnostic;
-    int count = 0;
-
-    if (!json_string_is(result, "verdict", verdict_name(VERDICT_ACCEPTED)))
-        return 0;
-
-    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics"))
-        count += json_string_is(diagnostic, "severity", "warning");
-    return count;
+    return result->verdict == VERDICT_ACCEPTED && result_count_warnings(result) > 0;
 }
 
-char *display_headline(const cJSON *result)
+char *display_headline(const struct result *result)
 {
-    const char *title = verdict_title(json_string(result, "verdict", ""));
-    int warnings = warnings_despite_acceptance(result);
+    const char *title = verdict_title(verdict_name(result->verdict));
+    size_t warnings = result_count_warnings(result);
 
-    if (warnings == 0)
+    if (!display_is_warned(result))
         return xstrdup(title);
-    return xformat("%s, with %d warning%s", title, warnings, warnings == 1 ? "" : "s");
+    return xformat("%s, with %zu warning%s", title, warnings, warnings == 1 ? "" : "s");
+}
+
+const char *display_device(const struct result_device *device)
+{
+    return device->kind == DEVICE_CPU ? "the CPU emulator" : device->name;
+}
+
+char *display_mismatch(const struct result_mismatch *mismatch)
+{
+    struct text summary = {0};
+
+    text_format(&summary, "Wrong elements in %s: %s of %s", mismatch->buffer,
+                count_label(mismatch->wrong).text, count_label(mismatch->total).text);
+    if (mismatch->unwritten > 0)
+        text_format(&summary, " (%s never written)", count_label(mismatch->unwritten).text);
+    return text_take(&summary);
+}
+
+char *display_element(const struct result_mismatch *mismatch, const struct wrong_element *element)
+{
+    struct text name = {0};
+
+    text_add(&name, mismatch->buffer);
+    for (size_t i = 0; i < element->dimensions; i++)
+        text_format(&name, "[%" PRIu64 "]", element->index[i]);
+    return text_take(&name);
+}
+
+bool display_diagnostic(const struct result *result, const struct diagnostic *diagnostic,
+                        const char *file_name, struct diagnostic_words *out)
+{
+    const char *message = diagnostic->message;
+    uint32_t line = diagnostic->line;
+
+    /* What the result's message has said is repeated only to point at its line, and briefly. */
+    bool repeats = strstr(result->message, message) != NULL;
+    const char *stop = repeats ? strstr(message, ". ") : NULL;
+    if (repeats && line == 0)
+        return false;
+
+    out->place = line > 0 ? xformat("%s:%u", file_name, line) : xstrdup(file_name);
+    out->message = xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message));
+    if (diagnostic->other_line == 0 || diagnostic->other_line == line)
+        return true;
+
+    const char *subject =
+        string_equal(diagnostic->kind, "race") ? "race" : severity_name(diagnostic->severity);
+
+    out->other_place = xformat("%s:%u", file_name, diagnostic->other_line);
+    out->other_message = line > 0
+                             ? xformat("The %s on line %u involves this line too.", subject, line)
+                             : xformat("The %s involves this line.", subject);
+    return true;
+}
+
+void diagnostic_words_free(struct diagnostic_words *words)
+{
+    free(words->place);
+    free(words->message);
+    free(words->other_place);
+    free(words->other_message);
+}
+
+char *display_source_line(const char *source, uint64_t line, size_t limit)
+{
+    if (line == 0)
+        return xstrdup("(in headers)");
+
+    for (uint64_t skipped = 1; skipped < line && strchr(source, '\n'); skipped++)
+        source = strchr(source, '\n') + 1;
+    source += strspn(source, " \t");
+
+    size_t length = strcspn(source, "\r\n");
+    if (length <= limit)
+        return xstrndup(source, length);
+
+    /* Not in the middle of a character. */
+    while (limit > 0 && (source[limit] & 0xc0) == 0x80)
+        limit--;
+    return xformat("%.*s…", (int)limit, source);
 }
 
 cJSON *display_problems(const struct library *library)
@@ -199,164 +243,4 @@ void display_add(cJSON *view, const char *key, char *string)
 {
     json_add_string(view, key, string);
     free(string);
-}
-
-static void copy_string(cJSON *view, const cJSON *source, const char *key)
-{
-    const char *string = json_string(source, key, "");
-
-    if (string[0])
-        json_add_string(view, key, string);
-}
-
-static void add_verdict(cJSON *view, const cJSON *source)
-{
-    copy_string(view, source, "verdict");
-    display_add(view, "title", display_headline(source));
-}
-
-static void add_sizes(cJSON *view, const cJSON *source)
-{
-    display_add(view, "sizes", display_sizes(json_member(source, "sizes")));
-}
-
-static void add_element(cJSON *elements, const char *buffer, const cJSON *element)
-{
-    cJSON *view = json_append_object(elements);
-    struct text name = {0};
-    const cJSON *index;
-
-    text_add(&name, buffer);
-    cJSON_ArrayForEach (index, json_member(element, "index"))
-        text_format(&name, "[%s]", value_label(index).text);
-
-    display_add(view, "element", text_take(&name));
-    json_add_string(view, "expected", value_label(json_member(element, "expected")).text);
-    json_add_string(view, "actual", value_label(json_member(element, "actual")).text);
-    if (json_is_true(element, "unwritten"))
-        json_add_string(view, "note", "never written");
-}
-
-static void add_mismatch(cJSON *failure, const cJSON *mismatch)
-{
-    const char *buffer = json_string(mismatch, "buffer", "");
-    double unwritten = json_number(mismatch, "unwritten", 0);
-    struct text summary = {0};
-
-    text_format(&summary, "Wrong elements in %s: %s of %s", buffer,
-                whole_label(json_number(mismatch, "wrong", 0)).text,
-                whole_label(json_number(mismatch, "total", 0)).text);
-    if (unwritten > 0)
-        text_format(&summary, " (%s never written)", whole_label(unwritten).text);
-    display_add(failure, "summary", text_take(&summary));
-
-    cJSON *elements = cJSON_AddArrayToObject(failure, "elements");
-    const cJSON *element;
-
-    cJSON_ArrayForEach (element, json_member(mismatch, "first"))
-        add_element(elements, buffer, element);
-}
-
-static void add_failure(cJSON *view, const cJSON *failed_case)
-{
-    cJSON *failure = cJSON_AddObjectToObject(view, "failure");
-    const cJSON *mismatch = json_member(failed_case, "mismatch");
-
-    copy_string(failure, failed_case, "name");
-    add_sizes(failure, failed_case);
-    if (mismatch)
-        add_mismatch(failure, mismatch);
-}
-
-static void add_cases(cJSON *view, const cJSON *result)
-{
-    cJSON *rows = cJSON_AddArrayToObject(view, "cases");
-    const cJSON *one;
-
-    cJSON_ArrayForEach (one, json_member(result, "cases")) {
-        cJSON *row = json_append_object(rows);
-        double run_ms = json_number(one, "run_ms", 0);
-
-        copy_string(row, one, "name");
-        add_sizes(row, one);
-        add_verdict(row, one);
-        if (run_ms > 0)
-            json_add_string(row, "run", duration_label(run_ms * 1e3).text);
-
-        bool passed = json_string_is(one, "verdict", verdict_name(VERDICT_ACCEPTED));
-        if (!passed && !json_member(view, "failure"))
-            add_failure(view, one);
-    }
-}
-
-static void add_other_line(cJSON *row, const cJSON *diagnostic, const char *file_name)
-{
-    double line = json_number(diagnostic, "line", 0);
-    double other_line = json_number(diagnostic, "other_line", 0);
-    const char *subject = json_string_is(diagnostic, "kind", "race")
-                              ? "race"
-                              : json_string(diagnostic, "severity", "");
-
-    if (other_line <= 0 || other_line == line)
-        return;
-
-    json_add_number(row, "other_line", other_line);
-    display_add(row, "other_place", xformat("%s:%.0f", file_name, other_line));
-    display_add(row, "other_message",
-                line > 0 ? xformat("The %s on line %.0f involves this line too.", subject, line)
-                         : xformat("The %s involves this line.", subject));
-}
-
-static void add_diagnostics(cJSON *view, const cJSON *result, const char *file_name)
-{
-    cJSON *rows = cJSON_AddArrayToObject(view, "diagnostics");
-    const char *headline = json_string(result, "message", "");
-    const cJSON *diagnostic;
-
-    cJSON_ArrayForEach (diagnostic, json_member(result, "diagnostics")) {
-        double line = json_number(diagnostic, "line", 0);
-        const char *message = json_string(diagnostic, "message", "");
-
-        /* What the result's message has said is repeated only to point at its line, and briefly. */
-        bool repeats = strstr(headline, message) != NULL;
-        const char *stop = repeats ? strstr(message, ". ") : NULL;
-        if (repeats && line <= 0)
-            continue;
-
-        cJSON *row = json_append_object(rows);
-        display_add(row, "place",
-                    line > 0 ? xformat("%s:%.0f", file_name, line) : xstrdup(file_name));
-        json_add_number(row, "line", line);
-        add_other_line(row, diagnostic, file_name);
-        copy_string(row, diagnostic, "kind");
-        copy_string(row, diagnostic, "severity");
-        display_add(row, "message",
-                    xstrndup(message, stop ? (size_t)(stop - message) + 1 : strlen(message)));
-    }
-}
-
-cJSON *display_result(const cJSON *result, const char *file_name)
-{
-    cJSON *view = cJSON_CreateObject();
-    const cJSON *device = json_member(result, "device");
-    const cJSON *score = json_member(result, "score");
-    bool emulated = json_string_is(device, "kind", "cpu");
-
-    add_verdict(view, result);
-    if (warnings_despite_acceptance(result) > 0)
-        cJSON_AddTrueToObject(view, "warned");
-    copy_string(view, result, "message");
-    json_add_string(view, "device",
-                    emulated ? "the CPU emulator" : json_string(device, "name", ""));
-    copy_string(view, device, "fallback");
-    if (cJSON_IsObject(score))
-        display_add(view, "score", display_score(score));
-
-    add_cases(view, result);
-    add_diagnostics(view, result, file_name);
-    speed_add(view, result);
-    kernels_add(view, result);
-    copy_string(view, result, "compiler_output");
-    copy_string(view, result, "stdout");
-    return view;
 }

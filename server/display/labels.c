@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -53,5 +54,40 @@ struct label percent_label(double share)
 
     if (percent >= 0.01)
         snprintf(label.text, sizeof label.text, percent < 10 ? "%.2g%%" : "%.0f%%", percent);
+    return label;
+}
+
+bool is_exact_integer(double number)
+{
+    return number == floor(number) && fabs(number) < 1e15;
+}
+
+struct label value_label(double number)
+{
+    /* JSON keeps 15 digits, so a float may come back a little off. */
+    bool is_float = fabs((float)number - number) <= fabs(number) * 1e-14;
+    struct label label = {"nan"};
+
+    for (int digits = is_exact_integer(number) ? 15 : 1; digits <= 17 && !isnan(number); digits++) {
+        snprintf(label.text, sizeof label.text, "%.*g", digits, number);
+
+        double read_back = strtod(label.text, NULL);
+        if (is_float ? (float)read_back == (float)number : read_back == number)
+            break;
+    }
+    return label;
+}
+
+struct label nonzero_label(uint64_t count)
+{
+    return count > 0 ? count_label(count) : (struct label){""};
+}
+
+struct label line_label(uint64_t line)
+{
+    struct label label = {""};
+
+    if (line > 0)
+        snprintf(label.text, sizeof label.text, "%" PRIu64, line);
     return label;
 }

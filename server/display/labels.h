@@ -8,3 +8,12 @@ struct label duration_label(double microseconds);       /* "82.46 µs", "2.651 m
 struct label rough_duration_label(double microseconds); /* "82.5 µs": for a modelled time */
 struct label rate_label(double rate);                   /* "0.125", "2,425" */
 struct label percent_label(double share);               /* "0.42%", "77%" */
+
+/* The fewest digits that tell the value from its neighbours, so that 0.1f reads as 0.1. */
+struct label value_label(double number);
+
+/* "1,025" and "1025". Both are empty for 0. */
+struct label nonzero_label(uint64_t count);
+struct label line_label(uint64_t line);
+
+bool is_exact_integer(double number);

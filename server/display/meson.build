@@ -1,9 +1,9 @@
 server_sources += files(
-  'code.c',
   'display.c',
   'kernels.c',
   'labels.c',
   'pictures.c',
+  'report_view.c',
   'roofline.c',
   'speed.c',
 )

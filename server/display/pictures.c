@@ -5,16 +5,12 @@
 #include "server/display/display.h"
 #include "server/display/labels.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static double item_of(const cJSON *map, const char *key, int axis)
-{
-    return cJSON_GetNumberValue(cJSON_GetArrayItem(json_member(map, key), axis));
-}
-
 /* One rectangle for each run of cells that are wrong in the same way. */
-static void add_runs(cJSON *runs, const char *marks, int row)
+static void add_runs(cJSON *runs, const char *marks, size_t row)
 {
     for (size_t start = 0, length; marks[start]; start += length) {
         length = strspn(marks + start, (char[]){marks[start], '\0'});
@@ -23,33 +19,27 @@ static void add_runs(cJSON *runs, const char *marks, int row)
 
         cJSON *run = json_append_object(runs);
         json_add_number(run, "x", (double)start);
-        json_add_number(run, "y", row);
+        json_add_number(run, "y", (double)row);
         json_add_number(run, "length", (double)length);
         json_add_string(run, "kind", strchr("uU", marks[start]) ? "unwritten" : "wrong");
         cJSON_AddBoolToObject(run, "partly", strchr("ux", marks[start]) != NULL);
     }
 }
 
-static void add_map(cJSON *failure, const cJSON *map)
+cJSON *picture_of_map(const struct wrong_map *map)
 {
-    cJSON *view = cJSON_AddObjectToObject(failure, "map");
+    cJSON *view = cJSON_CreateObject();
     cJSON *runs = cJSON_AddArrayToObject(view, "runs");
-    const cJSON *row;
-    size_t width = 0;
-    int height = 0;
 
-    cJSON_ArrayForEach (row, json_member(map, "rows")) {
-        width = strlen(row->valuestring);
-        add_runs(runs, row->valuestring, height++);
-    }
+    for (size_t row = 0; row < map->row_count; row++)
+        add_runs(runs, map->rows[row], row);
 
-    json_add_number(view, "width", (double)width);
-    json_add_number(view, "height", height);
-    display_add(view, "shape",
-                xformat("%.0f × %.0f", item_of(map, "shape", 0), item_of(map, "shape", 1)));
-    if (item_of(map, "cell", 0) * item_of(map, "cell", 1) > 1)
-        display_add(view, "cell",
-                    xformat("%.0f × %.0f", item_of(map, "cell", 0), item_of(map, "cell", 1)));
+    json_add_number(view, "width", map->row_count > 0 ? (double)strlen(map->rows[0]) : 0);
+    json_add_number(view, "height", (double)map->row_count);
+    display_add(view, "shape", xformat("%" PRIu64 " × %" PRIu64, map->shape[0], map->shape[1]));
+    if (map->cell[0] * map->cell[1] > 1)
+        display_add(view, "cell", xformat("%" PRIu64 " × %" PRIu64, map->cell[0], map->cell[1]));
+    return view;
 }
 
 static void add_percentage(cJSON *gauge, const char *key, double part, double whole)
@@ -59,7 +49,7 @@ static void add_percentage(cJSON *gauge, const char *key, double part, double wh
 
 /* Two bars on one scale: the solution's time, with its spread or its error, and the limit. */
 struct gauge {
-    const cJSON *sizes;
+    const struct sizes *sizes;
     double time;
     double low;
     double high;
@@ -83,37 +73,33 @@ static char *describe_estimated(double time)
     return xformat("%s, modelled", rough_duration_label(time).text);
 }
 
-static struct gauge gauge_of_timing(const cJSON *timing)
+static struct gauge gauge_of_timing(const struct result_timing *timing)
 {
-    double time = json_number(timing, "median_us", 0);
-
     return (struct gauge){
-        .sizes = json_member(timing, "sizes"),
-        .time = time,
-        .low = json_number(timing, "p20_us", time),
-        .high = json_number(timing, "p80_us", time),
-        .limit = json_number(timing, "limit_us", 0),
+        .sizes = &timing->sizes,
+        .time = timing->median_us,
+        .low = timing->p20_us,
+        .high = timing->p80_us,
+        .limit = timing->throughput.limit_us,
         .describe = describe_measured,
     };
 }
 
 /* A result of the first timing model has cycles, but no estimate. */
-static struct gauge gauge_of_modelled(const cJSON *size)
+static struct gauge gauge_of_modelled(const struct modelled_size *size)
 {
-    const cJSON *estimate = json_member(size, "estimate");
-    bool has_estimate = cJSON_IsObject(estimate);
-    double time = has_estimate ? json_number(estimate, "us", 0) : json_number(size, "cycles", 0);
-    double error = fmin(json_number(estimate, "median_error", 0), 1);
+    const struct estimate *estimate = size->estimate;
+    double time = estimate ? estimate->us : size->cycles;
+    double error = estimate ? fmin(estimate->median_error, 1) : 0;
 
     return (struct gauge){
-        .sizes = json_member(has_estimate ? estimate : size, "sizes"),
+        .sizes = estimate ? &estimate->sizes : &size->sizes,
         .time = time,
         .low = time * (1 - error),
         .high = time * (1 + error),
-        .limit = has_estimate ? json_number(estimate, "limit_us", 0)
-                              : json_number(size, "limit_cycles", 0),
+        .limit = estimate ? estimate->throughput.limit_us : size->limit_cycles,
         .modelled = true,
-        .describe = has_estimate ? describe_estimated : describe_cycles,
+        .describe = estimate ? describe_estimated : describe_cycles,
     };
 }
 
@@ -140,19 +126,13 @@ static void add_gauge(cJSON *gauges, struct gauge gauge)
     display_add(view, "distance", xformat("%.*f", distance < 10 ? 2 : 0, distance));
 }
 
-void pictures_add(cJSON *report, const cJSON *result)
+cJSON *picture_of_gauges(const struct result *result)
 {
-    cJSON *gauges = cJSON_AddArrayToObject(report, "gauges");
-    const cJSON *item;
+    cJSON *gauges = cJSON_CreateArray();
 
-    cJSON_ArrayForEach (item, json_member(result, "cases")) {
-        const cJSON *map = json_member(json_member(item, "mismatch"), "map");
-
-        if (map)
-            add_map(cJSON_GetObjectItemCaseSensitive(report, "failure"), map);
-    }
-    cJSON_ArrayForEach (item, json_member(result, "timings"))
-        add_gauge(gauges, gauge_of_timing(item));
-    cJSON_ArrayForEach (item, json_member(result, "modelled"))
-        add_gauge(gauges, gauge_of_modelled(item));
+    for (size_t i = 0; i < result->timing_count; i++)
+        add_gauge(gauges, gauge_of_timing(&result->timings[i]));
+    for (size_t i = 0; i < result->modelled_count; i++)
+        add_gauge(gauges, gauge_of_modelled(&result->modelled[i]));
+    return gauges;
 }

@@ -1,7 +1,10 @@
-/* The geometry of a report's pictures, added to the view that display_result made of it. */
+/* The geometry of a report's pictures, as parts of its view. */
 #pragma once
 
-#include "base/json.h"
+#include "runner/core/result.h"
 
-/* "map" in its "failure", and "gauges" of each size's distance from the device's limit. */
-void pictures_add(cJSON *report, const cJSON *result);
+/* Where an output is wrong. */
+cJSON *picture_of_map(const struct wrong_map *map);
+
+/* Each ranked size's distance from the device's limit. */
+cJSON *picture_of_gauges(const struct result *result);

@@ -1,7 +1,5 @@
 #include "server/display/roofline.h"
 
-#include "base/memory.h"
-#include "server/display/display.h"
 #include "server/display/labels.h"
 
 #include <math.h>
@@ -26,7 +24,7 @@ struct roofline {
     struct rates solution;
     struct rates card;
     double par_speedup; /* over the solution; 0 without a par */
-    int size_count;
+    size_t size_count;
 };
 
 /* Logarithmic, between two powers of ten. */
@@ -41,31 +39,31 @@ static double usable(double rate)
     return rate >= LOWEST_RATE && rate <= HIGHEST_RATE ? rate : 0;
 }
 
-static struct rates read_rates(const cJSON *figures)
+static void add_size(struct roofline *roofline, const struct throughput *throughput,
+                     struct card_limits limits)
 {
-    return (struct rates){usable(json_number(figures, "gb_per_s", 0)),
-                          usable(json_number(figures, "gflop_per_s", 0))};
+    double weight = 1.0 / (double)roofline->size_count;
+
+    roofline->solution.bytes *= pow(usable(throughput->gb_per_s), weight);
+    roofline->solution.flops *= pow(usable(throughput->gflop_per_s), weight);
+    roofline->card = (struct rates){usable(limits.gb_per_s), usable(limits.gflop_per_s)};
 }
 
-static struct roofline read_roofline(const cJSON *result, bool modelled, const cJSON *par)
+static struct roofline roofline_of(const struct result *result, const struct score *par)
 {
-    const cJSON *sizes = json_member(result, modelled ? "modelled" : "timings");
-    double score = json_number(json_member(result, "score"), "value", 0);
     struct roofline roofline = {
         .solution = {1, 1},
-        .par_speedup = usable(score / json_number(par, "value", INFINITY)),
-        .size_count = cJSON_GetArraySize(sizes),
+        .par_speedup = result->score && par ? usable(result->score->value / par->value) : 0,
+        .size_count = result->timing_count + result->modelled_count,
     };
-    const cJSON *size;
 
-    cJSON_ArrayForEach (size, sizes) {
-        const cJSON *figures = modelled ? json_member(size, "estimate") : size;
-        const cJSON *device = modelled ? figures : json_member(result, "device");
-        struct rates rates = read_rates(figures);
+    for (size_t i = 0; i < result->timing_count; i++)
+        add_size(&roofline, &result->timings[i].throughput, result->device.limits);
+    for (size_t i = 0; i < result->modelled_count; i++) {
+        const struct estimate *estimate = result->modelled[i].estimate;
 
-        roofline.solution.bytes *= pow(rates.bytes, 1.0 / roofline.size_count);
-        roofline.solution.flops *= pow(rates.flops, 1.0 / roofline.size_count);
-        roofline.card = read_rates(json_member(device, "limits"));
+        if (estimate)
+            add_size(&roofline, &estimate->throughput, estimate->limits);
     }
     return roofline;
 }
@@ -159,21 +157,20 @@ static void add_marks(cJSON *view, double own, double par_speedup, double limit)
     cJSON_AddBoolToObject(view, "exceeded", highest > limit);
 }
 
-void roofline_add(cJSON *report, const cJSON *result, const cJSON *par)
+cJSON *roofline_view(const struct result *result, const struct score *par)
 {
-    bool modelled = json_string_is(json_member(result, "device"), "kind", "cpu");
-    struct roofline roofline = read_roofline(result, modelled, par);
+    struct roofline roofline = roofline_of(result, par);
     bool has_bytes = roofline.solution.bytes > 0;
     bool has_flops = roofline.solution.flops > 0;
 
     if (roofline.card.bytes <= 0 || roofline.card.flops <= 0 || (!has_bytes && !has_flops))
-        return;
+        return NULL;
 
-    cJSON *view = cJSON_AddObjectToObject(report, "roofline");
-    cJSON_AddBoolToObject(view, "modelled", modelled);
+    cJSON *view = cJSON_CreateObject();
+    cJSON_AddBoolToObject(view, "modelled", result->device.kind == DEVICE_CPU);
     json_add_string(view, "unit", has_flops ? "GFLOP/s" : "GB/s");
     if (roofline.size_count > 1)
-        json_add_number(view, "size_count", roofline.size_count);
+        json_add_number(view, "size_count", (double)roofline.size_count);
 
     if (has_bytes && has_flops) {
         add_plot(view, &roofline);
@@ -185,4 +182,5 @@ void roofline_add(cJSON *report, const cJSON *result, const cJSON *par)
         json_add_string(view, "missing", "flops");
         add_marks(view, roofline.solution.bytes, roofline.par_speedup, roofline.card.bytes);
     }
+    return view;
 }

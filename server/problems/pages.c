@@ -1,6 +1,7 @@
 /* The staff's list of problems, and the report of one revision's check. */
 #include "base/memory.h"
 #include "server/display/display.h"
+#include "server/display/report_view.h"
 #include "server/http/page.h"
 #include "server/problems/handlers.h"
 #include "server/problems/resources.h"
@@ -86,7 +87,9 @@ bool page_revision(struct request *request, struct error *err)
     cJSON_AddBoolToObject(view, "offered", is_offered);
     cJSON_AddBoolToObject(view, "waiting", revision->status < REVISION_PASSED);
     add_findings(view, result);
-    if (cJSON_IsObject(result))
-        cJSON_AddItemToObject(view, "report", display_result(result, CHECKED_FILE_NAME));
+
+    AUTO_RESULT struct result *checked = NULL;
+    if (result_from_json(result, &checked, err))
+        json_add(view, "report", report_view(checked, CHECKED_FILE_NAME, "", NULL));
     return page_respond(request, "managing/revision", view, err);
 }

@@ -82,7 +82,7 @@ static void describe_side(cJSON *side)
     const cJSON *score = json_member(side, "score");
 
     json_add_string(side, "title", verdict_title(json_string(side, "verdict", "")));
-    display_add(side, "figure", cJSON_IsObject(score) ? display_score(score) : NULL);
+    display_add(side, "figure", cJSON_IsObject(score) ? display_score_json(score) : NULL);
 }
 
 bool page_rejudge_with_error(struct request *request, const char *message, struct error *err)

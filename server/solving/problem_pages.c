@@ -17,9 +17,10 @@ static void add_examples(cJSON *view, const cJSON *description)
     cJSON_ArrayForEach (example, json_member(description, "examples")) {
         cJSON *row = json_append_object(rows);
         cJSON *inputs = cJSON_AddArrayToObject(row, "inputs");
+        struct sizes sizes = sizes_from_json(json_member(example, "sizes"));
         const cJSON *values;
 
-        display_add(row, "sizes", display_sizes(json_member(example, "sizes")));
+        display_add(row, "sizes", display_sizes(&sizes));
         cJSON_ArrayForEach (values, json_member(example, "inputs")) {
             cJSON *input = json_append_object(inputs);
 
@@ -32,10 +33,13 @@ static void add_examples(cJSON *view, const cJSON *description)
 static void add_sizes_for(cJSON *rows, const cJSON *description, const struct device *device)
 {
     const cJSON *by_device = json_member(description, "ranked");
-    const cJSON *sizes;
+    const cJSON *ranked;
 
-    cJSON_ArrayForEach (sizes, json_member(by_device, device_kind_name(device->kind)))
-        display_add(json_append_object(rows), "sizes", display_sizes(sizes));
+    cJSON_ArrayForEach (ranked, json_member(by_device, device_kind_name(device->kind))) {
+        struct sizes sizes = sizes_from_json(ranked);
+
+        display_add(json_append_object(rows), "sizes", display_sizes(&sizes));
+    }
 }
 
 /* For the usual device, and for the other kind if that is on offer too. */

@@ -57,7 +57,7 @@ static void add_progress(cJSON *json, const struct submission *submission, struc
                                     ? NULL
                                     : explain_no_worker(queue, submission->wanted_device);
 
-    json_add(json, "progress", reported ? display_progress_json(progress) : NULL);
+    json_add(json, "progress", reported ? progress_pack(progress) : NULL);
     json_add_string(json, "no_worker", no_worker);
     display_add(json, "revision",
                 reported ? xformat("%s-%d", progress->stage, progress->done)

@@ -1,9 +1,7 @@
 /* A submission: its progress or its result, and its source. */
 #include "base/memory.h"
-#include "server/display/code.h"
 #include "server/display/display.h"
-#include "server/display/pictures.h"
-#include "server/display/roofline.h"
+#include "server/display/report_view.h"
 #include "server/http/page.h"
 #include "server/http/template.h"
 #include "server/solving/handlers.h"
@@ -15,9 +13,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-
-/* A line of source is repeated for each run of its statements, so a page must bound it. */
-#define SOURCE_WIDTH 300
 
 static bool has_diagnostic(const cJSON *report, int64_t line)
 {
@@ -60,21 +55,6 @@ static void add_listing(cJSON *view, const char *source, const cJSON *report)
     display_add(listing, "numbers", text_take(&numbers));
 }
 
-static void add_sass(cJSON *report, const cJSON *result, const char *source)
-{
-    const cJSON *sass = json_member(result, "sass");
-
-    if (!cJSON_IsObject(sass))
-        return;
-
-    cJSON *view = cJSON_AddObjectToObject(report, "sass");
-    json_add_string(view, "architecture", json_string(sass, "architecture", ""));
-    json_add_string(view, "remark", json_string(sass, "message", ""));
-    cJSON_AddItemToObject(
-        view, "functions",
-        display_listing(json_member(sass, "functions"), "sass", source, SOURCE_WIDTH));
-}
-
 /* NULL unless the par has a score for the result's device, timing model and problem version. */
 static bool read_par(struct request *request, const cJSON *submission, cJSON **out,
                      struct error *err)
@@ -100,22 +80,18 @@ static bool read_par(struct request *request, const cJSON *submission, cJSON **o
 static void add_outcome(cJSON *view, const cJSON *submission, const cJSON *par, const char *source)
 {
     const cJSON *result = json_member(submission, "result");
+    AUTO_RESULT struct result *graded = NULL;
+    struct error unfinished;
+    struct score score;
 
-    if (!cJSON_IsObject(result)) {
-        display_add(view, "waiting", display_progress(submission));
+    if (!result_from_json(result, &graded, &unfinished)) {
+        display_add(view, "waiting", display_waiting(submission));
         return;
     }
 
-    cJSON *report = display_result(result, json_string(submission, "file_name", ""));
-    pictures_add(report, result);
-    roofline_add(report, result, par);
-    cJSON_AddItemToObject(report, "profile", display_profile(result, source, SOURCE_WIDTH));
-    display_add(report, "profile_sizes",
-                display_sizes(json_member(json_member(result, "profile"), "sizes")));
-    cJSON_AddItemToObject(report, "functions",
-                          display_listing(json_member(result, "ptx"), "ptx", source, SOURCE_WIDTH));
-    add_sass(report, result, source);
-    cJSON_AddItemToObject(view, "report", report);
+    json_add(view, "report",
+             report_view(graded, json_string(submission, "file_name", ""), source,
+                         score_from_json(par, &score) ? &score : NULL));
     display_add(view, "rank", display_rank(submission));
     if (json_member(result, "score") && model_is_outdated(model_of_result(result)))
         json_add_string(view, "earlier_model", model_of_result(result));
@@ -137,7 +113,11 @@ static bool add_earlier(cJSON *view, struct request *request, cJSON *submission,
     cJSON_ArrayForEach (entry, earlier) {
         const cJSON *result = json_member(entry, "result");
 
-        display_add(entry, "title", display_headline(result));
+        AUTO_RESULT struct result *graded = NULL;
+        if (!result_from_json(result, &graded, err))
+            return false;
+
+        display_add(entry, "title", display_headline(graded));
         display_add(entry, "when", display_time(json_string(entry, "replaced_at", "")));
         if (row_integer(entry, "rejudge") != wanted)
             continue;

@@ -33,10 +33,12 @@ static bool add_side(cJSON *view, struct request *request, const char *key, int6
 
     const cJSON *result = json_member(side, "result");
     const cJSON *score = json_member(result, "score");
-    display_add(side, "outcome",
-                cJSON_IsObject(result) ? display_headline(result) : xstrdup("Not graded yet"));
+    AUTO_RESULT struct result *graded = NULL;
+    if (cJSON_IsObject(result) && !result_from_json(result, &graded, err))
+        return false;
+    display_add(side, "outcome", graded ? display_headline(graded) : xstrdup("Not graded yet"));
     if (cJSON_IsObject(score))
-        display_add(side, "score_text", display_score(score));
+        display_add(side, "score_text", display_score_json(score));
     json_add_string(side, "model", model_of_result(result));
     view_add_problem(side, request->library, json_string(side, "problem", ""));
     view_add_dates(side, json_string(side, "created_at", ""));

@@ -1,4 +1,5 @@
 /* Sweeps, axes, and what a benchmark makes of a GPU's results. The results here are made up. */
+#include "base/list.h"
 #include "cli/bench/name.h"
 #include "cli/bench/plot.h"
 #include "cli/bench/scale.h"
@@ -98,34 +99,41 @@ TEST(names_are_distinct)
     assert_made(name_shorten("éééééabcde", 7), "ééé…cde");
 }
 
-/* slow.cu passes both sizes, and fast.cu only the first. */
-static cJSON *gpu_summary(void)
+static void add_size(struct summary *summary, double n)
 {
-    cJSON *summary = json_literal("{'problem': 'relu', 'axis': ['N'], 'skipped': [], 'sizes': ["
-                                  "{'sizes': {'N': 1000}, 'bytes': 8000},"
-                                  "{'sizes': {'N': 10000000}, 'bytes': 8e7}]}");
-    AUTO_JSON cJSON *slow = json_literal(
+    *APPEND(summary->sizes, summary->size_count) = (struct bench_size){{1, {{"N", n}}}, 8 * n};
+}
+
+/* slow.cu passes both sizes, and fast.cu only the first. */
+static struct summary gpu_summary(void)
+{
+    struct summary summary = {"relu"};
+    struct result *slow = result_literal(
         "{'verdict': 'accepted', 'device': {'kind': 'gpu', 'name': 'Card'}, 'timings': ["
         "{'sizes': {'N': 1000}, 'median_us': 10, 'p20_us': 5, 'p80_us': 20, 'rounds': 50,"
         " 'gb_per_s': 0.8, 'limit_us': 0.008, 'noisy': true, 'throttled': false},"
         "{'sizes': {'N': 10000000}, 'median_us': 50, 'p20_us': 49, 'p80_us': 51, 'rounds': 9,"
         " 'gb_per_s': 1600, 'limit_us': 80, 'share_of_limit': 1.6, 'bound': 'memory'}]}");
-    AUTO_JSON cJSON *fast = json_literal(
-        "{'verdict': 'wrong_answer', 'message': 'Off by one.', 'timings': ["
-        "{'sizes': {'N': 1000}, 'median_us': 4, 'p20_us': 3, 'p80_us': 5, 'gb_per_s': 2}]}");
+    struct result *fast =
+        result_literal("{'verdict': 'wrong_answer', 'message': 'Off by one.', 'timings': ["
+                       "{'sizes': {'N': 1000}, 'median_us': 4, 'p20_us': 3, 'p80_us': 5, 'rounds': "
+                       "7, 'gb_per_s': 2}]}");
 
-    summary_add(summary, "slow.cu", "slow.cu", slow);
-    summary_add(summary, "fast.cu", "fast.cu", fast);
-    summary_compare(summary, 0);
+    *APPEND(summary.axis, summary.axis_count) = "N";
+    add_size(&summary, 1000);
+    add_size(&summary, 1e7);
+    summary_add(&summary, xstrdup("slow.cu"), "slow.cu", slow);
+    summary_add(&summary, xstrdup("fast.cu"), "fast.cu", fast);
+    summary_compare(&summary, 0);
     return summary;
 }
 
 TEST(a_gpus_table)
 {
-    AUTO_JSON cJSON *summary = gpu_summary();
+    AUTO_SUMMARY struct summary summary = gpu_summary();
 
     assert_made(
-        table_text(summary),
+        table_text(&summary),
         "size            solution  median µs    p20    p80   GB/s  of limit  speed-up\n"
         "N = 1,000       slow.cu       10.00   5.00  20.00  0.800               1.00×  noisy\n"
         "                fast.cu        4.00   3.00   5.00   2.00               2.50×\n"
@@ -134,14 +142,14 @@ TEST(a_gpus_table)
 
 TEST(a_gpus_csv)
 {
-    AUTO_JSON cJSON *summary = gpu_summary();
+    AUTO_SUMMARY struct summary summary = gpu_summary();
 
-    assert_made(table_csv(summary),
+    assert_made(table_csv(&summary),
                 "solution,N,median_us,p20_us,p80_us,rounds,gb_per_s,gflop_per_s,limit_us,"
                 "share_of_limit,bound,speedup,noisy,throttled,device,verdict,message\r\n"
                 "slow.cu,1000,10,5,20,50,0.8,,0.008,,,1,true,false,Card,accepted,\r\n"
-                "slow.cu,10000000,50,49,51,9,1600,,80,1.6,memory,1,,,Card,accepted,\r\n"
-                "fast.cu,1000,4,3,5,,2,,,,,2.5,,,Card,accepted,\r\n"
+                "slow.cu,10000000,50,49,51,9,1600,,80,1.6,memory,1,false,false,Card,accepted,\r\n"
+                "fast.cu,1000,4,3,5,7,2,,,,,2.5,false,false,Card,accepted,\r\n"
                 "fast.cu,10000000,,,,,,,,,,,,,Card,wrong_answer,Off by one.\r\n");
 }
 
@@ -159,12 +167,12 @@ static void read_heights(const char *svg, const char *class, double *heights, si
 
 TEST(a_gpus_plot)
 {
-    AUTO_JSON cJSON *summary = gpu_summary();
+    AUTO_SUMMARY struct summary summary = gpu_summary();
     AUTO_TEXT struct text svg = {0};
     double median[2], band[4], limit[2];
     struct error err;
 
-    assert_true(plot_render(summary, &svg, &err));
+    assert_true(plot_render(&summary, &svg, &err));
     assert_contains(svg.data, "relu on Card");
     assert_contains(svg.data, "GB/s");
     assert_contains(svg.data, "Hollow points");
@@ -182,38 +190,38 @@ TEST(a_gpus_plot)
 }
 
 /* Checked at N = 1,000, and modelled at N = 10,000,000. */
-static cJSON *emulated_summary(void)
+static struct summary emulated_summary(void)
 {
-    cJSON *summary = json_literal("{'problem': 'relu', 'axis': [], 'skipped': [], 'sizes': ["
-                                  "{'sizes': {'N': 1000}, 'bytes': 8000, 'flops': 0}]}");
-    AUTO_JSON cJSON *result = json_literal(
+    struct summary summary = {"relu"};
+    struct result *result = result_literal(
         "{'verdict': 'accepted', 'device': {'kind': 'cpu', 'name': 'emulator'}, 'modelled': ["
         "{'sizes': {'N': 1000}, 'cycles': 100000, 'estimate': {'device': 'Card',"
         " 'sizes': {'N': 10000000}, 'us': 50, 'median_error': 0.2, 'gb_per_s': 1600,"
         " 'limit_us': 25, 'share_of_limit': 0.5, 'bound': 'memory'}}]}");
 
-    summary_add(summary, "a.cu", "a.cu", result);
-    summary_compare(summary, 0);
+    add_size(&summary, 1000);
+    summary_add(&summary, xstrdup("a.cu"), "a.cu", result);
+    summary_compare(&summary, 0);
     return summary;
 }
 
 TEST(estimates_are_labelled_and_stand_at_their_own_size)
 {
-    AUTO_JSON cJSON *summary = emulated_summary();
+    AUTO_SUMMARY struct summary summary = emulated_summary();
     AUTO_TEXT struct text svg = {0};
     struct error err;
 
-    assert_made(table_text(summary),
+    assert_made(table_text(&summary),
                 "size            solution  modelled µs   GB/s   cycles  of limit  speed-up\n"
                 "N = 10,000,000  a.cu            50.00  1,600  100,000     50.0%     1.00×\n");
-    assert_made(table_csv(summary),
+    assert_made(table_csv(&summary),
                 "solution,N,cycles,bytes_per_cycle,flops_per_cycle,limit_cycles,share_of_limit,"
                 "bound,speedup,modelled_us,modelled_gb_per_s,modelled_gflop_per_s,modelled_device,"
                 "modelled_median_error,device,verdict,message\r\n"
                 "a.cu,10000000,100000,800,,50000,0.5,memory,1,50,1600,,Card,0.2,emulator,"
                 "accepted,\r\n");
 
-    assert_true(plot_render(summary, &svg, &err));
+    assert_true(plot_render(&summary, &svg, &err));
     assert_contains(svg.data, "relu on the CPU emulator, modelled for Card");
     assert_contains(svg.data, "Modelled, not measured. Half of such estimates are within 20%");
     assert_contains(svg.data, "Modelled time, µs");

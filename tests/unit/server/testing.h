@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "runner/core/result.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -22,6 +23,16 @@ static inline cJSON *json_literal(const char *literal)
 
     assert_true(json_parse(text, strlen(text), &value, &err));
     return value;
+}
+
+static inline struct result *result_literal(const char *literal)
+{
+    AUTO_JSON cJSON *json = json_literal(literal);
+    struct result *result = NULL;
+    struct error err;
+
+    assert_true(result_from_json(json, &result, &err));
+    return result;
 }
 
 /* Frees `actual`. */
