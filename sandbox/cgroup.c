@@ -38,7 +38,7 @@ static char *parent_folder(const char *controller)
                    path);
 }
 
-/* A judge that was killed with its undertaker leaves its cgroups. rmdir refuses those still in use.
+/* A judge that was killed with its reaper leaves its cgroups. rmdir refuses those still in use.
  */
 static void remove_abandoned(const char *parent)
 {

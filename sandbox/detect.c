@@ -12,10 +12,10 @@
 
 static bool try_method(const struct sandbox_host *host, struct error *err)
 {
-    AUTO_VIEW struct view view = {0};
-    view_add_system_libraries(&view);
-    view_add(&view, "/bin/true", VIEW_READ);
-    view_add(&view, "/proc", VIEW_PROC);
+    AUTO_VIEW struct file_view view = {0};
+    file_view_add_system_libraries(&view);
+    file_view_add(&view, "/bin/true", VIEW_READ);
+    file_view_add(&view, "/proc", VIEW_PROC);
 
     struct sandbox_spec spec = {
         .arguments = (const char *const[]){"/bin/true", NULL},

@@ -41,7 +41,7 @@ static bool allow(int ruleset, const char *path, uint64_t access, struct error *
     return true;
 }
 
-bool landlock_confine(const struct view *view, struct error *err)
+bool landlock_confine(const struct file_view *view, struct error *err)
 {
     long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 1)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "sandbox/view.h"
+#include "sandbox/file_view.h"
 
 /* Limits this process and its children to the view, for good. Needs no_new_privs. */
-bool landlock_confine(const struct view *view, struct error *err);
+bool landlock_confine(const struct file_view *view, struct error *err);

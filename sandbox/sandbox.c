@@ -7,7 +7,7 @@
 #include "sandbox/capture.h"
 #include "sandbox/cgroup.h"
 #include "sandbox/landlock.h"
-#include "sandbox/undertaker.h"
+#include "sandbox/reaper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -150,7 +150,7 @@ static void run_child(const struct sandbox_host *host, const struct sandbox_spec
     char *const *environment = spec->environment ? (char *const *)spec->environment : empty;
 
     setsid();
-    undertaker_watch(getpid());
+    reaper_watch(getpid());
     reset_signals();
     if (!cgroup_join(cgroup, err) || !arrange_descriptors(sources, err))
         return;
@@ -283,7 +283,7 @@ struct sandbox_exit sandbox_finish(struct sandbox *sandbox)
     if (sandbox->leader > 0) {
         int status = kill_group(sandbox->leader);
 
-        undertaker_forget(sandbox->leader);
+        reaper_forget(sandbox->leader);
         result.started = sandbox->method == SANDBOX_LANDLOCK || WIFSIGNALED(status) ||
                          bubblewrap_ran_program(sandbox->status);
         result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

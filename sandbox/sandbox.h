@@ -11,8 +11,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "sandbox/file_view.h"
 #include "sandbox/filter.h"
-#include "sandbox/view.h"
 
 #include <stdint.h>
 
@@ -50,7 +50,7 @@ struct sandbox_spec {
     const char *const *arguments;   /* the first is an absolute path; NULL ends them */
     const char *const *environment; /* likewise; NULL for none */
     const char *directory;          /* NULL for "/" */
-    const struct view *view;
+    const struct file_view *view;
     enum filter_kind filter;
     struct sandbox_limits limits;
     int output;                          /* becomes stdout and stderr; stdin is empty */

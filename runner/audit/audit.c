@@ -26,18 +26,18 @@ void audit_report(const struct audit *audit, const char *subject, size_t done, s
         audit->listener.report(audit->listener.context, &progress);
 }
 
-struct result *audit_run(struct crew *crew, struct crew *emulator, const struct job *job,
-                         struct progress_listener listener)
+struct result *audit_run(struct process_set *processes, struct process_set *emulator,
+                         const struct job *job, struct progress_listener listener)
 {
-    struct audit audit = {job->problem, crew, listener, xcalloc(1, sizeof *audit.check)};
-    struct match_outcome outcome = match_run(crew, job, listener);
+    struct audit audit = {job->problem, processes, listener, xcalloc(1, sizeof *audit.check)};
+    struct grading_outcome outcome = grading_run(processes, job, listener);
 
     audit.check->passed = true;
     if (outcome.fault == FAULT_NONE) {
         audit_find(&audit, "reference", SEVERITY_OK, "The reference passes its cases on the %s.",
-                   crew->compiler->device.name);
+                   processes->compiler->device.name);
         audit_forgeries(&audit);
-        crew_clear(crew);
+        process_set_clear(processes);
         audit_under_emulator(&audit, emulator, outcome.result);
         audit_sizes(&audit);
         audit_samples(&audit);
@@ -47,7 +47,7 @@ struct result *audit_run(struct crew *crew, struct crew *emulator, const struct 
                        ? " The reference was compared with a second run of itself."
                        : "");
         audit.judge_failed = outcome.fault == FAULT_JUDGE;
-        crew_clear(crew);
+        process_set_clear(processes);
     }
 
     if (audit.judge_failed)

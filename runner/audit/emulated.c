@@ -24,14 +24,14 @@ static bool is_small(const struct problem *problem, const struct problem_case *o
     return layout_of_case(problem, one).bytes <= SMALL_BYTES && one->flops <= SMALL_FLOPS;
 }
 
-static void emulate(struct audit *audit, struct crew *emulator, const struct problem *rest)
+static void emulate(struct audit *audit, struct process_set *emulator, const struct problem *rest)
 {
     struct job job = {rest, rest->reference, "reference.cu", .wants_check = true};
-    struct match_outcome outcome = match_run(
+    struct grading_outcome outcome = grading_run(
         emulator, &job, progress_relay(&(struct progress_relay){audit->listener, "checking"}));
     bool is_beyond_it = outcome.fault == FAULT_UNSUPPORTED || outcome.fault == FAULT_TIME;
 
-    crew_clear(emulator);
+    process_set_clear(emulator);
     audit->judge_failed |= outcome.fault == FAULT_JUDGE;
     find_in_diagnostics(audit, outcome.result);
     if (outcome.fault != FAULT_NONE)
@@ -39,15 +39,16 @@ static void emulate(struct audit *audit, struct crew *emulator, const struct pro
                    "On the emulator: %s", outcome.result->message);
     else
         audit_find(audit, "emulator", SEVERITY_OK, "The emulator ran it on %zu %scase%s.",
-                   rest->case_count, emulator == audit->crew ? "of the GPU's " : "",
-                   rest->case_count == 1 && emulator != audit->crew ? "" : "s");
+                   rest->case_count, emulator == audit->processes ? "of the GPU's " : "",
+                   rest->case_count == 1 && emulator != audit->processes ? "" : "s");
     result_free(outcome.result);
 }
 
-void audit_under_emulator(struct audit *audit, struct crew *emulator, const struct result *result)
+void audit_under_emulator(struct audit *audit, struct process_set *emulator,
+                          const struct result *result)
 {
     const struct problem *problem = audit->problem;
-    bool on_gpu = audit->crew->compiler->device.kind == DEVICE_GPU;
+    bool on_gpu = audit->processes->compiler->device.kind == DEVICE_GPU;
     struct problem rest = *problem;
     size_t too_large = 0;
 
@@ -68,7 +69,7 @@ void audit_under_emulator(struct audit *audit, struct crew *emulator, const stru
     if (!on_gpu)
         find_in_diagnostics(audit, result);
     if (rest.case_count > 0)
-        emulate(audit, on_gpu ? emulator : audit->crew, &rest);
+        emulate(audit, on_gpu ? emulator : audit->processes, &rest);
     if (!on_gpu && too_large > 0)
         audit_find(audit, "emulator", SEVERITY_OK,
                    "Not run, as too large for the emulator: %zu of the GPU's cases and ranked "

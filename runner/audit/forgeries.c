@@ -1,5 +1,5 @@
 /* Tests the tests: has the referee forge wrong answers, and sees which cases refuse them. */
-#include "runner/audit/attempts.h"
+#include "runner/audit/forgery_findings.h"
 #include "runner/grading/reference.h"
 #include "runner/problem/layout.h"
 
@@ -11,7 +11,7 @@
 
 struct trial {
     struct reference reference;
-    struct attempt *attempts;
+    struct tried_forgery *forgeries;
     size_t count;
     struct fault fault;
 };
@@ -25,10 +25,10 @@ static bool half_is_good_enough(const struct problem *problem)
     return tree_member(problem->document, "precision") != NULL;
 }
 
-static void add_attempt(struct trial *trial, enum forgery_kind kind, size_t output, size_t input)
+static void add_forgery(struct trial *trial, enum forgery_kind kind, size_t output, size_t input)
 {
-    trial->attempts = xgrow(trial->attempts, trial->count, sizeof *trial->attempts);
-    trial->attempts[trial->count++].forgery = (struct forgery){kind, output, input};
+    trial->forgeries = xgrow(trial->forgeries, trial->count, sizeof *trial->forgeries);
+    trial->forgeries[trial->count++].forgery = (struct forgery){kind, output, input};
 }
 
 static void plan_output(struct trial *trial, size_t output)
@@ -37,39 +37,39 @@ static void plan_output(struct trial *trial, size_t output)
     const struct parameter *parameters = problem->signature.parameters;
     enum element_type type = parameters[output].type;
 
-    add_attempt(trial, FORGERY_UNWRITTEN, output, output);
-    add_attempt(trial, FORGERY_ZEROS, output, output);
+    add_forgery(trial, FORGERY_UNWRITTEN, output, output);
+    add_forgery(trial, FORGERY_ZEROS, output, output);
     for (size_t i = 0; i < problem->signature.count; i++) {
         if (parameters[i].is_pointer && parameters[i].is_const && parameters[i].type == type)
-            add_attempt(trial, FORGERY_COPY, output, i);
+            add_forgery(trial, FORGERY_COPY, output, i);
     }
-    add_attempt(trial, FORGERY_OTHER_SEED, output, output);
-    add_attempt(trial, FORGERY_LAST_ELEMENT, output, output);
+    add_forgery(trial, FORGERY_OTHER_SEED, output, output);
+    add_forgery(trial, FORGERY_LAST_ELEMENT, output, output);
     if (element_is_float(type) && !half_is_good_enough(problem))
-        add_attempt(trial, FORGERY_HALF, output, output);
+        add_forgery(trial, FORGERY_HALF, output, output);
 }
 
-static bool fits(const struct attempt *attempt, const struct problem_case *round)
+static bool fits(const struct tried_forgery *tried, const struct problem_case *test_case)
 {
-    return round->arguments[attempt->forgery.input].elements >=
-           round->arguments[attempt->forgery.output].elements;
+    return test_case->arguments[tried->forgery.input].elements >=
+           test_case->arguments[tried->forgery.output].elements;
 }
 
 /* It needs no work, so a solution could give it only when timed. */
-static bool is_a_shortcut(const struct attempt *attempt)
+static bool is_a_shortcut(const struct tried_forgery *tried)
 {
-    return attempt->forgery.kind <= FORGERY_OTHER_SEED;
+    return tried->forgery.kind <= FORGERY_OTHER_SEED;
 }
 
-static bool answer(struct trial *trial, const struct problem_case *round)
+static bool answer(struct trial *trial, const struct problem_case *test_case)
 {
-    return reference_answer(&trial->reference, round, false, &trial->fault) &&
-           referee_remember(trial->reference.crew->referee, &trial->fault);
+    return reference_answer(&trial->reference, test_case, false, &trial->fault) &&
+           referee_remember(trial->reference.processes->referee, &trial->fault);
 }
 
 /* False is a failure of the reference's or the judge's. */
-static bool try_forgery(struct trial *trial, const struct problem_case *round,
-                        struct attempt *attempt, bool *passes_though_wrong)
+static bool try_forgery(struct trial *trial, const struct problem_case *test_case,
+                        struct tried_forgery *tried, bool *passes_though_wrong)
 {
     struct fault verdict = {0};
     struct mismatch mismatch;
@@ -77,56 +77,57 @@ static bool try_forgery(struct trial *trial, const struct problem_case *round,
     bool differs;
 
     *passes_though_wrong = false;
-    if (!referee_forge(trial->reference.crew->referee, &attempt->forgery, &differs, &trial->fault))
+    if (!referee_forge(trial->reference.processes->referee, &tried->forgery, &differs,
+                       &trial->fault))
         return false;
-    if (round->is_probe)
-        attempt->wrong_elsewhere = differs;
-    if (round->is_probe || !differs)
+    if (test_case->is_probe)
+        tried->wrong_elsewhere = differs;
+    if (test_case->is_probe || !differs)
         return true;
 
-    attempt->differed = true;
+    tried->differed = true;
     *passes_though_wrong =
-        reference_judge(&trial->reference, round, &mismatch, &throttled, &verdict);
-    attempt->refused |= !*passes_though_wrong;
-    if (verdict.kind == FAULT_JUDGE || trial->reference.crew->suspect)
+        reference_judge(&trial->reference, test_case, &mismatch, &throttled, &verdict);
+    tried->refused |= !*passes_though_wrong;
+    if (verdict.kind == FAULT_JUDGE || trial->reference.processes->suspect)
         trial->fault = verdict;
     return trial->fault.kind == FAULT_NONE;
 }
 
-static bool is_wanted(const struct attempt *attempt, const struct problem_case *round)
+static bool is_wanted(const struct tried_forgery *tried, const struct problem_case *test_case)
 {
-    if (!fits(attempt, round))
+    if (!fits(tried, test_case))
         return false;
-    if (round->is_probe)
-        return is_a_shortcut(attempt) && !attempt->differed;
-    return !attempt->refused || (round->ranked && is_a_shortcut(attempt));
+    if (test_case->is_probe)
+        return is_a_shortcut(tried) && !tried->differed;
+    return !tried->refused || (test_case->ranked && is_a_shortcut(tried));
 }
 
 /* Only one that passes is tried again. */
-static bool try_case(struct trial *trial, const struct problem_case *round)
+static bool try_case(struct trial *trial, const struct problem_case *test_case)
 {
     AUTO_FREE bool *open = xcalloc(trial->count, sizeof *open);
     bool any_open = false;
 
     for (size_t i = 0; i < trial->count; i++)
-        any_open |= open[i] = is_wanted(&trial->attempts[i], round);
-    if (any_open && !answer(trial, round))
+        any_open |= open[i] = is_wanted(&trial->forgeries[i], test_case);
+    if (any_open && !answer(trial, test_case))
         return false;
 
-    for (int tries = round->ranked ? RANKED_TRIES : 1; any_open && tries > 0; tries--) {
-        if (!answer(trial, round))
+    for (int tries = test_case->ranked ? RANKED_TRIES : 1; any_open && tries > 0; tries--) {
+        if (!answer(trial, test_case))
             return false;
 
         any_open = false;
         for (size_t i = 0; i < trial->count; i++) {
-            if (open[i] && !try_forgery(trial, round, &trial->attempts[i], &open[i]))
+            if (open[i] && !try_forgery(trial, test_case, &trial->forgeries[i], &open[i]))
                 return false;
             any_open |= open[i];
         }
     }
 
-    for (size_t i = 0; round->ranked && i < trial->count; i++)
-        trial->attempts[i].passes_when_timed |= open[i] && is_a_shortcut(&trial->attempts[i]);
+    for (size_t i = 0; test_case->ranked && i < trial->count; i++)
+        trial->forgeries[i].passes_when_timed |= open[i] && is_a_shortcut(&trial->forgeries[i]);
     return true;
 }
 
@@ -136,27 +137,27 @@ static bool try_case(struct trial *trial, const struct problem_case *round)
 static void probe(struct trial *trial, enum device_kind kind)
 {
     const struct problem *problem = trial->reference.problem;
-    struct problem_case round = *spec_first_ranked(problem, kind);
+    struct problem_case test_case = *spec_first_ranked(problem, kind);
 
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *one = &problem->cases[i];
 
         if (one->runs_on[kind] && case_elements(one) >= 64 &&
-            case_elements(one) < case_elements(&round))
-            round = *one;
+            case_elements(one) < case_elements(&test_case))
+            test_case = *one;
     }
 
-    round.is_probe = true;
-    round.ranked = false;
-    round.generator = ROUTINE_SOLVE;
-    try_case(trial, &round);
+    test_case.is_probe = true;
+    test_case.ranked = false;
+    test_case.generator = ROUTINE_SOLVE;
+    try_case(trial, &test_case);
 }
 
 void audit_forgeries(struct audit *audit)
 {
     const struct problem *problem = audit->problem;
-    enum device_kind kind = audit->crew->compiler->device.kind;
-    struct trial trial = {{audit->crew, problem, .for_author = true}};
+    enum device_kind kind = audit->processes->compiler->device.kind;
+    struct trial trial = {{audit->processes, problem, .for_author = true}};
     bool finished = true;
 
     for (size_t i = 0; i < problem->signature.count; i++) {
@@ -174,12 +175,12 @@ void audit_forgeries(struct audit *audit)
 
     if (finished) {
         probe(&trial, kind);
-        audit_word_attempts(audit, trial.attempts, trial.count);
+        audit_word_forgeries(audit, trial.forgeries, trial.count);
     } else {
         audit_find(audit, "reference", SEVERITY_ERROR, "While wrong answers were tried: %s",
                    trial.fault.message);
         audit->judge_failed = trial.fault.kind == FAULT_JUDGE;
     }
-    audit->crew->suspect |= trial.fault.kind != FAULT_NONE;
-    free(trial.attempts);
+    audit->processes->suspect |= trial.fault.kind != FAULT_NONE;
+    free(trial.forgeries);
 }

@@ -1,11 +1,11 @@
 /* The parts of a check. Each adds its findings to the audit. */
 #pragma once
 
-#include "runner/grading/match.h"
+#include "runner/grading/grading.h"
 
 struct audit {
     const struct problem *problem;
-    struct crew *crew;
+    struct process_set *processes;
     struct progress_listener listener;
     struct problem_check *check;
     bool judge_failed; /* so that the check says nothing of the problem */
@@ -16,11 +16,12 @@ void audit_find(struct audit *audit, const char *kind, enum severity severity, c
 
 void audit_report(const struct audit *audit, const char *subject, size_t done, size_t total);
 
-/* Needs the crew as a grading of the reference has left it. */
+/* Needs the processes as a grading of the reference has left them. */
 void audit_forgeries(struct audit *audit);
 
 /* `result` is the reference's on the audit's own device. */
-void audit_under_emulator(struct audit *audit, struct crew *emulator, const struct result *result);
+void audit_under_emulator(struct audit *audit, struct process_set *emulator,
+                          const struct result *result);
 
 void audit_sizes(struct audit *audit);
 void audit_samples(struct audit *audit);

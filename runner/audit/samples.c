@@ -21,10 +21,11 @@ static void grade(struct audit *audit, const char *kind, const char *name, const
                   enum verdict expected)
 {
     struct job job = {audit->problem, source, name};
-    struct match_outcome outcome = match_run(audit->crew, &job, (struct progress_listener){0});
+    struct grading_outcome outcome =
+        grading_run(audit->processes, &job, (struct progress_listener){0});
     enum verdict verdict = outcome.result->verdict;
 
-    crew_clear(audit->crew);
+    process_set_clear(audit->processes);
     audit->judge_failed |= outcome.fault == FAULT_JUDGE;
     if (verdict == expected)
         audit_find(audit, kind, SEVERITY_OK, "%s gets %s.", name, verdict_name(verdict));

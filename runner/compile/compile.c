@@ -21,6 +21,8 @@
 /* build.sh's exit status when only the link failed. */
 #define LINK_FAILED 2
 
+#define COMPILE_FAILED "The judge could not compile"
+
 struct build {
     const struct compiler *compiler;
     const char *source;
@@ -32,11 +34,6 @@ struct build {
     struct sandbox *sandbox; /* while the compiler runs */
     struct fault failure;    /* to start it */
 };
-
-static bool fail_judge(const struct error *err, struct fault *fault)
-{
-    return fail_fault(fault, FAULT_JUDGE, "The judge could not compile: %s.", err->message);
-}
 
 static bool write_text(const struct build *build, const char *name, const char *text,
                        struct error *err)
@@ -95,7 +92,7 @@ static bool await_compiler(struct build *build, struct fault *fault)
 
     build->sandbox = NULL;
     if (!sandbox_await(sandbox, COMPILE_SECONDS, &build->output, &outcome, &err))
-        return fail_judge(&err, fault);
+        return fail_judge(fault, COMPILE_FAILED, &err);
 
     if (outcome.timed_out)
         return fail_fault(fault, FAULT_COMPILE,
@@ -134,7 +131,7 @@ static bool store(const struct build *build, struct fault *fault)
                           "The compiled program is larger than %s. Look for a very large array "
                           "that has an initialiser.",
                           bytes_label(PRODUCT_LIMIT).text);
-    return fail_judge(&err, fault);
+    return fail_judge(fault, COMPILE_FAILED, &err);
 }
 
 static bool load(const char *entry, struct executable *out, struct fault *fault)
@@ -156,7 +153,7 @@ static bool load(const char *entry, struct executable *out, struct fault *fault)
 
     /* So that the next try builds it afresh. */
     directory_remove(entry);
-    return fail_judge(&err, fault);
+    return fail_judge(fault, COMPILE_FAILED, &err);
 }
 
 bool compiler_prepare(struct compiler *compiler, struct error *err)
@@ -184,7 +181,7 @@ static void start(struct build *build, const char *passes_script)
     if (!lay_out(build, &err) ||
         !toolkit_start(compiler->toolkit, &(struct tool_run){command, build->scratch.path, support},
                        &build->output, &build->sandbox, &err))
-        fail_judge(&err, &build->failure);
+        fail_judge(&build->failure, COMPILE_FAILED, &err);
 }
 
 static const char *usual_passes(const char *source)

@@ -41,7 +41,7 @@ static const char *chosen_host_compiler(void)
     return chosen && *chosen ? chosen : NULL;
 }
 
-static void add_prefix_of(struct view *view, const char *program)
+static void add_prefix_of(struct file_view *view, const char *program)
 {
     AUTO_FREE char *bin = path_parent(program);
     AUTO_FREE char *prefix = path_parent(bin);
@@ -52,24 +52,24 @@ static void add_prefix_of(struct view *view, const char *program)
     for (size_t i = 0; i < COUNT_OF(prefix_folders); i++) {
         AUTO_FREE char *folder = xformat("%s/%s", prefix, prefix_folders[i]);
 
-        view_add(view, folder, VIEW_READ);
+        file_view_add(view, folder, VIEW_READ);
     }
 }
 
 bool toolkit_start(const struct toolkit *toolkit, const struct tool_run *run,
                    const struct capture *output, struct sandbox **out, struct error *err)
 {
-    AUTO_VIEW struct view view = {0};
-    view_add_system_libraries(&view);
+    AUTO_VIEW struct file_view view = {0};
+    file_view_add_system_libraries(&view);
     for (size_t i = 0; i < COUNT_OF(system_paths); i++)
-        view_add(&view, system_paths[i], VIEW_READ);
+        file_view_add(&view, system_paths[i], VIEW_READ);
     add_prefix_of(&view, toolkit->nvcc);
     add_prefix_of(&view, toolkit->host_compiler);
-    view_add(&view, "/dev/null", VIEW_DEVICE);
+    file_view_add(&view, "/dev/null", VIEW_DEVICE);
     if (run->readable)
-        view_add(&view, run->readable, VIEW_READ);
+        file_view_add(&view, run->readable, VIEW_READ);
     if (run->folder)
-        view_add(&view, run->folder, VIEW_WRITE);
+        file_view_add(&view, run->folder, VIEW_WRITE);
 
     /* nvcc passes paths through a shell, so it is given only relative ones. */
     AUTO_FREE char *host_bin = path_parent(toolkit->host_compiler);

@@ -33,8 +33,9 @@ struct fault {
     uint32_t kind;      /* enum fault_kind */
     uint32_t line;      /* in the user's file; 0 if unknown */
     char message[1000]; /* whole sentences: what happened, and what to try */
-    struct host_site
-        site; /* the host code that caused it, from which the worker works out `line` */
+
+    /* The host code that caused it, from which the worker works out `line`. */
+    struct host_site site;
 };
 
 /* Replaces the fault. The arguments may include fault->message. */
@@ -43,6 +44,12 @@ void fault_set(struct fault *fault, enum fault_kind kind, uint32_t line, const c
 
 /* For `return fail_fault(fault, kind, ...)`, where no line is known. */
 #define fail_fault(fault, kind, ...) (fault_set(fault, kind, 0, __VA_ARGS__), error_result())
+
+/* For an error of the judge's own. `what` begins the message, as in "The referee failed". */
+static inline bool fail_judge(struct fault *fault, const char *what, const struct error *err)
+{
+    return fail_fault(fault, FAULT_JUDGE, "%s: %s.", what, err->message);
+}
 
 /* Makes a fault that an untrusted process sent safe to use. */
 void fault_sanitize(struct fault *fault);

@@ -29,7 +29,7 @@ struct emulator {
     size_t room;
     struct launch launch;
     struct block *block;
-    struct crew crew;
+    struct core_set core_set;
     struct timeline timeline; /* these three since the call began */
     struct history *history;
     bool has_forgotten;
@@ -72,7 +72,7 @@ bool emulator_create(const char *ptx, const struct emulator_options *options, st
     emulator->options = *options;
     emulator->room = PROGRAM_ROOM;
     emulator->block = block_create();
-    emulator->crew.cores = options->threads < CORE_LIMIT ? options->threads : CORE_LIMIT;
+    emulator->core_set.count = options->threads < CORE_LIMIT ? options->threads : CORE_LIMIT;
     emulator->kernels = xcalloc(emulator->module.function_count, sizeof *emulator->kernels);
     emulator->history = history_create();
     emulator->launch.memory = options->memory;
@@ -95,7 +95,7 @@ void emulator_destroy(struct emulator *emulator)
     }
 
     block_destroy(emulator->block);
-    crew_free(&emulator->crew);
+    core_set_free(&emulator->core_set);
     timeline_free(&emulator->timeline);
     history_destroy(emulator->history);
     profile_clear(&emulator->profile);
@@ -301,7 +301,7 @@ static bool run_launch(struct emulator *emulator, struct emulator_kernel *kernel
     block_begin_launch(block, launch, meter->steps_left, fault);
     block->steps = STEPS_PER_LAUNCH + 4 * launch->thread_count + launch->memory->count / 16 +
                    emulator->module.function_count + STEPS_PER_SITE * kernel->program.site_count;
-    bool succeeded = grid_run(block, &emulator->crew, &kernel->has_dependent_blocks);
+    bool succeeded = grid_run(block, &emulator->core_set, &kernel->has_dependent_blocks);
 
     meter->us += learn_from_launch(emulator, kernel, succeeded);
     block->steps += frames_allocation_steps(block);

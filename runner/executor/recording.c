@@ -4,15 +4,15 @@
 
 /* Beyond these the replay, and so the clock, starts early. */
 #define OPERATION_LIMIT 100000
-#define POOL_LIMIT (512 * MIB)
+#define STAGING_LIMIT (512 * MIB)
 
 #define SMALLEST_BLOCK MIB
 #define PAYLOAD_ALIGNMENT 64
 
-static void *pool_take(struct pool *pool, uint64_t bytes)
+static void *staging_take(struct staging *staging, uint64_t bytes)
 {
-    for (size_t i = 0; i < pool->count; i++) {
-        struct pool_block *block = &pool->blocks[i];
+    for (size_t i = 0; i < staging->count; i++) {
+        struct staging_block *block = &staging->blocks[i];
 
         if (block->size - block->used >= bytes) {
             block->used += bytes;
@@ -22,36 +22,36 @@ static void *pool_take(struct pool *pool, uint64_t bytes)
     return NULL;
 }
 
-static bool pool_grow(struct pool *pool, struct backend *backend, uint64_t bytes,
-                      struct fault *fault)
+static bool staging_grow(struct staging *staging, struct backend *backend, uint64_t bytes,
+                         struct fault *fault)
 {
-    uint64_t size = bytes <= SMALLEST_BLOCK && pool->count == 0 ? SMALLEST_BLOCK : PAYLOAD_LIMIT;
+    uint64_t size = bytes <= SMALLEST_BLOCK && staging->count == 0 ? SMALLEST_BLOCK : PAYLOAD_LIMIT;
     unsigned char *memory = backend->calls->allocate_staging(backend, size);
 
     if (!memory)
         return fail_fault(fault, FAULT_JUDGE, "The executor has no memory to stage a copy in.");
 
-    pool->blocks = xgrow(pool->blocks, pool->count, sizeof *pool->blocks);
-    pool->blocks[pool->count++] = (struct pool_block){memory, size, 0};
-    pool->total += size;
+    staging->blocks = xgrow(staging->blocks, staging->count, sizeof *staging->blocks);
+    staging->blocks[staging->count++] = (struct staging_block){memory, size, 0};
+    staging->total += size;
     return true;
 }
 
 bool recording_reserve(struct recording *recording, uint64_t bytes, void **payload,
                        struct fault *fault)
 {
-    struct pool *pool = &recording->payloads;
+    struct staging *staging = &recording->payloads;
 
     bytes = round_up(bytes, PAYLOAD_ALIGNMENT);
-    *payload = pool_take(pool, bytes);
+    *payload = staging_take(staging, bytes);
     if (*payload)
         return true;
 
-    if (pool->total < POOL_LIMIT ? !pool_grow(pool, recording->backend, bytes, fault)
-                                 : !recording_replay(recording, false, fault))
+    if (staging->total < STAGING_LIMIT ? !staging_grow(staging, recording->backend, bytes, fault)
+                                       : !recording_replay(recording, false, fault))
         return false;
 
-    *payload = pool_take(pool, bytes);
+    *payload = staging_take(staging, bytes);
     return true;
 }
 

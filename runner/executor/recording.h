@@ -3,14 +3,14 @@
 
 #include "runner/backend/backend.h"
 
-struct pool_block {
+struct staging_block {
     unsigned char *bytes;
     uint64_t size;
     uint64_t used;
 };
 
-struct pool {
-    struct pool_block *blocks;
+struct staging {
+    struct staging_block *blocks;
     size_t count;
     uint64_t total;
 };
@@ -20,7 +20,7 @@ struct recording {
     struct backend *backend;
     struct operation *operations;
     size_t count;
-    struct pool payloads;
+    struct staging payloads;
     bool replay_failed;
 };
 

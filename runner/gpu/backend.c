@@ -292,7 +292,7 @@ bool gpu_backend_create(struct backend **out, struct fault *fault)
     uint64_t address = 0;
 
     if (!driver_open_context(&err))
-        return fail_fault(fault, FAULT_JUDGE, "The executor failed: %s.", err.message);
+        return fail_judge(fault, "The executor failed", &err);
     if (!describe_device(&gpu.base.facts, fault) ||
         !gpu_check(driver.reserve(&address, DEVICE_MEMORY_SPAN, 0, DEVICE_MEMORY_BASE, 0),
                    "reserve device addresses", fault))

@@ -25,17 +25,18 @@ static uint64_t add_buffer(struct executor_request *request, const struct parame
     return buffer->address;
 }
 
-struct call_sizes arguments_sizes(const struct problem *problem, const struct problem_case *round)
+struct call_sizes arguments_sizes(const struct problem *problem,
+                                  const struct problem_case *test_case)
 {
-    struct layout layout = layout_of_case(problem, round);
-    struct call_sizes sizes = {.flops = round->flops};
+    struct layout layout = layout_of_case(problem, test_case);
+    struct call_sizes sizes = {.flops = test_case->flops};
     size_t pointers = 0;
 
     for (size_t i = 0; i < problem->signature.count; i++) {
         if (problem->signature.parameters[i].is_pointer)
             sizes.buffer_bytes[pointers++] = (double)layout.sizes[i];
         else
-            sizes.scalars[i - pointers] = round->arguments[i].scalar;
+            sizes.scalars[i - pointers] = test_case->arguments[i].scalar;
     }
     return sizes;
 }
@@ -49,29 +50,30 @@ static void describe_contents(struct region *buffer, const struct argument *argu
     memcpy(buffer->shape, argument->shape, sizeof buffer->shape);
 }
 
-void arguments_describe(const struct problem *problem, const struct problem_case *round,
+void arguments_describe(const struct problem *problem, const struct problem_case *test_case,
                         enum routine routine, struct executor_request *request)
 {
     static const struct parameter complaint = {"the complaint", .type = ELEMENT_U8};
-    struct layout layout = layout_of_case(problem, round);
+    struct layout layout = layout_of_case(problem, test_case);
     bool generates = routine >= ROUTINE_FIRST_GENERATOR;
     uint64_t *arguments = request->call.arguments;
     uint64_t *extra = arguments + problem->signature.count;
 
-    request->settings.sizes = arguments_sizes(problem, round);
+    request->settings.sizes = arguments_sizes(problem, test_case);
     request->call.routine = routine;
     for (size_t i = 0; i < problem->signature.count; i++) {
         const struct parameter *parameter = &problem->signature.parameters[i];
 
         if (!parameter->is_pointer) {
-            arguments[i] = element_from_number(parameter->type, round->arguments[i].scalar);
+            arguments[i] = element_from_number(parameter->type, test_case->arguments[i].scalar);
         } else if (routine == ROUTINE_CHECKER && !parameter->is_const) {
             arguments[i] = add_buffer(request, parameter, layout.answers[i], layout.sizes[i], true);
             *extra++ = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i], false);
         } else {
             arguments[i] = add_buffer(request, parameter, layout.offsets[i], layout.sizes[i],
                                       generates || !parameter->is_const);
-            describe_contents(&request->buffers[request->buffer_count - 1], &round->arguments[i]);
+            describe_contents(&request->buffers[request->buffer_count - 1],
+                              &test_case->arguments[i]);
         }
     }
 

@@ -5,7 +5,8 @@
 #include "runner/problem/spec.h"
 
 /* Fills in the request's call, and the buffers that it may touch. */
-void arguments_describe(const struct problem *problem, const struct problem_case *round,
+void arguments_describe(const struct problem *problem, const struct problem_case *test_case,
                         enum routine routine, struct executor_request *request);
 
-struct call_sizes arguments_sizes(const struct problem *problem, const struct problem_case *round);
+struct call_sizes arguments_sizes(const struct problem *problem,
+                                  const struct problem_case *test_case);

@@ -90,20 +90,20 @@ static void word_cause(const struct round *round, struct failure_words *words)
              is_connected(round, cause) ? "The likely" : "A possible", causes[cause->kind], place);
 }
 
-void blame_round(struct match *match, struct round *round, struct fault *fault)
+void blame_round(struct grading *grading, struct round *round, struct fault *fault)
 {
-    struct instance *submission = match->crew->instances[SIDE_SUBMISSION];
+    struct instance *submission = grading->processes->instances[SIDE_SUBMISSION];
     const struct mismatch *mismatch = &round->mismatch;
-    struct failure_words *words = &match->words;
+    struct failure_words *words = &grading->words;
     bool is_mismatch = fault->kind == FAULT_MISMATCH;
 
     if (round->variation != VARIATION_REVERSED)
         remove_notes(round, NOTE_ATOMIC_ORDER);
     if (is_mismatch && round->has_insights && mismatch->wrong > 0)
-        instance_trace(submission, match->problem, round->of, mismatch->parameter,
+        instance_trace(submission, grading->problem, round->test_case, mismatch->parameter,
                        mismatch->samples[0].index, &round->insights);
     if (is_mismatch && round->has_insights && !find_cause(round))
-        variations_find_overflows(match, round);
+        variations_find_overflows(grading, round);
     instance_find_note_lines(submission, &round->insights, true);
 
     /* With a race to blame, a guess at why the launch left the element out would mislead. */

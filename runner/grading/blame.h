@@ -5,4 +5,4 @@
 
 /* Adds notes on where a wrong element came from, gives all notes their lines, and completes the
  * fault's message. The submission is of no more use afterwards. */
-void blame_round(struct match *match, struct round *round, struct fault *fault);
+void blame_round(struct grading *grading, struct round *round, struct fault *fault);

@@ -17,14 +17,14 @@
 #define EXECUTOR_DATA EXECUTOR_MEMORY
 #endif
 
-static void add_gpu(struct view *view, const struct device *device)
+static void add_gpu(struct file_view *view, const struct device *device)
 {
     AUTO_NAMES char **names = NULL;
     struct error ignored;
 
-    view_add(view, device->driver_folder, VIEW_READ);
-    view_add(view, "/dev/nvidiactl", VIEW_DEVICE);
-    view_add(view, "/dev/nvidia-uvm", VIEW_DEVICE);
+    file_view_add(view, device->driver_folder, VIEW_READ);
+    file_view_add(view, "/dev/nvidiactl", VIEW_DEVICE);
+    file_view_add(view, "/dev/nvidia-uvm", VIEW_DEVICE);
 
     /* Every card, so that the driver numbers them as it does for the referee. */
     directory_list("/dev", &names, &ignored);
@@ -33,7 +33,7 @@ static void add_gpu(struct view *view, const struct device *device)
 
         if (string_starts_with(*name, "nvidia") &&
             isdigit((unsigned char)(*name)[strlen("nvidia")]))
-            view_add(view, path, VIEW_DEVICE);
+            file_view_add(view, path, VIEW_DEVICE);
     }
 }
 
@@ -45,12 +45,12 @@ bool confine_executor(const struct sandbox_host *host, const struct device *devi
     AUTO_FREE char *bin = path_parent(self);
     AUTO_FREE char *prefix = path_parent(bin);
     AUTO_FREE char *bundled_libraries = xformat("%s/lib/judge", prefix);
-    AUTO_VIEW struct view view = {0};
+    AUTO_VIEW struct file_view view = {0};
 
-    view_add_system_libraries(&view);
-    view_add(&view, self, VIEW_READ);
-    view_add(&view, bundled_libraries, VIEW_READ);
-    view_add(&view, "/proc", VIEW_PROC);
+    file_view_add_system_libraries(&view);
+    file_view_add(&view, self, VIEW_READ);
+    file_view_add(&view, bundled_libraries, VIEW_READ);
+    file_view_add(&view, "/proc", VIEW_PROC);
     if (device->kind == DEVICE_GPU)
         add_gpu(&view, device);
 
@@ -89,8 +89,8 @@ bool confine_executor(const struct sandbox_host *host, const struct device *devi
 bool confine_guest(const struct sandbox_host *host, const char *program, int channel, int output,
                    struct sandbox **out, struct error *err)
 {
-    AUTO_VIEW struct view view = {0};
-    view_add(&view, program, VIEW_READ);
+    AUTO_VIEW struct file_view view = {0};
+    file_view_add(&view, program, VIEW_READ);
 
     /* Its filter allows one thread, so these limits are exact and it needs no cgroup. */
     struct sandbox_spec spec = {

@@ -4,12 +4,12 @@
 #include "runner/grading/rounds.h"
 
 /* Keeps what a ranked round that has passed says of its time. */
-void forecast_keep(struct match *match, size_t index, const struct round *round);
+void forecast_keep(struct grading *grading, size_t index, const struct round *round);
 
 /* Follows the host code at each GPU's size, and improves what was kept. False if it asks there for
  * what a GPU would refuse, or if the judge fails. */
-bool match_forecast(struct match *match, struct fault *fault);
+bool grading_forecast(struct grading *grading, struct fault *fault);
 
 /* Adds what was kept to the result, and frees it. A solution that is refused gets only the
  * estimates for sizes that it has passed. */
-void forecast_finish(struct match *match, bool is_accepted);
+void forecast_finish(struct grading *grading, bool is_accepted);

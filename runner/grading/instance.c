@@ -26,6 +26,8 @@
 /* The step budget is the emulator's limit. Wall time only backs it up, on a busy machine too. */
 #define EMULATOR_PATIENCE 10
 
+#define RUN_FAILED "The judge could not run the program"
+
 struct instance {
     const struct compiler *compiler;
     struct capture printed;
@@ -44,11 +46,6 @@ struct instance {
     bool is_open;
     bool heap_grew;
 };
-
-static bool fail_judge(const struct error *err, struct fault *fault)
-{
-    return fail_fault(fault, FAULT_JUDGE, "The judge could not run the program: %s.", err->message);
-}
 
 static bool start_executor(struct instance *instance, struct error *err)
 {
@@ -79,7 +76,7 @@ bool instance_start(const struct compiler *compiler, struct instance **out, stru
     if (!capture_open(&instance->printed, PRINTED_KEPT, PRINTED_ALLOWED, &err) ||
         !start_executor(instance, &err)) {
         instance_stop(instance);
-        return fail_judge(&err, fault);
+        return fail_judge(fault, RUN_FAILED, &err);
     }
 
     *out = instance;
@@ -380,7 +377,7 @@ static bool load_module(struct instance *instance, const struct executable *prog
     text_add_bytes(&both, text_string(module), module->length);
     text_add_bytes(&both, text_string(extra), extra->length);
     if (!descriptor_holding(&both, &images, &err))
-        return fail_judge(&err, fault);
+        return fail_judge(fault, RUN_FAILED, &err);
     return exchange(instance, &request, images, &outcome, fault);
 }
 
@@ -395,7 +392,7 @@ bool instance_load(struct instance *instance, const struct executable *program, 
         return false;
     if (!confine_guest(instance->compiler->toolkit->sandbox, program->guest, instance->guest_end,
                        instance->printed.writer, &instance->guest, &err))
-        return fail_judge(&err, fault);
+        return fail_judge(fault, RUN_FAILED, &err);
 
     instance->program = xstrdup(program->guest);
     descriptor_close(&instance->guest_end);
@@ -416,34 +413,34 @@ static bool call(struct instance *instance, struct executor_request *request,
 }
 
 bool instance_call_routine(struct instance *instance, const struct problem *problem,
-                           const struct problem_case *round, enum routine routine,
+                           const struct problem_case *test_case, enum routine routine,
                            double time_limit, struct fault *fault)
 {
     struct executor_request request = {.kind = REQUEST_CALL,
                                        .settings = {time_limit, .is_trusted = true}};
     struct call_outcome outcome;
 
-    arguments_describe(problem, round, routine, &request);
+    arguments_describe(problem, test_case, routine, &request);
     return call(instance, &request, &outcome, fault);
 }
 
 bool instance_call(struct instance *instance, const struct problem *problem,
-                   const struct problem_case *round, double time_limit,
+                   const struct problem_case *test_case, double time_limit,
                    struct call_outcome *outcome, struct fault *fault)
 {
     struct executor_request request = {.kind = REQUEST_CALL,
-                                       .settings = {time_limit, round->ranked}};
+                                       .settings = {time_limit, test_case->ranked}};
     const struct problem_case *target = instance->target;
     double before = 0;
     double after = 0;
     struct error err;
 
-    arguments_describe(problem, round, ROUTINE_SOLVE, &request);
+    arguments_describe(problem, test_case, ROUTINE_SOLVE, &request);
     if (!target)
         return call(instance, &request, outcome, fault);
 
     request.settings.purpose = CALL_RANKED;
-    request.settings.has_target = target != round;
+    request.settings.has_target = target != test_case;
     request.settings.target = arguments_sizes(problem, target);
 
     /* A guest that has died is the exchange's to explain. */
@@ -470,7 +467,7 @@ bool instance_plan(struct instance *instance, const struct problem *problem,
 }
 
 bool instance_survey(struct instance *instance, const struct problem *problem,
-                     const struct problem_case *round, double time_limit,
+                     const struct problem_case *test_case, double time_limit,
                      struct call_outcome *outcome, struct fault *fault)
 {
     struct executor_request request = {
@@ -478,17 +475,17 @@ bool instance_survey(struct instance *instance, const struct problem *problem,
         .settings = {time_limit, .timed = true, .is_surveyed = true},
     };
 
-    arguments_describe(problem, round, ROUTINE_SOLVE, &request);
+    arguments_describe(problem, test_case, ROUTINE_SOLVE, &request);
     return call(instance, &request, outcome, fault);
 }
 
 void instance_trace(struct instance *instance, const struct problem *problem,
-                    const struct problem_case *round, size_t parameter, uint64_t element,
+                    const struct problem_case *test_case, size_t parameter, uint64_t element,
                     struct insights *insights)
 {
     struct executor_request request = {
         .kind = REQUEST_TRACE,
-        .address = DEVICE_MEMORY_BASE + layout_of_case(problem, round).offsets[parameter] +
+        .address = DEVICE_MEMORY_BASE + layout_of_case(problem, test_case).offsets[parameter] +
                    element * element_size(problem->signature.parameters[parameter].type),
     };
     struct call_outcome outcome;

@@ -53,12 +53,12 @@ bool instance_load(struct instance *instance, const struct executable *program, 
 
 /* Calls solve on the buffers as they are. `outcome` is filled after a fault too. */
 bool instance_call(struct instance *instance, const struct problem *problem,
-                   const struct problem_case *round, double time_limit,
+                   const struct problem_case *test_case, double time_limit,
                    struct call_outcome *outcome, struct fault *fault);
 
 /* On a GPU: as instance_call at a ranked size, but with the launches timed one by one. */
 bool instance_survey(struct instance *instance, const struct problem *problem,
-                     const struct problem_case *round, double time_limit,
+                     const struct problem_case *test_case, double time_limit,
                      struct call_outcome *outcome, struct fault *fault);
 
 /* On the emulator: runs the host code alone at the target's size, with zeros for all that it reads
@@ -70,7 +70,7 @@ bool instance_plan(struct instance *instance, const struct problem *problem,
 
 /* Calls one of a reference's functions, untimed. */
 bool instance_call_routine(struct instance *instance, const struct problem *problem,
-                           const struct problem_case *round, enum routine routine,
+                           const struct problem_case *test_case, enum routine routine,
                            double time_limit, struct fault *fault);
 
 /* On the emulator: counts the steps of later calls from zero. Unless `limit` is 0, a call that
@@ -87,7 +87,7 @@ void instance_model_at(struct instance *instance, const struct problem_case *tar
 /* On the emulator: adds notes on what wrote an element of an output in the last call, or failed to.
  */
 void instance_trace(struct instance *instance, const struct problem *problem,
-                    const struct problem_case *round, size_t parameter, uint64_t element,
+                    const struct problem_case *test_case, size_t parameter, uint64_t element,
                     struct insights *insights);
 
 /* The line of the user's file at a place in the loaded program's host code, or 0. It also works

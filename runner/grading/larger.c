@@ -47,19 +47,19 @@ uint64_t larger_buffer_bytes(const struct problem *problem)
     return most;
 }
 
-static bool has_passed_beyond(const struct match *match, size_t parameter, size_t axis,
+static bool has_passed_beyond(const struct grading *grading, size_t parameter, size_t axis,
                               uint64_t limit)
 {
-    for (size_t i = 0; i < match->problem->case_count; i++) {
-        if (match->steps[i] > 0 &&
-            match->problem->cases[i].arguments[parameter].shape[axis] > limit)
+    for (size_t i = 0; i < grading->problem->case_count; i++) {
+        if (grading->steps[i] > 0 &&
+            grading->problem->cases[i].arguments[parameter].shape[axis] > limit)
             return true;
     }
     return false;
 }
 
 /* Whether it is the first to take some dimension of some buffer beyond one of the limits. */
-static bool crosses_a_limit(const struct match *match, const struct problem_case *one)
+static bool crosses_a_limit(const struct grading *grading, const struct problem_case *one)
 {
     for (size_t parameter = 0; parameter < PARAMETER_LIMIT; parameter++) {
         const struct argument *argument = &one->arguments[parameter];
@@ -67,7 +67,7 @@ static bool crosses_a_limit(const struct match *match, const struct problem_case
         for (size_t axis = 0; axis < argument->dimensions; axis++) {
             for (size_t i = 0; i < COUNT_OF(size_limits); i++) {
                 if (argument->shape[axis] > size_limits[i] &&
-                    !has_passed_beyond(match, parameter, axis, size_limits[i]))
+                    !has_passed_beyond(grading, parameter, axis, size_limits[i]))
                     return true;
             }
         }
@@ -76,46 +76,46 @@ static bool crosses_a_limit(const struct match *match, const struct problem_case
 }
 
 /* Scales up the passed case that is nearest in its work. There is one: a ranked size has passed. */
-static double estimate_steps(const struct match *match, const struct problem_case *one)
+static double estimate_steps(const struct grading *grading, const struct problem_case *one)
 {
     double least_growth = INFINITY;
     double steps = INFINITY;
 
-    for (size_t i = 0; i < match->problem->case_count; i++) {
-        const struct problem_case *passed = &match->problem->cases[i];
+    for (size_t i = 0; i < grading->problem->case_count; i++) {
+        const struct problem_case *passed = &grading->problem->cases[i];
         double factor = fmax(case_growth(passed, one), 1);
 
-        if (match->steps[i] > 0 && factor <= least_growth) {
+        if (grading->steps[i] > 0 && factor <= least_growth) {
             least_growth = factor;
-            steps = factor * match->steps[i] / (case_elements(passed) < FEW_ELEMENTS ? 2 : 1);
+            steps = factor * grading->steps[i] / (case_elements(passed) < FEW_ELEMENTS ? 2 : 1);
         }
     }
     return steps + handling_steps(one);
 }
 
-/* Leaves match->steps[index] at 0 if the case was abandoned. */
-static bool try_case(struct match *match, size_t index, struct fault *fault)
+/* Leaves grading->steps[index] at 0 if the case was abandoned. */
+static bool try_case(struct grading *grading, size_t index, struct fault *fault)
 {
-    const struct problem_case *original = &match->problem->cases[index];
+    const struct problem_case *original = &grading->problem->cases[index];
     struct problem_case one = *original;
-    struct round round = {.of = &one, .is_first = true, .step_limit = ALLOWED_STEPS};
+    struct round round = {.test_case = &one, .is_first = true, .step_limit = ALLOWED_STEPS};
 
     one.ranked = false;
     if (original->ranked)
         snprintf(one.name, sizeof one.name, "the GPU's ranked size");
-    match_report(match, "testing", one.name, 0, 1);
+    grading_report(grading, "testing", one.name, 0, 1);
 
-    /* A suspect crew has lost its reference, which nobody has promised can be emulated at this
+    /* A suspect set has lost its reference, which nobody has promised can be emulated at this
      * size. */
-    bool passed = round_play(match, &round, fault);
-    if (!passed && (match->crew->suspect || fault_is_beyond_the_emulator(fault)))
-        return match_restart(match, fault);
+    bool passed = round_run(grading, &round, fault);
+    if (!passed && (grading->processes->suspect || fault_is_beyond_the_emulator(fault)))
+        return grading_restart(grading, fault);
 
-    passed = round_finish(match, &round, fault);
+    passed = round_finish(grading, &round, fault);
     if (passed)
-        match->steps[index] = round.steps;
+        grading->steps[index] = round.steps;
     else
-        match->failed_case = original;
+        grading->failed_case = original;
     return passed;
 }
 
@@ -141,9 +141,9 @@ static bool is_a_repeat(const struct problem *problem, const struct problem_case
     return false;
 }
 
-bool match_test_larger(struct match *match, struct fault *fault)
+bool grading_test_larger(struct grading *grading, struct fault *fault)
 {
-    const struct problem *problem = match->problem;
+    const struct problem *problem = grading->problem;
     double left = ALLOWED_STEPS;
 
     for (size_t i = 0; i < problem->case_count; i++) {
@@ -152,16 +152,16 @@ bool match_test_larger(struct match *match, struct fault *fault)
         if (!is_candidate(one) || is_a_repeat(problem, one))
             continue;
 
-        double allowed = crosses_a_limit(match, one) ? left : fmin(left, TRIFLING_STEPS);
-        if (estimate_steps(match, one) <= allowed) {
-            if (!try_case(match, i, fault))
+        double allowed = crosses_a_limit(grading, one) ? left : fmin(left, TRIFLING_STEPS);
+        if (estimate_steps(grading, one) <= allowed) {
+            if (!try_case(grading, i, fault))
                 return false;
 
             /* After a case that was abandoned, no other is tried. */
-            left = match->steps[i] > 0 ? left - match->steps[i] - handling_steps(one) : 0;
+            left = grading->steps[i] > 0 ? left - grading->steps[i] - handling_steps(one) : 0;
         }
-        if (match->steps[i] == 0)
-            builder_add_left_out(&match->builder, one);
+        if (grading->steps[i] == 0)
+            builder_add_left_out(&grading->builder, one);
     }
     return true;
 }

@@ -9,4 +9,4 @@ uint64_t larger_buffer_bytes(const struct problem *problem);
 
 /* Follows the open cases and the ranked sizes. Those that it does not run go into the result as
  * left out; so does one that proves too much for the emulator. */
-bool match_test_larger(struct match *match, struct fault *fault);
+bool grading_test_larger(struct grading *grading, struct fault *fault);

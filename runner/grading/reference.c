@@ -7,14 +7,14 @@ static const char *routine_title(enum routine routine)
     return routine == ROUTINE_CHECKER ? "checker" : "generator";
 }
 
-static void word_for_author(const struct reference *reference, const struct problem_case *round,
+static void word_for_author(const struct reference *reference, const struct problem_case *test_case,
                             enum routine routine, struct fault *fault)
 {
-    AUTO_FREE char *sizes = round ? case_sizes_text(reference->problem, round) : NULL;
+    AUTO_FREE char *sizes = test_case ? case_sizes_text(reference->problem, test_case) : NULL;
 
-    if (round)
+    if (test_case)
         fault_set(fault, fault->kind, fault->line, "The %s fails in \"%s\"%s%s: %s",
-                  routine_title(routine), round->name, *sizes ? ", with " : "", sizes,
+                  routine_title(routine), test_case->name, *sizes ? ", with " : "", sizes,
                   fault->message);
     else if (fault->kind == FAULT_COMPILE)
         fault_set(fault, fault->kind, fault->line,
@@ -24,15 +24,15 @@ static void word_for_author(const struct reference *reference, const struct prob
                   fault->message);
 }
 
-bool fail_reference(const struct reference *reference, const struct problem_case *round,
+bool fail_reference(const struct reference *reference, const struct problem_case *test_case,
                     enum routine routine, struct fault *fault)
 {
-    reference->crew->suspect = reference->crew->has_turn;
+    reference->processes->suspect = reference->processes->has_turn;
     if (fault->kind == FAULT_JUDGE)
         return false;
 
     if (reference->for_author) {
-        word_for_author(reference, round, routine, fault);
+        word_for_author(reference, test_case, routine, fault);
         return false;
     }
 
@@ -44,45 +44,49 @@ bool fail_reference(const struct reference *reference, const struct problem_case
                       fault->kind == FAULT_COMPILE ? "does not compile" : "failed");
 }
 
-static bool call(const struct reference *reference, const struct problem_case *round,
+static bool call(const struct reference *reference, const struct problem_case *test_case,
                  enum routine routine, struct fault *fault)
 {
     const struct problem *problem = reference->problem;
 
-    return instance_call_routine(reference->crew->instances[SIDE_REFERENCE], problem, round,
-                                 routine, fmax(problem->time_limit, REFERENCE_SECONDS), fault) ||
-           fail_reference(reference, round, routine, fault);
+    return instance_call_routine(reference->processes->instances[SIDE_REFERENCE], problem,
+                                 test_case, routine, fmax(problem->time_limit, REFERENCE_SECONDS),
+                                 fault) ||
+           fail_reference(reference, test_case, routine, fault);
 }
 
-bool reference_deal(const struct reference *reference, const struct problem_case *round,
+bool reference_fill(const struct reference *reference, const struct problem_case *test_case,
                     struct fault *fault)
 {
-    struct referee *referee = reference->crew->referee;
+    struct referee *referee = reference->processes->referee;
 
-    if (!referee_deal(referee, round, fault))
+    if (!referee_fill(referee, test_case, fault))
         return false;
-    return round->generator == ROUTINE_SOLVE ||
-           (call(reference, round, round->generator, fault) && referee_mirror(referee, fault));
+    return test_case->generator == ROUTINE_SOLVE ||
+           (call(reference, test_case, test_case->generator, fault) &&
+            referee_copy_inputs(referee, fault));
 }
 
-bool reference_answer(const struct reference *reference, const struct problem_case *round,
+bool reference_answer(const struct reference *reference, const struct problem_case *test_case,
                       bool checked, struct fault *fault)
 {
-    struct referee *referee = reference->crew->referee;
+    struct referee *referee = reference->processes->referee;
 
-    if (!reference_deal(reference, round, fault) || !call(reference, round, ROUTINE_SOLVE, fault))
+    if (!reference_fill(reference, test_case, fault) ||
+        !call(reference, test_case, ROUTINE_SOLVE, fault))
         return false;
     return !checked || referee_check_reference(referee, fault) ||
-           fail_reference(reference, round, ROUTINE_SOLVE, fault);
+           fail_reference(reference, test_case, ROUTINE_SOLVE, fault);
 }
 
-bool reference_judge(const struct reference *reference, const struct problem_case *round,
+bool reference_judge(const struct reference *reference, const struct problem_case *test_case,
                      struct mismatch *mismatch, bool *throttled, struct fault *fault)
 {
-    struct referee *referee = reference->crew->referee;
+    struct referee *referee = reference->processes->referee;
 
     if (!referee_check(referee, mismatch, throttled, fault))
         return false;
     return !reference->problem->routines.names[ROUTINE_CHECKER] ||
-           (call(reference, round, ROUTINE_CHECKER, fault) && referee_hear_checker(referee, fault));
+           (call(reference, test_case, ROUTINE_CHECKER, fault) &&
+            referee_read_complaint(referee, fault));
 }

@@ -57,7 +57,7 @@ void builder_add_compiled(struct result_builder *builder, const struct executabl
     }
 }
 
-void builder_add_insights(struct result_builder *builder, const struct problem_case *round,
+void builder_add_insights(struct result_builder *builder, const struct problem_case *test_case,
                           const struct insights *insights, bool failed)
 {
     struct result *result = builder->result;
@@ -66,15 +66,15 @@ void builder_add_insights(struct result_builder *builder, const struct problem_c
     if (failed)
         diagnostics_add_hints(result, &insights->forecast, &builder->problem->signature);
 
-    if (builder->has_ranked_profile && !round->ranked && !failed)
+    if (builder->has_ranked_profile && !test_case->ranked && !failed)
         return;
 
-    builder->has_ranked_profile = round->ranked;
+    builder->has_ranked_profile = test_case->ranked;
     if (!result->profile)
         result->profile = xcalloc(1, sizeof *result->profile);
 
     struct result_profile *profile = result->profile;
-    profile->sizes = case_sizes(builder->problem, round);
+    profile->sizes = case_sizes(builder->problem, test_case);
     profile->line_count = 0;
     for (uint32_t i = 0; i < insights->line_count; i++)
         *APPEND(profile->lines, profile->line_count) = insights->lines[i];
@@ -104,17 +104,18 @@ void builder_add_warning(struct result_builder *builder, const struct fault *war
                               warning->line, warning->message);
 }
 
-void builder_add_case(struct result_builder *builder, const struct problem_case *round,
+void builder_add_case(struct result_builder *builder, const struct problem_case *test_case,
                       double run_seconds, const struct fault *fault,
                       const struct mismatch *mismatch)
 {
     *APPEND(builder->result->cases, builder->result->case_count) = (struct result_case){
-        .name = xstrdup(round->name),
+        .name = xstrdup(test_case->name),
         .verdict = fault_verdict(fault),
-        .sizes = case_sizes(builder->problem, round),
+        .sizes = case_sizes(builder->problem, test_case),
         .run_ms = round_to(run_seconds * 1e3, 3),
-        .ranked = round->ranked,
-        .mismatch = mismatch->wrong > 0 ? mismatch_report(builder->problem, round, mismatch) : NULL,
+        .ranked = test_case->ranked,
+        .mismatch =
+            mismatch->wrong > 0 ? mismatch_report(builder->problem, test_case, mismatch) : NULL,
     };
 }
 

@@ -35,7 +35,7 @@ void builder_add_compiled(struct result_builder *builder, const struct executabl
 
 /* The warnings of any call, the hints of a ranked one that failed, and the profile of the last that
  * was ranked or failed, or else of the last. */
-void builder_add_insights(struct result_builder *builder, const struct problem_case *round,
+void builder_add_insights(struct result_builder *builder, const struct problem_case *test_case,
                           const struct insights *insights, bool failed);
 
 /* A call that failed takes the place of earlier output, if there is no room for both. */
@@ -46,7 +46,7 @@ void builder_add_printed(struct result_builder *builder, const struct capture *p
 void builder_add_warning(struct result_builder *builder, const struct fault *warning);
 
 /* `fault` is FAULT_NONE for a case that passed. */
-void builder_add_case(struct result_builder *builder, const struct problem_case *round,
+void builder_add_case(struct result_builder *builder, const struct problem_case *test_case,
                       double run_seconds, const struct fault *fault,
                       const struct mismatch *mismatch);
 

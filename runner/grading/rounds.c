@@ -13,20 +13,20 @@ enum stage {
     STAGE_HIDDEN,
 };
 
-void match_report(const struct match *match, const char *stage, const char *case_name, int done,
-                  int total)
+void grading_report(const struct grading *grading, const char *stage, const char *case_name,
+                    int done, int total)
 {
     struct progress progress = {.done = done, .total = total};
 
     snprintf(progress.stage, sizeof progress.stage, "%s", stage);
     snprintf(progress.case_name, sizeof progress.case_name, "%s", case_name);
-    if (match->listener.report)
-        match->listener.report(match->listener.context, &progress);
+    if (grading->listener.report)
+        grading->listener.report(grading->listener.context, &progress);
 }
 
-bool match_has_hidden_cases(const struct match *match)
+bool grading_has_hidden_cases(const struct grading *grading)
 {
-    const struct problem *problem = match->problem;
+    const struct problem *problem = grading->problem;
 
     for (size_t i = 0; i < problem->case_count; i++) {
         if (problem->cases[i].hidden)
@@ -35,59 +35,61 @@ bool match_has_hidden_cases(const struct match *match)
     return false;
 }
 
-static void describe_failure(struct match *match, const struct problem_case *round,
+static void describe_failure(struct grading *grading, const struct problem_case *test_case,
                              struct fault *fault)
 {
-    AUTO_FREE char *sizes = case_sizes_text(match->problem, round);
+    AUTO_FREE char *sizes = case_sizes_text(grading->problem, test_case);
     AUTO_FREE char *bracketed = *sizes ? xformat(" (%s)", sizes) : xstrdup("");
 
-    match->failed_case = round;
-    if (!round->ranked) {
-        match->context = string_starts_with(round->name, "case ")
-                             ? xformat("In %s%s", round->name, bracketed)
-                             : xformat("In the case \"%s\"%s", round->name, bracketed);
+    grading->failed_case = round;
+    if (!test_case->ranked) {
+        grading->context = string_starts_with(test_case->name, "case ")
+                               ? xformat("In %s%s", test_case->name, bracketed)
+                               : xformat("In the case \"%s\"%s", test_case->name, bracketed);
     } else if (fault->kind == FAULT_TIME) {
         fault_set(
             fault, FAULT_TIME, fault->line,
             "The solution is correct on every %scase, but too slow to rank: a call at the ranked "
             "size%s overran the limit of %g s. Spread the work over more threads, and look for "
             "work that every thread repeats.",
-            match_has_hidden_cases(match) ? "open " : "", bracketed, match->problem->time_limit);
+            grading_has_hidden_cases(grading) ? "open " : "", bracketed,
+            grading->problem->time_limit);
     } else {
-        match->context = xformat("At the ranked size%s", bracketed);
+        grading->context = xformat("At the ranked size%s", bracketed);
     }
 }
 
 /* All else that the submission says or does could carry the case's inputs. */
-static void record_hidden(struct match *match, struct fault *fault)
+static void record_hidden(struct grading *grading, struct fault *fault)
 {
     if (fault->kind != FAULT_NONE && fault->kind != FAULT_JUDGE)
         fault_set(fault, fault->kind, 0,
                   "It fails a hidden case, of which only the verdict is shown. Look in the "
                   "statement for sizes and values that the open cases do not try.");
-    builder_add_hidden_case(&match->builder, fault);
+    builder_add_hidden_case(&grading->builder, fault);
 }
 
-bool round_play(struct match *match, struct round *round, struct fault *fault)
+bool round_run(struct grading *grading, struct round *round, struct fault *fault)
 {
-    const struct problem *problem = match->problem;
-    struct instance **instances = match->crew->instances;
+    const struct problem *problem = grading->problem;
+    struct instance **instances = grading->processes->instances;
 
     for (int side = 0; side < SIDE_COUNT; side++)
         instance_count_steps(instances[side], round->step_limit);
     instance_vary(instances[SIDE_SUBMISSION], round->variation);
     instance_model_at(instances[SIDE_SUBMISSION], round->target);
 
-    round->was_called = reference_answer(&match->reference, round->of, round->is_first, fault);
-    bool passed =
-        round->was_called &&
-        instance_call(instances[SIDE_SUBMISSION], problem, round->of, problem->time_limit,
-                      &round->outcome, fault) &&
-        reference_judge(&match->reference, round->of, &round->mismatch, &match->throttled, fault);
+    round->was_called =
+        reference_answer(&grading->reference, round->test_case, round->is_first, fault);
+    bool passed = round->was_called &&
+                  instance_call(instances[SIDE_SUBMISSION], problem, round->test_case,
+                                problem->time_limit, &round->outcome, fault) &&
+                  reference_judge(&grading->reference, round->test_case, &round->mismatch,
+                                  &grading->throttled, fault);
 
     instance_model_at(instances[SIDE_SUBMISSION], NULL);
     if (round->target)
-        match->last_ranked = round->of;
+        grading->last_ranked = round->test_case;
     round->has_insights = round->outcome.insights != NULL;
     if (round->has_insights)
         round->insights = *round->outcome.insights;
@@ -100,66 +102,68 @@ bool round_play(struct match *match, struct round *round, struct fault *fault)
     return passed;
 }
 
-static void record(struct match *match, struct round *round, struct fault *fault)
+static void record(struct grading *grading, struct round *round, struct fault *fault)
 {
     bool failed = fault->kind != FAULT_NONE;
 
-    builder_add_warning(&match->builder, &round->outcome.warning);
+    builder_add_warning(&grading->builder, &round->outcome.warning);
     if (failed)
-        blame_round(match, round, fault);
+        blame_round(grading, round, fault);
     else
-        instance_find_note_lines(match->crew->instances[SIDE_SUBMISSION], &round->insights, false);
+        instance_find_note_lines(grading->processes->instances[SIDE_SUBMISSION], &round->insights,
+                                 false);
 
     if (round->has_insights)
-        builder_add_insights(&match->builder, round->of, &round->insights, failed);
+        builder_add_insights(&grading->builder, round->test_case, &round->insights, failed);
     if (failed)
-        describe_failure(match, round->of, fault);
-    if (failed || !round->of->ranked)
-        builder_add_case(&match->builder, round->of, round->outcome.wall_seconds, fault,
+        describe_failure(grading, round->test_case, fault);
+    if (failed || !round->test_case->ranked)
+        builder_add_case(&grading->builder, round->test_case, round->outcome.wall_seconds, fault,
                          &round->mismatch);
 }
 
-bool round_finish(struct match *match, struct round *round, struct fault *fault)
+bool round_finish(struct grading *grading, struct round *round, struct fault *fault)
 {
-    bool is_hidden = round->of->hidden && !match->reference.for_author;
+    bool is_hidden = round->test_case->hidden && !grading->reference.for_author;
     bool passed = fault->kind == FAULT_NONE;
 
     if (!round->was_called)
         return false;
     if (!is_hidden && (round->is_first || !passed))
-        builder_add_printed(&match->builder,
-                            instance_printed(match->crew->instances[SIDE_SUBMISSION]), !passed);
+        builder_add_printed(&grading->builder,
+                            instance_printed(grading->processes->instances[SIDE_SUBMISSION]),
+                            !passed);
 
     /* If the judge fails here, the submission may be gone. */
-    if (passed && !variations_try(match, round, fault) && !round->situation)
+    if (passed && !variations_try(grading, round, fault) && !round->situation)
         return false;
 
     if (is_hidden)
-        record_hidden(match, fault);
+        record_hidden(grading, fault);
     else
-        record(match, round, fault);
+        record(grading, round, fault);
     return fault->kind == FAULT_NONE;
 }
 
-static bool play_and_record(struct match *match, struct round *round, struct fault *fault)
+static bool run_and_record(struct grading *grading, struct round *round, struct fault *fault)
 {
-    round_play(match, round, fault);
-    return round_finish(match, round, fault);
+    round_run(grading, round, fault);
+    return round_finish(grading, round, fault);
 }
 
-static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
+static bool time_on_gpu(struct grading *grading, size_t index, struct fault *fault)
 {
-    const struct problem_case *size = &match->problem->cases[index];
+    const struct problem_case *size = &grading->problem->cases[index];
     struct timed_round rounds[MOST_ROUNDS];
-    double last_chance = clock_seconds() + 3 * match->problem->time_limit;
+    double last_chance = clock_seconds() + 3 * grading->problem->time_limit;
     double cheapest = INFINITY;
     struct timing timing;
 
     for (size_t count = 0;;) {
         double started = clock_seconds();
-        struct round round = {.of = size};
+        struct round round = {.test_case = size};
 
-        if (!play_and_record(match, &round, fault))
+        if (!run_and_record(grading, &round, fault))
             return false;
 
         struct call_outcome outcome = round.outcome;
@@ -168,10 +172,10 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
             .events_us = outcome.measured.events_us,
             .clock_us = outcome.clock_seconds * 1e6,
             .call_us = outcome.wall_seconds * 1e6,
-            .throttled = match->throttled,
+            .throttled = grading->throttled,
         };
         timing = timing_summarize(rounds, count);
-        match->last_timed = (struct timed_size){size, timing.median_us, outcome.wall_seconds};
+        grading->last_timed = (struct timed_size){size, timing.median_us, outcome.wall_seconds};
 
         /* Each round counts as the cheapest, without its untimed host code. Otherwise a solution
          * could dawdle its way to fewer checks at no cost to its score. */
@@ -184,72 +188,72 @@ static bool time_on_gpu(struct match *match, size_t index, struct fault *fault)
             break;
     }
 
-    timing.below_floor = timing.median_us < timing_floor_us(match->device, size->bytes);
-    builder_add_timing(&match->builder, size, &match->device->card, &timing);
+    timing.below_floor = timing.median_us < timing_floor_us(grading->device, size->bytes);
+    builder_add_timing(&grading->builder, size, &grading->device->card, &timing);
     return true;
 }
 
 /* On a GPU a ranked size's first round is the warm-up. The emulator's model needs no other. */
-static bool play_case(struct match *match, size_t index, struct fault *fault)
+static bool run_case(struct grading *grading, size_t index, struct fault *fault)
 {
-    struct round round = {.of = &match->problem->cases[index], .is_first = true};
+    struct round round = {.test_case = &grading->problem->cases[index], .is_first = true};
 
-    if (round.of->ranked && match->device->kind == DEVICE_CPU)
-        round.target = spec_modelled_size(match->problem, round.of);
-    if (!play_and_record(match, &round, fault))
+    if (round.test_case->ranked && grading->device->kind == DEVICE_CPU)
+        round.target = spec_modelled_size(grading->problem, round.test_case);
+    if (!run_and_record(grading, &round, fault))
         return false;
 
-    match->steps[index] = round.steps;
-    if (!match->problem->cases[index].ranked)
+    grading->steps[index] = round.steps;
+    if (!grading->problem->cases[index].ranked)
         return true;
-    if (match->device->kind == DEVICE_GPU)
-        return time_on_gpu(match, index, fault);
+    if (grading->device->kind == DEVICE_GPU)
+        return time_on_gpu(grading, index, fault);
 
-    forecast_keep(match, index, &round);
+    forecast_keep(grading, index, &round);
     return true;
 }
 
-static bool belongs(const struct match *match, size_t index, enum stage stage)
+static bool belongs(const struct grading *grading, size_t index, enum stage stage)
 {
-    const struct problem_case *one = &match->problem->cases[index];
+    const struct problem_case *one = &grading->problem->cases[index];
 
-    return one->runs_on[match->device->kind] && one->ranked == (stage == STAGE_RANKED) &&
+    return one->runs_on[grading->device->kind] && one->ranked == (stage == STAGE_RANKED) &&
            one->hidden == (stage == STAGE_HIDDEN);
 }
 
-static bool play_stage(struct match *match, enum stage stage, struct fault *fault)
+static bool run_stage(struct grading *grading, enum stage stage, struct fault *fault)
 {
-    const struct problem *problem = match->problem;
+    const struct problem *problem = grading->problem;
     int total = 0;
     int done = 0;
 
     for (size_t i = 0; i < problem->case_count; i++)
-        total += belongs(match, i, stage);
+        total += belongs(grading, i, stage);
 
     for (size_t i = 0; i < problem->case_count; i++) {
-        if (!belongs(match, i, stage))
+        if (!belongs(grading, i, stage))
             continue;
 
-        match_report(match, stage == STAGE_RANKED ? "timing" : "testing",
-                     stage == STAGE_HIDDEN ? "a hidden case" : problem->cases[i].name, done++,
-                     total);
-        if (!play_case(match, i, fault))
+        grading_report(grading, stage == STAGE_RANKED ? "timing" : "testing",
+                       stage == STAGE_HIDDEN ? "a hidden case" : problem->cases[i].name, done++,
+                       total);
+        if (!run_case(grading, i, fault))
             return false;
     }
     return true;
 }
 
-bool match_test(struct match *match, struct fault *fault)
+bool grading_test(struct grading *grading, struct fault *fault)
 {
-    return play_stage(match, STAGE_OPEN, fault);
+    return run_stage(grading, STAGE_OPEN, fault);
 }
 
-bool match_time(struct match *match, struct fault *fault)
+bool grading_time(struct grading *grading, struct fault *fault)
 {
-    return play_stage(match, STAGE_RANKED, fault);
+    return run_stage(grading, STAGE_RANKED, fault);
 }
 
-bool match_test_hidden(struct match *match, struct fault *fault)
+bool grading_test_hidden(struct grading *grading, struct fault *fault)
 {
-    return play_stage(match, STAGE_HIDDEN, fault);
+    return run_stage(grading, STAGE_HIDDEN, fault);
 }

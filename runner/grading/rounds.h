@@ -1,7 +1,7 @@
 /* Takes a running submission through a problem's cases, and then times it. */
 #pragma once
 
-#include "runner/grading/match.h"
+#include "runner/grading/grading.h"
 #include "runner/grading/reference.h"
 #include "runner/grading/result_builder.h"
 #include "runner/job/job.h"
@@ -17,11 +17,11 @@ struct kept_forecast {
     double host_us;
 };
 
-struct match {
+struct grading {
     const struct problem *problem;
     const struct device *device;
     struct progress_listener listener;
-    struct crew *crew;
+    struct process_set *processes;
     struct reference reference;
     struct result_builder builder;
     struct executable programs[SIDE_COUNT];
@@ -39,13 +39,13 @@ struct match {
 
 /* One call of solve on fresh inputs, checked in full. */
 struct round {
-    const struct problem_case *of;
+    const struct problem_case *test_case;
     bool is_first;       /* of its case: the reference is checked, and printed output is kept */
     uint64_t step_limit; /* for each call on the emulator, the reference's too; 0 for the usual */
     enum variation variation;
     const struct problem_case *target; /* at which the emulator models its work; or NULL */
 
-    /* round_play sets these. */
+    /* round_run sets these. */
     bool was_called; /* or else the judge or the reference failed first */
     struct call_outcome outcome;
     struct mismatch mismatch;
@@ -57,23 +57,23 @@ struct round {
 };
 
 /* Adds nothing to the result, so that the caller may still abandon the round. */
-bool round_play(struct match *match, struct round *round, struct fault *fault);
+bool round_run(struct grading *grading, struct round *round, struct fault *fault);
 
-/* Tries the variations of the round that was played last, and adds it to the result. `fault` is as
- * round_play left it. Gives whether the round has passed. */
-bool round_finish(struct match *match, struct round *round, struct fault *fault);
+/* Tries the variations of the round that was run last, and adds it to the result. `fault` is as
+ * round_run left it. Gives whether the round has passed. */
+bool round_finish(struct grading *grading, struct round *round, struct fault *fault);
 
 /* Forgets the fault of a round that is abandoned, and starts the submission afresh so that others
  * can follow; the reference too, if it was that which failed. The buffers keep their contents. */
-bool match_restart(struct match *match, struct fault *fault);
+bool grading_restart(struct grading *grading, struct fault *fault);
 
-bool match_has_hidden_cases(const struct match *match);
+bool grading_has_hidden_cases(const struct grading *grading);
 
-void match_report(const struct match *match, const char *stage, const char *case_name, int done,
-                  int total);
+void grading_report(const struct grading *grading, const char *stage, const char *case_name,
+                    int done, int total);
 
 /* The open cases, the ranked sizes and the hidden cases. Each stops at the first round that fails.
  * The hidden cases come last, so that what a guest saw in them cannot show in a later round. */
-bool match_test(struct match *match, struct fault *fault);
-bool match_time(struct match *match, struct fault *fault);
-bool match_test_hidden(struct match *match, struct fault *fault);
+bool grading_test(struct grading *grading, struct fault *fault);
+bool grading_time(struct grading *grading, struct fault *fault);
+bool grading_test_hidden(struct grading *grading, struct fault *fault);

@@ -42,7 +42,8 @@ static void copy_diagnostics(struct result *result, const struct result *emulate
 
 /* An emulator that runs out of steps has found something only if a small case ran out of time
  * on the GPU too. */
-static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_outcome *emulated)
+static bool adds_a_cause(const struct grading_outcome *on_gpu,
+                         const struct grading_outcome *emulated)
 {
     if (emulated->fault == FAULT_TIME)
         return on_gpu->fault == FAULT_TIME && !on_gpu->failed_case->ranked &&
@@ -51,19 +52,19 @@ static bool adds_a_cause(const struct match_outcome *on_gpu, const struct match_
            (is_a_kernels_fault(emulated->fault) && emulated->fault != FAULT_MISMATCH);
 }
 
-static bool is_too_slow_to_rank(const struct match_outcome *on_gpu)
+static bool is_too_slow_to_rank(const struct grading_outcome *on_gpu)
 {
     return on_gpu->fault == FAULT_TIME && on_gpu->failed_case && on_gpu->failed_case->ranked;
 }
 
-static bool needs_cause(const struct match_outcome *on_gpu)
+static bool needs_cause(const struct grading_outcome *on_gpu)
 {
     return on_gpu->failed_case && is_a_kernels_fault(on_gpu->fault) && !is_too_slow_to_rank(on_gpu);
 }
 
 /* The GPU's values stand. What the emulator found takes the place of a guess from them. */
-static char *compose_message(const struct match_outcome *on_gpu,
-                             const struct match_outcome *emulated, bool has_cause)
+static char *compose_message(const struct grading_outcome *on_gpu,
+                             const struct grading_outcome *emulated, bool has_cause)
 {
     const char *message = on_gpu->result->message;
 
@@ -79,7 +80,8 @@ static char *compose_message(const struct match_outcome *on_gpu,
                    emulated->words.cause);
 }
 
-static void merge(const struct match_outcome *on_gpu, struct match_outcome *emulated, bool profile)
+static void merge(const struct grading_outcome *on_gpu, struct grading_outcome *emulated,
+                  bool profile)
 {
     struct result *result = on_gpu->result;
     bool has_cause = on_gpu->fault != FAULT_NONE && adds_a_cause(on_gpu, emulated);
@@ -97,14 +99,14 @@ static void merge(const struct match_outcome *on_gpu, struct match_outcome *emul
     }
 }
 
-bool second_opinion_is_wanted(const struct job *job, const struct match_outcome *on_gpu)
+bool second_opinion_is_wanted(const struct job *job, const struct grading_outcome *on_gpu)
 {
     return needs_cause(on_gpu) || is_too_slow_to_rank(on_gpu) ||
            (job->wants_profile && on_gpu->fault == FAULT_NONE);
 }
 
-void second_opinion_add(struct crew *emulator, const struct job *job,
-                        struct progress_listener listener, const struct match_outcome *on_gpu)
+void second_opinion_add(struct process_set *emulator, const struct job *job,
+                        struct progress_listener listener, const struct grading_outcome *on_gpu)
 {
     const struct problem *whole = job->problem;
     bool can_repeat = is_small(whole, on_gpu->failed_case);
@@ -119,10 +121,10 @@ void second_opinion_add(struct crew *emulator, const struct job *job,
 
     /* A run at a large size has no case that the emulator can take. */
     if (layout_largest(rerun.problem, DEVICE_CPU) > 0) {
-        struct match_outcome emulated = match_run(
+        struct grading_outcome emulated = grading_run(
             emulator, &rerun, progress_relay(&(struct progress_relay){listener, "explaining"}));
 
-        crew_clear(emulator);
+        process_set_clear(emulator);
         merge(on_gpu, &emulated, job->wants_profile);
         result_free(emulated.result);
     }

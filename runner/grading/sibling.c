@@ -2,25 +2,25 @@
 
 #include "base/memory.h"
 
-static bool passes_sibling(struct crew *crew, const struct job *job,
+static bool passes_sibling(struct process_set *processes, const struct job *job,
                            struct progress_listener listener)
 {
     struct problem small = spec_small_cases(job->sibling, NULL);
     struct job rerun = {&small, job->source, job->file_name};
-    struct match_outcome outcome = {.fault = FAULT_JUDGE};
+    struct grading_outcome outcome = {.fault = FAULT_JUDGE};
 
-    crew_clear(crew);
+    process_set_clear(processes);
     if (small.case_count > 0)
-        outcome = match_run(crew, &rerun,
-                            progress_relay(&(struct progress_relay){listener, "explaining"}));
+        outcome = grading_run(processes, &rerun,
+                              progress_relay(&(struct progress_relay){listener, "explaining"}));
 
     result_free(outcome.result);
     free(small.cases);
     return outcome.fault == FAULT_NONE;
 }
 
-bool sibling_add_hint(struct crew *crew, const struct job *job, struct progress_listener listener,
-                      const struct match_outcome *outcome)
+bool sibling_add_hint(struct process_set *processes, const struct job *job,
+                      struct progress_listener listener, const struct grading_outcome *outcome)
 {
     enum verdict verdict = outcome->result->verdict;
     const struct problem_case *failed = outcome->failed_case;
@@ -28,7 +28,7 @@ bool sibling_add_hint(struct crew *crew, const struct job *job, struct progress_
     /* Passing the sibling's small cases says nothing of a solution that passed its own. */
     if (!job->sibling || !failed || failed->ranked || !failed->runs_on[DEVICE_CPU] ||
         (verdict != VERDICT_WRONG_ANSWER && verdict != VERDICT_RUNTIME_ERROR) ||
-        !passes_sibling(crew, job, listener))
+        !passes_sibling(processes, job, listener))
         return false;
 
     AUTO_FREE char *hint = xformat(

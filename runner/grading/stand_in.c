@@ -14,13 +14,13 @@
 #define PROBE_LIMIT 256
 #define PROBING_SECONDS 4
 
-static double estimate_steps(const struct match *match, const struct problem_case *size,
+static double estimate_steps(const struct grading *grading, const struct problem_case *size,
                              const struct scalar_choice *choice)
 {
     double growth = size->flops > 0 ? choice->flops / size->flops
                                     : choice->elements / fmax((double)case_elements(size), 1);
 
-    return growth * match->steps[size - match->problem->cases] +
+    return growth * grading->steps[size - grading->problem->cases] +
            STEPS_PER_ELEMENT * choice->elements;
 }
 
@@ -51,14 +51,14 @@ static bool covers(const struct reach *reach, const struct reach *wanted)
 }
 
 /* False if the host code cannot be followed there, which ends the search. */
-static bool probe(struct match *match, const struct problem_case *one, const struct reach *wanted,
-                  bool *does_cover)
+static bool probe(struct grading *grading, const struct problem_case *one,
+                  const struct reach *wanted, bool *does_cover)
 {
     struct call_outcome outcome;
     struct fault ignored = {0};
 
-    if (!instance_plan(match->crew->instances[SIDE_SUBMISSION], match->problem, one, CALL_PROBED,
-                       &outcome, &ignored) ||
+    if (!instance_plan(grading->processes->instances[SIDE_SUBMISSION], grading->problem, one,
+                       CALL_PROBED, &outcome, &ignored) ||
         !outcome.insights)
         return false;
 
@@ -66,7 +66,7 @@ static bool probe(struct match *match, const struct problem_case *one, const str
     return true;
 }
 
-bool stand_in_find(struct match *match, const struct problem_case *size,
+bool stand_in_find(struct grading *grading, const struct problem_case *size,
                    const struct problem_case *target, const struct reach *wanted,
                    struct problem_case *out)
 {
@@ -75,23 +75,23 @@ bool stand_in_find(struct match *match, const struct problem_case *size,
     size_t probes = 0;
     double deadline = clock_seconds() + PROBING_SECONDS;
 
-    if (!probe(match, size, wanted, &does_cover) || does_cover)
+    if (!probe(grading, size, wanted, &does_cover) || does_cover)
         return false;
 
-    AUTO_FREE struct scalar_choice *choices = between_list(match->problem, size, target, &count);
+    AUTO_FREE struct scalar_choice *choices = between_list(grading->problem, size, target, &count);
     if (count > 0)
         qsort(choices, count, sizeof *choices, compare_choices);
 
     for (size_t i = 0; i < count && probes < PROBE_LIMIT && !does_cover; i++) {
-        if (choices[i].bytes > match->crew->buffer_bytes ||
+        if (choices[i].bytes > grading->processes->buffer_bytes ||
             choices[i].elements < (double)case_elements(size) ||
-            estimate_steps(match, size, &choices[i]) > ALLOWED_STEPS)
+            estimate_steps(grading, size, &choices[i]) > ALLOWED_STEPS)
             continue;
 
         probes++;
         if (clock_seconds() > deadline ||
-            !between_make_case(match->problem, size, &choices[i], out) ||
-            !probe(match, out, wanted, &does_cover))
+            !between_make_case(grading->problem, size, &choices[i], out) ||
+            !probe(grading, out, wanted, &does_cover))
             return false;
     }
 

@@ -13,6 +13,6 @@
 
 /* Follows a plan of the target, whose reach is given. The submission must be started afresh
  * afterwards. */
-bool stand_in_find(struct match *match, const struct problem_case *size,
+bool stand_in_find(struct grading *grading, const struct problem_case *size,
                    const struct problem_case *target, const struct reach *wanted,
                    struct problem_case *out);

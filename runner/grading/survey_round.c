@@ -16,39 +16,39 @@ static bool may_use_tensor_cores(const struct executable *program)
     return strstr(ptx, "mma.") || strstr(ptx, "mma_async.");
 }
 
-static void add_launches(struct match *match, const struct call_outcome *outcome)
+static void add_launches(struct grading *grading, const struct call_outcome *outcome)
 {
     struct launch_row rows[SURVEY_LIMIT];
     struct timed_call call = {
-        .us = match->last_timed.median_us,
-        .bytes = match->last_timed.size->bytes,
-        .flops = match->last_timed.size->flops,
+        .us = grading->last_timed.median_us,
+        .bytes = grading->last_timed.size->bytes,
+        .flops = grading->last_timed.size->flops,
         .includes_host_time = outcome->reveals > 0,
-        .may_use_tensor_cores = may_use_tensor_cores(&match->programs[SIDE_SUBMISSION]),
+        .may_use_tensor_cores = may_use_tensor_cores(&grading->programs[SIDE_SUBMISSION]),
     };
 
-    attribution_divide(outcome->survey, &call, &match->device->card, rows);
-    builder_set_launches(&match->builder, rows, outcome->survey->kernel_count);
+    attribution_divide(outcome->survey, &call, &grading->device->card, rows);
+    builder_set_launches(&grading->builder, rows, outcome->survey->kernel_count);
 }
 
-bool match_survey(struct match *match, struct fault *fault)
+bool grading_survey(struct grading *grading, struct fault *fault)
 {
-    const struct problem *problem = match->problem;
-    const struct problem_case *size = match->last_timed.size;
-    double seconds = LEAST_SECONDS + PATIENCE * match->last_timed.call_seconds;
+    const struct problem *problem = grading->problem;
+    const struct problem_case *size = grading->last_timed.size;
+    double seconds = LEAST_SECONDS + PATIENCE * grading->last_timed.call_seconds;
     struct call_outcome outcome;
     struct fault ignored = {0};
 
     if (!size)
         return true;
 
-    bool ran = reference_deal(&match->reference, size, &ignored) &&
-               instance_survey(match->crew->instances[SIDE_SUBMISSION], problem, size,
+    bool ran = reference_fill(&grading->reference, size, &ignored) &&
+               instance_survey(grading->processes->instances[SIDE_SUBMISSION], problem, size,
                                fmin(seconds, problem->time_limit), &outcome, &ignored);
     if (ran && outcome.survey && attribution_accepts(outcome.survey))
-        add_launches(match, &outcome);
+        add_launches(grading, &outcome);
 
     /* A solution that never frees must not lack, in a hidden case, what it took here. */
     bool can_go_on = ran && !outcome.heap_running_out;
-    return can_go_on || !match_has_hidden_cases(match) || match_restart(match, fault);
+    return can_go_on || !grading_has_hidden_cases(grading) || grading_restart(grading, fault);
 }

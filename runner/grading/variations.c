@@ -40,22 +40,22 @@ static bool has_hazard(const struct insights *insights, uint32_t hazards)
     return false;
 }
 
-static bool can_afford(const struct match *match, const struct round *round)
+static bool can_afford(const struct grading *grading, const struct round *round)
 {
-    return match->varied_steps + round->steps <= ALLOWED_STEPS;
+    return grading->varied_steps + round->steps <= ALLOWED_STEPS;
 }
 
-static bool play(struct match *match, const struct round *first, enum variation variation,
-                 struct round *again, struct fault *fault)
+static bool run_varied(struct grading *grading, const struct round *first, enum variation variation,
+                       struct round *again, struct fault *fault)
 {
     *again = (struct round){
-        .of = first->of,
+        .test_case = first->test_case,
         .step_limit = (uint64_t)(PATIENCE * first->steps + LEAST_PATIENCE_STEPS),
         .variation = variation,
     };
 
-    bool passed = round_play(match, again, fault);
-    match->varied_steps += passed ? again->steps : (double)again->step_limit;
+    bool passed = round_run(grading, again, fault);
+    grading->varied_steps += passed ? again->steps : (double)again->step_limit;
     return passed;
 }
 
@@ -81,48 +81,49 @@ static void put_first(struct insights *insights, uint32_t hazards)
     }
 }
 
-static bool is_worth_trying(const struct match *match, const struct round *round, uint32_t hazards)
+static bool is_worth_trying(const struct grading *grading, const struct round *round,
+                            uint32_t hazards)
 {
-    if (match->varied_steps + round->steps > ALLOWED_STEPS_FOR_ORDER)
+    if (grading->varied_steps + round->steps > ALLOWED_STEPS_FOR_ORDER)
         hazards &= ~KIND(NOTE_ATOMIC_ORDER);
-    return has_hazard(&round->insights, hazards) && can_afford(match, round);
+    return has_hazard(&round->insights, hazards) && can_afford(grading, round);
 }
 
-static bool is_the_judges(const struct match *match, const struct fault *fault)
+static bool is_the_judges(const struct grading *grading, const struct fault *fault)
 {
-    return match->crew->suspect || fault->kind == FAULT_JUDGE;
+    return grading->processes->suspect || fault->kind == FAULT_JUDGE;
 }
 
 /* Cards give 0 for an absent lane, so a solution that needs that is warned and not refused. False
  * if the judge fails. */
-static bool try_absent_lanes(struct match *match, struct round *round, struct fault *fault)
+static bool try_absent_lanes(struct grading *grading, struct round *round, struct fault *fault)
 {
-    if (!is_worth_trying(match, round, KIND(NOTE_POSSIBLY_ABSENT_LANE)))
+    if (!is_worth_trying(grading, round, KIND(NOTE_POSSIBLY_ABSENT_LANE)))
         return true;
 
     AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
-    if (play(match, round, VARIATION_ABSENT_LANES, again, fault))
+    if (run_varied(grading, round, VARIATION_ABSENT_LANES, again, fault))
         return true;
-    if (is_the_judges(match, fault))
+    if (is_the_judges(grading, fault))
         return false;
 
     for (uint32_t i = 0; i < round->insights.note_count && !proves_nothing(fault); i++) {
         if (round->insights.notes[i].kind == NOTE_POSSIBLY_ABSENT_LANE)
             round->insights.notes[i].kind = NOTE_ABSENT_LANE;
     }
-    return match_restart(match, fault);
+    return grading_restart(grading, fault);
 }
 
-bool variations_try(struct match *match, struct round *round, struct fault *fault)
+bool variations_try(struct grading *grading, struct round *round, struct fault *fault)
 {
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
-        if (!is_worth_trying(match, round, trials[i].hazards))
+        if (!is_worth_trying(grading, round, trials[i].hazards))
             continue;
 
         AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
-        if (play(match, round, trials[i].variation, again, fault))
+        if (run_varied(grading, round, trials[i].variation, again, fault))
             continue;
-        if (is_the_judges(match, fault))
+        if (is_the_judges(grading, fault))
             return false;
 
         if (!proves_nothing(fault)) {
@@ -133,21 +134,21 @@ bool variations_try(struct match *match, struct round *round, struct fault *faul
             put_first(&round->insights, trials[i].hazards & ~KIND(NOTE_ATOMIC_ORDER));
             return false;
         }
-        if (!match_restart(match, fault))
+        if (!grading_restart(grading, fault))
             return false;
     }
-    return try_absent_lanes(match, round, fault);
+    return try_absent_lanes(grading, round, fault);
 }
 
-void variations_find_overflows(struct match *match, struct round *round)
+void variations_find_overflows(struct grading *grading, struct round *round)
 {
     AUTO_FREE struct round *again = xcalloc(1, sizeof *again);
     struct fault ignored = {0};
 
-    if (!can_afford(match, round))
+    if (!can_afford(grading, round))
         return;
 
-    play(match, round, VARIATION_OVERFLOWS, again, &ignored);
+    run_varied(grading, round, VARIATION_OVERFLOWS, again, &ignored);
     for (uint32_t i = 0; i < again->insights.note_count; i++) {
         if (again->insights.notes[i].kind == NOTE_OVERFLOW)
             insights_add(&round->insights, &again->insights.notes[i]);

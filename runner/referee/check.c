@@ -1,5 +1,5 @@
 /* Looks over the buffers after a call. */
-#include "runner/referee/table.h"
+#include "runner/referee/buffers.h"
 
 #include "base/text.h"
 #include "runner/referee/mismatch.h"
@@ -19,19 +19,19 @@ struct subject {
     uint64_t other_address;
 };
 
-static struct subject subject_of(const struct table *table, const struct problem_case *round,
-                                 size_t index, enum side side)
+static struct subject subject_of(const struct buffers *buffers,
+                                 const struct problem_case *test_case, size_t index, enum side side)
 {
-    uint64_t offset = layout_of_case(table->problem, round).offsets[index];
+    uint64_t offset = layout_of_case(buffers->problem, test_case).offsets[index];
 
     return (struct subject){
-        .engine = table->engine,
+        .engine = buffers->engine,
         .index = index,
-        .parameter = &table->problem->signature.parameters[index],
-        .count = round->arguments[index].elements,
-        .address = table->bases[side] + offset,
+        .parameter = &buffers->problem->signature.parameters[index],
+        .count = test_case->arguments[index].elements,
+        .address = buffers->bases[side] + offset,
         .other_address =
-            table->bases[side == SIDE_REFERENCE ? SIDE_SUBMISSION : SIDE_REFERENCE] + offset,
+            buffers->bases[side == SIDE_REFERENCE ? SIDE_SUBMISSION : SIDE_REFERENCE] + offset,
     };
 }
 
@@ -92,11 +92,11 @@ static bool check_input(const struct subject *subject, struct fault *finding, st
 }
 
 /* That nothing but the outputs was written. */
-static bool check_bounds(const struct table *table, const struct problem_case *round,
+static bool check_bounds(const struct buffers *buffers, const struct problem_case *test_case,
                          enum side side, struct fault *finding, struct error *err)
 {
-    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
-        struct subject subject = subject_of(table, round, i, side);
+    for (size_t i = 0; i < buffers->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(buffers, test_case, i, side);
 
         if (!subject.parameter->is_pointer)
             continue;
@@ -120,17 +120,17 @@ static bool is_beyond_chance(const struct subject *subject, uint64_t unwritten)
     return unwritten == subject->count && subject->count * element_size(type) >= sizeof(uint32_t);
 }
 
-bool table_check_reference(const struct table *table, const struct problem_case *round,
-                           struct fault *finding, struct error *err)
+bool buffers_check_reference(const struct buffers *buffers, const struct problem_case *test_case,
+                             struct fault *finding, struct error *err)
 {
-    if (!check_bounds(table, round, SIDE_REFERENCE, finding, err))
+    if (!check_bounds(buffers, test_case, SIDE_REFERENCE, finding, err))
         return false;
 
-    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
-        struct subject subject = subject_of(table, round, i, SIDE_REFERENCE);
+    for (size_t i = 0; i < buffers->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(buffers, test_case, i, SIDE_REFERENCE);
         struct compare_totals changed;
 
-        if (!subject.parameter->is_pointer || round->arguments[i].fill.kind != FILL_POISON)
+        if (!subject.parameter->is_pointer || test_case->arguments[i].fill.kind != FILL_POISON)
             continue;
 
         /* The submission's copy is still all poison. */
@@ -203,11 +203,11 @@ static bool study_output(const struct subject *subject, const struct argument *b
     };
 
     discount_false_poison(subject, buffer, mismatch);
-    return table_draw_map(subject->engine, addresses, buffer, task, mismatch, err) &&
+    return buffers_draw_map(subject->engine, addresses, buffer, task, mismatch, err) &&
            pattern_find(&output, &mismatch->pattern, err);
 }
 
-static bool check_output(const struct subject *subject, const struct problem_case *round,
+static bool check_output(const struct subject *subject, const struct problem_case *test_case,
                          struct mismatch *mismatch, struct error *err)
 {
     struct compare_task task = {
@@ -215,8 +215,8 @@ static bool check_output(const struct subject *subject, const struct problem_cas
         .type = subject->parameter->type,
         .comparison = COMPARE_CLOSE,
         .pattern = POISON_WORD,
-        .atol = round->atol,
-        .rtol = round->rtol,
+        .atol = test_case->atol,
+        .rtol = test_case->rtol,
     };
     struct compare_totals totals;
 
@@ -234,55 +234,55 @@ static bool check_output(const struct subject *subject, const struct problem_cas
     }
 
     return mismatch->wrong == 0 ||
-           study_output(subject, &round->arguments[subject->index], &task, mismatch, err);
+           study_output(subject, &test_case->arguments[subject->index], &task, mismatch, err);
 }
 
-static bool hand_to_checker(const struct table *table, const struct problem_case *round,
+static bool hand_to_checker(const struct buffers *buffers, const struct problem_case *test_case,
                             struct error *err)
 {
-    struct layout layout = layout_of_case(table->problem, round);
+    struct layout layout = layout_of_case(buffers->problem, test_case);
 
-    for (size_t i = 0; i < table->problem->signature.count; i++) {
+    for (size_t i = 0; i < buffers->problem->signature.count; i++) {
         if (layout.answers[i] && layout.sizes[i] &&
-            !table->engine->copy(table->bases[SIDE_REFERENCE] + layout.answers[i],
-                                 table->bases[SIDE_SUBMISSION] + layout.offsets[i], layout.sizes[i],
-                                 err))
+            !buffers->engine->copy(buffers->bases[SIDE_REFERENCE] + layout.answers[i],
+                                   buffers->bases[SIDE_SUBMISSION] + layout.offsets[i],
+                                   layout.sizes[i], err))
             return false;
     }
-    return table->engine->wait(err);
+    return buffers->engine->wait(err);
 }
 
-bool table_read_complaint(const struct table *table, const struct problem_case *round,
-                          struct fault *finding, struct error *err)
+bool buffers_read_complaint(const struct buffers *buffers, const struct problem_case *test_case,
+                            struct fault *finding, struct error *err)
 {
-    uint64_t offset = layout_of_case(table->problem, round).complaint;
+    uint64_t offset = layout_of_case(buffers->problem, test_case).complaint;
     char complaint[COMPLAINT_BYTES] = "";
 
-    if (!table->engine->read(complaint, table->bases[SIDE_REFERENCE] + offset, sizeof complaint - 1,
-                             err))
+    if (!buffers->engine->read(complaint, buffers->bases[SIDE_REFERENCE] + offset,
+                               sizeof complaint - 1, err))
         return false;
     if (complaint[0])
         fault_set(finding, FAULT_MISMATCH, 0, "The checker refuses the answer: %s", complaint);
     return true;
 }
 
-bool table_check(const struct table *table, const struct problem_case *round,
-                 struct mismatch *mismatch, struct fault *finding, struct error *err)
+bool buffers_check(const struct buffers *buffers, const struct problem_case *test_case,
+                   struct mismatch *mismatch, struct fault *finding, struct error *err)
 {
-    if (!check_bounds(table, round, SIDE_SUBMISSION, finding, err))
+    if (!check_bounds(buffers, test_case, SIDE_SUBMISSION, finding, err))
         return false;
-    if (table->problem->routines.names[ROUTINE_CHECKER])
-        return hand_to_checker(table, round, err);
+    if (buffers->problem->routines.names[ROUTINE_CHECKER])
+        return hand_to_checker(buffers, test_case, err);
 
-    for (size_t i = 0; i < table->problem->signature.count && !finding->kind; i++) {
-        struct subject subject = subject_of(table, round, i, SIDE_SUBMISSION);
+    for (size_t i = 0; i < buffers->problem->signature.count && !finding->kind; i++) {
+        struct subject subject = subject_of(buffers, test_case, i, SIDE_SUBMISSION);
 
         if (!parameter_is_output(subject.parameter))
             continue;
-        if (!check_output(&subject, round, mismatch, err))
+        if (!check_output(&subject, test_case, mismatch, err))
             return false;
         if (mismatch->wrong)
-            mismatch_explain(table->problem, round, mismatch, finding);
+            mismatch_explain(buffers->problem, test_case, mismatch, finding);
     }
     return true;
 }

@@ -7,35 +7,35 @@
 void forge_free(struct forge *forge)
 {
     for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
-        text_free(&forge->dealt[i]);
+        text_free(&forge->filled[i]);
         text_free(&forge->answer[i]);
         text_free(&forge->earlier_answer[i]);
     }
 }
 
-static bool fetch(const struct table *table, uint64_t address, uint64_t bytes, struct text *out,
+static bool fetch(const struct buffers *buffers, uint64_t address, uint64_t bytes, struct text *out,
                   struct error *err)
 {
     text_free(out);
     *out = (struct text){xcalloc(bytes + 1, 1), bytes, bytes + 1};
-    return bytes == 0 || table->engine->read(out->data, address, bytes, err);
+    return bytes == 0 || buffers->engine->read(out->data, address, bytes, err);
 }
 
-bool forge_remember(struct forge *forge, const struct table *table,
-                    const struct problem_case *round, struct error *err)
+bool forge_remember(struct forge *forge, const struct buffers *buffers,
+                    const struct problem_case *test_case, struct error *err)
 {
-    struct layout layout = layout_of_case(table->problem, round);
+    struct layout layout = layout_of_case(buffers->problem, test_case);
 
-    for (size_t i = 0; i < table->problem->signature.count; i++) {
-        if (!parameter_is_output(&table->problem->signature.parameters[i]))
+    for (size_t i = 0; i < buffers->problem->signature.count; i++) {
+        if (!parameter_is_output(&buffers->problem->signature.parameters[i]))
             continue;
 
         text_free(&forge->earlier_answer[i]);
         forge->earlier_answer[i] = forge->answer[i];
         forge->answer[i] = (struct text){0};
-        if (!fetch(table, table->bases[SIDE_SUBMISSION] + layout.offsets[i], layout.sizes[i],
-                   &forge->dealt[i], err) ||
-            !fetch(table, table->bases[SIDE_REFERENCE] + layout.offsets[i], layout.sizes[i],
+        if (!fetch(buffers, buffers->bases[SIDE_SUBMISSION] + layout.offsets[i], layout.sizes[i],
+                   &forge->filled[i], err) ||
+            !fetch(buffers, buffers->bases[SIDE_REFERENCE] + layout.offsets[i], layout.sizes[i],
                    &forge->answer[i], err))
             return false;
     }
@@ -106,20 +106,20 @@ static bool any_differs(enum element_type type, const void *left, const void *ri
 static const struct text *starting_point(const struct forge *forge, const struct forgery *forgery)
 {
     if (forgery->kind == FORGERY_UNWRITTEN)
-        return &forge->dealt[forgery->output];
+        return &forge->filled[forgery->output];
     if (forgery->kind == FORGERY_OTHER_SEED)
         return &forge->earlier_answer[forgery->output];
     return &forge->answer[forgery->output];
 }
 
-bool forge_place(const struct forge *forge, const struct table *table,
-                 const struct problem_case *round, const struct forgery *forgery, bool *differs,
+bool forge_place(const struct forge *forge, const struct buffers *buffers,
+                 const struct problem_case *test_case, const struct forgery *forgery, bool *differs,
                  struct error *err)
 {
-    enum element_type type = table->problem->signature.parameters[forgery->output].type;
-    struct layout layout = layout_of_case(table->problem, round);
+    enum element_type type = buffers->problem->signature.parameters[forgery->output].type;
+    struct layout layout = layout_of_case(buffers->problem, test_case);
     const struct text *start = starting_point(forge, forgery);
-    uint64_t count = round->arguments[forgery->output].elements;
+    uint64_t count = test_case->arguments[forgery->output].elements;
     uint64_t bytes = layout.sizes[forgery->output];
 
     *differs = false;
@@ -134,12 +134,12 @@ bool forge_place(const struct forge *forge, const struct table *table,
     if (forgery->kind == FORGERY_HALF)
         round_to_half(type, forged, count);
     if (forgery->kind == FORGERY_COPY &&
-        !table->engine->read(forged, table->bases[SIDE_REFERENCE] + layout.offsets[forgery->input],
-                             bytes, err))
+        !buffers->engine->read(
+            forged, buffers->bases[SIDE_REFERENCE] + layout.offsets[forgery->input], bytes, err))
         return false;
 
     *differs = any_differs(type, forged, forge->answer[forgery->output].data, count);
-    return table_mirror(table, round, err) &&
-           table->engine->write(table->bases[SIDE_SUBMISSION] + layout.offsets[forgery->output],
-                                forged, bytes, err);
+    return buffers_copy_inputs(buffers, test_case, err) &&
+           buffers->engine->write(buffers->bases[SIDE_SUBMISSION] + layout.offsets[forgery->output],
+                                  forged, bytes, err);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/text.h"
-#include "runner/referee/table.h"
+#include "runner/referee/buffers.h"
 
 /* Each output of the last two rounds. Starts as {0}. */
 struct forge {
-    struct text dealt[PARAMETER_LIMIT];
+    struct text filled[PARAMETER_LIMIT];
     struct text answer[PARAMETER_LIMIT];
     struct text earlier_answer[PARAMETER_LIMIT];
 };
@@ -14,8 +14,8 @@ struct forge {
 void forge_free(struct forge *forge);
 
 /* As referee_remember and referee_forge. */
-bool forge_remember(struct forge *forge, const struct table *table,
-                    const struct problem_case *round, struct error *err);
-bool forge_place(const struct forge *forge, const struct table *table,
-                 const struct problem_case *round, const struct forgery *forgery, bool *differs,
+bool forge_remember(struct forge *forge, const struct buffers *buffers,
+                    const struct problem_case *test_case, struct error *err);
+bool forge_place(const struct forge *forge, const struct buffers *buffers,
+                 const struct problem_case *test_case, const struct forgery *forgery, bool *differs,
                  struct error *err);

@@ -1,5 +1,5 @@
 /* Draws where an output is wrong. It is done on the host, as only a failure needs it. */
-#include "runner/referee/table.h"
+#include "runner/referee/buffers.h"
 
 #include "base/memory.h"
 
@@ -48,9 +48,9 @@ static bool count_cells(const struct engine *engine, const uint64_t addresses[SI
     return true;
 }
 
-bool table_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],
-                    const struct argument *buffer, const struct compare_task *task,
-                    struct mismatch *mismatch, struct error *err)
+bool buffers_draw_map(const struct engine *engine, const uint64_t addresses[SIDE_COUNT],
+                      const struct argument *buffer, const struct compare_task *task,
+                      struct mismatch *mismatch, struct error *err)
 {
     struct mismatch_map *map = &mismatch->map;
 

@@ -40,15 +40,15 @@ static struct label number_label(enum element_type type, double number)
     return label;
 }
 
-static bool all_near_misses(const struct problem_case *round, const struct mismatch *mismatch)
+static bool all_near_misses(const struct problem_case *test_case, const struct mismatch *mismatch)
 {
     bool are_few =
-        mismatch->wrong < round->arguments[mismatch->parameter].elements / FEW_WRONG_SHARE;
+        mismatch->wrong < test_case->arguments[mismatch->parameter].elements / FEW_WRONG_SHARE;
     double tolerances = are_few ? NEAR_MISS_OF_FEW : NEAR_MISS;
 
     for (size_t i = 0; i < mismatch->sample_count; i++) {
         const struct mismatch_sample *sample = &mismatch->samples[i];
-        double allowed = round->atol + round->rtol * fabs(sample->expected);
+        double allowed = test_case->atol + test_case->rtol * fabs(sample->expected);
         double near = fmin(tolerances * allowed, NEAR_SHARE * fmax(fabs(sample->expected), 1));
 
         if (!(fabs(sample->actual - sample->expected) <= near))
@@ -77,10 +77,10 @@ static bool needs_advice(const struct mismatch *mismatch)
            ((kind == PATTERN_FIRST_ONLY || kind == PATTERN_LAST_ONLY) && mismatch->unwritten > 0);
 }
 
-static void add_advice(struct text *text, const struct problem_case *round, enum element_type type,
-                       const struct mismatch *mismatch)
+static void add_advice(struct text *text, const struct problem_case *test_case,
+                       enum element_type type, const struct mismatch *mismatch)
 {
-    const struct argument *buffer = &round->arguments[mismatch->parameter];
+    const struct argument *buffer = &test_case->arguments[mismatch->parameter];
 
     if (mismatch->unwritten == buffer->elements)
         text_add(text, "Check that a kernel is launched, with enough threads for this size, and "
@@ -94,19 +94,19 @@ static void add_advice(struct text *text, const struct problem_case *round, enum
                     "before writing it: %s as NaN here, not as zero.",
                     buffer->fill.kind == FILL_POISON ? "outputs and cudaMalloc's memory start"
                                                      : "cudaMalloc's memory starts");
-    else if (element_is_float(type) && all_near_misses(round, mismatch))
+    else if (element_is_float(type) && all_near_misses(test_case, mismatch))
         text_format(text,
                     "%s close, but the tolerance is %.3g + %.3g * |expected|: look for lower "
                     "precision, or a term left out.",
                     mismatch->wrong == 1 ? "The value is" : "The first wrong values are",
-                    round->atol, round->rtol);
+                    test_case->atol, test_case->rtol);
 }
 
-void mismatch_explain(const struct problem *problem, const struct problem_case *round,
+void mismatch_explain(const struct problem *problem, const struct problem_case *test_case,
                       struct mismatch *mismatch, struct fault *fault)
 {
     const struct parameter *parameter = &problem->signature.parameters[mismatch->parameter];
-    const struct argument *buffer = &round->arguments[mismatch->parameter];
+    const struct argument *buffer = &test_case->arguments[mismatch->parameter];
     const struct mismatch_sample *first = &mismatch->samples[0];
     uint64_t indices[DIMENSION_LIMIT];
     AUTO_TEXT struct text text = {0};
@@ -128,9 +128,9 @@ void mismatch_explain(const struct problem *problem, const struct problem_case *
 
     add_unwritten(&text, buffer, mismatch);
     if (mismatch->pattern.kind != PATTERN_NONE)
-        pattern_describe(&text, &mismatch->pattern, &problem->signature, round);
+        pattern_describe(&text, &mismatch->pattern, &problem->signature, test_case);
     if (needs_advice(mismatch))
-        add_advice(&advice, round, parameter->type, mismatch);
+        add_advice(&advice, test_case, parameter->type, mismatch);
 
     snprintf(mismatch->advice, sizeof mismatch->advice, "%s", text_string(&advice));
     fault_set(fault, FAULT_MISMATCH, 0, "%s", text.data);
@@ -153,11 +153,11 @@ static struct wrong_map *report_map(const struct mismatch_map *map)
 }
 
 struct result_mismatch *mismatch_report(const struct problem *problem,
-                                        const struct problem_case *round,
+                                        const struct problem_case *test_case,
                                         const struct mismatch *mismatch)
 {
     const struct parameter *parameter = &problem->signature.parameters[mismatch->parameter];
-    const struct argument *buffer = &round->arguments[mismatch->parameter];
+    const struct argument *buffer = &test_case->arguments[mismatch->parameter];
     struct result_mismatch *report = xcalloc(1, sizeof *report);
 
     report->buffer = xstrdup(parameter->name);

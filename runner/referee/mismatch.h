@@ -39,10 +39,10 @@ struct mismatch {
 };
 
 /* Words the facts as a FAULT_MISMATCH, and fills in the advice. */
-void mismatch_explain(const struct problem *problem, const struct problem_case *round,
+void mismatch_explain(const struct problem *problem, const struct problem_case *test_case,
                       struct mismatch *mismatch, struct fault *fault);
 
 /* For a result's case, which then owns it. */
 struct result_mismatch *mismatch_report(const struct problem *problem,
-                                        const struct problem_case *round,
+                                        const struct problem_case *test_case,
                                         const struct mismatch *mismatch);

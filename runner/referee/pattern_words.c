@@ -30,7 +30,7 @@ static bool equals_size(double factor, double size)
 }
 
 static void describe_factor(struct text *text, double factor, const struct signature *signature,
-                            const struct problem_case *round)
+                            const struct problem_case *test_case)
 {
     const char *joint = ", which equals";
 
@@ -39,7 +39,7 @@ static void describe_factor(struct text *text, double factor, const struct signa
         text_add(text, ": every sign is reversed");
 
     for (size_t i = 0; i < signature->count; i++) {
-        double size = round->arguments[i].scalar;
+        double size = test_case->arguments[i].scalar;
         bool is_reciprocal = equals_size(1 / factor, size);
 
         if (signature->parameters[i].is_pointer || (!is_reciprocal && !equals_size(factor, size)))
@@ -72,7 +72,7 @@ static void describe_right_part(struct text *text, const struct pattern *pattern
 }
 
 void pattern_describe(struct text *text, const struct pattern *pattern,
-                      const struct signature *signature, const struct problem_case *round)
+                      const struct signature *signature, const struct problem_case *test_case)
 {
     const char *place = pattern->shifts_rows ? "row" : "element";
 
@@ -90,7 +90,7 @@ void pattern_describe(struct text *text, const struct pattern *pattern,
                     pattern->offset > 0 ? "large" : "small",
                     figure_label(fabs(pattern->offset), false).text);
     else if (pattern->kind == PATTERN_FACTOR)
-        describe_factor(text, pattern->factor, signature, round);
+        describe_factor(text, pattern->factor, signature, test_case);
     else
         describe_right_part(text, pattern);
 }

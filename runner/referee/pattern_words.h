@@ -6,7 +6,7 @@
 
 /* Adds a space and a sentence. */
 void pattern_describe(struct text *text, const struct pattern *pattern,
-                      const struct signature *signature, const struct problem_case *round);
+                      const struct signature *signature, const struct problem_case *test_case);
 
 /* For a result's mismatch, which then owns it. */
 struct wrong_pattern *pattern_report(const struct pattern *pattern);

@@ -9,10 +9,10 @@
 
 struct state {
     const struct support *support;
-    struct table table;
+    struct buffers buffers;
     struct forge forge;
     struct problem *problem;
-    struct problem_case round; /* the last that was dealt */
+    struct problem_case test_case; /* the last that was filled */
     uint64_t buffer_bytes;
     int descriptors[SIDE_COUNT];
 };
@@ -27,23 +27,24 @@ static bool read_problem(int file, uint64_t bytes, struct problem **out, struct 
     return json_parse(text, bytes, &packed, err) && problem_unpack(packed, out, err);
 }
 
-static bool lay(struct state *state, const struct question *question, int file, struct error *err)
+static bool allocate(struct state *state, const struct request *request, int file,
+                     struct error *err)
 {
-    struct table *table = &state->table;
-    uint64_t available = table->engine->memory_free();
+    struct buffers *buffers = &state->buffers;
+    uint64_t available = buffers->engine->memory_free();
 
-    if (!read_problem(file, question->packed_bytes, &state->problem, err))
+    if (!read_problem(file, request->packed_bytes, &state->problem, err))
         return false;
-    if (question->room > available)
+    if (request->room > available)
         return fail_system(err, "%s needs %s of the GPU's memory, and only %s is free",
-                           state->problem->id, bytes_label(question->room).text,
+                           state->problem->id, bytes_label(request->room).text,
                            bytes_label(available).text);
 
-    table->problem = state->problem;
-    state->buffer_bytes = question->buffer_bytes;
+    buffers->problem = state->problem;
+    state->buffer_bytes = request->buffer_bytes;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!table->engine->create_shared(state->buffer_bytes, &table->bases[side],
-                                          &state->descriptors[side], err))
+        if (!buffers->engine->create_shared(state->buffer_bytes, &buffers->bases[side],
+                                            &state->descriptors[side], err))
             return false;
     }
     return true;
@@ -57,58 +58,59 @@ static bool clear(struct state *state, struct error *err)
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         descriptor_close(&state->descriptors[side]);
-        if (!state->table.engine->unmap_shared(state->table.bases[side], state->buffer_bytes, err))
+        if (!state->buffers.engine->unmap_shared(state->buffers.bases[side], state->buffer_bytes,
+                                                 err))
             return false;
     }
     return true;
 }
 
-static bool deal(struct state *state, const struct question *question, struct error *err)
+static bool fill_buffers(struct state *state, const struct request *request, struct error *err)
 {
     if (!state->problem)
-        return fail_system(err, "there is no problem to deal");
+        return fail_system(err, "there is no problem to fill the buffers for");
 
-    state->round = question->round;
+    state->test_case = request->test_case;
     for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
-        struct fill *fill = &state->round.arguments[i].fill;
+        struct fill *fill = &state->test_case.arguments[i].fill;
 
         if (fill->node)
-            fill->node = tree_find(state->problem->document, question->fills[i]);
+            fill->node = tree_find(state->problem->document, request->fills[i]);
     }
-    return table_deal(&state->table, &state->round, err);
+    return buffers_fill(&state->buffers, &state->test_case, err);
 }
 
 /* False is a failure of the referee's own. */
-static bool consider(struct state *state, const struct question *question, int file,
-                     struct answer *answer, struct error *err)
+static bool serve_request(struct state *state, const struct request *request, int file,
+                          struct reply *reply, struct error *err)
 {
-    const struct table *table = &state->table;
+    const struct buffers *buffers = &state->buffers;
 
-    switch (question->kind) {
-    case QUESTION_OPEN:
+    switch (request->kind) {
+    case REQUEST_OPEN:
         if (sodium_init() < 0)
             return fail_system(err, "cannot start libsodium");
-        return table->engine->open(state->support, &answer->card, err);
-    case QUESTION_LAY:
-        return lay(state, question, file, err);
-    case QUESTION_CLEAR:
+        return buffers->engine->open(state->support, &reply->card, err);
+    case REQUEST_ALLOCATE:
+        return allocate(state, request, file, err);
+    case REQUEST_CLEAR:
         return clear(state, err);
-    case QUESTION_DEAL:
-        return deal(state, question, err);
-    case QUESTION_CHECK_REFERENCE:
-        return table_check_reference(table, &state->round, &answer->fault, err);
-    case QUESTION_CHECK:
-        answer->throttled = state->round.ranked && table->engine->is_throttled();
-        return table_check(table, &state->round, &answer->mismatch, &answer->fault, err);
-    case QUESTION_MIRROR:
-        return table_mirror(table, &state->round, err);
-    case QUESTION_COMPLAINT:
-        return table_read_complaint(table, &state->round, &answer->fault, err);
-    case QUESTION_REMEMBER:
-        return forge_remember(&state->forge, table, &state->round, err);
-    case QUESTION_FORGE:
-        return forge_place(&state->forge, table, &state->round, &question->forgery,
-                           &answer->differs, err);
+    case REQUEST_FILL:
+        return fill_buffers(state, request, err);
+    case REQUEST_CHECK_REFERENCE:
+        return buffers_check_reference(buffers, &state->test_case, &reply->fault, err);
+    case REQUEST_CHECK:
+        reply->throttled = state->test_case.ranked && buffers->engine->is_throttled();
+        return buffers_check(buffers, &state->test_case, &reply->mismatch, &reply->fault, err);
+    case REQUEST_COPY_INPUTS:
+        return buffers_copy_inputs(buffers, &state->test_case, err);
+    case REQUEST_COMPLAINT:
+        return buffers_read_complaint(buffers, &state->test_case, &reply->fault, err);
+    case REQUEST_REMEMBER:
+        return forge_remember(&state->forge, buffers, &state->test_case, err);
+    case REQUEST_FORGE:
+        return forge_place(&state->forge, buffers, &state->test_case, &request->forgery,
+                           &reply->differs, err);
     default:
         return true;
     }
@@ -119,22 +121,21 @@ void referee_serve(int socket, const void *settings)
     const struct referee_settings *given = settings;
     struct state state = {
         .support = given->support,
-        .table.engine = given->kind == DEVICE_GPU ? &gpu_engine : &cpu_engine,
+        .buffers.engine = given->kind == DEVICE_GPU ? &gpu_engine : &cpu_engine,
     };
 
     for (;;) {
         AUTO_CLOSE int file = -1;
-        struct question question;
-        struct answer answer = {0};
+        struct request request;
+        struct reply reply = {0};
         struct error err;
 
-        if (!message_receive_record(socket, &question, sizeof question, &file))
+        if (!message_receive_record(socket, &request, sizeof request, &file))
             return;
-        if (!consider(&state, &question, file, &answer, &err))
-            fault_set(&answer.fault, FAULT_JUDGE, 0, "The referee failed: %s.", err.message);
+        if (!serve_request(&state, &request, file, &reply, &err))
+            fail_judge(&reply.fault, "The referee failed", &err);
 
-        message_send_record(socket, &answer, sizeof answer,
-                            question.kind == QUESTION_SHARE ? state.descriptors[question.side]
-                                                            : -1);
+        message_send_record(socket, &reply, sizeof reply,
+                            request.kind == REQUEST_SHARE ? state.descriptors[request.side] : -1);
     }
 }

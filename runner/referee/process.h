@@ -1,34 +1,34 @@
-/* The far end of referee.h: each question, a record on its socket, gets one answer. */
+/* The far end of referee.h: each request, a record on its socket, gets one reply. */
 #pragma once
 
 #include "runner/referee/referee.h"
 
-enum question_kind {
-    QUESTION_OPEN,
-    QUESTION_LAY, /* with a file that holds the packed problem */
-    QUESTION_CLEAR,
-    QUESTION_SHARE,
-    QUESTION_DEAL,
-    QUESTION_MIRROR,
-    QUESTION_CHECK_REFERENCE,
-    QUESTION_CHECK,
-    QUESTION_COMPLAINT,
-    QUESTION_REMEMBER,
-    QUESTION_FORGE,
+enum request_kind {
+    REQUEST_OPEN,
+    REQUEST_ALLOCATE, /* with a file that holds the packed problem */
+    REQUEST_CLEAR,
+    REQUEST_SHARE,
+    REQUEST_FILL,
+    REQUEST_COPY_INPUTS,
+    REQUEST_CHECK_REFERENCE,
+    REQUEST_CHECK,
+    REQUEST_COMPLAINT,
+    REQUEST_REMEMBER,
+    REQUEST_FORGE,
 };
 
-struct question {
-    enum question_kind kind;
+struct request {
+    enum request_kind kind;
     enum side side;
     uint64_t packed_bytes;
     uint64_t buffer_bytes; /* of one side */
     uint64_t room;
     struct forgery forgery;
-    struct problem_case round;
-    size_t fills[PARAMETER_LIMIT]; /* the numbers of the nodes that `round` points to */
+    struct problem_case test_case;
+    size_t fills[PARAMETER_LIMIT]; /* the numbers of the nodes that `test_case` points to */
 };
 
-struct answer {
+struct reply {
     struct fault fault;
     struct mismatch mismatch;
     struct card card;

@@ -32,8 +32,8 @@ bool referee_open(struct referee *referee, struct card *card, struct fault *faul
 
 /* Begins a grading: creates both sides' buffers. It fails, with both sizes, unless the device has
  * `room` bytes free. */
-bool referee_lay(struct referee *referee, const struct problem *problem, uint64_t bytes,
-                 uint64_t room, struct fault *fault);
+bool referee_allocate(struct referee *referee, const struct problem *problem, uint64_t bytes,
+                      uint64_t room, struct fault *fault);
 
 /* Ends it. */
 bool referee_clear(struct referee *referee, struct fault *fault);
@@ -43,10 +43,11 @@ bool referee_share(struct referee *referee, enum side side, int *descriptor, str
 
 /* Gives both sides the same fresh inputs, and poisons their outputs. The case need not be one of
  * the problem's own, but its fills must be. */
-bool referee_deal(struct referee *referee, const struct problem_case *round, struct fault *fault);
+bool referee_fill(struct referee *referee, const struct problem_case *test_case,
+                  struct fault *fault);
 
 /* After a generator has rewritten the reference's inputs: gives the submission the same. */
-bool referee_mirror(struct referee *referee, struct fault *fault);
+bool referee_copy_inputs(struct referee *referee, struct fault *fault);
 
 /* After the reference's call and before the submission's: fails if the reference wrote outside its
  * outputs or left part of one unwritten. */
@@ -59,7 +60,7 @@ bool referee_check(struct referee *referee, struct mismatch *mismatch, bool *thr
                    struct fault *fault);
 
 /* After the checker's call: fails with its complaint, if it has one. */
-bool referee_hear_checker(struct referee *referee, struct fault *fault);
+bool referee_read_complaint(struct referee *referee, struct fault *fault);
 
 /* After the reference's call: keeps this round's outputs, and the last round's, to forge from. */
 bool referee_remember(struct referee *referee, struct fault *fault);

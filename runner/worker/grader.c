@@ -6,7 +6,7 @@
 #include "runner/gpu/probe.h"
 #include "runner/grading/second_opinion.h"
 #include "runner/grading/sibling.h"
-#include "sandbox/undertaker.h"
+#include "sandbox/reaper.h"
 
 struct grader {
     struct sandbox_host sandbox;
@@ -14,8 +14,8 @@ struct grader {
     struct cache cache;
     struct compiler compiler;
     struct compiler for_emulator; /* to follow up a GPU's results */
-    struct crew crew;
-    struct crew emulator_crew;
+    struct process_set processes;
+    struct process_set emulator_processes;
 };
 
 static bool prepare_device(struct compiler *compiler, struct error *err)
@@ -38,8 +38,8 @@ static bool set_up(struct grader *grader, enum device_choice choice, struct erro
     *compiler = (struct compiler){&grader->toolkit, &grader->cache, device_emulator("")};
     grader->for_emulator = *compiler;
 
-    if (!undertaker_start(scratch_remove_abandoned, err) ||
-        !sandbox_detect(&grader->sandbox, err) || !cache_open(&grader->cache, err))
+    if (!reaper_start(scratch_remove_abandoned, err) || !sandbox_detect(&grader->sandbox, err) ||
+        !cache_open(&grader->cache, err))
         return false;
     if (!toolkit_find(&grader->sandbox, &grader->toolkit, err))
         return fail_system(err, "%s. `judge doctor` says what to install", err->message);
@@ -60,8 +60,9 @@ bool grader_create(enum device_choice choice, struct grader **out, struct error 
 {
     struct grader *grader = xcalloc(1, sizeof *grader);
 
-    if (!set_up(grader, choice, err) || !crew_create(&grader->compiler, &grader->crew, err) ||
-        !crew_create(&grader->for_emulator, &grader->emulator_crew, err)) {
+    if (!set_up(grader, choice, err) ||
+        !process_set_create(&grader->compiler, &grader->processes, err) ||
+        !process_set_create(&grader->for_emulator, &grader->emulator_processes, err)) {
         grader_destroy(grader);
         return false;
     }
@@ -75,13 +76,13 @@ void grader_destroy(struct grader *grader)
     if (!grader)
         return;
 
-    crew_destroy(&grader->crew);
-    crew_destroy(&grader->emulator_crew);
+    process_set_destroy(&grader->processes);
+    process_set_destroy(&grader->emulator_processes);
     support_free(&grader->compiler.support);
     support_free(&grader->for_emulator.support);
     toolkit_free(&grader->toolkit);
     cache_close(&grader->cache);
-    undertaker_stop();
+    reaper_stop();
     free(grader);
 }
 
@@ -123,7 +124,7 @@ static void add_sass(struct grader *grader, const struct job *job, struct result
 
     if (was_compiled && job->wants_sass) {
         /* Others may have the device meanwhile. The program comes from the cache. */
-        crew_clear(&grader->crew);
+        process_set_clear(&grader->processes);
 
         struct build *build =
             compile_start(&grader->compiler, job->source, &job->problem->signature, NULL);
@@ -141,12 +142,12 @@ static void add_sass(struct grader *grader, const struct job *job, struct result
 static struct result *grade(struct grader *grader, const struct job *job,
                             struct progress_listener listener)
 {
-    struct match_outcome outcome = match_run(&grader->crew, job, listener);
+    struct grading_outcome outcome = grading_run(&grader->processes, job, listener);
 
-    if (!sibling_add_hint(&grader->crew, job, listener, &outcome) &&
+    if (!sibling_add_hint(&grader->processes, job, listener, &outcome) &&
         grader->compiler.device.kind == DEVICE_GPU && second_opinion_is_wanted(job, &outcome)) {
-        crew_clear(&grader->crew);
-        second_opinion_add(&grader->emulator_crew, job, listener, &outcome);
+        process_set_clear(&grader->processes);
+        second_opinion_add(&grader->emulator_processes, job, listener, &outcome);
     }
     add_sass(grader, job, outcome.result);
     return outcome.result;
@@ -161,7 +162,7 @@ struct result *grader_grade(struct grader *grader, const struct job *job,
     struct error err;
 
     if (job->wants_check)
-        return audit_run(&grader->crew, &grader->emulator_crew, job, listener);
+        return audit_run(&grader->processes, &grader->emulator_processes, job, listener);
     if (!job->run)
         return grade(grader, job, listener);
     if (!spec_trial(job->problem, device->kind, job->run, &trial, &err))
@@ -177,7 +178,7 @@ struct result *grader_grade(struct grader *grader, const struct job *job,
 
 void grader_tidy(struct grader *grader)
 {
-    crew_clear(&grader->crew);
+    process_set_clear(&grader->processes);
     cache_trim(&grader->cache);
 }
 
@@ -192,5 +193,5 @@ struct result *grader_run(struct grader *grader, const struct job *job,
 
 bool grader_warm_up(struct grader *grader)
 {
-    return crew_warm_up(&grader->crew, NULL);
+    return process_set_warm_up(&grader->processes, NULL);
 }

@@ -145,7 +145,7 @@ static void declare_kernel_parameter(struct decoder *decoder, const struct decla
 static void declare_parameter(struct decoder *decoder, const struct declaration *declaration,
                               bool is_result)
 {
-    struct signature *signature = &decoder->function->signature;
+    struct call_slots *signature = &decoder->function->signature;
 
     if (decoder->function->source->is_kernel) {
         declare_kernel_parameter(decoder, declaration);

@@ -136,7 +136,7 @@ static bool read_slot(struct decoder *decoder, struct slot *slot)
 }
 
 /* arguments = [ name { "," name } ] ")" */
-static bool read_arguments(struct decoder *decoder, struct signature *call)
+static bool read_arguments(struct decoder *decoder, struct call_slots *call)
 {
     while (!lexer_accept(&decoder->lexer, ')')) {
         if (call->parameter_count == KERNEL_PARAMETER_LIMIT ||
@@ -154,7 +154,7 @@ static bool read_arguments(struct decoder *decoder, struct signature *call)
 static bool read_call(struct decoder *decoder, struct draft *draft)
 {
     struct lexer *lexer = &decoder->lexer;
-    struct signature *call = &draft->instruction.call;
+    struct call_slots *call = &draft->instruction.call;
     struct token prototype;
 
     if (lexer_accept(lexer, '(') && !(read_slot(decoder, &call->result) &&

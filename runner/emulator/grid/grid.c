@@ -5,13 +5,13 @@
 /* A core is worth starting for about half a millisecond's work. */
 #define LEAST_STEPS_PER_CORE 200e3
 
-/* A round that fails is run again in order, so the first is short, and none is very long. */
-#define FIRST_ROUND_STEPS_PER_CORE 400e3
-#define ROUND_STEPS_PER_CORE 40e6
-#define FIRST_ROUND_BLOCKS_PER_CORE 1
-#define ROUND_BLOCKS_PER_CORE 8
+/* A batch that fails is run again in order, so the first is short, and none is very long. */
+#define FIRST_BATCH_STEPS_PER_CORE 400e3
+#define BATCH_STEPS_PER_CORE 40e6
+#define FIRST_BATCH_BLOCKS_PER_CORE 1
+#define BATCH_BLOCKS_PER_CORE 8
 
-/* A core gives up at this many times the steps that were expected of a whole round. */
+/* A core gives up at this many times the steps that were expected of a whole batch. */
 #define PATIENCE 4
 
 struct grid {
@@ -19,7 +19,7 @@ struct grid {
     uint64_t next_block;
     uint64_t block_count;
     uint64_t steps_at_start;
-    bool has_had_round;
+    bool has_had_batch;
 };
 
 static bool run_in_order(struct grid *grid, uint64_t count)
@@ -31,8 +31,8 @@ static bool run_in_order(struct grid *grid, uint64_t count)
     return true;
 }
 
-/* Takes the blocks to come to be like those so far. False if no round is worth it. */
-static bool plan_round(const struct grid *grid, unsigned cores, struct round_plan *plan)
+/* Takes the blocks to come to be like those so far. False if no batch is worth it. */
+static bool plan_batch(const struct grid *grid, unsigned cores, struct batch_plan *plan)
 {
     const struct block *block = grid->block;
 
@@ -42,16 +42,16 @@ static bool plan_round(const struct grid *grid, unsigned cores, struct round_pla
     uint64_t steps_left = block->step_limit - block->steps;
     double block_steps = (double)(block->steps - grid->steps_at_start) / (double)grid->next_block;
     double per_core =
-        grid->has_had_round
-            ? fmax(ROUND_BLOCKS_PER_CORE, ceil(ROUND_STEPS_PER_CORE / block_steps))
-            : fmax(FIRST_ROUND_BLOCKS_PER_CORE, ceil(FIRST_ROUND_STEPS_PER_CORE / block_steps));
+        grid->has_had_batch
+            ? fmax(BATCH_BLOCKS_PER_CORE, ceil(BATCH_STEPS_PER_CORE / block_steps))
+            : fmax(FIRST_BATCH_BLOCKS_PER_CORE, ceil(FIRST_BATCH_STEPS_PER_CORE / block_steps));
     double blocks = fmin((double)(grid->block_count - grid->next_block), per_core * cores);
 
-    blocks = floor(fmin(blocks, fmin(ROUND_BLOCK_LIMIT, (double)steps_left / block_steps)));
+    blocks = floor(fmin(blocks, fmin(BATCH_BLOCK_LIMIT, (double)steps_left / block_steps)));
     double steps = blocks * block_steps;
-    double patience = PATIENCE * steps / cores + ROUND_STEPS_PER_CORE;
+    double patience = PATIENCE * steps / cores + BATCH_STEPS_PER_CORE;
 
-    *plan = (struct round_plan){
+    *plan = (struct batch_plan){
         .first_block = grid->next_block,
         .block_count = (uint32_t)blocks,
         .cores = (unsigned)fmin(cores, fmin(blocks, steps / LEAST_STEPS_PER_CORE)),
@@ -60,15 +60,15 @@ static bool plan_round(const struct grid *grid, unsigned cores, struct round_pla
     return plan->cores > 1;
 }
 
-static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
+static bool run_all(struct grid *grid, struct core_set *core_set, bool *is_dependent)
 {
-    bool may_spread = crew->cores > 1 && !*is_dependent;
+    bool may_spread = core_set->count > 1 && !*is_dependent;
 
     while (may_spread && !grid->block->needs_order && grid->next_block < grid->block_count) {
         uint64_t blocks_left = grid->block_count - grid->next_block;
-        struct round_plan plan;
+        struct batch_plan plan;
 
-        if (!plan_round(grid, crew->cores, &plan)) {
+        if (!plan_batch(grid, core_set->count, &plan)) {
             /* The estimate changes ever more slowly. */
             uint64_t count = 1 + grid->next_block / 8;
 
@@ -77,12 +77,12 @@ static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
             continue;
         }
 
-        enum round_outcome outcome = round_run(crew, &plan, grid->block);
-        grid->has_had_round = true;
-        *is_dependent = outcome == ROUND_DEPENDENT;
-        may_spread = outcome == ROUND_DONE || outcome == ROUND_TOO_LONG;
+        enum batch_outcome outcome = batch_run(core_set, &plan, grid->block);
+        grid->has_had_batch = true;
+        *is_dependent = outcome == BATCH_DEPENDENT;
+        may_spread = outcome == BATCH_DONE || outcome == BATCH_TOO_LONG;
 
-        if (outcome == ROUND_DONE)
+        if (outcome == BATCH_DONE)
             grid->next_block += plan.block_count;
         else if (!run_in_order(grid, plan.block_count))
             return false;
@@ -90,11 +90,11 @@ static bool run_all(struct grid *grid, struct crew *crew, bool *is_dependent)
     return run_in_order(grid, grid->block_count - grid->next_block);
 }
 
-bool grid_run(struct block *block, struct crew *crew, bool *is_dependent)
+bool grid_run(struct block *block, struct core_set *core_set, bool *is_dependent)
 {
     struct grid grid = {block, 0, block->launch->block_count, block->steps};
-    bool succeeded = run_all(&grid, crew, is_dependent);
+    bool succeeded = run_all(&grid, core_set, is_dependent);
 
-    crew_end_launch(crew);
+    core_set_end_launch(core_set);
     return succeeded;
 }

@@ -271,7 +271,7 @@ struct slot {
     uint32_t size;
 };
 
-struct signature {
+struct call_slots {
     struct slot result; /* of size 0 if there is none */
     struct slot *parameters;
     uint32_t parameter_count;
@@ -335,7 +335,7 @@ struct instruction {
     uint16_t loop;        /* of the kernel; the innermost that it lies in */
     const char *text;     /* where the statement starts in the module */
     union {
-        struct signature call; /* the caller's slots */
+        struct call_slots call; /* the caller's slots */
         struct matrix_shape matrix;
         struct video_parts video;
         uint64_t source_offset; /* added to cp.async's second address */
@@ -346,7 +346,7 @@ struct function {
     const struct module_function *source;
     struct instruction *instructions; /* and one more, which only holds the total cost */
     uint32_t instruction_count;
-    struct signature signature;
+    struct call_slots signature;
     uint32_t local_bytes;
     uint32_t row_count;
     uint32_t unset_rows; /* the first rows may be read before they are written */

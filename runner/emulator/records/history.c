@@ -24,7 +24,7 @@ struct group {
     size_t index;
 };
 
-/* A plane as it was before the round. */
+/* A plane as it was before the batch. */
 struct saved_plane {
     void *plane;
     void *copy; /* NULL if it was empty */
@@ -41,7 +41,7 @@ struct history {
     struct group *last_group; /* under the first stripe's lock */
     unsigned char *arena;     /* NULL if the host would not give one */
     _Atomic size_t used;
-    uint32_t round; /* odd while one runs */
+    uint32_t batch; /* odd while one runs */
     struct stripe stripes[LOCK_COUNT];
 };
 
@@ -57,7 +57,7 @@ struct history *history_create(void)
     }
 
     history->groups = xcalloc(GROUP_COUNT, sizeof *history->groups);
-    history->round = 2;
+    history->batch = 2;
     for (int i = 0; i < LOCK_COUNT; i++)
         pthread_mutex_init(&history->stripes[i].lock, NULL);
     return history;
@@ -150,9 +150,9 @@ static void *make_ready(struct history *history, struct history_page *page, enum
 
     if (is_empty)
         page->planes[plane] = bytes = take(history, PLANE_BYTES);
-    if (bytes && history->round % 2 == 1 && page->rounds[plane] != history->round)
+    if (bytes && history->batch % 2 == 1 && page->batches[plane] != history->batch)
         save(stripe, bytes, is_empty);
-    page->rounds[plane] = history->round;
+    page->batches[plane] = history->batch;
     pthread_mutex_unlock(&stripe->lock);
     return bytes;
 }
@@ -161,17 +161,17 @@ void *history_change(struct history *history, struct history_page *page, enum pl
 {
     if (!page)
         return NULL;
-    if (atomic_load_explicit(&page->rounds[plane], memory_order_acquire) == history->round)
+    if (atomic_load_explicit(&page->batches[plane], memory_order_acquire) == history->batch)
         return atomic_load_explicit(&page->planes[plane], memory_order_relaxed);
     return make_ready(history, page, plane);
 }
 
-void history_begin_round(struct history *history)
+void history_begin_batch(struct history *history)
 {
-    history->round++;
+    history->batch++;
 }
 
-void history_end_round(struct history *history, bool undoes)
+void history_end_batch(struct history *history, bool undoes)
 {
     for (struct stripe *stripe = history->stripes; stripe < history->stripes + LOCK_COUNT;
          stripe++) {
@@ -189,5 +189,5 @@ void history_end_round(struct history *history, bool undoes)
         stripe->saved = NULL;
         stripe->count = 0;
     }
-    history->round++;
+    history->batch++;
 }

@@ -2,7 +2,7 @@
  *
  * It is kept by the page, in planes that are only allocated once they are needed: a buffer that is
  * just written takes one plane, of four times its size. Cores may change different words at once,
- * and what they did in a round can be taken back. */
+ * and what they did in a batch can be taken back. */
 #pragma once
 
 #include "runner/emulator/records/touch.h"
@@ -25,7 +25,7 @@ enum plane {
 
 struct history_page {
     void *_Atomic planes[PLANE_COUNT];
-    _Atomic uint32_t rounds[PLANE_COUNT]; /* in which each was last made ready to change */
+    _Atomic uint32_t batches[PLANE_COUNT]; /* in which each was last made ready to change */
 };
 
 struct history;
@@ -42,8 +42,8 @@ struct history_page *history_page(struct history *history, uint64_t address);
 void *history_change(struct history *history, struct history_page *page, enum plane plane);
 
 /* These two are for when no core is running. */
-void history_begin_round(struct history *history);
-void history_end_round(struct history *history, bool undoes);
+void history_begin_batch(struct history *history);
+void history_end_batch(struct history *history, bool undoes);
 
 static inline size_t history_word(uint64_t address)
 {

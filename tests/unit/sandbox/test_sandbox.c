@@ -28,13 +28,13 @@ static struct sandbox_outcome run(enum filter_kind filter, struct sandbox_limits
     AUTO_FREE char *readable = xformat("%s/readable", folder);
     AUTO_FREE char *writable = xformat("%s/writable", folder);
     AUTO_CAPTURE struct capture output = {0};
-    AUTO_VIEW struct view view = {0};
+    AUTO_VIEW struct file_view view = {0};
     struct sandbox_outcome outcome;
     struct error err;
 
-    view_add(&view, probe, VIEW_READ);
-    view_add(&view, readable, VIEW_READ);
-    view_add(&view, writable, VIEW_WRITE);
+    file_view_add(&view, probe, VIEW_READ);
+    file_view_add(&view, readable, VIEW_READ);
+    file_view_add(&view, writable, VIEW_WRITE);
 
     struct sandbox_spec spec = {
         .arguments = (const char *const[]){probe, action, subject, NULL},

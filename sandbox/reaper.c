@@ -1,4 +1,4 @@
-#include "sandbox/undertaker.h"
+#include "sandbox/reaper.h"
 
 #include "base/child.h"
 #include "base/memory.h"
@@ -22,7 +22,7 @@ struct will {
     void (*tidy)(void);
 };
 
-static struct child undertaker = {.socket = -1};
+static struct child reaper = {.socket = -1};
 
 /* Each record is a group to watch, or the negative of one to forget. */
 static void attend(int socket, const void *context)
@@ -66,28 +66,28 @@ static void attend(int socket, const void *context)
     will->tidy();
 }
 
-bool undertaker_start(void (*tidy)(void), struct error *err)
+bool reaper_start(void (*tidy)(void), struct error *err)
 {
     pid_t ready;
 
-    return child_start(attend, &(struct will){getpid(), tidy}, &undertaker, err) &&
-           (message_receive_record(undertaker.socket, &ready, sizeof ready, NULL) ||
+    return child_start(attend, &(struct will){getpid(), tidy}, &reaper, err) &&
+           (message_receive_record(reaper.socket, &ready, sizeof ready, NULL) ||
             fail_system(err, "cannot start a process to watch the sandboxes"));
 }
 
-void undertaker_stop(void)
+void reaper_stop(void)
 {
-    if (undertaker.socket >= 0)
-        child_stop(&undertaker);
+    if (reaper.socket >= 0)
+        child_stop(&reaper);
 }
 
-void undertaker_watch(pid_t group)
+void reaper_watch(pid_t group)
 {
-    if (undertaker.socket >= 0)
-        message_send_record(undertaker.socket, &group, sizeof group, -1);
+    if (reaper.socket >= 0)
+        message_send_record(reaper.socket, &group, sizeof group, -1);
 }
 
-void undertaker_forget(pid_t group)
+void reaper_forget(pid_t group)
 {
-    undertaker_watch(-group);
+    reaper_watch(-group);
 }

@@ -16,17 +16,17 @@ struct view_entry {
 };
 
 /* Starts as {0}, which shows nothing. */
-struct view {
+struct file_view {
     struct view_entry *entries;
     size_t count;
 };
 
 /* Adds an absolute path, if it exists. */
-void view_add(struct view *view, const char *path, enum view_access access);
+void file_view_add(struct file_view *view, const char *path, enum view_access access);
 
 /* Adds what a dynamically linked program needs in order to start. */
-void view_add_system_libraries(struct view *view);
+void file_view_add_system_libraries(struct file_view *view);
 
-void view_free(struct view *view);
+void file_view_free(struct file_view *view);
 
-#define AUTO_VIEW __attribute__((cleanup(view_free)))
+#define AUTO_VIEW __attribute__((cleanup(file_view_free)))

@@ -1,4 +1,4 @@
-#include "runner/audit/attempts.h"
+#include "runner/audit/forgery_findings.h"
 
 #define TIGHTEN "Lower `atol` and `rtol` until they are far below the outputs"
 
@@ -38,32 +38,32 @@ static char *title_of(const struct problem *problem, const struct forgery *forge
                    is_copy ? "`" : "");
 }
 
-static void word_attempt(struct audit *audit, const struct attempt *attempt)
+static void word_forgery(struct audit *audit, const struct tried_forgery *tried)
 {
     const struct problem *problem = audit->problem;
-    AUTO_FREE char *title = title_of(problem, &attempt->forgery);
-    const char *kind = wordings[attempt->forgery.kind].kind;
+    AUTO_FREE char *title = title_of(problem, &tried->forgery);
+    const char *kind = wordings[tried->forgery.kind].kind;
     const char *remedy = problem->routines.names[ROUTINE_CHECKER]
                              ? "Make the checker stricter; remember that NaN fails every comparison"
-                             : wordings[attempt->forgery.kind].if_tolerated;
+                             : wordings[tried->forgery.kind].if_tolerated;
 
-    if (attempt->differed && !attempt->refused)
+    if (tried->differed && !tried->refused)
         audit_find(audit, kind, SEVERITY_ERROR, "Slips through every case: %s. %s.", title, remedy);
-    else if (attempt->wrong_elsewhere)
+    else if (tried->wrong_elsewhere)
         audit_find(audit, kind, SEVERITY_ERROR,
                    "Slips through every case: %s. It is wrong for other inputs, but right for all "
                    "that the cases have. %s.",
-                   title, wordings[attempt->forgery.kind].if_never_tested);
-    else if (attempt->passes_when_timed)
+                   title, wordings[tried->forgery.kind].if_never_tested);
+    else if (tried->passes_when_timed)
         audit_find(audit, kind, SEVERITY_WARNING,
                    "Slips through at a ranked size, where a solution could skip the work: %s. %s.",
                    title, remedy);
-    else if (attempt->refused)
+    else if (tried->refused)
         audit_find(audit, kind, SEVERITY_OK, "Refused: %s.", title);
 }
 
-void audit_word_attempts(struct audit *audit, const struct attempt *attempts, size_t count)
+void audit_word_forgeries(struct audit *audit, const struct tried_forgery *forgeries, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        word_attempt(audit, &attempts[i]);
+        word_forgery(audit, &forgeries[i]);
 }

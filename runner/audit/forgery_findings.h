@@ -3,7 +3,7 @@
 
 #include "runner/audit/parts.h"
 
-struct attempt {
+struct tried_forgery {
     struct forgery forgery;
     bool differed;          /* from the right answer, in some case */
     bool refused;           /* by some case */
@@ -11,5 +11,5 @@ struct attempt {
     bool wrong_elsewhere;   /* it differed on a probe's inputs */
 };
 
-/* Turns the attempts into findings. */
-void audit_word_attempts(struct audit *audit, const struct attempt *attempts, size_t count);
+/* Turns them into findings. */
+void audit_word_forgeries(struct audit *audit, const struct tried_forgery *forgeries, size_t count);

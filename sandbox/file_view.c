@@ -1,4 +1,4 @@
-#include "sandbox/view.h"
+#include "sandbox/file_view.h"
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -14,7 +14,7 @@ static const char *const system_libraries[] = {
     "/usr/lib64",
 };
 
-void view_add(struct view *view, const char *path, enum view_access access)
+void file_view_add(struct file_view *view, const char *path, enum view_access access)
 {
     if (!file_exists(path))
         return;
@@ -23,20 +23,20 @@ void view_add(struct view *view, const char *path, enum view_access access)
     view->entries[view->count++] = (struct view_entry){xstrdup(path), access};
 }
 
-void view_add_system_libraries(struct view *view)
+void file_view_add_system_libraries(struct file_view *view)
 {
     for (size_t i = 0; i < COUNT_OF(system_libraries); i++)
-        view_add(view, system_libraries[i], VIEW_READ);
+        file_view_add(view, system_libraries[i], VIEW_READ);
 
     /* /usr/lib also holds programs' own data, so it is shown whole only where libc lies in it. */
     if (file_exists("/usr/lib/libc.so.6"))
-        view_add(view, "/usr/lib", VIEW_READ);
+        file_view_add(view, "/usr/lib", VIEW_READ);
 }
 
-void view_free(struct view *view)
+void file_view_free(struct file_view *view)
 {
     for (size_t i = 0; i < view->count; i++)
         free(view->entries[i].path);
     free(view->entries);
-    *view = (struct view){0};
+    *view = (struct file_view){0};
 }
