@@ -41,7 +41,7 @@ static void describe_failure(struct grading *grading, const struct problem_case 
     AUTO_FREE char *sizes = case_sizes_text(grading->problem, test_case);
     AUTO_FREE char *bracketed = *sizes ? xformat(" (%s)", sizes) : xstrdup("");
 
-    grading->failed_case = round;
+    grading->failed_case = test_case;
     if (!test_case->ranked) {
         grading->context = string_starts_with(test_case->name, "case ")
                                ? xformat("In %s%s", test_case->name, bracketed)
