@@ -145,6 +145,7 @@ runner_sources = files(
   'worker/internal.c',
   'worker/pool.c',
   'worker/process.c',
+  'worker/sizing.c',
   'worker/status.c',
 )
 

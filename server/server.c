@@ -5,6 +5,7 @@
 #include "server/http/gate.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
+#include "server/nats/dispatcher.h"
 #include "server/problems/watcher.h"
 #include "server/router.h"
 
@@ -12,7 +13,7 @@
 
 struct server {
     struct site site;
-    struct schedule *schedule;
+    struct dispatcher *dispatcher; /* NULL without NATS */
     struct http *http;
     int folder_lock;
     int listener;
@@ -55,17 +56,13 @@ static bool start_queue(struct server *server, const struct server_settings *set
                         struct error *err)
 {
     struct site *site = &server->site;
+    const struct fleet_settings *fleet = &settings->fleet;
 
-    if (!schedule_create(site->store, site->problems, &server->schedule, err))
-        return false;
-
-    struct queue_settings queue_settings = {
-        .store = site->store,
-        .schedule = server->schedule,
-        .activity = site->activity,
-        .fleet = settings->fleet,
-    };
-    return queue_start(&queue_settings, &site->queue, err);
+    /* The workers here start last, so that they do not take what others still have in hand. */
+    return queue_create(site->store, site->problems, site->activity, &fleet->workers, &site->queue,
+                        err) &&
+           (!fleet->broker.url || dispatcher_start(fleet, site->queue, &server->dispatcher, err)) &&
+           queue_start(site->queue, err);
 }
 
 bool server_create(const struct server_settings *settings, struct server **out, struct error *err)
@@ -109,13 +106,12 @@ void server_destroy(struct server *server)
     activity_stop(server->site.activity);
     if (server->site.queue)
         queue_stop(server->site.queue);
+    dispatcher_destroy(server->dispatcher);
     if (server->http)
         http_stop(server->http);
     watcher_destroy(server->site.watcher);
     if (server->site.queue)
         queue_free(server->site.queue);
-    if (server->schedule)
-        schedule_free(server->schedule);
 
     activity_free(server->site.activity);
     problem_set_free(server->site.problems);

@@ -44,16 +44,16 @@ static bool read_workers(const struct invocation *invocation, struct fleet_setti
                          struct error *err)
 {
     if (string_equal(option_value(invocation, OPTION_WORKERS, ""), "0")) {
-        settings->worker_count = NO_WORKERS;
-        settings->usual = option_value(invocation, OPTION_DEVICE, "auto");
+        settings->workers.count = NO_WORKERS;
+        settings->workers.usual = option_value(invocation, OPTION_DEVICE, "auto");
         return settings->broker.url ||
                fail_input(err, "with --workers 0 nothing would be graded: add --nats URL, for "
                                "workers on other machines");
     }
 
-    return local_device(invocation, &settings->device, err) &&
+    return local_device(invocation, &settings->workers.device, err) &&
            (!option_given(invocation, OPTION_WORKERS) ||
-            option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings->worker_count, err));
+            option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings->workers.count, err));
 }
 
 bool fleet_read_settings(const struct invocation *invocation, struct fleet_settings *out,
@@ -75,6 +75,6 @@ bool fleet_read_settings(const struct invocation *invocation, struct fleet_setti
     if (!broker.url && (broker.credentials || broker.authority || broker.certificate || broker.key))
         return fail_input(err, "the other --nats options need --nats URL");
 
-    *out = (struct fleet_settings){.timeout = (int)timeout, .broker = broker};
+    *out = (struct fleet_settings){.workers.timeout = (int)timeout, .broker = broker};
     return read_workers(invocation, out, err);
 }

@@ -17,7 +17,7 @@ bool command_worker(struct invocation *invocation, struct error *err)
                           "a worker needs --nats URL, the broker that `judge serve --nats` uses");
     if (!fleet_read_settings(invocation, &settings, err))
         return false;
-    if (settings.worker_count == NO_WORKERS)
+    if (settings.workers.count == NO_WORKERS)
         return fail_input(err, "--workers 0 is for `judge serve`; a worker needs at least 1");
 
     return log_set_format(option_value(invocation, OPTION_LOG_FORMAT, "text"), err) &&

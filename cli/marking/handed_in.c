@@ -1,6 +1,7 @@
 #include "cli/marking/handed_in.h"
 
 #include "base/file.h"
+#include "base/list.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/source.h"
 
@@ -25,14 +26,19 @@ static bool has_ending(const char *name, const char *const *endings)
     return false;
 }
 
+struct search {
+    size_t folder_length; /* with its slash */
+    struct handed_in *files;
+    size_t count;
+};
+
 /* Links to folders are not followed, since they may loop. A folder that cannot be read is added
  * too, and so gets an error of its own. */
-static void find_files(cJSON *entries, const char *folder, char **names, const char *prefix)
+static void find_files(struct search *search, const char *folder, char **names)
 {
     for (char **name = names; *name; name++) {
         AUTO_FREE char *path = xformat("%s/%s", folder, *name);
-        AUTO_FREE char *shown = xformat("%s%s", prefix, *name);
-        AUTO_FREE char *inner_prefix = xformat("%s/", shown);
+        const char *shown = path + search->folder_length;
         AUTO_NAMES char **inner = NULL;
         struct stat status;
         struct error unreadable;
@@ -42,12 +48,12 @@ static void find_files(cJSON *entries, const char *folder, char **names, const c
             continue;
 
         if (is_folder && directory_list(path, &inner, &unreadable)) {
-            find_files(entries, path, inner, inner_prefix);
+            find_files(search, path, inner);
         } else if (is_folder || has_ending(*name, source_endings)) {
-            cJSON *entry = json_append_object(entries);
+            char *kept = xstrdup(path);
 
-            json_add_string(entry, "file", shown);
-            cJSON_AddStringToObject(entry, "path", path);
+            *APPEND(search->files, search->count) =
+                (struct handed_in){kept, kept + search->folder_length};
         } else if (has_ending(*name, archive_endings)) {
             print_warning("warning: %s is an archive; unpack it to have its files graded", shown);
         } else if (has_ending(*name, likely_endings)) {
@@ -57,9 +63,9 @@ static void find_files(cJSON *entries, const char *folder, char **names, const c
     }
 }
 
-bool handed_in_find(const char *folder, cJSON **out, struct error *err)
+bool handed_in_find(const char *folder, struct handed_in **out, size_t *count, struct error *err)
 {
-    AUTO_JSON cJSON *entries = cJSON_CreateArray();
+    struct search search = {strlen(folder) + 1};
     AUTO_NAMES char **names = NULL;
 
     if (file_exists(folder) && !directory_exists(folder))
@@ -69,12 +75,12 @@ bool handed_in_find(const char *folder, cJSON **out, struct error *err)
     if (!directory_list(folder, &names, err))
         return false;
 
-    find_files(entries, folder, names, "");
-    if (!entries->child)
+    find_files(&search, folder, names);
+    if (search.count == 0)
         return fail_input(err, "there is no .cu file below %s", folder);
 
-    *out = entries;
-    entries = NULL;
+    *out = search.files;
+    *count = search.count;
     return true;
 }
 

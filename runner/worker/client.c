@@ -237,54 +237,33 @@ const struct device *worker_device(const struct worker *worker)
     return &worker->device;
 }
 
-/* A job without a source asks only for its problem to be prepared. */
-static bool ask(struct worker *worker, const struct job *job, struct progress_listener listener,
-                cJSON **result, struct error *err)
+bool worker_run(struct worker *worker, const struct job *job, struct progress_listener listener,
+                struct result **result, struct error *err)
 {
+    double patience = SILENCE_SECONDS + SILENT_CALLS * job->problem->time_limit;
     AUTO_JSON cJSON *request = job_pack(job);
+    AUTO_JSON cJSON *answer = NULL;
 
     if (!message_send_json(worker->socket, request, err))
         return fail_within(err, "the worker ended");
-    return await_answer(worker, SILENCE_SECONDS + SILENT_CALLS * job->problem->time_limit, listener,
-                        result, err);
-}
-
-bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
-                  cJSON **result, struct error *err)
-{
-    return ask(worker, job, listener, result, err);
-}
-
-bool worker_prepare(struct worker *worker, const struct problem *problem, struct error *err)
-{
-    AUTO_JSON cJSON *nothing = NULL;
-
-    return ask(worker, &(struct job){problem}, (struct progress_listener){0}, &nothing, err);
+    return await_answer(worker, patience, listener, &answer, err) &&
+           (!job->source || result_from_json(answer, result, err));
 }
 
 bool worker_test(struct worker *worker, struct error *err)
 {
     AUTO_RESULT struct result *result = NULL;
-    AUTO_JSON cJSON *json = NULL;
     struct job job;
 
     if (!doctor_job(&job, err))
         return false;
 
-    bool answered = ask(worker, &job, (struct progress_listener){0}, &json, err);
+    bool answered = worker_run(worker, &job, (struct progress_listener){0}, &result, err);
     job_release(&job);
-    return answered && result_from_json(json, &result, err) && doctor_accepts(result, err);
+    return answered && doctor_accepts(result, err);
 }
 
 void worker_interrupt(struct worker *worker)
 {
     shutdown(worker->socket, SHUT_RDWR);
-}
-
-cJSON *worker_failure_result(const char *problem_id, const struct device *device,
-                             const char *message)
-{
-    AUTO_RESULT struct result *result = result_of_failure(problem_id, device, message);
-
-    return result_to_json(result);
 }

@@ -2,8 +2,7 @@
  * ends, with all that it started, when its owner stops it or dies. */
 #pragma once
 
-#include "base/json.h"
-#include "runner/core/device.h"
+#include "runner/core/result.h"
 #include "runner/job/job.h"
 
 struct worker;
@@ -23,20 +22,13 @@ void worker_stop(struct worker *worker);
 
 const struct device *worker_device(const struct worker *worker);
 
-/* As grader_run. False means that the worker died, hung or was interrupted, and the job has no
- * result: stop it and start another. */
-bool worker_grade(struct worker *worker, const struct job *job, struct progress_listener listener,
-                  cJSON **result, struct error *err);
-
-/* As grader_prepare. */
-bool worker_prepare(struct worker *worker, const struct problem *problem, struct error *err);
+/* As grader_run; or for a job with no source as grader_prepare, which gives no result. False means
+ * that the worker died, hung or was interrupted: stop it and start another. */
+bool worker_run(struct worker *worker, const struct job *job, struct progress_listener listener,
+                struct result **result, struct error *err);
 
 /* Grades a kernel that is known to be right. False, with the reason, unless it is accepted. */
 bool worker_test(struct worker *worker, struct error *err);
 
 /* Makes a running or later call fail at once. The only call that another thread may make. */
 void worker_interrupt(struct worker *worker);
-
-/* A `judge_error` result for a job that no worker could finish. */
-cJSON *worker_failure_result(const char *problem_id, const struct device *device,
-                             const char *message);

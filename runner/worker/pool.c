@@ -1,11 +1,10 @@
 #include "runner/worker/pool.h"
 
 #include "base/clock.h"
-#include "base/cores.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "runner/core/verdict.h"
+#include "runner/worker/sizing.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -22,13 +21,8 @@
 /* How long a job may wait for its turn on the card before it goes back, in worker timeouts. */
 #define TURN_TIMEOUTS 10
 
-/* A compile keeps two cores busy, and four workers keep one GPU busy. Each has three contexts. */
-#define CORES_PER_WORKER 4
-#define GPU_BYTES_PER_WORKER (6 * GIB)
-#define USUAL_WORKER_LIMIT 4
-
-/* Only its own thread changes it; `worker` and `report` only with the pool's lock. */
-struct lane {
+/* Only its own thread changes it; `worker` and `status` only with the pool's lock. */
+struct slot {
     struct pool *pool;
     int index;
     pthread_t thread;
@@ -36,7 +30,7 @@ struct lane {
     char *card; /* NULL unless there are several */
     struct device device;
     struct worker *worker;
-    struct worker_status report;
+    struct worker_status status;
     double rest;
     char *suspect; /* the source that it had in hand when it was last found faulty */
 };
@@ -44,7 +38,7 @@ struct lane {
 struct pool {
     struct pool_settings settings;
     struct device device;
-    struct lane *lanes;
+    struct slot *slots;
     int count;
 
     atomic_bool draining;
@@ -55,63 +49,64 @@ struct pool {
 };
 
 /* With the lock held. */
-static void tell(struct lane *lane)
+static void tell(struct slot *slot)
 {
-    struct pool *pool = lane->pool;
-    struct worker_status *report = &lane->report;
+    struct pool *pool = slot->pool;
+    struct worker_status *status = &slot->status;
 
-    if (report->state != WORKER_GONE)
-        report->state = report->trouble[0]  ? WORKER_FAULTY
+    if (status->state != WORKER_GONE)
+        status->state = status->trouble[0]  ? WORKER_FAULTY
                         : pool->draining    ? WORKER_DRAINING
-                        : report->ticket[0] ? WORKER_BUSY
-                        : lane->worker      ? WORKER_IDLE
+                        : status->ticket[0] ? WORKER_BUSY
+                        : slot->worker      ? WORKER_IDLE
                                             : WORKER_STARTING;
-    pool->settings.hear(pool->settings.context, report);
+    if (pool->settings.hear)
+        pool->settings.hear(pool->settings.context, status);
 }
 
-static void tell_and_unlock(struct lane *lane)
+static void tell_and_unlock(struct slot *slot)
 {
-    tell(lane);
-    pthread_mutex_unlock(&lane->pool->lock);
+    tell(slot);
+    pthread_mutex_unlock(&slot->pool->lock);
 }
 
-static void set_worker(struct lane *lane, struct worker *worker)
+static void set_worker(struct slot *slot, struct worker *worker)
 {
-    struct worker *previous = lane->worker;
+    struct worker *previous = slot->worker;
 
-    pthread_mutex_lock(&lane->pool->lock);
-    lane->worker = worker;
-    if (worker && lane->pool->stopping)
+    pthread_mutex_lock(&slot->pool->lock);
+    slot->worker = worker;
+    if (worker && slot->pool->stopping)
         worker_interrupt(worker);
-    snprintf(lane->report.device, sizeof lane->report.device, "%s", lane->device.name);
-    tell_and_unlock(lane);
+    snprintf(slot->status.device, sizeof slot->status.device, "%s", slot->device.name);
+    tell_and_unlock(slot);
 
     worker_stop(previous);
 }
 
-static void set_trouble(struct lane *lane, const char *trouble)
+static void set_trouble(struct slot *slot, const char *trouble)
 {
-    pthread_mutex_lock(&lane->pool->lock);
-    snprintf(lane->report.trouble, sizeof lane->report.trouble, "%s", trouble);
-    tell_and_unlock(lane);
+    pthread_mutex_lock(&slot->pool->lock);
+    snprintf(slot->status.trouble, sizeof slot->status.trouble, "%s", trouble);
+    tell_and_unlock(slot);
 }
 
 static void set_progress(void *context, const struct progress *progress)
 {
-    struct lane *lane = context;
+    struct slot *slot = context;
 
-    pthread_mutex_lock(&lane->pool->lock);
-    lane->report.progress = *progress;
-    tell_and_unlock(lane);
+    pthread_mutex_lock(&slot->pool->lock);
+    slot->status.progress = *progress;
+    tell_and_unlock(slot);
 }
 
-void lane_hold(struct lane *lane, const char *ticket, int delivery)
+void slot_hold(struct slot *slot, const char *ticket, int delivery)
 {
-    pthread_mutex_lock(&lane->pool->lock);
-    snprintf(lane->report.ticket, sizeof lane->report.ticket, "%s", ticket);
-    lane->report.delivery = delivery;
-    lane->report.progress = (struct progress){0};
-    tell_and_unlock(lane);
+    pthread_mutex_lock(&slot->pool->lock);
+    snprintf(slot->status.ticket, sizeof slot->status.ticket, "%s", ticket);
+    slot->status.delivery = delivery;
+    slot->status.progress = (struct progress){0};
+    tell_and_unlock(slot);
 }
 
 static bool wait_unless(struct pool *pool, const atomic_bool *flag, double seconds)
@@ -125,163 +120,180 @@ static bool wait_unless(struct pool *pool, const atomic_bool *flag, double secon
     return !*flag;
 }
 
-bool lane_pause(struct lane *lane, double seconds)
+bool slot_pause(struct slot *slot, double seconds)
 {
-    return wait_unless(lane->pool, &lane->pool->stopping, seconds);
+    return wait_unless(slot->pool, &slot->pool->stopping, seconds);
 }
 
-static void become_faulty(struct lane *lane, const char *what, const struct error *why)
+static void become_faulty(struct slot *slot, const char *what, const struct error *why)
 {
     AUTO_FREE char *trouble = xformat("It %s: %s", what, why->message);
 
-    if (lane_pause(lane, STOP_NOTICE_SECONDS))
-        set_trouble(lane, trouble);
-    set_worker(lane, NULL);
-    lane->rest = fmin(fmax(2 * lane->rest, FIRST_REST_SECONDS), LONGEST_REST_SECONDS);
+    if (slot_pause(slot, STOP_NOTICE_SECONDS))
+        set_trouble(slot, trouble);
+    set_worker(slot, NULL);
+    slot->rest = fmin(fmax(2 * slot->rest, FIRST_REST_SECONDS), LONGEST_REST_SECONDS);
 }
 
-static bool passes_test(struct lane *lane, struct error *err)
+static bool passes_test(struct slot *slot, struct error *err)
 {
-    if (worker_test(lane->worker, err))
+    if (worker_test(slot->worker, err))
         return true;
 
-    become_faulty(lane, "fails a kernel that is known to be right", err);
+    become_faulty(slot, "fails a kernel that is known to be right", err);
     return false;
-}
-
-/* Nothing of the job has a part in the test, so no job can make a sound device fail it. */
-static enum attempt weigh_judge_error(struct lane *lane, const struct job *job, struct error *err)
-{
-    if (passes_test(lane, err))
-        return ATTEMPT_DONE;
-
-    /* A job that does break devices must not go round for ever. */
-    bool again = lane->suspect && string_equal(lane->suspect, job->source);
-    free(lane->suspect);
-    lane->suspect = xstrdup(job->source);
-    return again ? ATTEMPT_DIED : ATTEMPT_VOID;
-}
-
-enum attempt lane_run(struct lane *lane, const struct job *job, cJSON **result, struct error *err)
-{
-    struct progress_listener listener = {set_progress, lane};
-    enum attempt attempt = ATTEMPT_DONE;
-    AUTO_JSON cJSON *graded = NULL;
-
-    bool ran = job->source ? worker_grade(lane->worker, job, listener, &graded, err)
-                           : worker_prepare(lane->worker, job->problem, err);
-    if (!ran && err->kind == ERROR_FULL) {
-        become_faulty(lane, "has no room to compile", err);
-        attempt = ATTEMPT_VOID;
-    } else if (!ran && string_equal(lane->report.progress.stage, "waiting")) {
-        become_faulty(lane, "did not get its turn on the card", err);
-        attempt = ATTEMPT_VOID;
-    } else if (!ran) {
-        set_worker(lane, NULL);
-        lane_pause(lane, STOP_NOTICE_SECONDS);
-        attempt = lane->pool->draining ? ATTEMPT_VOID : ATTEMPT_DIED;
-    } else if (job->source && string_equal(json_string(graded, "verdict", ""),
-                                           verdict_name(VERDICT_JUDGE_ERROR))) {
-        attempt = weigh_judge_error(lane, job, err);
-    }
-
-    /* The signal that stops the pool may have hit the sandboxes too, and spoilt the result. */
-    if (lane->pool->stopping) {
-        error_set(err, ERROR_SYSTEM, "the worker was stopped");
-        return ATTEMPT_VOID;
-    }
-    if (attempt == ATTEMPT_DONE) {
-        *result = graded;
-        graded = NULL;
-    }
-    return attempt;
 }
 
 static bool start_worker(const struct pool *pool, enum device_choice device, const char *card,
                          struct worker **out, struct error *err)
 {
     int timeout = pool->settings.timeout;
-    struct worker_settings settings = {device, card, timeout, TURN_TIMEOUTS * timeout};
+    int turn_timeout = pool->settings.use == POOL_SERVICE ? TURN_TIMEOUTS * timeout : 0;
 
-    return worker_start(&settings, out, err);
+    return worker_start(&(struct worker_settings){device, card, timeout, turn_timeout}, out, err);
 }
 
-static void replace_worker(struct lane *lane)
+static bool fill_slot(struct slot *slot, struct error *err)
 {
-    struct worker *worker = NULL;
+    struct worker *worker;
+
+    if (!start_worker(slot->pool, slot->pool->settings.device, slot->card, &worker, err))
+        return false;
+    if (slot->device.name[0] && !string_equal(slot->device.name, worker_device(worker)->name)) {
+        error_set(err, ERROR_SYSTEM, "its device is now the %s", worker_device(worker)->name);
+        worker_stop(worker);
+        return false;
+    }
+
+    slot->device = *worker_device(worker);
+    set_worker(slot, worker);
+    return true;
+}
+
+/* Nothing of the job has a part in the test, so no job can make a sound device fail it. */
+static void weigh_judge_error(struct slot *slot, const struct job *job, struct job_attempt *attempt)
+{
+    if (passes_test(slot, &attempt->failure))
+        return;
+
+    /* A job that does break devices must not go round for ever. */
+    bool again = slot->suspect && string_equal(slot->suspect, job->source);
+    free(slot->suspect);
+    slot->suspect = xstrdup(job->source);
+    attempt->end = again ? ATTEMPT_DIED : ATTEMPT_VOID;
+}
+
+/* Tells the failures of a service's device from those that the job may have caused. */
+static void weigh_failure(struct slot *slot, struct job_attempt *attempt)
+{
+    attempt->end = ATTEMPT_VOID;
+    if (attempt->failure.kind == ERROR_FULL) {
+        become_faulty(slot, "has no room to compile", &attempt->failure);
+    } else if (string_equal(slot->status.progress.stage, "waiting")) {
+        become_faulty(slot, "did not get its turn on the card", &attempt->failure);
+    } else {
+        set_worker(slot, NULL);
+        slot_pause(slot, STOP_NOTICE_SECONDS);
+        attempt->end = slot->pool->draining ? ATTEMPT_VOID : ATTEMPT_DIED;
+    }
+}
+
+struct job_attempt slot_run(struct slot *slot, const struct job *job)
+{
+    bool is_service = slot->pool->settings.use == POOL_SERVICE;
+    struct progress_listener listener = {set_progress, slot};
+    struct job_attempt attempt = {ATTEMPT_DONE, .worker = slot_name(slot)};
+    double started = clock_seconds();
+
+    bool ran = (slot->worker || fill_slot(slot, &attempt.failure)) &&
+               worker_run(slot->worker, job, listener, &attempt.result, &attempt.failure);
+    if (!ran && is_service) {
+        weigh_failure(slot, &attempt);
+    } else if (!ran) {
+        set_worker(slot, NULL);
+        attempt.end = ATTEMPT_DIED;
+    } else if (is_service && attempt.result && attempt.result->verdict == VERDICT_JUDGE_ERROR) {
+        weigh_judge_error(slot, job, &attempt);
+    }
+
+    /* The signal that stops the pool may have hit the sandboxes too, and spoilt the result. */
+    if (slot->pool->stopping) {
+        error_set(&attempt.failure, ERROR_SYSTEM, "the worker was stopped");
+        attempt.end = ATTEMPT_VOID;
+    }
+    if (attempt.end != ATTEMPT_DONE) {
+        result_free(attempt.result);
+        attempt.result = NULL;
+    }
+    attempt.seconds = clock_seconds() - started;
+    return attempt;
+}
+
+static void replace_worker(struct slot *slot)
+{
     struct error err;
 
-    if (!wait_unless(lane->pool, &lane->pool->draining, lane->rest))
+    if (!wait_unless(slot->pool, &slot->pool->draining, slot->rest))
         return;
 
-    bool started = start_worker(lane->pool, lane->pool->settings.device, lane->card, &worker, &err);
-    if (started && lane->device.name[0] &&
-        !string_equal(lane->device.name, worker_device(worker)->name))
-        started = fail_system(&err, "its device is now the %s", worker_device(worker)->name);
-    if (!started) {
-        worker_stop(worker);
-        become_faulty(lane, "cannot start", &err);
-        return;
-    }
-
-    lane->device = *worker_device(worker);
-    set_worker(lane, worker);
-    if (lane->report.trouble[0] && passes_test(lane, &err)) {
-        lane->rest = 0;
-        set_trouble(lane, "");
+    if (!fill_slot(slot, &err)) {
+        become_faulty(slot, "cannot start", &err);
+    } else if (slot->status.trouble[0] && passes_test(slot, &err)) {
+        slot->rest = 0;
+        set_trouble(slot, "");
     }
 }
 
-static void *run_lane(void *context)
+static void *run_slot(void *context)
 {
-    struct lane *lane = context;
-    struct pool *pool = lane->pool;
+    struct slot *slot = context;
+    struct pool *pool = slot->pool;
 
     while (!pool->draining) {
-        if (lane->worker)
-            pool->settings.feed(pool->settings.context, lane);
-        else
-            replace_worker(lane);
+        if (!slot->worker && pool->settings.use == POOL_SERVICE)
+            replace_worker(slot);
+        else if (!pool->settings.feed(pool->settings.context, slot))
+            break;
     }
 
     pthread_mutex_lock(&pool->lock);
-    lane->report.state = WORKER_GONE;
+    slot->status.state = WORKER_GONE;
     pthread_mutex_unlock(&pool->lock);
-    set_worker(lane, NULL);
+    set_worker(slot, NULL);
     pool->running--;
     return NULL;
 }
 
-static int usual_worker_count(const struct device *device, int cards)
+static int count_slots(const struct pool_settings *settings, const struct device *device, int cards)
 {
-    int count = cores_usable() / CORES_PER_WORKER / cards;
-    int with_room = (int)(device->memory_bytes / GPU_BYTES_PER_WORKER);
+    int asked = settings->worker_count;
 
-    if (device->kind == DEVICE_GPU && with_room < count)
-        count = with_room;
-    return count < 1 ? 1 : count < USUAL_WORKER_LIMIT ? count : USUAL_WORKER_LIMIT;
+    if (settings->use == POOL_SERVICE)
+        return asked ? asked : workers_for_service(device, cards);
+
+    int wanted = asked ? asked : workers_for_batch(device);
+    return wanted < settings->job_count ? wanted : settings->job_count;
 }
 
-/* The lanes of one device. `first` is NULL if no worker could start on it; they will try again. */
-static void add_lanes(struct pool *pool, const char *card, struct worker *first, int cards)
+/* The slots of one device. `first` is NULL if no worker could start on it; they will try again. */
+static void add_slots(struct pool *pool, const char *card, struct worker *first, int cards)
 {
     struct device device = first ? *worker_device(first) : (struct device){DEVICE_GPU};
-    int asked = pool->settings.worker_count;
-    int count = asked ? asked : usual_worker_count(&device, cards);
+    int count = count_slots(&pool->settings, &device, cards);
 
     for (int i = 0; i < count; i++) {
-        pool->lanes = xgrow(pool->lanes, pool->count, sizeof *pool->lanes);
+        pool->slots = xgrow(pool->slots, pool->count, sizeof *pool->slots);
 
-        struct lane *lane = &pool->lanes[pool->count];
-        *lane = (struct lane){pool, pool->count++, .card = card ? xstrdup(card) : NULL,
+        struct slot *slot = &pool->slots[pool->count];
+        *slot = (struct slot){pool, pool->count++, .card = card ? xstrdup(card) : NULL,
                               .device = device, .worker = i == 0 ? first : NULL};
-        snprintf(lane->report.name, sizeof lane->report.name, "%s-%d", pool->settings.name,
+        snprintf(slot->status.name, sizeof slot->status.name, "%s-%d", pool->settings.name,
                  pool->count);
-        snprintf(lane->report.device, sizeof lane->report.device, "%s", device.name);
+        snprintf(slot->status.device, sizeof slot->status.device, "%s", device.name);
     }
 }
 
-/* False, with no lanes added, if none of them starts. */
+/* False, with no slots added, if none of them starts. */
 static bool add_cards(struct pool *pool, int cards)
 {
     AUTO_FREE struct worker **firsts = xcalloc(cards, sizeof *firsts);
@@ -289,32 +301,35 @@ static bool add_cards(struct pool *pool, int cards)
     bool any_started = false;
 
     for (int i = 0; i < cards; i++) {
-        struct error met_again_by_its_lane;
+        struct error met_again_by_its_slot;
 
         names[i] = device_visible_alone(i);
-        if (start_worker(pool, DEVICE_CHOICE_GPU, names[i], &firsts[i], &met_again_by_its_lane) &&
+        if (start_worker(pool, DEVICE_CHOICE_GPU, names[i], &firsts[i], &met_again_by_its_slot) &&
             !any_started) {
             pool->device = *worker_device(firsts[i]);
             any_started = true;
         }
     }
     for (int i = 0; any_started && i < cards; i++)
-        add_lanes(pool, names[i], firsts[i], cards);
+        add_slots(pool, names[i], firsts[i], cards);
     return any_started;
 }
 
-/* The first worker counts the cards, even if the one that it would use is bad. */
-static bool find_lanes(struct pool *pool, struct error *err)
+/* A service's first worker counts the cards, even if the one that it would use is bad. */
+static bool find_slots(struct pool *pool, struct error *err)
 {
     enum device_choice choice = pool->settings.device;
+    bool counts_cards = pool->settings.use == POOL_SERVICE;
     struct worker *first;
 
-    if (!start_worker(pool, choice == DEVICE_CHOICE_GPU ? DEVICE_CHOICE_AUTO : choice, NULL, &first,
-                      err))
+    if (!start_worker(pool,
+                      counts_cards && choice == DEVICE_CHOICE_GPU ? DEVICE_CHOICE_AUTO : choice,
+                      NULL, &first, err))
         return false;
 
     pool->device = *worker_device(first);
-    if (pool->device.visible_count > 1 && add_cards(pool, pool->device.visible_count)) {
+    if (counts_cards && pool->device.visible_count > 1 &&
+        add_cards(pool, pool->device.visible_count)) {
         worker_stop(first);
         return true;
     }
@@ -323,7 +338,7 @@ static bool find_lanes(struct pool *pool, struct error *err)
         return device_fail_without_gpu(pool->device.fallback, err);
     }
 
-    add_lanes(pool, NULL, first, 1);
+    add_slots(pool, NULL, first, 1);
     return true;
 }
 
@@ -334,7 +349,7 @@ bool pool_create(const struct pool_settings *settings, struct pool **out, struct
     pool->settings = *settings;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->ending, NULL);
-    if (!find_lanes(pool, err)) {
+    if (!find_slots(pool, err)) {
         pool_free(pool);
         return false;
     }
@@ -348,20 +363,20 @@ bool pool_create(const struct pool_settings *settings, struct pool **out, struct
 
 bool pool_start(struct pool *pool, struct error *err)
 {
-    for (struct lane *lane = pool->lanes; lane < pool->lanes + pool->count; lane++) {
-        lane->has_thread = pthread_create(&lane->thread, NULL, run_lane, lane) == 0;
-        if (!lane->has_thread)
+    for (struct slot *slot = pool->slots; slot < pool->slots + pool->count; slot++) {
+        slot->has_thread = pthread_create(&slot->thread, NULL, run_slot, slot) == 0;
+        if (!slot->has_thread)
             return fail_system(err, "cannot start a thread for a worker");
         pool->running++;
     }
     return true;
 }
 
-void pool_repeat_reports(struct pool *pool)
+void pool_repeat_statuses(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     for (int i = 0; i < pool->count; i++)
-        tell(&pool->lanes[i]);
+        tell(&pool->slots[i]);
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -378,34 +393,39 @@ bool pool_has_ended(struct pool *pool)
     return pool->running == 0;
 }
 
+void pool_join(struct pool *pool)
+{
+    for (int i = 0; i < pool->count; i++) {
+        if (pool->slots[i].has_thread)
+            pthread_join(pool->slots[i].thread, NULL);
+        pool->slots[i].has_thread = false;
+    }
+}
+
 void pool_stop(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->draining = true;
     pool->stopping = true;
     for (int i = 0; i < pool->count; i++) {
-        if (pool->lanes[i].worker)
-            worker_interrupt(pool->lanes[i].worker);
+        if (pool->slots[i].worker)
+            worker_interrupt(pool->slots[i].worker);
     }
     pthread_cond_broadcast(&pool->ending);
     pthread_mutex_unlock(&pool->lock);
-
-    for (int i = 0; i < pool->count; i++) {
-        if (pool->lanes[i].has_thread)
-            pthread_join(pool->lanes[i].thread, NULL);
-    }
+    pool_join(pool);
 }
 
 void pool_free(struct pool *pool)
 {
     for (int i = 0; i < pool->count; i++) {
-        worker_stop(pool->lanes[i].worker);
-        free(pool->lanes[i].card);
-        free(pool->lanes[i].suspect);
+        worker_stop(pool->slots[i].worker);
+        free(pool->slots[i].card);
+        free(pool->slots[i].suspect);
     }
     pthread_cond_destroy(&pool->ending);
     pthread_mutex_destroy(&pool->lock);
-    free(pool->lanes);
+    free(pool->slots);
     free(pool);
 }
 
@@ -419,17 +439,17 @@ int pool_size(const struct pool *pool)
     return pool->count;
 }
 
-int lane_index(const struct lane *lane)
+int slot_index(const struct slot *slot)
 {
-    return lane->index;
+    return slot->index;
 }
 
-const char *lane_name(const struct lane *lane)
+const char *slot_name(const struct slot *slot)
 {
-    return lane->report.name;
+    return slot->status.name;
 }
 
-const struct device *lane_device(const struct lane *lane)
+const struct device *slot_device(const struct slot *slot)
 {
-    return &lane->device;
+    return &slot->device;
 }

@@ -22,18 +22,18 @@ const char *worker_release(const char *device)
                                                       : JUDGE_VERSION;
 }
 
-cJSON *worker_status_pack(const struct worker_status *report)
+cJSON *worker_status_pack(const struct worker_status *status)
 {
     cJSON *packed = cJSON_CreateObject();
 
-    json_add_string(packed, "release", worker_release(report->device));
-    json_add_string(packed, "name", report->name);
-    json_add_string(packed, "device", report->device);
-    json_add_string(packed, "state", worker_state_name(report->state));
-    json_add_string(packed, "trouble", report->trouble);
-    json_add_string(packed, "ticket", report->ticket);
-    json_add_number(packed, "delivery", report->delivery);
-    cJSON_AddItemToObject(packed, "progress", progress_pack(&report->progress));
+    json_add_string(packed, "release", worker_release(status->device));
+    json_add_string(packed, "name", status->name);
+    json_add_string(packed, "device", status->device);
+    json_add_string(packed, "state", worker_state_name(status->state));
+    json_add_string(packed, "trouble", status->trouble);
+    json_add_string(packed, "ticket", status->ticket);
+    json_add_number(packed, "delivery", status->delivery);
+    cJSON_AddItemToObject(packed, "progress", progress_pack(&status->progress));
     return packed;
 }
 
@@ -50,28 +50,28 @@ static bool read_label(const cJSON *packed, const char *key, char *out, size_t s
 bool worker_status_unpack(const cJSON *packed, struct worker_status *out)
 {
     const char *release = json_string(packed, "release", "");
-    struct worker_status report = {
+    struct worker_status status = {
         .delivery = (int)fmax(0, fmin(json_number(packed, "delivery", 0), DELIVERY_LIMIT)),
         .progress = progress_unpack(json_member(packed, "progress")),
     };
 
-    while (!string_equal(json_string(packed, "state", ""), worker_state_name(report.state))) {
-        if (report.state++ == WORKER_GONE)
+    while (!string_equal(json_string(packed, "state", ""), worker_state_name(status.state))) {
+        if (status.state++ == WORKER_GONE)
             return false;
     }
-    if (!read_label(packed, "name", report.name, sizeof report.name) || !report.name[0] ||
-        !read_label(packed, "device", report.device, sizeof report.device) ||
-        !read_label(packed, "ticket", report.ticket, sizeof report.ticket))
+    if (!read_label(packed, "name", status.name, sizeof status.name) || !status.name[0] ||
+        !read_label(packed, "device", status.device, sizeof status.device) ||
+        !read_label(packed, "ticket", status.ticket, sizeof status.ticket))
         return false;
-    snprintf(report.trouble, sizeof report.trouble, "%s", json_string(packed, "trouble", ""));
+    snprintf(status.trouble, sizeof status.trouble, "%s", json_string(packed, "trouble", ""));
 
-    const char *own = worker_release(report.device);
-    if (!string_equal(release, own) && report.state != WORKER_GONE) {
-        report.state = WORKER_FAULTY;
-        report.device[0] = report.ticket[0] = '\0';
-        snprintf(report.trouble, sizeof report.trouble,
+    const char *own = worker_release(status.device);
+    if (!string_equal(release, own) && status.state != WORKER_GONE) {
+        status.state = WORKER_FAULTY;
+        status.device[0] = status.ticket[0] = '\0';
+        snprintf(status.trouble, sizeof status.trouble,
                  "It runs release %.40s, and the server runs %s.", release, own);
     }
-    *out = report;
+    *out = status;
     return true;
 }

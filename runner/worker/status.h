@@ -31,7 +31,7 @@ const char *worker_state_name(enum worker_state state);
  * emulator, the timing model. */
 const char *worker_release(const char *device);
 
-cJSON *worker_status_pack(const struct worker_status *report);
+cJSON *worker_status_pack(const struct worker_status *status);
 
-/* False for what is no report. A worker of another release comes out as faulty, with no device. */
+/* False for what is no status. A worker of another release comes out as faulty, with no device. */
 bool worker_status_unpack(const cJSON *packed, struct worker_status *out);

@@ -1,6 +1,5 @@
 #include "server/http/events.h"
 
-#include "runner/core/verdict.h"
 #include "server/http/gate.h"
 #include "server/http/routes.h"
 #include "server/telemetry/log.h"
@@ -63,30 +62,4 @@ void event_account(const struct request *request, const char *event, const char 
     json_add_string(fields, key, value);
     add_origin(fields, request);
     log_event(LEVEL_INFO, event, fields);
-}
-
-void event_graded(struct store *store, int64_t submission, cJSON *fields)
-{
-    const char *device = json_string(fields, "device", "");
-    const char *verdict = json_string(fields, "verdict", "");
-    double seconds = json_number(fields, "seconds", 0);
-    AUTO_JSON cJSON *row = NULL;
-    struct error ignored;
-
-    if (submission &&
-        store_read_one(store,
-                       "SELECT users.name AS user,"
-                       " (julianday(finished_at) - julianday(s.created_at)) * 86400 AS seconds"
-                       " FROM submissions AS s JOIN users ON users.id = user_id WHERE s.id = ?1",
-                       VALUES(INTEGER(submission)), &row, &ignored)) {
-        double waited = round(fmax(0, json_number(row, "seconds", 0) - seconds) * 1000) / 1000;
-
-        metrics_record(METRIC_VERDICTS, LABELS("verdict", verdict), 1);
-        metrics_record(METRIC_WAITING_SECONDS, LABELS("device", device), waited);
-        metrics_record(METRIC_GRADING_SECONDS, LABELS("device", device), seconds);
-        json_add_string(fields, "user", json_string(row, "user", ""));
-        json_add_number(fields, "waiting_seconds", waited);
-    }
-    log_event(string_equal(verdict, verdict_name(VERDICT_JUDGE_ERROR)) ? LEVEL_ERROR : LEVEL_INFO,
-              "graded", fields);
 }

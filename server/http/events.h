@@ -1,13 +1,10 @@
-/* What happens in the server, told to the log and the metrics. Of what a client sent, only the
+/* What requests do, told to the log and the metrics. Of what a client sent, only the
  * names of existing accounts get through: a path, a query or a body may hold a secret. */
 #pragma once
 
-#include "base/json.h"
-
-#include <stdint.h>
+#include "base/error.h"
 
 struct request;
-struct store;
 
 /* Counts the request, and logs it if it failed or could change something. `failure` may be NULL. */
 void event_answered(const struct request *request, double seconds, const struct error *failure);
@@ -16,7 +13,3 @@ void event_answered(const struct request *request, double seconds, const struct 
  * such account. `key` and `value` are one more field. */
 void event_account(const struct request *request, const char *event, const char *account,
                    const char *key, const char *value);
-
-/* For a task whose result has just been stored. Takes `fields`, which has its "verdict", "device"
- * and "seconds". `submission` is 0 for any other kind of task, which is only logged. */
-void event_graded(struct store *store, int64_t submission, cJSON *fields);

@@ -3,11 +3,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "runner/worker/pool.h"
+#include "server/nats/answer.h"
 #include "server/nats/jetstream.h"
-#include "server/queue/registry.h"
 
-#include <math.h>
 #include <sodium.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -24,8 +22,8 @@
 /* Of tries at finding its line, after which a worker says that it has none. */
 #define QUIET_TRIES 20
 
-/* A lane's dealings with the broker. */
-struct seat {
+/* A slot's dealings with the broker. */
+struct consumer {
     natsSubscription *line;
     int failed_tries;
     natsMsg *job;              /* with the agent's lock */
@@ -35,118 +33,77 @@ struct seat {
 struct agent {
     struct broker broker;
     struct pool *pool;
-    struct seat *seats;
+    struct consumer *consumers;
     pthread_mutex_t lock;
 };
 
-static void hear(void *context, const struct worker_status *report)
+static void hear(void *context, const struct worker_status *status)
 {
     struct agent *agent = context;
-    AUTO_JSON cJSON *packed = worker_status_pack(report);
+    AUTO_JSON cJSON *packed = worker_status_pack(status);
     AUTO_FREE char *text = json_print(packed);
-    struct seat *seat = agent->seats;
+    struct consumer *consumer = agent->consumers;
 
-    while (seat->last.name[0] && !string_equal(seat->last.name, report->name))
-        seat++;
-    registry_log_change(seat->last.name[0] ? &seat->last : NULL, report);
-    seat->last = *report;
+    while (consumer->last.name[0] && !string_equal(consumer->last.name, status->name))
+        consumer++;
+    registry_log_change(consumer->last.name[0] ? &consumer->last : NULL, status);
+    consumer->last = *status;
 
     if (broker_is_up(&agent->broker))
-        natsConnection_PublishString(agent->broker.connection, REPORTS_SUBJECT, text);
+        natsConnection_PublishString(agent->broker.connection, STATUS_SUBJECT, text);
 }
 
-static void set_job(struct agent *agent, struct seat *seat, natsMsg *job)
+static void set_job(struct agent *agent, struct consumer *consumer, natsMsg *job)
 {
     pthread_mutex_lock(&agent->lock);
-    seat->job = job;
+    consumer->job = job;
     pthread_mutex_unlock(&agent->lock);
 }
 
-/* The answer as text that the broker will take. A result first loses its extras. */
-static char *fit_answer(cJSON *answer, const struct device *device, size_t limit)
-{
-    cJSON *result = cJSON_GetObjectItemCaseSensitive(answer, "result");
-    const char *const extras[] = {"ptx", "profile", "sass"};
-    char *text = json_print(answer);
-
-    for (size_t i = 0; i < COUNT_OF(extras) && strlen(text) > limit; i++) {
-        cJSON_DeleteItemFromObjectCaseSensitive(result, extras[i]);
-        free(text);
-        text = json_print(answer);
-    }
-    if (!result || strlen(text) <= limit)
-        return text;
-
-    AUTO_FREE char *message = xformat(
-        "The result is %s bytes, and a worker can send only %s. Print less, or ask the staff "
-        "to raise nats-server's max_payload.",
-        count_label(strlen(text)).text, count_label(limit).text);
-    cJSON_ReplaceItemInObjectCaseSensitive(
-        answer, "result",
-        worker_failure_result(json_string(result, "problem", ""), device, message));
-    free(text);
-    return json_print(answer);
-}
-
 /* Tries until the broker has it, or the pool stops. */
-static bool send_answer(struct agent *agent, struct lane *lane, const cJSON *answer)
+static bool send_answer(struct agent *agent, struct slot *slot, const struct answer *answer)
 {
     struct error err;
 
     do {
-        AUTO_JSON cJSON *copy = cJSON_Duplicate(answer, true);
         AUTO_FREE char *text =
-            fit_answer(copy, lane_device(lane), broker_payload_limit(&agent->broker));
+            answer_print(answer, slot_device(slot), broker_payload_limit(&agent->broker));
 
         if (jetstream_publish(&agent->broker, RESULTS_SUBJECT, text, NULL, &err))
             return true;
-    } while (lane_pause(lane, RETRY_SECONDS));
+    } while (slot_pause(slot, RETRY_SECONDS));
     return false;
 }
 
-/* Adds "result", "returned" or "failure" to the answer. False if the job should be delivered again.
- */
-static bool attempt_job(struct lane *lane, const natsMsg *message, cJSON *answer)
+/* False if the broker should deliver the job again, and the server need not hear of the attempt. */
+static bool attempt_job(struct slot *slot, const natsMsg *message, struct job_attempt *out)
 {
     AUTO_JSON cJSON *packed = broker_read(message);
-    cJSON *result = NULL;
-    struct error err;
     struct job job;
 
-    if (!job_unpack(packed, &job, &err)) {
-        json_add_string(answer, "failure", err.message);
+    *out = (struct job_attempt){ATTEMPT_DIED, .worker = slot_name(slot)};
+    if (!job_unpack(packed, &job, &out->failure))
         return true;
-    }
 
-    enum attempt attempt = lane_run(lane, &job, &result, &err);
     bool is_grading = job.source != NULL;
+    *out = slot_run(slot, &job);
     job_release(&job);
-
-    if (attempt != ATTEMPT_DONE)
-        json_add_string(answer, attempt == ATTEMPT_VOID ? "returned" : "failure", err.message);
-    else if (result)
-        cJSON_AddItemToObject(answer, "result", result);
-    return attempt != ATTEMPT_DIED || !is_grading;
+    return out->end != ATTEMPT_DIED || !is_grading;
 }
 
-static void log_answer(const cJSON *answer)
+static void log_answer(const struct answer *answer)
 {
-    const cJSON *result = json_member(answer, "result");
-    bool has_failed = json_member(answer, "returned") || json_member(answer, "failure");
+    const struct result *result = answer->attempt.result;
 
-    if (!result && !has_failed)
-        return;
+    if (answer->attempt.end != ATTEMPT_DONE) {
+        log_event(LEVEL_WARNING, "job_given_back", answer_summary(answer));
+    } else if (result) {
+        cJSON *fields = answer_summary(answer);
 
-    cJSON *fields = cJSON_CreateObject();
-    for (const cJSON *member = answer->child; member; member = member->next) {
-        if (member != result)
-            cJSON_AddItemToObject(fields, member->string, cJSON_Duplicate(member, false));
+        json_add_string(fields, "problem", result->problem);
+        json_add_string(fields, "verdict", verdict_name(result->verdict));
+        log_event(LEVEL_INFO, "graded", fields);
     }
-    if (result) {
-        json_add_string(fields, "problem", json_string(result, "problem", ""));
-        json_add_string(fields, "verdict", json_string(result, "verdict", ""));
-    }
-    log_event(result ? LEVEL_INFO : LEVEL_WARNING, result ? "graded" : "job_given_back", fields);
 }
 
 static int count_deliveries(natsMsg *message)
@@ -158,77 +115,74 @@ static int count_deliveries(natsMsg *message)
     return count;
 }
 
-static void serve_job(struct agent *agent, struct lane *lane, natsMsg *message)
+static void serve_job(struct agent *agent, struct slot *slot, natsMsg *message)
 {
-    struct seat *seat = &agent->seats[lane_index(lane)];
-    const char *device = lane_device(lane)->name;
+    struct consumer *consumer = &agent->consumers[slot_index(slot)];
+    const char *device = slot_device(slot)->name;
     const char *ticket = jetstream_ticket(natsMsg_GetSubject(message), device);
-    AUTO_JSON cJSON *answer = cJSON_CreateObject();
-    double started = clock_seconds();
+    struct answer answer = {ticket, device};
 
     if (!ticket) {
         natsMsg_Term(message, NULL);
         return;
     }
 
-    set_job(agent, seat, message);
-    lane_hold(lane, ticket, count_deliveries(message));
-    if (!string_starts_with(ticket, "chore."))
-        log_message(LEVEL_INFO, "job_taken", "%s has %s", lane_name(lane), ticket);
+    set_job(agent, consumer, message);
+    slot_hold(slot, ticket, count_deliveries(message));
+    if (!string_starts_with(ticket, PREPARATION_NAME "."))
+        log_message(LEVEL_INFO, "job_taken", "%s has %s", slot_name(slot), ticket);
 
-    json_add_string(answer, "ticket", ticket);
-    json_add_string(answer, "device", device);
-    json_add_string(answer, "worker", lane_name(lane));
-    bool has_answer = attempt_job(lane, message, answer);
-    json_add_number(answer, "seconds", round((clock_seconds() - started) * 1000) / 1000);
-    log_answer(answer);
+    bool has_answer = attempt_job(slot, message, &answer.attempt);
+    log_answer(&answer);
 
-    bool answered = has_answer && send_answer(agent, lane, answer);
-    set_job(agent, seat, NULL);
+    bool answered = has_answer && send_answer(agent, slot, &answer);
+    result_free(answer.attempt.result);
+    set_job(agent, consumer, NULL);
     if (answered)
         natsMsg_Ack(message, NULL);
     else
         natsMsg_Nak(message, NULL);
-    lane_hold(lane, "", 0);
+    slot_hold(slot, "", 0);
 }
 
-static void feed(void *context, struct lane *lane)
+static bool feed(void *context, struct slot *slot)
 {
     struct agent *agent = context;
-    struct seat *seat = &agent->seats[lane_index(lane)];
+    struct consumer *consumer = &agent->consumers[slot_index(slot)];
     natsMsg *message = NULL;
     struct error err;
 
     if (!broker_is_up(&agent->broker)) {
-        lane_pause(lane, RETRY_SECONDS);
-        return;
+        slot_pause(slot, RETRY_SECONDS);
+        return true;
     }
 
-    if ((!seat->line &&
-         !jetstream_open_line(&agent->broker, lane_device(lane)->name, &seat->line, &err)) ||
-        !jetstream_pull(seat->line, PULL_MILLISECONDS, &message, &err)) {
-        if (++seat->failed_tries == QUIET_TRIES)
+    if ((!consumer->line &&
+         !jetstream_open_line(&agent->broker, slot_device(slot)->name, &consumer->line, &err)) ||
+        !jetstream_pull(consumer->line, PULL_MILLISECONDS, &message, &err)) {
+        if (++consumer->failed_tries == QUIET_TRIES)
             log_message(LEVEL_WARNING, "no_server", "%s is waiting for a server of release %s (%s)",
-                        lane_name(lane), worker_release(lane_device(lane)->name), err.message);
-        lane_pause(lane, RETRY_SECONDS);
-        return;
+                        slot_name(slot), worker_release(slot_device(slot)->name), err.message);
+        slot_pause(slot, RETRY_SECONDS);
+        return true;
     }
 
-    seat->failed_tries = 0;
+    consumer->failed_tries = 0;
     if (message)
-        serve_job(agent, lane, message);
+        serve_job(agent, slot, message);
     natsMsg_Destroy(message);
+    return true;
 }
 
 static void beat(struct agent *agent)
 {
     pthread_mutex_lock(&agent->lock);
     for (int i = 0; i < pool_size(agent->pool) && broker_is_up(&agent->broker); i++) {
-        if (agent->seats[i].job)
-            natsMsg_InProgress(agent->seats[i].job, NULL);
+        if (agent->consumers[i].job)
+            natsMsg_InProgress(agent->consumers[i].job, NULL);
     }
     pthread_mutex_unlock(&agent->lock);
-    pool_repeat_reports(agent->pool);
+    pool_repeat_statuses(agent->pool);
 }
 
 static bool supervise(struct agent *agent, int stop_event, struct error *err)
@@ -284,16 +238,16 @@ static bool run_pool(struct agent *agent, const struct pool_settings *settings, 
         log_message(LEVEL_WARNING, "no_gpu", "grading on the emulator: %s",
                     pool_device(agent->pool)->fallback);
 
-    agent->seats = xcalloc(pool_size(agent->pool), sizeof *agent->seats);
+    agent->consumers = xcalloc(pool_size(agent->pool), sizeof *agent->consumers);
     bool ran = pool_start(agent->pool, err) && supervise(agent, stop_event, err);
 
     pool_stop(agent->pool);
     if (broker_is_up(&agent->broker))
         natsConnection_FlushTimeout(agent->broker.connection, FLUSH_MILLISECONDS);
     for (int i = 0; i < pool_size(agent->pool); i++)
-        natsSubscription_Destroy(agent->seats[i].line);
+        natsSubscription_Destroy(agent->consumers[i].line);
     pool_free(agent->pool);
-    free(agent->seats);
+    free(agent->consumers);
     return ran;
 }
 
@@ -309,7 +263,15 @@ bool agent_run(const struct fleet_settings *settings, int stop_event, struct err
     gethostname(host, sizeof host - 1);
     AUTO_FREE char *name = xformat("%s-%06x", host, randombytes_uniform(1 << 24));
     struct pool_settings pool = {
-        settings->device, settings->worker_count, settings->timeout, name, feed, hear, &agent};
+        .use = POOL_SERVICE,
+        .device = settings->workers.device,
+        .worker_count = settings->workers.count,
+        .timeout = settings->workers.timeout,
+        .name = name,
+        .feed = feed,
+        .hear = hear,
+        .context = &agent,
+    };
 
     bool ran = await_broker(&agent, &settings->broker, name, stop_event, err) &&
                (!agent.broker.connection || run_pool(&agent, &pool, stop_event, err));

@@ -15,31 +15,32 @@
 #define RETURN_SECONDS 1
 
 /* In one round, so that a flood of them cannot hold up the rest. */
-#define REPORT_LIMIT 10000
+#define STATUS_LIMIT 10000
 
 struct dispatcher {
-    struct dispatcher_settings settings;
+    struct broker_settings settings;
     struct broker broker;
-    natsSubscription *reports;
+    natsSubscription *statuses;
     natsSubscription *results;
-    struct flights flights;
+    struct pending_jobs pending;
     size_t lines;  /* how many of the registry's devices the last audit saw */
     bool is_sound; /* the last audit passed, and nothing has failed since */
     bool expects_result;
+    bool has_news;          /* a worker may be free, or the schedule may have more */
+    uint64_t announcements; /* of work, when it last looked */
     double last_trouble;
     double next_audit;
     struct error logged;
 
     pthread_t thread;
-    atomic_bool has_news;
     atomic_bool stopping;
 };
 
 static void disconnect(struct dispatcher *dispatcher)
 {
-    natsSubscription_Destroy(dispatcher->reports);
+    natsSubscription_Destroy(dispatcher->statuses);
     natsSubscription_Destroy(dispatcher->results);
-    dispatcher->reports = dispatcher->results = NULL;
+    dispatcher->statuses = dispatcher->results = NULL;
     broker_close(&dispatcher->broker);
 }
 
@@ -49,28 +50,28 @@ static bool ensure_connection(struct dispatcher *dispatcher, struct error *err)
 
     if (broker_is_closed(broker)) {
         disconnect(dispatcher);
-        if (!broker_connect(&dispatcher->settings.broker, "judge serve", broker, err))
+        if (!broker_connect(&dispatcher->settings, "judge serve", broker, err))
             return false;
     }
     if (!broker_is_up(broker))
         return fail_system(err, "there is no connection to NATS");
 
-    return dispatcher->reports ||
-           broker_check(natsConnection_SubscribeSync(&dispatcher->reports, broker->connection,
-                                                     REPORTS_SUBJECT),
+    return dispatcher->statuses ||
+           broker_check(natsConnection_SubscribeSync(&dispatcher->statuses, broker->connection,
+                                                     STATUS_SUBJECT),
                         "listen for workers", err);
 }
 
 /* Waits a tick for the first. */
-static void hear_reports(struct dispatcher *dispatcher)
+static void hear_statuses(struct dispatcher *dispatcher)
 {
-    for (int count = 0; count < REPORT_LIMIT; count++) {
+    for (int count = 0; count < STATUS_LIMIT; count++) {
         natsMsg *message = NULL;
-        natsStatus status = dispatcher->reports
-                                ? natsSubscription_NextMsg(&message, dispatcher->reports,
+        natsStatus status = dispatcher->statuses
+                                ? natsSubscription_NextMsg(&message, dispatcher->statuses,
                                                            count ? 0 : TICK_MILLISECONDS)
                                 : NATS_CONNECTION_CLOSED;
-        struct worker_status report;
+        struct worker_status worker;
 
         if (status != NATS_OK && status != NATS_TIMEOUT)
             nats_Sleep(TICK_MILLISECONDS);
@@ -79,11 +80,11 @@ static void hear_reports(struct dispatcher *dispatcher)
 
         AUTO_JSON cJSON *packed = broker_read(message);
         natsMsg_Destroy(message);
-        if (!worker_status_unpack(packed, &report))
+        if (!worker_status_unpack(packed, &worker))
             continue;
 
-        flights_hear(&dispatcher->flights, &report);
-        if (registry_hear(dispatcher->settings.registry, &report, true)) {
+        pending_hear(&dispatcher->pending, &worker);
+        if (registry_hear(dispatcher->pending.registry, &worker, true)) {
             dispatcher->expects_result = true;
             dispatcher->has_news = true;
         }
@@ -108,7 +109,7 @@ static bool collect_results(struct dispatcher *dispatcher, struct error *err)
             break;
 
         /* Only once the store has it. If this is lost, the result comes again and is dropped. */
-        bool received = flights_receive(&dispatcher->flights, message, &later, err);
+        bool received = pending_receive(&dispatcher->pending, message, &later, err);
         if (received && !later)
             natsMsg_AckSync(message, NULL, NULL);
         else
@@ -126,7 +127,7 @@ static bool collect_results(struct dispatcher *dispatcher, struct error *err)
 static bool audit(struct dispatcher *dispatcher, struct error *err)
 {
     struct broker *broker = &dispatcher->broker;
-    int timeout = dispatcher->settings.timeout;
+    int timeout = dispatcher->pending.timeout;
     const struct device *device;
 
     dispatcher->next_audit = clock_seconds() + AUDIT_SECONDS;
@@ -135,7 +136,7 @@ static bool audit(struct dispatcher *dispatcher, struct error *err)
         return false;
 
     for (dispatcher->lines = 0;
-         (device = registry_device_at(dispatcher->settings.registry, dispatcher->lines));
+         (device = registry_device_at(dispatcher->pending.registry, dispatcher->lines));
          dispatcher->lines++) {
         if (!jetstream_ensure_line(broker, device->name, timeout, err))
             return false;
@@ -143,22 +144,22 @@ static bool audit(struct dispatcher *dispatcher, struct error *err)
 
     dispatcher->has_news |= !dispatcher->is_sound;
     dispatcher->is_sound = true;
-    return flights_audit(&dispatcher->flights, err) && collect_results(dispatcher, err);
+    return pending_audit(&dispatcher->pending, err) && collect_results(dispatcher, err);
 }
 
 static bool feed_line(struct dispatcher *dispatcher, const struct device *device, struct error *err)
 {
-    struct registry *registry = dispatcher->settings.registry;
+    struct registry *registry = dispatcher->pending.registry;
     int idle = registry_count(registry, device).remote_idle;
 
-    while (!dispatcher->stopping && flights_waiting(&dispatcher->flights, device) < idle) {
+    while (!dispatcher->stopping && pending_count_waiting(&dispatcher->pending, device) < idle) {
         struct task *task;
 
-        if (!registry_next_task(registry, dispatcher->settings.schedule, device, &task, err))
+        if (!schedule_next(dispatcher->pending.context, registry, device, &task, err))
             return false;
         if (!task)
             break;
-        if (!flights_launch(&dispatcher->flights, task, device, err))
+        if (!pending_publish(&dispatcher->pending, task, device, err))
             return false;
     }
     return true;
@@ -166,7 +167,7 @@ static bool feed_line(struct dispatcher *dispatcher, const struct device *device
 
 static bool work(struct dispatcher *dispatcher, struct error *err)
 {
-    struct registry *registry = dispatcher->settings.registry;
+    struct registry *registry = dispatcher->pending.registry;
     bool has_new_device = dispatcher->is_sound && registry_device_at(registry, dispatcher->lines);
 
     if (clock_seconds() >= dispatcher->next_audit || has_new_device) {
@@ -174,10 +175,10 @@ static bool work(struct dispatcher *dispatcher, struct error *err)
         struct error also;
 
         /* The audit may have taken a while, in which workers were not silent but unheard. */
-        hear_reports(dispatcher);
-        registry_expire(registry, dispatcher->settings.timeout);
-        dispatcher->flights.is_steady &= audited;
-        if (!flights_review(&dispatcher->flights, audited ? err : &also) || !audited)
+        hear_statuses(dispatcher);
+        registry_expire(registry, dispatcher->pending.timeout);
+        dispatcher->pending.is_steady &= audited;
+        if (!pending_review(&dispatcher->pending, audited ? err : &also) || !audited)
             return false;
     }
 
@@ -185,9 +186,13 @@ static bool work(struct dispatcher *dispatcher, struct error *err)
         return true;
     if (dispatcher->expects_result && !collect_results(dispatcher, err))
         return false;
-    if (!atomic_exchange(&dispatcher->has_news, false))
+
+    uint64_t announcements = activity_count_announcements(dispatcher->pending.context->activity);
+    if (!dispatcher->has_news && announcements == dispatcher->announcements)
         return true;
 
+    dispatcher->has_news = false;
+    dispatcher->announcements = announcements;
     for (size_t i = 0; i < dispatcher->lines; i++) {
         if (!feed_line(dispatcher, registry_device_at(registry, i), err))
             return false;
@@ -206,37 +211,40 @@ static void note_trouble(struct dispatcher *dispatcher, const struct error *err)
 static void *run(void *context)
 {
     struct dispatcher *dispatcher = context;
-    struct flights *flights = &dispatcher->flights;
+    struct pending_jobs *pending = &dispatcher->pending;
     struct error err;
 
     while (!dispatcher->stopping) {
-        hear_reports(dispatcher);
+        hear_statuses(dispatcher);
         if (!dispatcher->is_sound || !broker_is_up(&dispatcher->broker))
             dispatcher->last_trouble = clock_seconds();
-        flights->is_steady =
-            clock_seconds() - dispatcher->last_trouble > flights->timeout + RETURN_SECONDS;
+        pending->is_steady =
+            clock_seconds() - dispatcher->last_trouble > pending->timeout + RETURN_SECONDS;
 
         if (!work(dispatcher, &err))
             note_trouble(dispatcher, &err);
-        if (flights->has_requeued) {
-            flights->has_requeued = false;
-            dispatcher->has_news = true;
-            dispatcher->settings.on_requeue(dispatcher->settings.context);
-        }
     }
     return NULL;
 }
 
-bool dispatcher_start(const struct dispatcher_settings *settings, struct dispatcher **out,
-                      struct error *err)
+static void dispatcher_free(struct dispatcher *dispatcher)
 {
-    struct dispatcher *dispatcher = xcalloc(1, sizeof *dispatcher);
+    pending_free(&dispatcher->pending);
+    disconnect(dispatcher);
+    free(dispatcher);
+}
 
-    dispatcher->settings = *settings;
+bool dispatcher_start(const struct fleet_settings *settings, struct queue *queue,
+                      struct dispatcher **out, struct error *err)
+{
+    if (!registry_recall(queue_registry(queue), err))
+        return false;
+
+    struct dispatcher *dispatcher = xcalloc(1, sizeof *dispatcher);
+    dispatcher->settings = settings->broker;
     dispatcher->last_trouble = clock_seconds();
-    dispatcher->flights =
-        (struct flights){&dispatcher->broker, settings->schedule, settings->registry,
-                         settings->activity, settings->timeout};
+    dispatcher->pending = (struct pending_jobs){&dispatcher->broker, queue_task_context(queue),
+                                                queue_registry(queue), settings->workers.timeout};
 
     bool audited = audit(dispatcher, err);
     bool refused = !audited && err->kind == ERROR_INPUT;
@@ -251,20 +259,12 @@ bool dispatcher_start(const struct dispatcher_settings *settings, struct dispatc
     return true;
 }
 
-void dispatcher_stop(struct dispatcher *dispatcher)
+void dispatcher_destroy(struct dispatcher *dispatcher)
 {
+    if (!dispatcher)
+        return;
+
     dispatcher->stopping = true;
     pthread_join(dispatcher->thread, NULL);
-}
-
-void dispatcher_free(struct dispatcher *dispatcher)
-{
-    flights_free(&dispatcher->flights);
-    disconnect(dispatcher);
-    free(dispatcher);
-}
-
-void dispatcher_announce(struct dispatcher *dispatcher)
-{
-    dispatcher->has_news = true;
+    dispatcher_free(dispatcher);
 }

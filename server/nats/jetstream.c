@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "runner/worker/status.h"
-#include "server/queue/schedule.h"
+#include "server/queue/task.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -174,7 +174,7 @@ bool jetstream_publish(struct broker *broker, const char *subject, const char *t
     return true;
 }
 
-bool jetstream_list_jobs(struct broker *broker, cJSON **out, struct error *err)
+bool jetstream_list_jobs(struct broker *broker, char ***out, struct error *err)
 {
     jsStreamInfo *info = NULL;
     jsOptions options;
@@ -186,9 +186,11 @@ bool jetstream_list_jobs(struct broker *broker, cJSON **out, struct error *err)
         return false;
 
     const jsStreamStateSubjects *subjects = info->State.Subjects;
-    *out = cJSON_CreateObject();
-    for (int i = 0; subjects && i < subjects->Count; i++)
-        cJSON_AddNullToObject(*out, subjects->List[i].Subject);
+    int count = subjects ? subjects->Count : 0;
+
+    *out = xcalloc(count + 1, sizeof **out);
+    for (int i = 0; i < count; i++)
+        (*out)[i] = xstrdup(subjects->List[i].Subject);
     jsStreamInfo_Destroy(info);
     return true;
 }

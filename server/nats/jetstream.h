@@ -3,7 +3,7 @@
  *     judge.jobs.LINE.TICKET   the stream of jobs, with one consumer for each line
  *     judge.results            the stream of results, which also gets JetStream's notices of jobs
  *                              that have had all their deliveries
- *     judge.workers            workers' reports, which are not kept
+ *     judge.workers            workers' statuses, which are not kept
  *
  * A line is one type of device in one release (see worker_release), so no worker is handed another
  * release's job. */
@@ -13,7 +13,7 @@
 #include "server/nats/broker.h"
 
 #define RESULTS_SUBJECT "judge.results"
-#define REPORTS_SUBJECT "judge.workers"
+#define STATUS_SUBJECT "judge.workers"
 
 /* 24 hexadecimal digits that stand for the release, the device and the text. */
 struct label jetstream_digest(const char *device, const char *text);
@@ -42,8 +42,8 @@ bool jetstream_pull(natsSubscription *subscription, int milliseconds, natsMsg **
 bool jetstream_publish(struct broker *broker, const char *subject, const char *text,
                        uint64_t *sequence, struct error *err);
 
-/* An object whose keys are the subjects of the jobs that no worker has acknowledged. */
-bool jetstream_list_jobs(struct broker *broker, cJSON **out, struct error *err);
+/* The subjects of the jobs that no worker has acknowledged, for AUTO_NAMES. */
+bool jetstream_list_jobs(struct broker *broker, char ***out, struct error *err);
 bool jetstream_find_job(struct broker *broker, const char *subject, uint64_t *sequence,
                         struct error *err);
 

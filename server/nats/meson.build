@@ -1,5 +1,6 @@
 server_sources += files(
   'agent.c',
+  'answer.c',
   'broker.c',
   'dispatcher.c',
   'jetstream.c',

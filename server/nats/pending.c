@@ -1,16 +1,15 @@
 #include "server/nats/pending.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
-#include "runner/core/verdict.h"
-#include "runner/worker/client.h"
+#include "server/nats/answer.h"
 #include "server/store/models.h"
 
-#include <math.h>
 #include <string.h>
 
-struct flight {
-    struct flight *next;
+struct pending_job {
+    struct pending_job *next;
     struct task *task;
     const struct device *device;
     char *ticket;
@@ -20,77 +19,69 @@ struct flight {
     double started;
 };
 
-static const struct error exhausted = {ERROR_SYSTEM, "it died, hung or was cut off"};
+#define CUT_OFF "it died, hung or was cut off"
+
+static const struct job_attempt untried = {ATTEMPT_VOID};
+static const struct job_attempt lost = {ATTEMPT_DIED, .failure = {ERROR_SYSTEM, CUT_OFF}};
+static const struct job_attempt exhausted = {ATTEMPT_EXHAUSTED, .failure = {ERROR_SYSTEM, CUT_OFF}};
 
 /* `text` is the job's message. */
-static struct flight *flight_add(struct flights *flights, struct task *task,
-                                 const struct device *device, const char *text)
+static struct pending_job *add_job(struct pending_jobs *pending, struct task *task,
+                                   const struct device *device, const char *text)
 {
-    struct flight *flight = xcalloc(1, sizeof *flight);
+    struct pending_job *job = xcalloc(1, sizeof *job);
     char *ticket = xformat("%s.%s", task->name, jetstream_digest(device->name, text).text);
 
-    *flight = (struct flight){flights->first,
-                              task,
-                              device,
-                              ticket,
-                              jetstream_job_subject(device->name, ticket),
-                              .started = clock_seconds()};
-    flights->first = flight;
-    activity_begin(flights->activity, task->submission_id);
-    return flight;
+    *job = (struct pending_job){pending->first,
+                                task,
+                                device,
+                                ticket,
+                                jetstream_job_subject(device->name, ticket),
+                                .started = clock_seconds()};
+    pending->first = job;
+    return job;
 }
 
-static void flight_drop(struct flights *flights, struct flight *flight)
+static void forget(struct pending_jobs *pending, struct pending_job *job)
 {
-    struct flight **link = &flights->first;
+    struct pending_job **link = &pending->first;
 
-    while (*link != flight)
+    while (*link != job)
         link = &(*link)->next;
-    *link = flight->next;
+    *link = job->next;
 
-    activity_end(flights->activity, flight->task->submission_id);
-    task_free(flight->task);
-    free(flight->ticket);
-    free(flight->subject);
-    free(flight);
+    free(job->ticket);
+    free(job->subject);
+    free(job);
 }
 
-/* Ends a flight if its task is `settled` in the store, and passes that on. */
-static bool land(struct flights *flights, struct flight *flight, bool settled)
+/* The job leaves the broker only once the store has its end. */
+static bool settle(struct pending_jobs *pending, struct pending_job *job,
+                   const struct job_attempt *attempt, struct error *err)
 {
-    if (settled) {
-        jetstream_remove_job(flights->broker, flight->subject);
-        flight_drop(flights, flight);
+    if (!task_settle(job->task, attempt, err))
+        return false;
+
+    jetstream_remove_job(pending->broker, job->subject);
+    forget(pending, job);
+    return true;
+}
+
+void pending_free(struct pending_jobs *pending)
+{
+    while (pending->first) {
+        task_free(pending->first->task);
+        forget(pending, pending->first);
     }
-    return settled;
 }
 
-static bool release(struct flights *flights, struct flight *flight, struct error *err)
+static struct pending_job *find(const struct pending_jobs *pending, const char *ticket)
 {
-    flights->has_requeued = true;
-    return land(flights, flight, task_release(flight->task, err));
-}
+    struct pending_job *job = pending->first;
 
-static bool put_back(struct flights *flights, struct flight *flight, const struct error *failure,
-                     struct error *err)
-{
-    flights->has_requeued = true;
-    return land(flights, flight, task_put_back(flight->task, failure, err));
-}
-
-void flights_free(struct flights *flights)
-{
-    while (flights->first)
-        flight_drop(flights, flights->first);
-}
-
-static struct flight *find(const struct flights *flights, const char *ticket)
-{
-    struct flight *flight = flights->first;
-
-    while (flight && !string_equal(flight->ticket, ticket))
-        flight = flight->next;
-    return flight;
+    while (job && !string_equal(job->ticket, ticket))
+        job = job->next;
+    return job;
 }
 
 static char *job_text(const struct task *task)
@@ -100,13 +91,13 @@ static char *job_text(const struct task *task)
     return json_print(packed);
 }
 
-/* A flight that is not published is found missing by the next audit, and its task queued again. */
-bool flights_launch(struct flights *flights, struct task *task, const struct device *device,
-                    struct error *err)
+/* A job that is not published is found missing by the next audit, and its task queued again. */
+bool pending_publish(struct pending_jobs *pending, struct task *task, const struct device *device,
+                     struct error *err)
 {
     AUTO_FREE char *text = job_text(task);
-    struct flight *flight = flight_add(flights, task, device, text);
-    size_t limit = broker_payload_limit(flights->broker);
+    struct pending_job *job = add_job(pending, task, device, text);
+    size_t limit = broker_payload_limit(pending->broker);
 
     if (limit > 0 && strlen(text) > limit) {
         AUTO_FREE char *message = xformat(
@@ -114,214 +105,198 @@ bool flights_launch(struct flights *flights, struct task *task, const struct dev
             "Shorten the source, or ask the staff to raise nats-server's max_payload.",
             count_label(strlen(text)).text, count_label(limit).text);
 
-        task->foregone = worker_failure_result(problem_id(task->job.problem), device, message);
+        task->foregone = result_of_failure(problem_id(task->job.problem), device, message);
     }
     if (task->foregone)
-        return land(flights, flight, task_finish(task, task->foregone, (struct credit){""}, err));
-    return jetstream_publish(flights->broker, flight->subject, text, &flight->sequence, err);
+        return settle(pending, job, &(struct job_attempt){ATTEMPT_DONE, task->foregone}, err);
+    return jetstream_publish(pending->broker, job->subject, text, &job->sequence, err);
 }
 
-int flights_waiting(struct flights *flights, const struct device *device)
+int pending_count_waiting(struct pending_jobs *pending, const struct device *device)
 {
     int count = 0;
 
-    for (const struct flight *flight = flights->first; flight; flight = flight->next)
-        count += flight->device == device && !registry_is_held(flights->registry, flight->ticket);
+    for (const struct pending_job *job = pending->first; job; job = job->next)
+        count += job->device == device && !registry_is_held(pending->registry, job->ticket);
     return count;
 }
 
-void flights_hear(struct flights *flights, const struct worker_status *report)
+void pending_hear(struct pending_jobs *pending, const struct worker_status *status)
 {
-    struct flight *flight = find(flights, report->ticket);
+    struct pending_job *job = find(pending, status->ticket);
 
-    if (flight && report->delivery > flight->deliveries)
-        flight->deliveries = report->delivery;
+    if (job && status->delivery > job->deliveries)
+        job->deliveries = status->delivery;
 }
 
-/* The flight with that ticket, taken up again if its task is waiting and its job is still the same.
+/* The job with that ticket, taken up again if its task is waiting and its job is still the same.
  * Otherwise NULL. */
-static bool recognise(struct flights *flights, const char *ticket, const struct device *device,
-                      struct flight **out, struct error *err)
+static bool recognise(struct pending_jobs *pending, const char *ticket, const struct device *device,
+                      struct pending_job **out, struct error *err)
 {
     struct task *task = NULL;
 
-    *out = find(flights, ticket);
-    if (!*out && !schedule_resume(flights->schedule, ticket, device, &task, err))
+    *out = find(pending, ticket);
+    if (!*out && !schedule_resume(pending->context, ticket, device, &task, err))
         return false;
     if (!task)
         return true;
 
     AUTO_FREE char *text = job_text(task);
-    struct flight *flight = flight_add(flights, task, device, text);
+    struct pending_job *job = add_job(pending, task, device, text);
 
-    if (task->foregone || !string_equal(flight->ticket, ticket))
-        return release(flights, flight, err);
-    *out = flight;
+    if (task->foregone || !string_equal(job->ticket, ticket))
+        return settle(pending, job, &untried, err);
+    *out = job;
     return true;
 }
 
-static bool is_verdict(const char *name)
-{
-    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        if (string_equal(name, verdict_name(verdict)))
-            return true;
-    }
-    return false;
-}
-
 /* All that the store and the boards rely on. Pages take the rest as they find it. */
-static bool check_result(const struct flight *flight, const cJSON *result, struct error *err)
+static bool check_result(const struct pending_job *job, const struct result *result,
+                         struct error *err)
 {
-    const struct problem *problem = flight->task->job.problem;
-    const char *verdict = json_string(result, "verdict", "");
-    const cJSON *score = json_member(result, "score");
-    double value = json_number(score, "value", -1);
+    const struct job *sent = &job->task->job;
+    enum score_unit unit = job->device->kind == DEVICE_GPU ? SCORE_MICROSECONDS : SCORE_CYCLES;
 
-    if (!is_verdict(verdict) || !json_string(result, "message", NULL))
+    if (!result)
         return fail_system(err, "its result has no verdict");
-    if (!string_equal(json_string(result, "problem", ""), problem_id(problem)) ||
-        !string_equal(json_string(json_member(result, "device"), "name", ""), flight->device->name))
+    if (!string_equal(result->problem, problem_id(sent->problem)) ||
+        !string_equal(result->device.name, job->device->name))
         return fail_system(err, "its result is for another problem or device");
-    if (!string_equal(json_string(result, "problem_version", ""), problem_version(problem)) &&
-        !string_equal(verdict, verdict_name(VERDICT_JUDGE_ERROR)))
+    if (result->verdict != VERDICT_JUDGE_ERROR &&
+        (!result->problem_version ||
+         !string_equal(result->problem_version, problem_version(sent->problem))))
         return fail_system(err, "its result is for another version of the problem");
-    if (!string_equal(model_of_result(result), model_current(flight->device->name)))
+    if (!string_equal(result_model(result), model_current(job->device->name)))
         return fail_system(err, "its result is of another timing model");
-    if (score && (flight->task->job.run || !isfinite(value) || value < 0 ||
-                  !string_equal(json_string(score, "unit", ""),
-                                flight->device->kind == DEVICE_GPU ? "us" : "cycles")))
+    if (result->score && (sent->run || result->score->unit != unit))
         return fail_system(err, "its result has an impossible score");
     return true;
 }
 
-static bool apply(struct flights *flights, struct flight *flight, const cJSON *answer,
-                  struct error *err)
+static bool apply(struct pending_jobs *pending, struct pending_job *job,
+                  struct job_attempt *attempt, struct error *err)
 {
-    const cJSON *result = json_member(answer, "result");
-    struct credit credit = {json_string(answer, "worker", ""), json_number(answer, "seconds", 0)};
-    struct error failure;
-
-    if (json_member(answer, "returned"))
-        return release(flights, flight, err);
-    if (json_member(answer, "failure")) {
-        error_set(&failure, ERROR_SYSTEM, "%s", json_string(answer, "failure", ""));
-        return put_back(flights, flight, &failure, err);
-    }
-    if (flight->task->job.source && !check_result(flight, result, &failure))
-        return put_back(flights, flight, &failure, err);
-
-    /* A check that has passed brings chores for every device. */
-    flights->has_requeued |= flight->task->job.wants_check;
-    return land(flights, flight, task_finish(flight->task, result, credit, err));
+    if (attempt->end == ATTEMPT_DONE && job->task->job.source &&
+        !check_result(job, attempt->result, &attempt->failure))
+        attempt->end = ATTEMPT_DIED;
+    return settle(pending, job, attempt, err);
 }
 
 /* A worker that was only slow may still have the job, and its result is as good as any. */
-static bool receive_exhaustion(struct flights *flights, const cJSON *notice, bool *later,
+static bool receive_exhaustion(struct pending_jobs *pending, double sequence, bool *later,
                                struct error *err)
 {
-    struct flight *flight = flights->first;
+    struct pending_job *job = pending->first;
 
-    while (flight && (double)flight->sequence != json_number(notice, "stream_seq", -1))
-        flight = flight->next;
-    if (!flight)
+    while (job && (double)job->sequence != sequence)
+        job = job->next;
+    if (!job)
         return true;
 
-    *later = !flights->is_steady || registry_is_held(flights->registry, flight->ticket);
-    flight->deliveries = JOB_TRIES;
-    return *later || land(flights, flight, task_give_up(flight->task, &exhausted, err));
+    *later = !pending->is_steady || registry_is_held(pending->registry, job->ticket);
+    job->deliveries = JOB_TRIES;
+    return *later || settle(pending, job, &exhausted, err);
 }
 
-bool flights_receive(struct flights *flights, const natsMsg *message, bool *later,
+bool pending_receive(struct pending_jobs *pending, const natsMsg *message, bool *later,
                      struct error *err)
 {
     AUTO_JSON cJSON *body = broker_read(message);
-    const char *ticket = json_string(body, "ticket", NULL);
     const struct device *device;
-    struct flight *flight;
+    struct pending_job *job;
+    struct answer answer;
 
     *later = false;
     if (!string_equal(natsMsg_GetSubject(message), RESULTS_SUBJECT))
-        return receive_exhaustion(flights, body, later, err);
+        return receive_exhaustion(pending, json_number(body, "stream_seq", -1), later, err);
 
-    if (!ticket ||
-        !registry_find_device(flights->registry, json_string(body, "device", ""), &device, err)) {
+    bool is_answer = answer_from_json(body, &answer) &&
+                     registry_find_device(pending->registry, answer.device, &device, err);
+    bool received = !is_answer || (recognise(pending, answer.ticket, device, &job, err) &&
+                                   (!job || apply(pending, job, &answer.attempt, err)));
+
+    if (!is_answer)
         log_message(LEVEL_WARNING, "result_dropped",
                     "a message on " RESULTS_SUBJECT " is no result");
-        return true;
-    }
-    return recognise(flights, ticket, device, &flight, err) &&
-           (!flight || apply(flights, flight, body, err));
+    result_free(answer.attempt.result);
+    return received;
 }
 
-static bool audit_job(struct flights *flights, const char *subject, struct error *err)
+static bool audit_job(struct pending_jobs *pending, const char *subject, struct error *err)
 {
     const struct device *device;
-    struct flight *flight = NULL;
+    struct pending_job *job = NULL;
 
-    for (size_t i = 0; (device = registry_device_at(flights->registry, i)); i++) {
+    for (size_t i = 0; (device = registry_device_at(pending->registry, i)); i++) {
         const char *ticket = jetstream_ticket(subject, device->name);
 
-        if (ticket && !recognise(flights, ticket, device, &flight, err))
+        if (ticket && !recognise(pending, ticket, device, &job, err))
             return false;
     }
-    if (!flight)
-        jetstream_remove_job(flights->broker, subject);
-    return !flight || flight->sequence ||
-           jetstream_find_job(flights->broker, subject, &flight->sequence, err);
+    if (!job)
+        jetstream_remove_job(pending->broker, subject);
+    return !job || job->sequence ||
+           jetstream_find_job(pending->broker, subject, &job->sequence, err);
 }
 
-bool flights_audit(struct flights *flights, struct error *err)
+static bool is_listed(char *const *subjects, const char *subject)
 {
-    AUTO_JSON cJSON *jobs = NULL;
-    const cJSON *job;
+    while (*subjects && !string_equal(*subjects, subject))
+        subjects++;
+    return *subjects != NULL;
+}
+
+bool pending_audit(struct pending_jobs *pending, struct error *err)
+{
+    AUTO_NAMES char **subjects = NULL;
     uint64_t results;
 
     /* In this order: a worker publishes a result before it acknowledges the job. */
-    if (!jetstream_list_jobs(flights->broker, &jobs, err) ||
-        !jetstream_count_results(flights->broker, &results, err))
+    if (!jetstream_list_jobs(pending->broker, &subjects, err) ||
+        !jetstream_count_results(pending->broker, &results, err))
         return false;
 
-    cJSON_ArrayForEach (job, jobs) {
-        if (!audit_job(flights, job->string, err))
+    for (char **subject = subjects; *subject; subject++) {
+        if (!audit_job(pending, *subject, err))
             return false;
     }
 
-    for (struct flight *flight = flights->first, *next; flight; flight = next) {
-        next = flight->next;
-        if (json_member(jobs, flight->subject))
+    for (struct pending_job *job = pending->first, *next; job; job = next) {
+        next = job->next;
+        if (is_listed(subjects, job->subject))
             continue;
 
         /* A stream that has been made anew numbers its messages anew. */
-        flight->sequence = 0;
-        if (results == 0 && !registry_is_held(flights->registry, flight->ticket) &&
-            !release(flights, flight, err))
+        job->sequence = 0;
+        if (results == 0 && !registry_is_held(pending->registry, job->ticket) &&
+            !settle(pending, job, &untried, err))
             return false;
     }
     return true;
 }
 
 /* JetStream counts a delivery as failed only when another worker asks for a job. */
-static bool review(struct flights *flights, struct flight *flight, struct error *err)
+static bool review(struct pending_jobs *pending, struct pending_job *job, struct error *err)
 {
-    struct headcount count = registry_count(flights->registry, flight->device);
+    struct worker_count count = registry_count(pending->registry, job->device);
 
-    if (count.remote > 0 || registry_is_held(flights->registry, flight->ticket) ||
-        clock_seconds() - flight->started < flights->timeout)
+    if (count.remote > 0 || registry_is_held(pending->registry, job->ticket) ||
+        clock_seconds() - job->started < pending->timeout)
         return true;
 
-    if (flights->is_steady && flight->deliveries >= JOB_TRIES)
-        return land(flights, flight, task_give_up(flight->task, &exhausted, err));
+    if (pending->is_steady && job->deliveries >= JOB_TRIES)
+        return settle(pending, job, &exhausted, err);
     if (count.local == 0)
         return true;
-    return flights->is_steady && flight->deliveries > 0 ? put_back(flights, flight, &exhausted, err)
-                                                        : release(flights, flight, err);
+    return settle(pending, job, pending->is_steady && job->deliveries > 0 ? &lost : &untried, err);
 }
 
-bool flights_review(struct flights *flights, struct error *err)
+bool pending_review(struct pending_jobs *pending, struct error *err)
 {
-    for (struct flight *flight = flights->first, *next; flight; flight = next) {
-        next = flight->next;
-        if (!review(flights, flight, err))
+    for (struct pending_job *job = pending->first, *next; job; job = next) {
+        next = job->next;
+        if (!review(pending, job, err))
             return false;
     }
     return true;

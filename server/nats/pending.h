@@ -6,44 +6,42 @@
 #pragma once
 
 #include "server/nats/jetstream.h"
-#include "server/queue/registry.h"
+#include "server/queue/schedule.h"
 
-struct flight;
+struct pending_job;
 
-struct flights {
+struct pending_jobs {
     struct broker *broker;
-    struct schedule *schedule;
+    const struct task_context *context;
     struct registry *registry;
-    struct activity *activity;
     int timeout;
 
     /* Whether the broker has been up for long enough that silence is a worker's own. */
     bool is_steady;
 
-    bool has_requeued; /* set when the schedule may have more; the owner clears it */
-    struct flight *first;
+    struct pending_job *first;
 };
 
 /* The tasks stay as they are in the store, for the next start. */
-void flights_free(struct flights *flights);
+void pending_free(struct pending_jobs *pending);
 
 /* Takes the task, and publishes it. One that is too large for a message ends as a judge_error. */
-bool flights_launch(struct flights *flights, struct task *task, const struct device *device,
-                    struct error *err);
+bool pending_publish(struct pending_jobs *pending, struct task *task, const struct device *device,
+                     struct error *err);
 
 /* How many for that device no worker has in hand. */
-int flights_waiting(struct flights *flights, const struct device *device);
+int pending_count_waiting(struct pending_jobs *pending, const struct device *device);
 
-void flights_hear(struct flights *flights, const struct worker_status *report);
+void pending_hear(struct pending_jobs *pending, const struct worker_status *status);
 
 /* Applies a message of the results' stream, which may hold anything. `*later` says that it cannot
  * be settled yet, and must come again. */
-bool flights_receive(struct flights *flights, const natsMsg *message, bool *later,
+bool pending_receive(struct pending_jobs *pending, const natsMsg *message, bool *later,
                      struct error *err);
 
 /* Takes up or removes the broker's jobs that the server does not know, and queues again those that
  * the broker has lost. */
-bool flights_audit(struct flights *flights, struct error *err);
+bool pending_audit(struct pending_jobs *pending, struct error *err);
 
 /* Settles those that no remote worker is left to take. Needs no broker. */
-bool flights_review(struct flights *flights, struct error *err);
+bool pending_review(struct pending_jobs *pending, struct error *err);

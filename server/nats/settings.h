@@ -2,9 +2,7 @@
  */
 #pragma once
 
-#include "runner/core/device.h"
-
-#define NO_WORKERS (-1)
+#include "server/queue/queue.h"
 
 struct broker_settings {
     const char *url;         /* or several, with commas between; NULL for no broker */
@@ -15,9 +13,6 @@ struct broker_settings {
 };
 
 struct fleet_settings {
-    enum device_choice device;
-    int worker_count;  /* for each device; 0 for as many as suit the machine; or NO_WORKERS */
-    const char *usual; /* with NO_WORKERS, the wish for registry_wish_usual */
-    int timeout;       /* the seconds after which a silent worker loses its job */
+    struct local_workers workers;
     struct broker_settings broker;
 };

@@ -56,16 +56,19 @@ bool page_withdraw(struct request *request, struct error *err)
 }
 
 /* The gravest first. */
-static void add_findings(cJSON *view, const cJSON *result)
+static void add_findings(cJSON *view, const struct problem_check *check)
 {
-    static const char *const severities[] = {"error", "warning", "ok"};
-    cJSON *findings = cJSON_AddArrayToObject(view, "findings");
-    cJSON *finding;
+    static const enum severity order[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_OK};
+    cJSON *rows = cJSON_AddArrayToObject(view, "findings");
 
-    for (size_t i = 0; i < COUNT_OF(severities); i++) {
-        cJSON_ArrayForEach (finding, json_member(json_member(result, "check"), "findings")) {
-            if (json_string_is(finding, "severity", severities[i]))
-                cJSON_AddItemReferenceToArray(findings, finding);
+    for (size_t rank = 0; rank < COUNT_OF(order); rank++) {
+        for (size_t i = 0; i < check->finding_count; i++) {
+            if (check->findings[i].severity != order[rank])
+                continue;
+
+            cJSON *row = json_append_object(rows);
+            json_add_string(row, "severity", severity_name(order[rank]));
+            json_add_string(row, "message", check->findings[i].message);
         }
     }
 }
@@ -73,11 +76,11 @@ static void add_findings(cJSON *view, const cJSON *result)
 bool page_revision(struct request *request, struct error *err)
 {
     AUTO_FREE struct revision *revision = NULL;
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result *result = NULL;
     bool is_offered;
 
     if (!resource_revision(request, &revision, &is_offered, err) ||
-        !column_parse(revision->result, "result", &result, err))
+        (revision->result && !result_parse(revision->result, &result, err)))
         return false;
 
     AUTO_FREE char *title = xformat("Check of %s", revision->problem);
@@ -86,10 +89,9 @@ bool page_revision(struct request *request, struct error *err)
     json_add(view, "revision", describe_revision(revision));
     cJSON_AddBoolToObject(view, "offered", is_offered);
     cJSON_AddBoolToObject(view, "waiting", revision->status < REVISION_PASSED);
-    add_findings(view, result);
-
-    AUTO_RESULT struct result *checked = NULL;
-    if (result_from_json(result, &checked, err))
-        json_add(view, "report", report_view(checked, CHECKED_FILE_NAME, "", NULL));
+    if (result && result->check)
+        add_findings(view, result->check);
+    if (result)
+        json_add(view, "report", report_view(result, CHECKED_FILE_NAME, "", NULL));
     return page_respond(request, "managing/revision", view, err);
 }

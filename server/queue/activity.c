@@ -26,6 +26,7 @@ struct grading {
 struct activity {
     pthread_mutex_t lock;
     struct channel channels[CHANNEL_COUNT];
+    struct channel work;
     struct grading *gradings;
     size_t count;
     bool stopped;
@@ -36,6 +37,7 @@ struct activity *activity_create(void)
     struct activity *activity = xcalloc(1, sizeof *activity);
 
     pthread_mutex_init(&activity->lock, NULL);
+    pthread_cond_init(&activity->work.changed, NULL);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         pthread_cond_init(&activity->channels[i].changed, NULL);
     return activity;
@@ -73,6 +75,7 @@ void activity_free(struct activity *activity)
 {
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         pthread_cond_destroy(&activity->channels[i].changed);
+    pthread_cond_destroy(&activity->work.changed);
     pthread_mutex_destroy(&activity->lock);
     free(activity->gradings);
     free(activity);
@@ -118,6 +121,29 @@ void activity_end(struct activity *activity, int64_t id)
     if (grading)
         *grading = activity->gradings[--activity->count];
     publish_move(activity, id);
+    pthread_mutex_unlock(&activity->lock);
+}
+
+void activity_announce_work(struct activity *activity)
+{
+    pthread_mutex_lock(&activity->lock);
+    publish(&activity->work);
+    pthread_mutex_unlock(&activity->lock);
+}
+
+uint64_t activity_count_announcements(struct activity *activity)
+{
+    pthread_mutex_lock(&activity->lock);
+    uint64_t count = activity->work.events;
+    pthread_mutex_unlock(&activity->lock);
+    return count;
+}
+
+void activity_await_work(struct activity *activity, uint64_t announcements)
+{
+    pthread_mutex_lock(&activity->lock);
+    while (activity->work.events == announcements)
+        pthread_cond_wait(&activity->work.changed, &activity->lock);
     pthread_mutex_unlock(&activity->lock);
 }
 

@@ -9,7 +9,7 @@ struct activity;
 
 struct activity *activity_create(void);
 
-/* Ends every wait, now and later. */
+/* Ends every activity_wait, now and later. */
 void activity_stop(struct activity *activity);
 void activity_free(struct activity *activity);
 
@@ -18,6 +18,12 @@ void activity_free(struct activity *activity);
 void activity_begin(struct activity *activity, int64_t id);
 void activity_report(struct activity *activity, int64_t id, const struct progress *progress);
 void activity_end(struct activity *activity, int64_t id);
+
+/* Tells idle workers that the schedule may have more for them. One who has found nothing to do
+ * waits for the count of announcements to pass what it was before they looked. */
+void activity_announce_work(struct activity *activity);
+uint64_t activity_count_announcements(struct activity *activity);
+void activity_await_work(struct activity *activity, uint64_t announcements);
 
 /* A moment in one submission's life. Take it before reading the submission from the store, and no
  * change can then be missed. With the id 0, it serves to wait for any task to start or end. */

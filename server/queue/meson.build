@@ -4,4 +4,5 @@ server_sources += files(
   'queue.c',
   'registry.c',
   'schedule.c',
+  'task.c',
 )

@@ -1,9 +1,8 @@
 #include "server/queue/preparations.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "server/store/baselines.h"
-#include "server/store/models.h"
 #include "server/store/pars.h"
 
 #include <pthread.h>
@@ -11,9 +10,16 @@
 #define PAR_FILE "par.cu"
 #define REFERENCE_FILE "reference.cu"
 
-struct chores {
+/* A preparation that has been taken, with the version and the source that it then had. */
+struct taken {
+    char *name;
+    char *state; /* NULL once it has been returned */
+};
+
+struct preparations {
     pthread_mutex_t lock;
-    cJSON *taken; /* for each chore's name, the version and the source that it last had */
+    struct taken *taken;
+    size_t count;
 };
 
 /* The server's own problems come first, as they are the ones that its users are set. */
@@ -22,55 +28,69 @@ static const struct round {
     bool par;
 } rounds[] = {{false, false}, {false, true}, {true, false}, {true, true}};
 
-struct chores *chores_create(void)
+struct preparations *preparations_create(void)
 {
-    struct chores *chores = xcalloc(1, sizeof *chores);
+    struct preparations *preparations = xcalloc(1, sizeof *preparations);
 
-    pthread_mutex_init(&chores->lock, NULL);
-    chores->taken = cJSON_CreateObject();
-    return chores;
+    pthread_mutex_init(&preparations->lock, NULL);
+    return preparations;
 }
 
-void chores_free(struct chores *chores)
+void preparations_free(struct preparations *preparations)
 {
-    pthread_mutex_destroy(&chores->lock);
-    cJSON_Delete(chores->taken);
-    free(chores);
+    pthread_mutex_destroy(&preparations->lock);
+    for (size_t i = 0; i < preparations->count; i++) {
+        free(preparations->taken[i].name);
+        free(preparations->taken[i].state);
+    }
+    free(preparations->taken);
+    free(preparations);
 }
 
-static char *chore_name(const char *device, const struct job *job)
+/* With the lock held. Adds the entry if there is none. */
+static struct taken *find_taken(struct preparations *preparations, const char *device,
+                                const struct job *job)
 {
-    return xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
+    AUTO_FREE char *name =
+        xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
+
+    for (size_t i = 0; i < preparations->count; i++) {
+        if (string_equal(preparations->taken[i].name, name))
+            return &preparations->taken[i];
+    }
+
+    struct taken *taken = APPEND(preparations->taken, preparations->count);
+    taken->name = xstrdup(name);
+    return taken;
 }
 
-void chores_return(struct chores *chores, const char *device, const struct job *job)
+void preparations_return(struct preparations *preparations, const char *device,
+                         const struct job *job)
 {
-    AUTO_FREE char *name = chore_name(device, job);
-
-    pthread_mutex_lock(&chores->lock);
-    cJSON_DeleteItemFromObjectCaseSensitive(chores->taken, name);
-    pthread_mutex_unlock(&chores->lock);
+    pthread_mutex_lock(&preparations->lock);
+    struct taken *taken = find_taken(preparations, device, job);
+    free(taken->state);
+    taken->state = NULL;
+    pthread_mutex_unlock(&preparations->lock);
 }
 
 /* False if it has been taken before. */
-static bool take_once(struct chores *chores, const char *device, const struct job *job)
+static bool take_once(struct preparations *preparations, const char *device, const struct job *job)
 {
-    AUTO_FREE char *name = chore_name(device, job);
-    AUTO_FREE char *state =
-        xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
+    char *state = xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
 
-    pthread_mutex_lock(&chores->lock);
-    bool is_new = !json_string_is(chores->taken, name, state);
-    if (is_new) {
-        cJSON_DeleteItemFromObjectCaseSensitive(chores->taken, name);
-        json_add_string(chores->taken, name, state);
-    }
-    pthread_mutex_unlock(&chores->lock);
+    pthread_mutex_lock(&preparations->lock);
+    struct taken *taken = find_taken(preparations, device, job);
+    bool is_new = !taken->state || !string_equal(taken->state, state);
+    free(taken->state);
+    taken->state = state;
+    pthread_mutex_unlock(&preparations->lock);
     return is_new;
 }
 
-bool chores_take_yardstick(struct chores *chores, struct store *store, const char *device,
-                           const struct snapshot *snapshot, struct job *out)
+bool preparations_take_baseline(struct preparations *preparations, struct store *store,
+                                const char *device, const struct snapshot *snapshot,
+                                struct job *out)
 {
     const struct library *library = snapshot_library(snapshot);
     AUTO_FREE char *versions = library_versions(library);
@@ -85,7 +105,7 @@ bool chores_take_yardstick(struct chores *chores, struct store *store, const cha
                              ? (struct job){problem, problem_par(problem), PAR_FILE}
                              : (struct job){problem, problem_reference(problem), REFERENCE_FILE};
 
-        if (job.source && take_once(chores, device, &job)) {
+        if (job.source && take_once(preparations, device, &job)) {
             *out = job;
             return true;
         }
@@ -93,8 +113,8 @@ bool chores_take_yardstick(struct chores *chores, struct store *store, const cha
     return false;
 }
 
-bool chores_take(struct chores *chores, const char *device, const struct snapshot *snapshot,
-                 struct job *out)
+bool preparations_take(struct preparations *preparations, const char *device,
+                       const struct snapshot *snapshot, struct job *out)
 {
     const struct library *library = snapshot_library(snapshot);
 
@@ -105,7 +125,7 @@ bool chores_take(struct chores *chores, const char *device, const struct snapsho
             struct job job = {problem, round->par ? problem_par(problem) : NULL, PAR_FILE};
 
             if (built_in == round->built_in && (job.source || !round->par) &&
-                take_once(chores, device, &job)) {
+                take_once(preparations, device, &job)) {
                 *out = job;
                 return true;
             }
@@ -114,31 +134,28 @@ bool chores_take(struct chores *chores, const char *device, const struct snapsho
     return false;
 }
 
-static bool is_disturbed(const cJSON *result)
+static bool is_disturbed(const struct result *result)
 {
-    const cJSON *timing;
-
-    cJSON_ArrayForEach (timing, json_member(result, "timings")) {
-        if (json_is_true(timing, "noisy") || json_is_true(timing, "throttled"))
+    for (size_t i = 0; i < result->timing_count; i++) {
+        if (result->timings[i].noisy || result->timings[i].throttled)
             return true;
     }
     return false;
 }
 
-bool chore_finish(struct store *store, const struct job *job, const cJSON *result,
-                  struct error *err)
+bool preparation_finish(struct store *store, const struct job *job, const struct result *result,
+                        struct error *err)
 {
-    const char *device = json_string(json_member(result, "device"), "name", "");
     AUTO_FREE struct score *known = NULL;
 
     if (!job->source)
         return true;
-    if (!json_member(result, "score"))
-        return fail_input(err, "%s gets %s: %s", job->file_name, json_string(result, "verdict", ""),
-                          json_string(result, "message", ""));
+    if (!result->score)
+        return fail_input(err, "%s gets %s: %s", job->file_name, verdict_name(result->verdict),
+                          result->message);
     if (string_equal(job->file_name, REFERENCE_FILE))
         return baseline_write(store, job->problem, result, err);
 
-    return par_read(store, job->problem, device, model_of_result(result), &known, err) &&
+    return par_read(store, job->problem, result->device.name, result_model(result), &known, err) &&
            ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));
 }

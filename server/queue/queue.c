@@ -1,149 +1,108 @@
 #include "server/queue/queue.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
-#include "runner/worker/pool.h"
-#include "server/nats/dispatcher.h"
 
 #include <stdatomic.h>
 
 #define PAUSE_SECONDS 3 /* before another try at the store */
 
 struct queue {
-    struct queue_settings settings;
+    struct task_context context;
     struct registry *registry;
-    struct pool *pool;             /* NULL with no workers here */
-    struct dispatcher *dispatcher; /* NULL without NATS */
+    struct pool *pool; /* NULL with no workers here */
     atomic_bool stopping;
-
-    pthread_mutex_t lock;
-    pthread_cond_t work_arrived;
-    atomic_uint_fast64_t arrivals;
 };
 
-static void wake_lanes(void *context)
-{
-    struct queue *queue = context;
-
-    pthread_mutex_lock(&queue->lock);
-    queue->arrivals++;
-    pthread_cond_broadcast(&queue->work_arrived);
-    pthread_mutex_unlock(&queue->lock);
-}
-
-static void pause_after_failure(struct queue *queue, struct lane *lane, const char *doing,
+static void pause_after_failure(struct queue *queue, struct slot *slot, const char *doing,
                                 const struct error *err)
 {
     if (!queue->stopping)
         log_message(LEVEL_ERROR, "queue_stalled", "cannot %s, and will try again: %s", doing,
                     err->message);
-    lane_pause(lane, PAUSE_SECONDS);
+    slot_pause(slot, PAUSE_SECONDS);
 }
 
-static void run_task(struct queue *queue, struct lane *lane, struct task *task)
+static void run_task(struct queue *queue, struct slot *slot, struct task *task)
 {
-    AUTO_JSON cJSON *result = cJSON_Duplicate(task->foregone, true);
-    double started = clock_seconds();
-    struct error failure;
+    struct job_attempt attempt = {ATTEMPT_DONE, task->foregone, .worker = slot_name(slot)};
+    bool settled = false;
     struct error err;
 
-    activity_begin(queue->settings.activity, task->submission_id);
-    lane_hold(lane, task->name, 0);
-    enum attempt attempt = result ? ATTEMPT_DONE : lane_run(lane, &task->job, &result, &failure);
-    struct credit credit = {lane_name(lane), clock_seconds() - started};
+    task->foregone = NULL;
+    slot_hold(slot, task->name, 0);
+    if (!attempt.result)
+        attempt = slot_run(slot, &task->job);
 
     /* If the server is stopping, the task stays as it is, and the next start takes it up. */
-    while (!queue->stopping) {
-        if (attempt == ATTEMPT_DONE   ? task_finish(task, result, credit, &err)
-            : attempt == ATTEMPT_DIED ? task_put_back(task, &failure, &err)
-                                      : task_release(task, &err))
-            break;
-        pause_after_failure(queue, lane, "store a result", &err);
-    }
+    while (!queue->stopping && !(settled = task_settle(task, &attempt, &err)))
+        pause_after_failure(queue, slot, "store a result", &err);
+    if (!settled)
+        task_free(task);
 
-    activity_end(queue->settings.activity, task->submission_id);
-    lane_hold(lane, "", 0);
-
-    /* A check that has passed brings chores for every device. */
-    if (attempt != ATTEMPT_DONE || task->job.wants_check)
-        queue_announce(queue);
-    task_free(task);
+    slot_hold(slot, "", 0);
+    result_free(attempt.result);
 }
 
-static void wait_for_work(struct queue *queue, uint64_t arrivals)
-{
-    pthread_mutex_lock(&queue->lock);
-    while (!queue->stopping && queue->arrivals == arrivals)
-        pthread_cond_wait(&queue->work_arrived, &queue->lock);
-    pthread_mutex_unlock(&queue->lock);
-}
-
-static void feed(void *context, struct lane *lane)
+static bool feed(void *context, struct slot *slot)
 {
     struct queue *queue = context;
-    uint64_t arrivals = queue->arrivals;
+    uint64_t announcements = activity_count_announcements(queue->context.activity);
     struct task *task;
     struct error err;
 
-    if (!registry_next_task(queue->registry, queue->settings.schedule, lane_device(lane), &task,
-                            &err))
-        pause_after_failure(queue, lane, "read the queue", &err);
+    if (queue->stopping)
+        return false;
+
+    if (!schedule_next(&queue->context, queue->registry, slot_device(slot), &task, &err))
+        pause_after_failure(queue, slot, "read the queue", &err);
     else if (task)
-        run_task(queue, lane, task);
+        run_task(queue, slot, task);
     else
-        wait_for_work(queue, arrivals);
+        activity_await_work(queue->context.activity, announcements);
+    return true;
 }
 
-static void hear(void *context, const struct worker_status *report)
+static void hear(void *context, const struct worker_status *status)
 {
     const struct queue *queue = context;
 
-    registry_hear(queue->registry, report, false);
+    registry_hear(queue->registry, status, false);
 }
 
-static bool find_devices(struct queue *queue, struct error *err)
+static bool find_devices(struct queue *queue, const struct local_workers *workers,
+                         struct error *err)
 {
-    const struct fleet_settings *fleet = &queue->settings.fleet;
     struct pool_settings settings = {
-        fleet->device, fleet->worker_count, fleet->timeout, "local", feed, hear, queue};
+        .use = POOL_SERVICE,
+        .device = workers->device,
+        .worker_count = workers->count,
+        .timeout = workers->timeout,
+        .name = "local",
+        .feed = feed,
+        .hear = hear,
+        .context = queue,
+    };
 
-    if (fleet->worker_count == NO_WORKERS) {
-        registry_wish_usual(queue->registry, fleet->usual);
+    if (workers->count == NO_WORKERS) {
+        registry_wish_usual(queue->registry, workers->usual);
         return true;
     }
     if (!pool_create(&settings, &queue->pool, err))
         return false;
 
     registry_fix_usual(queue->registry, pool_device(queue->pool));
-    pool_repeat_reports(queue->pool);
+    pool_repeat_statuses(queue->pool);
     return true;
 }
 
-static bool start_dispatcher(struct queue *queue, struct error *err)
-{
-    const struct queue_settings *own = &queue->settings;
-    struct dispatcher_settings settings = {
-        own->fleet.broker, own->fleet.timeout, own->schedule, queue->registry,
-        own->activity,     wake_lanes,         queue};
-
-    return registry_recall(queue->registry, err) &&
-           dispatcher_start(&settings, &queue->dispatcher, err);
-}
-
-bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err)
+bool queue_create(struct store *store, struct problem_set *problems, struct activity *activity,
+                  const struct local_workers *workers, struct queue **out, struct error *err)
 {
     struct queue *queue = xcalloc(1, sizeof *queue);
 
-    queue->settings = *settings;
-    queue->registry = registry_create(settings->store, settings->activity);
-    pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->work_arrived, NULL);
-
-    /* The lanes come last, so that they do not take what other machines still have in hand. */
-    if (!find_devices(queue, err) ||
-        (settings->fleet.broker.url && !start_dispatcher(queue, err)) ||
-        (queue->pool && !pool_start(queue->pool, err))) {
-        queue_stop(queue);
+    queue->context = (struct task_context){store, problems, preparations_create(), activity};
+    queue->registry = registry_create(store, activity);
+    if (!claims_return_all(store, err) || !find_devices(queue, workers, err)) {
         queue_free(queue);
         return false;
     }
@@ -151,28 +110,28 @@ bool queue_start(const struct queue_settings *settings, struct queue **out, stru
     return true;
 }
 
+bool queue_start(struct queue *queue, struct error *err)
+{
+    return !queue->pool || pool_start(queue->pool, err);
+}
+
 void queue_stop(struct queue *queue)
 {
-    if (queue->pool)
-        pool_drain(queue->pool);
-    queue->stopping = true;
-    wake_lanes(queue);
+    if (!queue->pool)
+        return;
 
-    if (queue->pool)
-        pool_stop(queue->pool);
-    if (queue->dispatcher)
-        dispatcher_stop(queue->dispatcher);
+    pool_drain(queue->pool);
+    queue->stopping = true;
+    queue_announce(queue);
+    pool_stop(queue->pool);
 }
 
 void queue_free(struct queue *queue)
 {
     if (queue->pool)
         pool_free(queue->pool);
-    if (queue->dispatcher)
-        dispatcher_free(queue->dispatcher);
     registry_free(queue->registry);
-    pthread_cond_destroy(&queue->work_arrived);
-    pthread_mutex_destroy(&queue->lock);
+    preparations_free(queue->context.preparations);
     free(queue);
 }
 
@@ -187,7 +146,7 @@ cJSON *queue_devices(struct queue *queue)
     const struct device *device;
 
     for (size_t i = 0; (device = registry_device_at(queue->registry, i)); i++) {
-        struct headcount count = registry_count(queue->registry, device);
+        struct worker_count count = registry_count(queue->registry, device);
         cJSON *entry = json_append_object(devices);
 
         json_add_string(entry, "kind", device_kind_name(device->kind));
@@ -211,19 +170,22 @@ bool queue_stays_usual(struct queue *queue, const struct device *device)
 
 bool queue_has_worker(struct queue *queue, const struct device *device)
 {
-    struct headcount count = registry_count(queue->registry, device);
+    struct worker_count count = registry_count(queue->registry, device);
 
     return count.local + count.remote > 0;
 }
 
 void queue_announce(struct queue *queue)
 {
-    wake_lanes(queue);
-    if (queue->dispatcher)
-        dispatcher_announce(queue->dispatcher);
+    activity_announce_work(queue->context.activity);
 }
 
 struct registry *queue_registry(const struct queue *queue)
 {
     return queue->registry;
+}
+
+const struct task_context *queue_task_context(const struct queue *queue)
+{
+    return &queue->context;
 }

@@ -1,23 +1,24 @@
-/* Runs the schedule's tasks: on this machine's workers (fleet/pool.h), and through NATS on others'
- * (fleet/dispatcher.h). */
+/* Runs the schedule's tasks on this machine's workers. nats/dispatcher.h does the same for those of
+ * other machines. */
 #pragma once
 
-#include "runner/core/device.h"
-#include "runner/job/job.h"
-#include "server/nats/settings.h"
-#include "server/queue/activity.h"
-#include "server/queue/registry.h"
+#include "server/queue/schedule.h"
+
+#define NO_WORKERS (-1)
 
 struct queue;
 
-struct queue_settings {
-    struct store *store;
-    struct schedule *schedule;
-    struct activity *activity;
-    struct fleet_settings fleet;
+struct local_workers {
+    enum device_choice device;
+    int count;         /* for each device; 0 for as many as suit the machine; or NO_WORKERS */
+    const char *usual; /* with NO_WORKERS, the wish for registry_wish_usual */
+    int timeout;       /* the seconds after which a silent worker loses its job */
 };
 
-bool queue_start(const struct queue_settings *settings, struct queue **out, struct error *err);
+/* Finds the devices, and queues again the tasks that were running when the last server ended. */
+bool queue_create(struct store *store, struct problem_set *problems, struct activity *activity,
+                  const struct local_workers *workers, struct queue **out, struct error *err);
+bool queue_start(struct queue *queue, struct error *err);
 
 /* Ends this machine's workers. Unfinished jobs stay on disk for the next start. */
 void queue_stop(struct queue *queue);
@@ -46,3 +47,4 @@ bool queue_has_worker(struct queue *queue, const struct device *device);
 void queue_announce(struct queue *queue);
 
 struct registry *queue_registry(const struct queue *queue);
+const struct task_context *queue_task_context(const struct queue *queue);

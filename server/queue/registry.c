@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/queue/task.h"
 #include "server/store/devices.h"
 
 #include <stdatomic.h>
@@ -10,7 +11,7 @@
 
 /* Bounds on what the broker can make the server remember. */
 #define TYPE_LIMIT 64
-#define MEMBER_LIMIT 4096
+#define WORKER_RECORD_LIMIT 4096
 
 #define NOTE_SECONDS 3600
 
@@ -19,8 +20,8 @@ struct type {
     double next_note; /* when the store should next hear that it is in use */
 };
 
-struct member {
-    struct worker_status report;
+struct worker_record {
+    struct worker_status status;
     bool is_remote;
     double heard;
 };
@@ -35,8 +36,8 @@ struct registry {
     pthread_mutex_t lock;
     struct type types[TYPE_LIMIT];
     atomic_size_t type_count; /* those below it can be read without the lock */
-    struct member *members;
-    size_t member_count;
+    struct worker_record *records;
+    size_t record_count;
 };
 
 static const struct device stand_in = {.kind = DEVICE_GPU, .name = "GPU"};
@@ -55,7 +56,7 @@ struct registry *registry_create(struct store *store, struct activity *activity)
 void registry_free(struct registry *registry)
 {
     pthread_mutex_destroy(&registry->lock);
-    free(registry->members);
+    free(registry->records);
     free(registry);
 }
 
@@ -153,33 +154,19 @@ bool registry_find_device(struct registry *registry, const char *name, const str
                       names.length ? text_string(&names) : "had no worker yet");
 }
 
-bool registry_next_task(struct registry *registry, struct schedule *schedule,
-                        const struct device *device, struct task **out, struct error *err)
+static bool takes_jobs(const struct worker_status *status)
 {
-    AUTO_JSON cJSON *names = cJSON_CreateArray();
-
-    for (size_t i = 0; i < registry->type_count; i++)
-        cJSON_AddItemToArray(names, cJSON_CreateString(registry->types[i].device.name));
-
-    AUTO_FREE char *offered = json_print(names);
-    struct taker taker = {device, string_equal(device->name, registry_usual(registry)->name),
-                          offered};
-    return schedule_next(schedule, &taker, out, err);
+    return status->state <= WORKER_BUSY;
 }
 
-static bool takes_jobs(const struct worker_status *report)
-{
-    return report->state <= WORKER_BUSY;
-}
-
-static void log_worker(enum log_level level, const char *event, const struct worker_status *report)
+static void log_worker(enum log_level level, const char *event, const struct worker_status *status)
 {
     cJSON *fields = cJSON_CreateObject();
 
-    json_add_string(fields, "worker", report->name);
-    json_add_string(fields, "device", report->device);
-    if (report->state == WORKER_FAULTY)
-        json_add_string(fields, "trouble", report->trouble);
+    json_add_string(fields, "worker", status->name);
+    json_add_string(fields, "device", status->device);
+    if (status->state == WORKER_FAULTY)
+        json_add_string(fields, "trouble", status->trouble);
     log_event(level, event, fields);
 }
 
@@ -219,55 +206,56 @@ static void pass_on_progress(struct registry *registry, const struct worker_stat
 }
 
 /* With the lock held. */
-static struct member *find_member(struct registry *registry, const char *name, bool is_remote)
+static struct worker_record *find_record(struct registry *registry, const char *name,
+                                         bool is_remote)
 {
-    for (size_t i = 0; i < registry->member_count; i++) {
-        struct member *member = &registry->members[i];
+    for (size_t i = 0; i < registry->record_count; i++) {
+        struct worker_record *record = &registry->records[i];
 
-        if (member->is_remote == is_remote && string_equal(member->report.name, name))
-            return member;
+        if (record->is_remote == is_remote && string_equal(record->status.name, name))
+            return record;
     }
     return NULL;
 }
 
 /* With the lock held. */
-static bool update_member(struct registry *registry, const struct worker_status *report,
+static bool update_record(struct registry *registry, const struct worker_status *status,
                           bool is_remote)
 {
-    struct member *member = find_member(registry, report->name, is_remote);
-    bool is_new = !member;
+    struct worker_record *record = find_record(registry, status->name, is_remote);
+    bool is_new = !record;
 
-    if (is_new && (report->state == WORKER_GONE || registry->member_count == MEMBER_LIMIT))
+    if (is_new && (status->state == WORKER_GONE || registry->record_count == WORKER_RECORD_LIMIT))
         return false;
     if (is_new) {
-        registry->members = xrealloc(registry->members, registry->member_count + 1, sizeof *member);
-        member = &registry->members[registry->member_count++];
-        member->report = (struct worker_status){.state = WORKER_GONE};
+        registry->records = xrealloc(registry->records, registry->record_count + 1, sizeof *record);
+        record = &registry->records[registry->record_count++];
+        record->status = (struct worker_status){.state = WORKER_GONE};
     }
 
-    struct worker_status before = member->report;
-    *member = (struct member){*report, is_remote, clock_seconds()};
-    if (report->state == WORKER_GONE)
-        *member = registry->members[--registry->member_count];
+    struct worker_status before = record->status;
+    *record = (struct worker_record){*status, is_remote, clock_seconds()};
+    if (status->state == WORKER_GONE)
+        *record = registry->records[--registry->record_count];
 
-    registry_log_change(is_new ? NULL : &before, report);
-    pass_on_progress(registry, &before, report);
-    if (takes_jobs(&before) != takes_jobs(report))
+    registry_log_change(is_new ? NULL : &before, status);
+    pass_on_progress(registry, &before, status);
+    if (takes_jobs(&before) != takes_jobs(status))
         stir_watchers(registry);
-    return before.state != report->state || !string_equal(before.ticket, report->ticket);
+    return before.state != status->state || !string_equal(before.ticket, status->ticket);
 }
 
-bool registry_hear(struct registry *registry, const struct worker_status *report, bool is_remote)
+bool registry_hear(struct registry *registry, const struct worker_status *status, bool is_remote)
 {
     struct error tried_again_later;
 
     pthread_mutex_lock(&registry->lock);
-    struct type *type = offer(registry, report->device);
+    struct type *type = offer(registry, status->device);
     bool should_note = type && is_remote && clock_seconds() >= type->next_note;
 
     if (should_note)
         type->next_note = clock_seconds() + NOTE_SECONDS;
-    bool has_changed = update_member(registry, report, is_remote);
+    bool has_changed = update_record(registry, status, is_remote);
     pthread_mutex_unlock(&registry->lock);
 
     if (should_note)
@@ -279,33 +267,33 @@ bool registry_hear(struct registry *registry, const struct worker_status *report
 void registry_expire(struct registry *registry, double seconds)
 {
     pthread_mutex_lock(&registry->lock);
-    for (size_t i = registry->member_count; i-- > 0;) {
-        struct member member = registry->members[i];
+    for (size_t i = registry->record_count; i-- > 0;) {
+        struct worker_record record = registry->records[i];
 
-        if (!member.is_remote || clock_seconds() - member.heard < seconds)
+        if (!record.is_remote || clock_seconds() - record.heard < seconds)
             continue;
 
-        registry->members[i] = registry->members[--registry->member_count];
-        log_worker(LEVEL_WARNING, "worker_lost", &member.report);
-        pass_on_progress(registry, &member.report, &(struct worker_status){0});
+        registry->records[i] = registry->records[--registry->record_count];
+        log_worker(LEVEL_WARNING, "worker_lost", &record.status);
+        pass_on_progress(registry, &record.status, &(struct worker_status){0});
         stir_watchers(registry);
     }
     pthread_mutex_unlock(&registry->lock);
 }
 
-struct headcount registry_count(struct registry *registry, const struct device *device)
+struct worker_count registry_count(struct registry *registry, const struct device *device)
 {
-    struct headcount count = {0};
+    struct worker_count count = {0};
 
     pthread_mutex_lock(&registry->lock);
-    for (size_t i = 0; i < registry->member_count; i++) {
-        const struct member *member = &registry->members[i];
+    for (size_t i = 0; i < registry->record_count; i++) {
+        const struct worker_record *record = &registry->records[i];
 
-        if (!takes_jobs(&member->report) || !string_equal(member->report.device, device->name))
+        if (!takes_jobs(&record->status) || !string_equal(record->status.device, device->name))
             continue;
-        count.local += !member->is_remote;
-        count.remote += member->is_remote;
-        count.remote_idle += member->is_remote && member->report.state == WORKER_IDLE;
+        count.local += !record->is_remote;
+        count.remote += record->is_remote;
+        count.remote_idle += record->is_remote && record->status.state == WORKER_IDLE;
     }
     pthread_mutex_unlock(&registry->lock);
     return count;
@@ -316,8 +304,8 @@ bool registry_is_held(struct registry *registry, const char *ticket)
     bool held = false;
 
     pthread_mutex_lock(&registry->lock);
-    for (size_t i = 0; i < registry->member_count && !held; i++)
-        held = string_equal(registry->members[i].report.ticket, ticket);
+    for (size_t i = 0; i < registry->record_count && !held; i++)
+        held = string_equal(registry->records[i].status.ticket, ticket);
     pthread_mutex_unlock(&registry->lock);
     return held;
 }
@@ -325,11 +313,11 @@ bool registry_is_held(struct registry *registry, const char *ticket)
 struct worker_status *registry_workers(struct registry *registry, size_t *count)
 {
     pthread_mutex_lock(&registry->lock);
-    struct worker_status *workers = xcalloc(registry->member_count + 1, sizeof *workers);
+    struct worker_status *workers = xcalloc(registry->record_count + 1, sizeof *workers);
 
-    *count = registry->member_count;
+    *count = registry->record_count;
     for (size_t i = 0; i < *count; i++)
-        workers[i] = registry->members[i].report;
+        workers[i] = registry->records[i].status;
     pthread_mutex_unlock(&registry->lock);
     return workers;
 }

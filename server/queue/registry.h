@@ -5,7 +5,7 @@
 
 #include "runner/worker/status.h"
 #include "server/queue/activity.h"
-#include "server/queue/schedule.h"
+#include "server/store/store.h"
 
 struct registry;
 
@@ -35,25 +35,21 @@ const struct device *registry_device_at(struct registry *registry, size_t index)
 bool registry_find_device(struct registry *registry, const char *name, const struct device **out,
                           struct error *err);
 
-/* schedule_next for a worker with that device. */
-bool registry_next_task(struct registry *registry, struct schedule *schedule,
-                        const struct device *device, struct task **out, struct error *err);
-
-/* Takes in a report, logs what is new in it, and passes its progress on. True if the worker is
+/* Takes in a status, logs what is new in it, and passes its progress on. True if the worker is
  * new, or has another state or task. */
-bool registry_hear(struct registry *registry, const struct worker_status *report, bool is_remote);
+bool registry_hear(struct registry *registry, const struct worker_status *status, bool is_remote);
 
 /* Drops the remote workers that have not been heard for that long. */
 void registry_expire(struct registry *registry, double seconds);
 
 /* The workers of a type that take jobs, or soon will. */
-struct headcount {
+struct worker_count {
     int local;
     int remote;
     int remote_idle;
 };
 
-struct headcount registry_count(struct registry *registry, const struct device *device);
+struct worker_count registry_count(struct registry *registry, const struct device *device);
 
 /* Whether a remote worker has that task in hand. */
 bool registry_is_held(struct registry *registry, const char *ticket);

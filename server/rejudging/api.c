@@ -1,24 +1,47 @@
 #include "base/memory.h"
 #include "server/rejudging/handlers.h"
+#include "server/rejudging/json.h"
 #include "server/rejudging/resources.h"
 #include "server/solving/resources.h"
-#include "server/store/models.h"
-#include "server/store/rejudges.h"
 
 #include <inttypes.h>
 
 static bool respond_rejudge(struct request *request, int64_t id, struct error *err)
 {
-    AUTO_JSON cJSON *rejudge = NULL;
+    AUTO_REJUDGE_REPORT struct rejudge_report report = {0};
 
-    return resource_rejudge(request, id, &rejudge, err) && respond_json(request, rejudge);
+    if (!resource_rejudge(request, id, &report, err))
+        return false;
+
+    AUTO_JSON cJSON *json = rejudge_to_json(report.rejudge);
+    cJSON *changes = cJSON_AddArrayToObject(json, "changes");
+    for (size_t i = 0; i < report.change_count; i++)
+        cJSON_AddItemToArray(changes, change_to_json(&report.changes[i], change_side_to_json));
+    json_add_nonzero(json, "next", report.next);
+    return respond_json(request, json);
+}
+
+/* A body with any other member, or with more than one, wishes for nothing. */
+static struct rejudge_wish read_wish(const cJSON *body)
+{
+    if (cJSON_GetArraySize(body) != 1)
+        return (struct rejudge_wish){0};
+
+    return (struct rejudge_wish){
+        .problem = json_string(body, "problem", NULL),
+        .user = json_string(body, "user", NULL),
+        .model = json_string(body, "model", NULL),
+        .has_assignment = cJSON_IsNumber(json_member(body, "assignment")),
+        .assignment = json_number(body, "assignment", 0),
+    };
 }
 
 bool api_rejudges(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *rejudges = NULL;
 
-    return resource_rejudges(request, &rejudges, err) && respond_json(request, rejudges);
+    return resource_rejudges(request, rejudge_to_json, &rejudges, err) &&
+           respond_json(request, rejudges);
 }
 
 bool api_rejudge_start(struct request *request, struct error *err)
@@ -26,8 +49,11 @@ bool api_rejudge_start(struct request *request, struct error *err)
     AUTO_JSON cJSON *body = NULL;
     int64_t id;
 
-    if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
-        !resource_rejudge_start(request, body, &id, err))
+    if (!json_parse(text_string(&request->body), request->body.length, &body, err))
+        return false;
+
+    struct rejudge_wish wish = read_wish(body);
+    if (!resource_rejudge_start(request, &wish, &id, err))
         return false;
 
     request->response.status = MHD_HTTP_ACCEPTED;
@@ -60,10 +86,11 @@ bool api_rejudge_discard(struct request *request, struct error *err)
 
 bool api_outdated(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *outdated = NULL;
+    AUTO_FREE struct outdated_count *outdated = NULL;
+    size_t count;
 
-    return outdated_read(request->site->store, request->library, &outdated, err) &&
-           respond_json(request, outdated);
+    return outdated_read(request->site->store, request->library, &outdated, &count, err) &&
+           respond_json_taken(request, outdated_to_json(outdated, count));
 }
 
 bool api_earlier_results(struct request *request, struct error *err)

@@ -1,1 +1,1 @@
-server_sources += files('api.c', 'pages.c', 'resources.c', 'rights.c', 'routes.c')
+server_sources += files('api.c', 'json.c', 'pages.c', 'resources.c', 'rights.c', 'routes.c')

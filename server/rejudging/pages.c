@@ -4,50 +4,75 @@
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/rejudging/handlers.h"
+#include "server/rejudging/json.h"
 #include "server/rejudging/resources.h"
 #include "server/rejudging/rights.h"
-#include "server/store/models.h"
 
 #include <inttypes.h>
 
-/* Adds a member that is named for its status, and "when". */
-static void describe_rejudge(cJSON *rejudge)
+/* With a member that is named for its status, and "when". */
+static cJSON *describe_rejudge(const struct rejudge *rejudge)
 {
-    cJSON_AddTrueToObject(rejudge, json_string(rejudge, "status", ""));
-    display_add(rejudge, "when", display_time(json_string(rejudge, "created_at", "")));
+    cJSON *view = rejudge_to_json(rejudge);
+
+    cJSON_AddTrueToObject(view, rejudge_status_name(rejudge->status));
+    display_add(view, "when", display_time(rejudge->created_at));
+    return view;
+}
+
+static void add_problems(cJSON *view, const struct request *request)
+{
+    const char *asked = request_query(request, "problem");
+    const char *chosen = asked ? asked : form_string(&request->form, "problem");
+    cJSON *choices = cJSON_AddArrayToObject(view, "problems");
+
+    for (size_t i = 0; i < library_count(request->library); i++) {
+        const char *id = problem_id(library_at(request->library, i));
+        cJSON *choice = json_append_object(choices);
+
+        json_add_string(choice, "id", id);
+        cJSON_AddBoolToObject(choice, "chosen", string_equal(id, chosen));
+    }
+}
+
+static bool add_assignments(cJSON *view, struct request *request, struct error *err)
+{
+    cJSON *choices = cJSON_AddArrayToObject(view, "assignments");
+    AUTO_FREE struct managed_assignment *assignments = NULL;
+    int64_t chosen = 0;
+    size_t count;
+
+    if (!request_query_integer(request, "assignment", 1, INT64_MAX, &chosen, err) ||
+        !rights_read_assignments(request, 0, &assignments, &count, err))
+        return false;
+
+    for (size_t i = 0; i < count; i++) {
+        cJSON *choice = json_append_object(choices);
+
+        json_add_number(choice, "id", (double)assignments[i].id);
+        json_add_string(choice, "title", assignments[i].title);
+        json_add_string(choice, "course", assignments[i].course);
+        cJSON_AddBoolToObject(choice, "chosen", assignments[i].id == chosen);
+    }
+    return true;
 }
 
 bool page_rejudges_with_error(struct request *request, const char *message, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Rejudge", message);
-    AUTO_JSON cJSON *assignments = NULL;
-    AUTO_JSON cJSON *rejudges = NULL;
-    AUTO_JSON cJSON *outdated = NULL;
-    const char *asked = request_query(request, "problem");
-    const char *chosen = asked ? asked : form_string(&request->form, "problem");
-    int64_t assignment = 0;
-    cJSON *item;
+    AUTO_FREE struct outdated_count *outdated = NULL;
+    cJSON *rejudges;
+    size_t count;
 
     /* Whoever is refused for their role comes here too. */
-    if (request->user.role < ROLE_INSTRUCTOR ||
-        !request_query_integer(request, "assignment", 1, INT64_MAX, &assignment, err) ||
-        !resource_rejudges(request, &rejudges, err) ||
-        !outdated_read(request->site->store, request->library, &outdated, err) ||
-        !rights_read_assignments(request, 0, &assignments, err))
+    if (request->user.role < ROLE_INSTRUCTOR || !add_assignments(view, request, err) ||
+        !outdated_read(request->site->store, request->library, &outdated, &count, err) ||
+        !resource_rejudges(request, describe_rejudge, &rejudges, err))
         return false;
 
-    cJSON *problems = display_problems(request->library);
-    cJSON_ArrayForEach (item, problems)
-        cJSON_AddBoolToObject(item, "chosen", json_string_is(item, "id", chosen));
-    cJSON_ArrayForEach (item, assignments)
-        cJSON_AddBoolToObject(item, "chosen", row_integer(item, "id") == assignment);
-    cJSON_ArrayForEach (item, rejudges)
-        describe_rejudge(item);
-
-    cJSON_AddItemToObject(view, "problems", problems);
-    cJSON_AddItemReferenceToObject(view, "assignments", assignments);
-    cJSON_AddItemReferenceToObject(view, "rejudges", rejudges);
-    cJSON_AddItemReferenceToObject(view, "outdated", outdated);
+    add_problems(view, request);
+    json_add(view, "rejudges", rejudges);
+    json_add(view, "outdated", outdated_to_json(outdated, count));
     json_add_string(view, "typed_user", form_string(&request->form, "user"));
     return page_respond(request, "managing/rejudges", view, err);
 }
@@ -60,56 +85,62 @@ bool page_rejudges(struct request *request, struct error *err)
 bool page_rejudge_start(struct request *request, struct error *err)
 {
     const struct form *form = &request->form;
-    AUTO_JSON cJSON *wanted = cJSON_CreateObject();
-    int64_t assignment;
+    AUTO_FREE char *user = form_trimmed(form, "user");
+    int64_t assignment = 0;
     int64_t id;
 
-    if (form_field(form, "problem"))
-        json_add_string(wanted, "problem", form_string(form, "problem"));
-    if (form_field(form, "user"))
-        display_add(wanted, "user", form_trimmed(form, "user"));
-    if (form_field(form, "model"))
-        json_add_string(wanted, "model", form_string(form, "model"));
-    if (string_to_integer(form_string(form, "assignment"), 0, INT32_MAX, &assignment))
-        json_add_number(wanted, "assignment", (double)assignment);
+    struct rejudge_wish wish = {
+        .problem = form_field(form, "problem") ? form_string(form, "problem") : NULL,
+        .user = form_field(form, "user") ? user : NULL,
+        .model = form_field(form, "model") ? form_string(form, "model") : NULL,
+        .has_assignment =
+            string_to_integer(form_string(form, "assignment"), 0, INT32_MAX, &assignment),
+    };
+    wish.assignment = (double)assignment;
 
-    return resource_rejudge_start(request, wanted, &id, err) &&
+    return resource_rejudge_start(request, &wish, &id, err) &&
            respond_redirect_to_id(request, "/manage/rejudges/", id, "");
 }
 
-static void describe_side(cJSON *side)
+static cJSON *describe_side(const struct change_side *side)
 {
-    const cJSON *score = json_member(side, "score");
+    cJSON *view = change_side_to_json(side);
 
-    json_add_string(side, "title", verdict_title(json_string(side, "verdict", "")));
-    display_add(side, "figure", cJSON_IsObject(score) ? display_score_json(score) : NULL);
+    json_add_string(view, "title", verdict_title(side->verdict));
+    display_add(view, "figure", side->has_score ? display_score(side->score) : NULL);
+    return view;
+}
+
+static cJSON *describe_change(const struct rejudge_change *change)
+{
+    const char *before = change->before.model;
+    const char *after = change->after.model;
+    cJSON *view = change_to_json(change, describe_side);
+
+    cJSON_AddBoolToObject(view, "changes_model", before && after && !string_equal(before, after));
+    cJSON_AddBoolToObject(view, "kept", change->kind == CHANGE_FAILED);
+    cJSON_AddBoolToObject(view, "only_score", change->kind == CHANGE_SCORE);
+    return view;
 }
 
 bool page_rejudge_with_error(struct request *request, const char *message, struct error *err)
 {
-    cJSON *rejudge;
-    cJSON *change;
+    AUTO_REJUDGE_REPORT struct rejudge_report report = {0};
     int64_t id;
 
     if (request->user.role < ROLE_INSTRUCTOR || !resource_rejudge_id(request, &id, err) ||
-        !resource_rejudge(request, id, &rejudge, err))
+        !resource_rejudge(request, id, &report, err))
         return false;
 
     AUTO_FREE char *title = xformat("Rejudge %" PRId64, id);
     AUTO_JSON cJSON *view = page_view(request, title, message);
+    cJSON *changes = cJSON_AddArrayToObject(view, "changes");
 
-    describe_rejudge(rejudge);
-    cJSON_ArrayForEach (change, json_member(rejudge, "changes")) {
-        const char *kind = json_string(change, "change", "");
-
-        describe_side(cJSON_GetObjectItemCaseSensitive(change, "before"));
-        describe_side(cJSON_GetObjectItemCaseSensitive(change, "after"));
-        cJSON_AddBoolToObject(change, "changes_model", display_changes_model(change));
-        cJSON_AddBoolToObject(change, "kept", string_equal(kind, "failed"));
-        cJSON_AddBoolToObject(change, "only_score", string_equal(kind, "score"));
-    }
-    cJSON_AddItemToObject(view, "rejudge", rejudge);
-    cJSON_AddBoolToObject(view, "waiting", json_member(rejudge, "running") && !message);
+    for (size_t i = 0; i < report.change_count; i++)
+        cJSON_AddItemToArray(changes, describe_change(&report.changes[i]));
+    json_add(view, "rejudge", describe_rejudge(report.rejudge));
+    json_add_nonzero(view, "next", report.next);
+    cJSON_AddBoolToObject(view, "waiting", report.rejudge->status == REJUDGE_RUNNING && !message);
     return page_respond(request, "managing/rejudge", view, err);
 }
 

@@ -46,19 +46,18 @@ static bool start_for_assignment(struct request *request, double number, int64_t
                                  struct error *err)
 {
     AUTO_FREE char *spelt = xformat("%.15g", number);
-    AUTO_JSON cJSON *found = NULL;
+    AUTO_FREE struct managed_assignment *found = NULL;
     struct new_rejudge rejudge = {0};
 
     if (string_to_integer(spelt, 1, INT64_MAX, &rejudge.assignment_id) &&
-        !rights_read_assignments(request, rejudge.assignment_id, &found, err))
+        !rights_read_assignments(request, rejudge.assignment_id, &found, NULL, err))
         return false;
-
-    rejudge.subject = json_string(cJSON_GetArrayItem(found, 0), "title", NULL);
-    if (!rejudge.subject)
+    if (!found)
         return fail_request(request, MHD_HTTP_NOT_FOUND, err,
                             "there is no assignment %s in a course that you teach", spelt);
-    return start(request, rejudge, id, err) &&
-           rights_share(request, *id, row_integer(cJSON_GetArrayItem(found, 0), "course_id"), err);
+
+    rejudge.subject = found->title;
+    return start(request, rejudge, id, err) && rights_share(request, *id, found->course_id, err);
 }
 
 static bool start_for_model(struct request *request, const char *model, int64_t *id,
@@ -75,83 +74,81 @@ static bool start_for_model(struct request *request, const char *model, int64_t 
                  err);
 }
 
-bool resource_rejudge_start(struct request *request, const cJSON *wanted, int64_t *id,
+bool resource_rejudge_start(struct request *request, const struct rejudge_wish *wish, int64_t *id,
                             struct error *err)
 {
-    const char *problem = json_string(wanted, "problem", NULL);
-    const char *user = json_string(wanted, "user", NULL);
-    const char *model = json_string(wanted, "model", NULL);
-    const cJSON *assignment = json_member(wanted, "assignment");
-
-    if (cJSON_GetArraySize(wanted) == 1) {
-        if (problem)
-            return start_for_problem(request, problem, id, err);
-        if (user)
-            return start_for_user(request, user, id, err);
-        if (model)
-            return start_for_model(request, model, id, err);
-        if (cJSON_IsNumber(assignment))
-            return start_for_assignment(request, assignment->valuedouble, id, err);
+    if (!!wish->problem + !!wish->user + !!wish->model + wish->has_assignment == 1) {
+        if (wish->problem)
+            return start_for_problem(request, wish->problem, id, err);
+        if (wish->user)
+            return start_for_user(request, wish->user, id, err);
+        if (wish->model)
+            return start_for_model(request, wish->model, id, err);
+        return start_for_assignment(request, wish->assignment, id, err);
     }
     return fail_input(err,
                       "name one thing to rejudge: a \"problem\" by its id, a \"user\" by name, "
                       "an \"assignment\" by its number or an earlier \"model\" by name");
 }
 
-bool resource_rejudges(struct request *request, cJSON **out, struct error *err)
+bool resource_rejudges(struct request *request, cJSON *(*write)(const struct rejudge *rejudge),
+                       cJSON **out, struct error *err)
 {
-    AUTO_JSON cJSON *rejudges = cJSON_CreateArray();
-    AUTO_JSON cJSON *rows = NULL;
-    const cJSON *row;
+    AUTO_JSON cJSON *list = cJSON_CreateArray();
+    AUTO_FREE struct rejudge_id *visible = NULL;
+    size_t count;
 
-    if (!rights_read_rejudges(request, 0, LISTED_REJUDGES, &rows, err))
+    if (!rights_read_rejudges(request, 0, LISTED_REJUDGES, &visible, &count, err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
-        AUTO_JSON cJSON *rejudge = NULL;
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE struct rejudge *rejudge = NULL;
 
-        if (!rejudge_read(request->site->store, row_integer(row, "id"), &rejudge, err))
+        if (!rejudge_read(request->site->store, visible[i].id, &rejudge, err))
             return false;
-        cJSON_AddItemToArray(rejudges, rejudge);
-        rejudge = NULL;
+        cJSON_AddItemToArray(list, write(rejudge));
     }
-    *out = rejudges;
-    rejudges = NULL;
+    *out = list;
+    list = NULL;
     return true;
 }
 
 bool resource_rejudge_id(struct request *request, int64_t *out, struct error *err)
 {
-    AUTO_JSON cJSON *found = NULL;
+    AUTO_FREE struct rejudge_id *found = NULL;
 
     if (string_to_integer(request->parameter, 1, INT64_MAX, out) &&
-        !rights_read_rejudges(request, *out, 1, &found, err))
+        !rights_read_rejudges(request, *out, 1, &found, NULL, err))
         return false;
-    return cJSON_GetArraySize(found) > 0 ||
+    return found ||
            fail_request(request, MHD_HTTP_NOT_FOUND, err,
                         "there is no rejudge \"%.40s\", or it is not yours", request->parameter);
 }
 
-bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct error *err)
+bool resource_rejudge(struct request *request, int64_t id, struct rejudge_report *report,
+                      struct error *err)
 {
     struct store *store = request->site->store;
-    AUTO_JSON cJSON *rejudge = NULL;
-    cJSON *changes;
     int64_t offset;
 
     /* The changes are read second, so that those of a rejudge that is ready are all there. */
-    if (!resource_offset(request, &offset, err) || !rejudge_read(store, id, &rejudge, err) ||
-        !rejudge_read_changes(store, id, offset, LISTED_CHANGES + 1, &changes, err))
+    if (!resource_offset(request, &offset, err) ||
+        !rejudge_read(store, id, &report->rejudge, err) ||
+        !rejudge_read_changes(store, id, offset, LISTED_CHANGES + 1, &report->changes,
+                              &report->change_count, err))
         return false;
 
-    AUTO_JSON cJSON *extra = cJSON_DetachItemFromArray(changes, LISTED_CHANGES);
-    cJSON_AddItemToObject(rejudge, "changes", changes);
-    cJSON_AddItemToObject(rejudge, "next",
-                          extra ? cJSON_CreateNumber((double)(offset + LISTED_CHANGES))
-                                : cJSON_CreateNull());
-    *out = rejudge;
-    rejudge = NULL;
+    if (report->change_count > LISTED_CHANGES) {
+        report->change_count = LISTED_CHANGES;
+        report->next = offset + LISTED_CHANGES;
+    }
     return true;
+}
+
+void rejudge_report_free(struct rejudge_report *report)
+{
+    free(report->rejudge);
+    free(report->changes);
 }
 
 /* The rights are judged only once every result is in: the last could come between them and the
@@ -159,18 +156,16 @@ bool resource_rejudge(struct request *request, int64_t id, cJSON **out, struct e
 static bool check_apply(struct request *request, int64_t id, const char *versions,
                         struct error *err)
 {
-    AUTO_JSON cJSON *rejudge = NULL;
+    AUTO_FREE struct rejudge *rejudge = NULL;
 
     if (!rejudge_read(request->site->store, id, &rejudge, err))
         return false;
 
-    const char *status = json_string(rejudge, "status", "");
-    if (string_equal(status, "running"))
+    if (rejudge->status == REJUDGE_RUNNING)
         return fail_request(request, MHD_HTTP_CONFLICT, err,
-                            "rejudge %" PRId64 " is still running, with %" PRId64 " to go", id,
-                            row_integer(rejudge, "total") -
-                                row_integer(json_member(rejudge, "counts"), "done"));
-    if (!string_equal(status, "ready"))
+                            "rejudge %" PRId64 " is still running, with %d to go", id,
+                            rejudge->total - rejudge->done);
+    if (rejudge->status != REJUDGE_READY)
         return true;
     if (!rights_check_apply(request, id, err))
         return false;

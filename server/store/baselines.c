@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "server/store/models.h"
-#include "server/store/submissions.h"
 
 #define NEW_BASELINE SQL_BASELINE_OF("r")
 
@@ -26,17 +25,16 @@ bool baselines_missing(struct store *store, const char *device, const char *vers
                        into_rows(missing_fields, out, count), err);
 }
 
-bool baseline_write(struct store *store, const struct problem *problem, const cJSON *result,
+bool baseline_write(struct store *store, const struct problem *problem, const struct result *result,
                     struct error *err)
 {
-    struct outcome outcome = outcome_of(result);
-
     return store_write(store,
                        "REPLACE INTO reference_scores"
                        " (problem, device, model, problem_version, score)"
                        " VALUES (?1, ?2, ?3, ?4, ?5)",
-                       VALUES(TEXT(problem_id(problem)), TEXT(outcome.device), TEXT(outcome.model),
-                              TEXT(problem_version(problem)), REAL(outcome.score)),
+                       VALUES(TEXT(problem_id(problem)), TEXT(result->device.name),
+                              TEXT(result_model(result)), TEXT(problem_version(problem)),
+                              REAL(result->score->value)),
                        NULL, err);
 }
 

@@ -3,6 +3,7 @@
  * again would move grades by its noise. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "runner/problem/problem.h"
 #include "server/store/store.h"
 
@@ -38,7 +39,7 @@ bool baselines_missing(struct store *store, const char *device, const char *vers
                        struct missing_baseline **out, size_t *count, struct error *err);
 
 /* Stores the reference's score, from a result that has one. */
-bool baseline_write(struct store *store, const struct problem *problem, const cJSON *result,
+bool baseline_write(struct store *store, const struct problem *problem, const struct result *result,
                     struct error *err);
 
 /* An ERROR_INPUT if the rejudge would move a submission that has a baseline to a model under which

@@ -2,6 +2,7 @@ server_sources += files(
   'accounts.c',
   'backup.c',
   'baselines.c',
+  'claims.c',
   'devices.c',
   'leaderboard.c',
   'migrate.c',

@@ -37,18 +37,18 @@ bool model_is_outdated(const char *model)
 static bool find_any(struct store *store, const char *sql, const char *value, bool *out,
                      struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    int64_t found;
 
-    if (!store_read_one(store, sql, VALUES(TEXT(value)), &row, err))
+    if (!store_query(store, sql, VALUES(TEXT(value)), into_integer(&found), err))
         return false;
 
-    *out = row != NULL;
+    *out = found != 0;
     return true;
 }
 
 bool outdated_at_problem(struct store *store, const char *problem, bool *out, struct error *err)
 {
-    return find_any(store, "SELECT problem" FROM_OUTDATED("?1") " LIMIT 1", problem, out, err);
+    return find_any(store, "SELECT 1" FROM_OUTDATED("?1") " LIMIT 1", problem, out, err);
 }
 
 bool outdated_in_library(struct store *store, const struct library *library, bool *out,
@@ -56,30 +56,20 @@ bool outdated_in_library(struct store *store, const struct library *library, boo
 {
     AUTO_FREE char *versions = library_versions(library);
 
-    return find_any(store, "SELECT problem" FROM_OFFERED " LIMIT 1", versions, out, err);
+    return find_any(store, "SELECT 1" FROM_OFFERED " LIMIT 1", versions, out, err);
 }
 
-bool outdated_read(struct store *store, const struct library *library, cJSON **out,
-                   struct error *err)
+bool outdated_read(struct store *store, const struct library *library, struct outdated_count **out,
+                   size_t *count, struct error *err)
 {
+    static const struct row_field fields[] = {FIELD(struct outdated_count, model),
+                                              FIELD(struct outdated_count, problem),
+                                              FIELD(struct outdated_count, submissions),
+                                              {0}};
     AUTO_FREE char *versions = library_versions(library);
-    cJSON *models;
-    cJSON *model;
 
-    if (!store_read(store,
-                    "SELECT model, sum(scores) AS submissions, json_group_array("
-                    "  json_object('problem', problem, 'submissions', scores)) AS problems"
-                    " FROM (SELECT model, problem, count(*) AS scores" FROM_OFFERED
-                    "  GROUP BY model, problem ORDER BY model, problem) GROUP BY model",
-                    VALUES(TEXT(versions)), &models, err))
-        return false;
-
-    cJSON_ArrayForEach (model, models) {
-        if (!row_expand(model, "problems", err)) {
-            cJSON_Delete(models);
-            return false;
-        }
-    }
-    *out = models;
-    return true;
+    return store_query(store,
+                       "SELECT model, problem, count(*) AS submissions" FROM_OFFERED
+                       " GROUP BY model, problem ORDER BY model, problem",
+                       VALUES(TEXT(versions)), into_rows(fields, out, count), err);
 }

@@ -24,7 +24,13 @@ bool outdated_at_problem(struct store *store, const char *problem, bool *out, st
 bool outdated_in_library(struct store *store, const struct library *library, bool *out,
                          struct error *err);
 
-/* [{"model", "submissions", "problems": [{"problem", "submissions"}]}]: how many outdated scores
- * the library's problems have. */
-bool outdated_read(struct store *store, const struct library *library, cJSON **out,
-                   struct error *err);
+/* How many outdated scores one problem has of one model. */
+struct outdated_count {
+    const char *model;
+    const char *problem;
+    int submissions;
+};
+
+/* For the library's problems, in order of model, as one block (see into_rows). */
+bool outdated_read(struct store *store, const struct library *library, struct outdated_count **out,
+                   size_t *count, struct error *err);

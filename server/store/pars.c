@@ -1,7 +1,5 @@
 #include "server/store/pars.h"
 
-#include "server/store/models.h"
-
 static const struct row_field score_fields[] = {
     FIELD(struct score, value),
     CHOICE_FIELD(struct score, unit, score_unit_names),
@@ -20,19 +18,16 @@ bool par_read(struct store *store, const struct problem *problem, const char *de
                        into_rows(score_fields, out, NULL), err);
 }
 
-bool par_write(struct store *store, const struct problem *problem, const cJSON *result,
+bool par_write(struct store *store, const struct problem *problem, const struct result *result,
                struct error *err)
 {
-    const char *device = json_string(json_member(result, "device"), "name", "");
-    const cJSON *score = json_member(result, "score");
-
-    return store_write(store,
-                       "REPLACE INTO pars"
-                       " (problem, device, problem_version, source, score, unit, model)"
-                       " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-                       VALUES(TEXT(problem_id(problem)), TEXT(device),
-                              TEXT(problem_version(problem)), TEXT(problem_par(problem)),
-                              REAL(json_number(score, "value", 0)),
-                              TEXT(json_string(score, "unit", "")), TEXT(model_of_result(result))),
-                       NULL, err);
+    return store_write(
+        store,
+        "REPLACE INTO pars"
+        " (problem, device, problem_version, source, score, unit, model)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        VALUES(TEXT(problem_id(problem)), TEXT(result->device.name), TEXT(problem_version(problem)),
+               TEXT(problem_par(problem)), REAL(result->score->value),
+               TEXT(score_unit_name(result->score->unit)), TEXT(result_model(result))),
+        NULL, err);
 }

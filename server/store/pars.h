@@ -11,5 +11,5 @@ bool par_read(struct store *store, const struct problem *problem, const char *de
               const char *model, struct score **out, struct error *err);
 
 /* `result` must have a score. */
-bool par_write(struct store *store, const struct problem *problem, const cJSON *result,
+bool par_write(struct store *store, const struct problem *problem, const struct result *result,
                struct error *err);

@@ -158,33 +158,31 @@ bool problem_set_refresh(struct problem_set *set, struct error *err)
 }
 
 /* The caller's to free; NULL if the check has passed. */
-static char *first_fault(const cJSON *result)
+static char *first_fault(const struct result *result)
 {
-    const cJSON *check = json_member(result, "check");
-    const char *verdict = json_string(result, "verdict", "");
-    const char *message = json_string(result, "message", "");
-    const cJSON *finding;
+    const struct problem_check *check = result->check;
 
-    if (json_is_true(check, "passed"))
+    if (check && check->passed)
         return NULL;
-    if (!string_equal(verdict, verdict_name(VERDICT_ACCEPTED)))
-        return xformat("The reference does not pass (%s). %s", verdict_title(verdict), message);
+    if (result->verdict != VERDICT_ACCEPTED)
+        return xformat("The reference does not pass (%s). %s",
+                       verdict_title(verdict_name(result->verdict)), result->message);
 
-    cJSON_ArrayForEach (finding, json_member(check, "findings")) {
-        if (json_string_is(finding, "severity", "error"))
-            return xstrdup(json_string(finding, "message", ""));
+    for (size_t i = 0; check && i < check->finding_count; i++) {
+        if (check->findings[i].severity == SEVERITY_ERROR)
+            return xstrdup(check->findings[i].message);
     }
-    return xstrdup(message);
+    return xstrdup(result->message);
 }
 
-bool problem_set_finish_check(struct problem_set *set, int64_t revision, const cJSON *result,
-                              struct error *err)
+bool problem_set_finish_check(struct problem_set *set, int64_t revision,
+                              const struct result *result, struct error *err)
 {
     AUTO_FREE char *fault = first_fault(result);
 
     if (fault)
         log_message(LEVEL_WARNING, "problem_refused", "the problem %s fails its check: %s",
-                    json_string(result, "problem", ""), fault);
+                    result->problem, fault);
 
     pthread_mutex_lock(&set->changing);
     bool finished =

@@ -24,8 +24,8 @@ bool problem_set_is_built_in(const struct problem_set *set, const char *id);
 bool problem_set_refresh(struct problem_set *set, struct error *err);
 
 /* Stores the result of a revision's check, and offers the revision if it has passed. */
-bool problem_set_finish_check(struct problem_set *set, int64_t revision, const cJSON *result,
-                              struct error *err);
+bool problem_set_finish_check(struct problem_set *set, int64_t revision,
+                              const struct result *result, struct error *err);
 
 /* As revision_read. One that is read as passed is in the snapshots already. */
 bool problem_set_read_revision(struct problem_set *set, int64_t id, struct revision **out,

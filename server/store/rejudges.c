@@ -29,22 +29,59 @@
     "  WHEN verdict = 'judge_error' THEN 'failed' WHEN verdict != old_verdict THEN 'verdict'"   \
     "  WHEN score IS NOT old_score OR changes_model THEN 'score' END AS change FROM marked)"
 
-#define READ_REJUDGES(choice)                                                             \
-    WITH_COMPARED                                                                         \
-    " SELECT j.id, kind, subject, (SELECT name FROM users WHERE id = j.user_id) AS user," \
-    " (SELECT coalesce(outcome, iif(count(*) < total, 'running', 'ready'))"               \
-    "  FROM regradings WHERE rejudge_id = j.id AND status = 'done') AS status,"           \
-    " created_at, closed_at, total,"                                                      \
-    " (SELECT json_object('done', count(*),"                                              \
-    "   'verdicts', count(*) FILTER (WHERE change = 'verdict'),"                          \
-    "   'scores', count(*) FILTER (WHERE change = 'score'),"                              \
-    "   'models', count(*) FILTER (WHERE changes_model),"                                 \
-    "   'failed', count(*) FILTER (WHERE change = 'failed'))"                             \
-    "  FROM compared WHERE rejudge_id = j.id) AS counts"                                  \
-    " FROM rejudges AS j " choice
-
 /* The regradings of rejudge ?1 that count. The judge's own failure says nothing of a submission. */
 #define COUNTING " r.rejudge_id = ?1 AND r.verdict != 'judge_error'"
+
+static const char *const status_names[] = {"running", "ready", "applied", "discarded", NULL};
+static const char *const change_names[] = {"verdict", "failed", "score", NULL};
+
+static const struct row_field rejudge_fields[] = {
+    FIELD(struct rejudge, id),
+    FIELD(struct rejudge, kind),
+    FIELD(struct rejudge, subject),
+    FIELD(struct rejudge, user),
+    CHOICE_FIELD(struct rejudge, status, status_names),
+    FIELD(struct rejudge, created_at),
+    FIELD(struct rejudge, closed_at),
+    FIELD(struct rejudge, total),
+    FIELD(struct rejudge, done),
+    FIELD(struct rejudge, verdicts),
+    FIELD(struct rejudge, scores),
+    FIELD(struct rejudge, models),
+    FIELD(struct rejudge, failed),
+    {0},
+};
+
+static const struct row_field change_fields[] = {
+    FIELD(struct rejudge_change, submission),
+    FIELD(struct rejudge_change, user),
+    FIELD(struct rejudge_change, problem),
+    CHOICE_FIELD(struct rejudge_change, kind, change_names),
+    FIELD(struct rejudge_change, before.verdict),
+    FIELD(struct rejudge_change, before.device),
+    FIELD(struct rejudge_change, before.model),
+    FIELD(struct rejudge_change, before.has_score),
+    FIELD(struct rejudge_change, before.score.value),
+    CHOICE_FIELD(struct rejudge_change, before.score.unit, score_unit_names),
+    FIELD(struct rejudge_change, after.verdict),
+    FIELD(struct rejudge_change, after.device),
+    FIELD(struct rejudge_change, after.model),
+    FIELD(struct rejudge_change, after.has_score),
+    FIELD(struct rejudge_change, after.score.value),
+    CHOICE_FIELD(struct rejudge_change, after.score.unit, score_unit_names),
+    FIELD(struct rejudge_change, message),
+    {0},
+};
+
+const char *rejudge_status_name(enum rejudge_status status)
+{
+    return status_names[status];
+}
+
+const char *change_kind_name(enum change_kind kind)
+{
+    return change_names[kind];
+}
 
 static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t id,
                               struct error *err)
@@ -125,44 +162,52 @@ static bool read_expanded(struct store *store, const char *sql, const struct val
     return true;
 }
 
-bool rejudge_read(struct store *store, int64_t id, cJSON **out, struct error *err)
+bool rejudge_read(struct store *store, int64_t id, struct rejudge **out, struct error *err)
 {
-    return store_read_one(store, READ_REJUDGES("WHERE j.id = ?1"), VALUES(INTEGER(id)), out, err) &&
-           row_expand(*out, "counts", err);
+    return store_query(
+        store,
+        WITH_COMPARED
+        " SELECT j.id, kind, subject, (SELECT name FROM users WHERE id = j.user_id) AS user,"
+        " coalesce(outcome, iif(done < total, 'running', 'ready')) AS status,"
+        " created_at, closed_at, total, counts.* FROM rejudges AS j, (SELECT count(*) AS done,"
+        "  count(*) FILTER (WHERE change = 'verdict') AS verdicts,"
+        "  count(*) FILTER (WHERE change = 'score') AS scores,"
+        "  count(*) FILTER (WHERE changes_model) AS models,"
+        "  count(*) FILTER (WHERE change = 'failed') AS failed"
+        "  FROM compared WHERE rejudge_id = ?1) AS counts WHERE j.id = ?1",
+        VALUES(INTEGER(id)), into_rows(rejudge_fields, out, NULL), err);
 }
 
 bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64_t limit,
-                          cJSON **out, struct error *err)
+                          struct rejudge_change **out, size_t *count, struct error *err)
 {
-    return read_expanded(
+    return store_query(
         store,
         WITH_COMPARED
-        " SELECT submission, (SELECT name FROM users WHERE id = user_id) AS user, problem, change,"
-        " json_object('verdict', old_verdict, 'device', old_device,"
-        "  'model', nullif(old_model, ''), 'score',"
-        "  json(iif(old_score IS NULL, NULL, json_object('value', old_score, 'unit',"
-        "   (SELECT unit FROM boards WHERE problem = c.problem AND device = old_device)))))"
-        "  AS \"before\","
-        " json_object('verdict', verdict, 'device', device, 'model', nullif(model, ''), 'score',"
-        "  json(iif(score IS NULL, NULL, json_object('value', score, 'unit', unit))))"
-        "  AS \"after\", message"
+        " SELECT submission, (SELECT name FROM users WHERE id = user_id) AS user, problem,"
+        " change AS kind, message, old_verdict AS [before.verdict], old_device AS [before.device],"
+        " nullif(old_model, '') AS [before.model], old_score IS NOT NULL AS [before.has_score],"
+        " old_score AS [before.score.value], (SELECT unit FROM boards"
+        "  WHERE problem = c.problem AND device = old_device) AS [before.score.unit],"
+        " verdict AS [after.verdict], device AS [after.device], nullif(model, '') AS [after.model],"
+        " score IS NOT NULL AS [after.has_score], score AS [after.score.value],"
+        " nullif(unit, '') AS [after.score.unit]"
         " FROM compared AS c WHERE rejudge_id = ?1 AND change IS NOT NULL"
         " ORDER BY change != 'verdict', change != 'failed', submission LIMIT ?2 OFFSET ?3",
-        VALUES(INTEGER(id), INTEGER(limit), INTEGER(offset)),
-        (const char *[]){"before", "after", NULL}, out, err);
+        VALUES(INTEGER(id), INTEGER(limit), INTEGER(offset)), into_rows(change_fields, out, count),
+        err);
 }
 
 /* Notes the outcome, and what each submission had until now. */
 static bool close_rejudge(sqlite3 *writer, int64_t id, const char *outcome, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE char *earlier = NULL;
 
-    if (!sql_run_one(writer, "SELECT outcome FROM rejudges WHERE id = ?1", VALUES(INTEGER(id)),
-                     &row, err))
+    if (!sql_query(writer, "SELECT outcome FROM rejudges WHERE id = ?1", VALUES(INTEGER(id)),
+                   into_text(&earlier), err))
         return false;
-    if (json_string(row, "outcome", NULL))
-        return fail_input(err, "rejudge %" PRId64 " has already been %s", id,
-                          json_string(row, "outcome", ""));
+    if (earlier)
+        return fail_input(err, "rejudge %" PRId64 " has already been %s", id, earlier);
 
     return sql_run(writer,
                    "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
@@ -185,33 +230,38 @@ static bool drop_results(sqlite3 *writer, int64_t id, struct error *err)
 
 static bool check_ready(sqlite3 *writer, int64_t id, const char *versions, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
+    AUTO_FREE char *changed = NULL;
+    AUTO_FREE char *outdated = NULL;
+    int64_t waiting;
 
-    if (!sql_run_one(writer,
-                     "SELECT (SELECT count(*) FROM regradings"
-                     "  WHERE rejudge_id = ?1 AND status != 'done') AS waiting,"
-                     " (SELECT problem FROM regradings AS r"
-                     "  JOIN submissions AS s ON s.id = submission_id WHERE" COUNTING
-                     "  AND (problem, r.problem_version) NOT IN"
-                     "   (SELECT key, value FROM json_each(?2))) AS changed,"
-                     " (SELECT model FROM regradings AS r WHERE" COUNTING
-                     "  AND model NOT IN " SQL_CURRENT_MODELS ") AS outdated",
-                     VALUES(INTEGER(id), TEXT(versions)), &row, err))
+    if (!sql_query(writer,
+                   "SELECT count(*) FROM regradings WHERE rejudge_id = ?1 AND status != 'done'",
+                   VALUES(INTEGER(id)), into_integer(&waiting), err) ||
+        !sql_query(writer,
+                   "SELECT problem FROM regradings AS r"
+                   " JOIN submissions AS s ON s.id = submission_id WHERE" COUNTING
+                   " AND (problem, r.problem_version) NOT IN"
+                   " (SELECT key, value FROM json_each(?2)) LIMIT 1",
+                   VALUES(INTEGER(id), TEXT(versions)), into_text(&changed), err) ||
+        !sql_query(writer,
+                   "SELECT model FROM regradings AS r WHERE" COUNTING
+                   " AND model NOT IN " SQL_CURRENT_MODELS " LIMIT 1",
+                   VALUES(INTEGER(id)), into_text(&outdated), err))
         return false;
 
-    if (row_integer(row, "waiting") > 0)
+    if (waiting > 0)
         return fail_input(err, "rejudge %" PRId64 " is still running, with %" PRId64 " to go", id,
-                          row_integer(row, "waiting"));
-    if (json_string(row, "changed", NULL))
+                          waiting);
+    if (changed)
         return fail_input(err,
                           "the problem %s has changed since rejudge %" PRId64
                           " graded it: discard this rejudge, and start another",
-                          json_string(row, "changed", ""), id);
-    if (json_string(row, "outdated", NULL))
+                          changed, id);
+    if (outdated)
         return fail_input(err,
                           "rejudge %" PRId64 " has results of the earlier timing model %s: "
                           "discard it, and start another",
-                          id, json_string(row, "outdated", ""));
+                          id, outdated);
     return true;
 }
 
@@ -244,20 +294,28 @@ static bool replace_results(sqlite3 *writer, int64_t id, struct error *err)
 
 static bool mend_boards(sqlite3 *writer, int64_t id, struct error *err)
 {
-    AUTO_JSON cJSON *rows = NULL;
-    const cJSON *row;
+    struct entrant {
+        int64_t user_id;
+        const char *problem;
+        const char *version;
+    };
+    static const struct row_field fields[] = {FIELD(struct entrant, user_id),
+                                              FIELD(struct entrant, problem),
+                                              FIELD(struct entrant, version),
+                                              {0}};
+    AUTO_FREE struct entrant *entrants = NULL;
+    size_t count;
 
-    if (!sql_run(writer,
-                 "SELECT DISTINCT user_id, problem, r.problem_version AS version"
-                 " FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"
-                 " WHERE" COUNTING,
-                 VALUES(INTEGER(id)), &rows, err))
+    if (!sql_query(writer,
+                   "SELECT DISTINCT user_id, problem, r.problem_version AS version"
+                   " FROM regradings AS r JOIN submissions AS s ON s.id = submission_id"
+                   " WHERE" COUNTING,
+                   VALUES(INTEGER(id)), into_rows(fields, &entrants, &count), err))
         return false;
 
-    cJSON_ArrayForEach (row, rows) {
-        if (!leaderboard_reenter(writer, row_integer(row, "user_id"),
-                                 json_string(row, "problem", ""), json_string(row, "version", ""),
-                                 err))
+    for (size_t i = 0; i < count; i++) {
+        if (!leaderboard_reenter(writer, entrants[i].user_id, entrants[i].problem,
+                                 entrants[i].version, err))
             return false;
     }
     return true;
@@ -297,64 +355,17 @@ bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **ou
                          err);
 }
 
-#define CLAIM(choice)                                                                         \
-    "UPDATE regradings SET status = 'running' WHERE status = 'queued' AND id = " choice       \
-    " RETURNING id, failures,"                                                                \
-    " (SELECT problem FROM submissions AS s WHERE s.id = submission_id) AS problem,"          \
-    " (SELECT file_name FROM submissions AS s WHERE s.id = submission_id) AS file_name,"      \
-    " (SELECT source FROM sources AS s WHERE s.submission_id = regradings.submission_id) AS " \
-    "source"
-
-bool regrading_claim(struct store *store, const char *device, const char *offered, cJSON **out,
-                     struct error *err)
+bool regrading_finish(struct store *store, int64_t id, const struct result *result,
+                      struct error *err)
 {
-    return store_write(store,
-                       CLAIM("(SELECT r.id FROM regradings AS r"
-                             " CROSS JOIN submissions AS s ON s.id = submission_id"
-                             " WHERE r.status = 'queued' AND (s.device = ?1 OR (?2 IS NOT NULL"
-                             "  AND s.device NOT IN (SELECT value FROM json_each(?2))))"
-                             " ORDER BY r.id LIMIT 1)"),
-                       VALUES(TEXT(device), TEXT(offered)), out, err);
-}
+    const char *unit = result->score ? score_unit_name(result->score->unit) : "";
+    AUTO_FREE char *json = result_print(result);
 
-bool regrading_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err)
-{
-    return store_write(store, CLAIM("?1"), VALUES(INTEGER(id)), out, err);
-}
-
-bool regrading_retry(struct store *store, int64_t id, struct error *err)
-{
-    return store_write(store,
-                       "UPDATE regradings SET status = 'queued', failures = failures + 1"
-                       " WHERE id = ?1 AND status = 'running'",
-                       VALUES(INTEGER(id)), NULL, err);
-}
-
-bool regrading_release(struct store *store, int64_t id, struct error *err)
-{
     return store_write(
-        store, "UPDATE regradings SET status = 'queued' WHERE id = ?1 AND status = 'running'",
-        VALUES(INTEGER(id)), NULL, err);
-}
-
-bool regradings_requeue(struct store *store, struct error *err)
-{
-    return store_write(store, "UPDATE regradings SET status = 'queued' WHERE status = 'running'",
-                       NULL, NULL, err);
-}
-
-bool regrading_finish(struct store *store, int64_t id, const cJSON *result, struct error *err)
-{
-    struct outcome outcome = outcome_of(result);
-    AUTO_FREE char *json = json_print(result);
-
-    return store_write(store,
-                       "UPDATE regradings SET status = 'done', verdict = ?2, device = ?3,"
-                       " score = iif(?4, ?5, NULL), unit = ?6, problem_version = ?7, message = ?8,"
-                       " result = ?9, model = ?10 WHERE id = ?1 AND status = 'running'",
-                       VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
-                              INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.unit),
-                              TEXT(outcome.version), TEXT(json_string(result, "message", "")),
-                              TEXT(json), TEXT(outcome.model)),
-                       NULL, err);
+        store,
+        "UPDATE regradings SET status = 'done', verdict = ?2, device = ?3,"
+        " model = ?4, problem_version = ?5, score = iif(?6, ?7, NULL), unit = ?8,"
+        " message = ?9, result = ?10 WHERE id = ?1 AND status = 'running'",
+        VALUES(INTEGER(id), RESULT_VALUES(result), TEXT(unit), TEXT(result->message), TEXT(json)),
+        NULL, err);
 }

@@ -2,6 +2,7 @@
  * aside until the rejudge is applied or discarded. docs/managing.md has the JSON. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "server/store/store.h"
 
 /* Exactly one of the problem, the user, the assignment and the model is set. */
@@ -20,12 +21,63 @@ struct new_rejudge {
 bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
                  struct error *err);
 
-/* Without its "changes"; NULL if there is none. */
-bool rejudge_read(struct store *store, int64_t id, cJSON **out, struct error *err);
+enum rejudge_status {
+    REJUDGE_RUNNING,
+    REJUDGE_READY,
+    REJUDGE_APPLIED,
+    REJUDGE_DISCARDED,
+};
 
-/* The changed verdicts, then the failures of the judge, then the changed scores. */
+struct rejudge {
+    int64_t id;
+    const char *kind; /* "problem", "user", "assignment" or "model" */
+    const char *subject;
+    const char *user; /* who started it */
+    enum rejudge_status status;
+    const char *created_at;
+    const char *closed_at; /* NULL until it is applied or discarded */
+    int total;
+    int done;
+    int verdicts; /* these four count the changes among those that are done */
+    int scores;
+    int models;
+    int failed;
+};
+
+enum change_kind {
+    CHANGE_VERDICT,
+    CHANGE_FAILED, /* the judge did, so the old result stays */
+    CHANGE_SCORE,
+};
+
+/* What a submission had before a rejudge, or got in it. */
+struct change_side {
+    const char *verdict;
+    const char *device;
+    const char *model; /* NULL for a GPU */
+    bool has_score;
+    struct score score;
+};
+
+struct rejudge_change {
+    int64_t submission;
+    const char *user;
+    const char *problem;
+    enum change_kind kind;
+    struct change_side before;
+    struct change_side after;
+    const char *message;
+};
+
+const char *rejudge_status_name(enum rejudge_status status);
+const char *change_kind_name(enum change_kind kind);
+
+/* Gives one block (see into_rows), or NULL if there is none. */
+bool rejudge_read(struct store *store, int64_t id, struct rejudge **out, struct error *err);
+
+/* Likewise. They are in the order of their kinds. */
 bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64_t limit,
-                          cJSON **out, struct error *err);
+                          struct rejudge_change **out, size_t *count, struct error *err);
 
 /* Each is one transaction, and an ERROR_INPUT if the rejudge is closed. Applying is also refused
  * while some are still to be graded, or were graded by an outdated model or by a version other than
@@ -37,14 +89,5 @@ bool rejudge_discard(struct store *store, int64_t id, struct error *err);
 bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **out,
                           struct error *err);
 
-/* Claims the next regrading of a submission that was graded on `device`. With `offered`, a JSON
- * array of devices' names, also of one that was graded on none of those. */
-bool regrading_claim(struct store *store, const char *device, const char *offered, cJSON **out,
-                     struct error *err);
-
-/* As their namesakes for submissions; a claim's "id" is the regrading's. */
-bool regrading_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
-bool regrading_retry(struct store *store, int64_t id, struct error *err);
-bool regrading_release(struct store *store, int64_t id, struct error *err);
-bool regradings_requeue(struct store *store, struct error *err);
-bool regrading_finish(struct store *store, int64_t id, const cJSON *result, struct error *err);
+bool regrading_finish(struct store *store, int64_t id, const struct result *result,
+                      struct error *err);

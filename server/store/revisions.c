@@ -142,40 +142,6 @@ bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct e
            column_parse(packed, "packed", out, err);
 }
 
-#define CLAIM(choice)                                                                  \
-    "UPDATE revisions SET status = 'running' WHERE status = 'queued' AND id = " choice \
-    " RETURNING id, problem, failures, packed"
-
-bool revision_claim(struct store *store, bool even_fit, cJSON **out, struct error *err)
-{
-    return store_write(
-               store,
-               CLAIM("(SELECT min(id) FROM revisions WHERE status = 'queued' AND fit <= ?1)"),
-               VALUES(INTEGER(even_fit)), out, err) &&
-           row_expand(*out, "packed", err);
-}
-
-bool revision_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err)
-{
-    return store_write(store, CLAIM("?1"), VALUES(INTEGER(id)), out, err) &&
-           row_expand(*out, "packed", err);
-}
-
-bool revision_retry(struct store *store, int64_t id, struct error *err)
-{
-    return store_write(store,
-                       "UPDATE revisions SET status = 'queued', failures = failures + 1"
-                       " WHERE id = ?1 AND status = 'running'",
-                       VALUES(INTEGER(id)), NULL, err);
-}
-
-bool revision_release(struct store *store, int64_t id, struct error *err)
-{
-    return store_write(
-        store, "UPDATE revisions SET status = 'queued' WHERE id = ?1 AND status = 'running'",
-        VALUES(INTEGER(id)), NULL, err);
-}
-
 bool revisions_requeue(struct store *store, struct error *err)
 {
     return store_write(store,
@@ -186,10 +152,10 @@ bool revisions_requeue(struct store *store, struct error *err)
                        NULL, NULL, err);
 }
 
-bool revision_finish(struct store *store, int64_t id, const cJSON *result, const char *error,
-                     struct error *err)
+bool revision_finish(struct store *store, int64_t id, const struct result *result,
+                     const char *error, struct error *err)
 {
-    AUTO_FREE char *json = result ? json_print(result) : NULL;
+    AUTO_FREE char *json = result ? result_print(result) : NULL;
 
     return store_write(store,
                        "UPDATE revisions SET status = iif(?3 IS NULL, 'passed', 'refused'),"

@@ -2,6 +2,7 @@
  * problem's revisions from one origin, the newest that is fit and not withdrawn is in force. */
 #pragma once
 
+#include "runner/core/result.h"
 #include "server/store/store.h"
 
 /* What the result of a check calls the reference. */
@@ -77,19 +78,10 @@ bool revision_read(struct store *store, int64_t id, struct revision **out, struc
 /* NULL if there is no such revision, or it has no text. */
 bool revision_read_packed(struct store *store, int64_t id, cJSON **out, struct error *err);
 
-/* Marks the oldest queued revision as running, and gives {"id", "problem", "failures", "packed"};
- * or NULL. `even_fit` admits those that are fit already, which nobody is waiting for. */
-bool revision_claim(struct store *store, bool even_fit, cJSON **out, struct error *err);
-
-/* As their namesakes for submissions. */
-bool revision_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
-bool revision_retry(struct store *store, int64_t id, struct error *err);
-bool revision_release(struct store *store, int64_t id, struct error *err);
-
 /* Puts back the running checks, and those that a folder's present files failed: the fault may have
  * been the machine's. */
 bool revisions_requeue(struct store *store, struct error *err);
 
 /* It has passed if `error` is NULL. `result` may be NULL. */
-bool revision_finish(struct store *store, int64_t id, const cJSON *result, const char *error,
-                     struct error *err);
+bool revision_finish(struct store *store, int64_t id, const struct result *result,
+                     const char *error, struct error *err);

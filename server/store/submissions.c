@@ -223,107 +223,48 @@ bool submission_read_source(struct store *store, int64_t id, char **out, struct 
                        VALUES(INTEGER(id)), into_text(out), err);
 }
 
-#define CLAIM(choice)                                                                    \
-    "UPDATE submissions SET status = 'running' WHERE status = 'queued' AND id = " choice \
-    " RETURNING id, problem, file_name, failures, run, wants_sass,"                      \
-    " (SELECT source FROM sources WHERE submission_id = id) AS source"
-
-bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err)
+bool result_is_ranked(const struct result *result)
 {
-    return store_write(store,
-                       CLAIM("(SELECT id FROM submissions WHERE status = 'queued'"
-                             " AND wanted_device = ?1 ORDER BY turn, id LIMIT 1)"),
-                       VALUES(TEXT(device)), out, err) &&
-           row_expand(*out, "run", err);
+    return result->verdict == VERDICT_ACCEPTED && result->score;
 }
 
-bool submission_claim_unoffered(struct store *store, const char *offered, cJSON **out,
-                                struct error *err)
+static bool insert_result(sqlite3 *writer, int64_t id, const struct result *result,
+                          struct error *err)
 {
-    return store_write(
-               store,
-               CLAIM("(SELECT id FROM submissions WHERE status = 'queued'"
-                     " AND wanted_device > ''"
-                     " AND wanted_device NOT IN (SELECT value FROM json_each(?1)) LIMIT 1)"),
-               VALUES(TEXT(offered)), out, err) &&
-           row_expand(*out, "run", err);
-}
-
-bool submission_claim(struct store *store, cJSON **out, struct error *err)
-{
-    return submission_claim_for(store, "", out, err);
-}
-
-bool submission_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err)
-{
-    return store_write(store, CLAIM("?1"), VALUES(INTEGER(id)), out, err) &&
-           row_expand(*out, "run", err);
-}
-
-bool submission_retry(struct store *store, int64_t id, struct error *err)
-{
-    return store_write(store,
-                       "UPDATE submissions SET status = 'queued', failures = failures + 1"
-                       " WHERE id = ?1 AND status = 'running'",
-                       VALUES(INTEGER(id)), NULL, err);
-}
-
-bool submission_release(struct store *store, int64_t id, struct error *err)
-{
-    return store_write(
-        store, "UPDATE submissions SET status = 'queued' WHERE id = ?1 AND status = 'running'",
-        VALUES(INTEGER(id)), NULL, err);
-}
-
-bool submissions_requeue(struct store *store, struct error *err)
-{
-    return store_write(store, "UPDATE submissions SET status = 'queued' WHERE status = 'running'",
-                       NULL, NULL, err);
-}
-
-struct outcome outcome_of(const cJSON *result)
-{
-    const cJSON *score = json_member(result, "score");
-    struct outcome outcome = {
-        .verdict = json_string(result, "verdict", verdict_name(VERDICT_JUDGE_ERROR)),
-        .device = json_string(json_member(result, "device"), "name", ""),
-        .model = model_of_result(result),
-        .version = json_string(result, "problem_version", ""),
-        .score = json_number(score, "value", -1),
-        .unit = json_string(score, "unit", ""),
-    };
-
-    outcome.ranked =
-        string_equal(outcome.verdict, verdict_name(VERDICT_ACCEPTED)) && outcome.score >= 0;
-    return outcome;
-}
-
-static bool insert_result(sqlite3 *writer, int64_t id, const cJSON *result, struct error *err)
-{
-    struct outcome outcome = outcome_of(result);
-
     if (!sql_run(writer,
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
-                 " device = ?3, score = iif(?4, ?5, NULL), problem_version = ?6, model = ?7"
+                 " device = ?3, model = ?4, problem_version = ?5, score = iif(?6, ?7, NULL)"
                  " WHERE id = ?1 AND status != 'done'",
-                 VALUES(INTEGER(id), TEXT(outcome.verdict), TEXT(outcome.device),
-                        INTEGER(outcome.ranked), REAL(outcome.score), TEXT(outcome.version),
-                        TEXT(outcome.model)),
-                 NULL, err))
+                 VALUES(INTEGER(id), RESULT_VALUES(result)), NULL, err))
         return false;
     if (sqlite3_changes(writer) == 0)
         return true;
 
-    AUTO_FREE char *json = json_print(result);
+    AUTO_FREE char *json = result_print(result);
     return sql_run(writer, "INSERT INTO results (submission_id, result) VALUES (?1, ?2)",
                    VALUES(INTEGER(id), TEXT(json)), NULL, err) &&
-           (!outcome.ranked || leaderboard_enter(writer, id, outcome.unit, err));
+           (!result_is_ranked(result) ||
+            leaderboard_enter(writer, id, score_unit_name(result->score->unit), err));
 }
 
-bool submission_finish(struct store *store, int64_t id, const cJSON *result, struct error *err)
+bool submission_finish(struct store *store, int64_t id, const struct result *result,
+                       struct error *err)
 {
     sqlite3 *writer;
 
     return store_begin(store, &writer, err) &&
            store_end(store, insert_result(writer, id, result, err), err);
+}
+
+bool submission_read_turnaround(struct store *store, int64_t id, struct turnaround **out,
+                                struct error *err)
+{
+    static const struct row_field fields[] = {
+        FIELD(struct turnaround, user), FIELD(struct turnaround, seconds), {0}};
+
+    return store_query(store,
+                       "SELECT users.name AS user,"
+                       " (julianday(finished_at) - julianday(s.created_at)) * 86400 AS seconds"
+                       " FROM submissions AS s JOIN users ON users.id = user_id WHERE s.id = ?1",
+                       VALUES(INTEGER(id)), into_rows(fields, out, NULL), err);
 }

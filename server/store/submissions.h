@@ -75,39 +75,26 @@ cJSON *submission_to_json(const struct submission *submission);
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 
-/* Marks the submission whose turn it is as running, and gives {"id", "problem", "file_name",
- * "source", "failures", "run", "wants_sass"}; NULL if none is queued for the usual device. */
-bool submission_claim(struct store *store, cJSON **out, struct error *err);
+/* The columns that the tables keep of a result beside its text, as six values in a row: the
+ * verdict, the device, the model, the problem's version, whether the score counts, and the score.
+ */
+#define RESULT_VALUES(result)                                             \
+    TEXT(verdict_name((result)->verdict)), TEXT((result)->device.name),   \
+        TEXT(result_model(result)),                                       \
+        TEXT((result)->problem_version ? (result)->problem_version : ""), \
+        INTEGER(result_is_ranked(result)), REAL((result)->score ? (result)->score->value : 0)
 
-/* Likewise, of those whose device is not in `offered`, a JSON array of names. */
-bool submission_claim_unoffered(struct store *store, const char *offered, cJSON **out,
-                                struct error *err);
-
-/* Likewise, of those that wait for a device by name; and a given one, if it is queued. */
-bool submission_claim_for(struct store *store, const char *device, cJSON **out, struct error *err);
-bool submission_reclaim(struct store *store, int64_t id, cJSON **out, struct error *err);
-
-/* Puts a running submission back in its place, with one more failure to its name. */
-bool submission_retry(struct store *store, int64_t id, struct error *err);
-
-/* Likewise, with no failure counted. */
-bool submission_release(struct store *store, int64_t id, struct error *err);
-
-/* Puts every running submission back in its place, with no failure counted. */
-bool submissions_requeue(struct store *store, struct error *err);
-
-/* What the tables keep of a result beside its text. It borrows from the result. */
-struct outcome {
-    const char *verdict;
-    const char *device;
-    const char *model;
-    const char *version;
-    bool ranked; /* whether the score counts */
-    double score;
-    const char *unit;
-};
-
-struct outcome outcome_of(const cJSON *result);
+bool result_is_ranked(const struct result *result);
 
 /* Stores the result and updates the leaderboard. Only a submission's first result counts. */
-bool submission_finish(struct store *store, int64_t id, const cJSON *result, struct error *err);
+bool submission_finish(struct store *store, int64_t id, const struct result *result,
+                       struct error *err);
+
+/* A finished submission's owner, and the seconds from its sending to its result. */
+struct turnaround {
+    const char *user;
+    double seconds;
+};
+
+bool submission_read_turnaround(struct store *store, int64_t id, struct turnaround **out,
+                                struct error *err);

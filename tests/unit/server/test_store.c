@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "server/store/claims.h"
 #include "server/store/leaderboard.h"
 #include "server/store/migrate.h"
 #include "server/store/submissions.h"
@@ -57,8 +58,10 @@ static void finish(struct fixture *fixture, int64_t id, const char *device, int 
     AUTO_FREE char *literal = xformat(
         "{'verdict': 'accepted', 'device': {'name': '%s'}, 'score': {'value': %d, 'unit': 'us'}}",
         device, score);
-    AUTO_JSON cJSON *result = json_literal(literal);
+    AUTO_JSON cJSON *json = json_literal(literal);
+    AUTO_RESULT struct result *result = NULL;
 
+    assert_true(result_from_json(json, &result, &err));
     assert_true(submission_finish(fixture->store, id, result, &err));
 }
 
@@ -130,13 +133,22 @@ static void only_the_first_result_counts(void **state)
     assert_made(board(*state, "A", 0), "1:1 2:2 ");
 }
 
-static void assert_claims(struct fixture *fixture, int64_t id, int64_t failures)
+/* Its id is 0 if none is queued. */
+static struct claim claim_next(struct fixture *fixture)
 {
-    AUTO_JSON cJSON *claim = NULL;
+    AUTO_FREE struct claim *claim = NULL;
 
-    assert_true(submission_claim(fixture->store, &claim, &err));
-    assert_int_equal(row_integer(claim, "id"), id);
-    assert_int_equal(row_integer(claim, "failures"), failures);
+    assert_true(
+        claim_submission(fixture->store, &(struct claimant){"A", true, "[]"}, &claim, &err));
+    return claim ? (struct claim){claim->id, claim->failures} : (struct claim){0};
+}
+
+static void assert_claims(struct fixture *fixture, int64_t id, int failures)
+{
+    struct claim claim = claim_next(fixture);
+
+    assert_int_equal(claim.id, id);
+    assert_int_equal(claim.failures, failures);
 }
 
 static void a_job_keeps_its_place_and_only_retries_count(void **state)
@@ -150,10 +162,13 @@ static void a_job_keeps_its_place_and_only_retries_count(void **state)
     assert_claims(fixture, 1, 0);
     assert_int_equal(queue_position_of(fixture, 2), 1);
 
-    assert_true(submission_retry(fixture->store, 1, &err));
+    assert_true(claim_return(fixture->store, CLAIM_SUBMISSION, 1, true, &err));
     assert_claims(fixture, 1, 1);
 
-    assert_true(submissions_requeue(fixture->store, &err));
+    assert_true(claim_return(fixture->store, CLAIM_SUBMISSION, 1, false, &err));
+    assert_claims(fixture, 1, 1);
+
+    assert_true(claims_return_all(fixture->store, &err));
     assert_claims(fixture, 1, 1);
     assert_claims(fixture, 2, 0);
     assert_claims(fixture, 0, 0);
@@ -172,12 +187,8 @@ static char *claim_some(struct fixture *fixture, int count)
 {
     struct text text = {0};
 
-    for (int i = 0; i < count; i++) {
-        AUTO_JSON cJSON *row = NULL;
-
-        assert_true(submission_claim(fixture->store, &row, &err));
-        text_format(&text, "%" PRId64 " ", row_integer(row, "id"));
-    }
+    for (int i = 0; i < count; i++)
+        text_format(&text, "%" PRId64 " ", claim_next(fixture).id);
     return text_take(&text);
 }
 
