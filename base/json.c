@@ -188,6 +188,13 @@ static bool is_ascii(const char *string)
     return !*string;
 }
 
+int64_t json_integer(const cJSON *object, const char *key)
+{
+    double number = json_number(object, key, 0);
+
+    return fabs(number) < 0x1p63 ? (int64_t)number : 0;
+}
+
 bool json_is_true(const cJSON *object, const char *key)
 {
     return cJSON_IsTrue(json_member(object, key));

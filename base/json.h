@@ -23,6 +23,7 @@ char *json_print(const cJSON *value);
 const cJSON *json_member(const cJSON *object, const char *key);
 const char *json_string(const cJSON *object, const char *key, const char *fallback);
 double json_number(const cJSON *object, const char *key, double fallback);
+int64_t json_integer(const cJSON *object, const char *key); /* or 0 */
 bool json_is_true(const cJSON *object, const char *key);
 
 /* A missing or mistyped member counts as "". */

@@ -7,6 +7,7 @@
 #include "cli/terminal/terminal.h"
 #include "server/display/display.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #define POLL_SECONDS 30
@@ -18,9 +19,21 @@ void follow_pause(void)
     usleep(RECONNECT_MICROSECONDS);
 }
 
-char *follow_url(const struct client *client, const cJSON *submission)
+bool followed_read(struct followed *followed, struct error *err)
 {
-    return xformat("%s/submissions/%.0f", client->server, json_number(submission, "id", 0));
+    submission_state_free(&followed->state);
+    return submission_state_from_json(followed->answer, &followed->state, err);
+}
+
+void followed_free(struct followed *followed)
+{
+    submission_state_free(&followed->state);
+    cJSON_Delete(followed->answer);
+}
+
+char *follow_url(const struct client *client, const struct followed *followed)
+{
+    return xformat("%s/submissions/%" PRId64, client->server, followed->state.stored->id);
 }
 
 char *follow_command(const struct client *client, const struct invocation *invocation,
@@ -32,28 +45,23 @@ char *follow_command(const struct client *client, const struct invocation *invoc
 }
 
 static char *where_to_look(const struct client *client, const struct invocation *invocation,
-                           const cJSON *submission)
+                           const struct followed *followed)
 {
-    AUTO_FREE char *words = xformat("status %.0f", json_number(submission, "id", 0));
+    AUTO_FREE char *words = xformat("status %" PRId64, followed->state.stored->id);
     AUTO_FREE char *command = follow_command(client, invocation, words);
-    AUTO_FREE char *url = follow_url(client, submission);
+    AUTO_FREE char *url = follow_url(client, followed);
 
     return xformat("see its result with `%s`, or at %s", command, url);
 }
 
 void follow_explain_interrupt(const struct client *client, const struct invocation *invocation,
-                              const cJSON *submission)
+                              const struct followed *followed)
 {
-    AUTO_FREE char *advice = where_to_look(client, invocation, submission);
+    AUTO_FREE char *advice = where_to_look(client, invocation, followed);
     AUTO_FREE char *message =
         xformat("Stopped waiting. The submission is still graded: %s", advice);
 
     interrupt_explain(message, option_given(invocation, OPTION_JSON));
-}
-
-static bool is_done(const cJSON *submission)
-{
-    return json_string_is(submission, "status", "done");
 }
 
 bool follow_fetch(struct client *client, const char *path, cJSON **value, struct error *err)
@@ -72,27 +80,27 @@ bool follow_fetch(struct client *client, const char *path, cJSON **value, struct
 }
 
 /* Replaces the submission once the server has news of it. */
-static bool await_change(struct client *client, cJSON **submission, struct error *err)
+static bool await_change(struct client *client, struct followed *followed, struct error *err)
 {
-    AUTO_FREE char *seen = client_escape(client, json_string(*submission, "revision", ""));
-    AUTO_FREE char *path = xformat("/api/submissions/%.0f?wait=%d&seen=%s",
-                                   json_number(*submission, "id", 0), POLL_SECONDS, seen);
+    AUTO_FREE char *seen = client_escape(client, followed->state.revision);
+    AUTO_FREE char *path = xformat("/api/submissions/%" PRId64 "?wait=%d&seen=%s",
+                                   followed->state.stored->id, POLL_SECONDS, seen);
 
-    return follow_fetch(client, path, submission, err);
+    return follow_fetch(client, path, &followed->answer, err) && followed_read(followed, err);
 }
 
 bool follow_until_done(struct client *client, const struct invocation *invocation,
-                       cJSON **submission, struct error *err)
+                       struct followed *followed, struct error *err)
 {
-    AUTO_FREE char *advice = where_to_look(client, invocation, *submission);
+    AUTO_FREE char *advice = where_to_look(client, invocation, followed);
     bool following = true;
 
-    follow_explain_interrupt(client, invocation, *submission);
-    while (following && !is_done(*submission)) {
-        AUTO_FREE char *progress = display_waiting(*submission);
+    follow_explain_interrupt(client, invocation, followed);
+    while (following && followed->state.stored->status != SUBMISSION_DONE) {
+        AUTO_FREE char *progress = submission_describe_wait(&followed->state);
 
         status_show(progress);
-        following = await_change(client, submission, err);
+        following = await_change(client, followed, err);
     }
 
     interrupt_forget();
@@ -100,22 +108,22 @@ bool follow_until_done(struct client *client, const struct invocation *invocatio
     return following || fail_within(err, "the submission is stored (%s)", advice);
 }
 
-static void print_for_people(const cJSON *submission, const struct result *result,
-                             const char *source)
+static void print_for_people(const struct submission_state *state, const char *source)
 {
-    if (!result) {
-        AUTO_FREE char *progress = display_waiting(submission);
+    const struct submission *stored = state->stored;
+
+    if (!stored->result) {
+        AUTO_FREE char *progress = submission_describe_wait(state);
 
         print(STYLE_NOTICE, "%s\n", progress);
         return;
     }
 
-    AUTO_FREE char *rank = display_rank(submission);
+    AUTO_FREE char *rank = submission_describe_rank(state);
 
-    report_print(result, json_string(submission, "file_name", ""), source);
-    if (cJSON_IsObject(json_member(submission, "run"))) {
-        struct sizes run = sizes_from_json(json_member(submission, "run"));
-        AUTO_FREE char *sizes = display_sizes(&run);
+    report_print(stored->result, stored->file_name, source);
+    if (stored->run) {
+        AUTO_FREE char *sizes = display_sizes(stored->run);
 
         print(STYLE_NOTICE, "This was a run on %s: it skips most cases, and is not ranked.\n",
               sizes[0] ? sizes : "the examples");
@@ -124,17 +132,14 @@ static void print_for_people(const cJSON *submission, const struct result *resul
         print(STYLE_BOLD, "Rank: %s\n", rank);
 }
 
-void follow_report(struct invocation *invocation, const cJSON *submission, const char *source)
+void follow_report(struct invocation *invocation, const struct followed *followed,
+                   const char *source)
 {
-    AUTO_RESULT struct result *result = NULL;
-    struct error unfinished;
-
-    result_from_json(json_member(submission, "result"), &result, &unfinished);
     if (option_given(invocation, OPTION_JSON))
-        print_json(submission);
+        print_json(followed->answer);
     else
-        print_for_people(submission, result, source);
+        print_for_people(&followed->state, source);
 
-    if (is_done(submission))
-        invocation->status = result ? report_exit_status(result) : EXIT_JUDGE_FAILED;
+    if (followed->state.stored->result)
+        invocation->status = report_exit_status(followed->state.stored->result);
 }

@@ -23,27 +23,28 @@ static bool parse_id(const char *typed, int64_t *out, struct error *err)
 bool command_status(struct invocation *invocation, struct error *err)
 {
     AUTO_CLIENT struct client client = {0};
-    AUTO_JSON cJSON *submission = NULL;
+    AUTO_FOLLOWED struct followed followed = {0};
     int64_t id;
 
     if (!parse_id(invocation->operand, &id, err) || !client_open(&client, invocation, NULL, err))
         return false;
 
     AUTO_FREE char *path = xformat("/api/submissions/%" PRId64, id);
-    if (!client_call(&client, path, NULL, &submission, err) ||
+    if (!client_call(&client, path, NULL, &followed.answer, err) ||
+        !followed_read(&followed, err) ||
         (option_given(invocation, OPTION_WAIT) &&
-         !follow_until_done(&client, invocation, &submission, err)))
+         !follow_until_done(&client, invocation, &followed, err)))
         return false;
 
     if (!option_given(invocation, OPTION_JSON)) {
-        AUTO_FREE char *time = display_time(json_string(submission, "created_at", ""));
-        AUTO_FREE char *url = follow_url(&client, submission);
+        const struct submission *stored = followed.state.stored;
+        AUTO_FREE char *time = display_time(stored->created_at);
+        AUTO_FREE char *url = follow_url(&client, &followed);
 
-        print(STYLE_FAINT, "%s for %s, by %s at %s: %s\n", json_string(submission, "file_name", ""),
-              json_string(submission, "problem", ""), json_string(submission, "user", ""), time,
-              url);
+        print(STYLE_FAINT, "%s for %s, by %s at %s: %s\n", stored->file_name, stored->problem,
+              stored->user, time, url);
     }
-    follow_report(invocation, submission, NULL);
+    follow_report(invocation, &followed, NULL);
     return true;
 }
 

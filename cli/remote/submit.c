@@ -103,34 +103,35 @@ static bool send_file(struct client *client, const struct invocation *invocation
 bool command_submit(struct invocation *invocation, struct error *err)
 {
     AUTO_CLIENT struct client client = {0};
-    AUTO_JSON cJSON *submission = NULL;
+    AUTO_FOLLOWED struct followed followed = {0};
     AUTO_FREE char *source = NULL;
 
     if (sodium_init() < 0)
         return fail_system(err, "cannot start libsodium");
     if (!client_open(&client, invocation, NULL, err) ||
-        !send_file(&client, invocation, &source, &submission, err)) {
+        !send_file(&client, invocation, &source, &followed.answer, err) ||
+        !followed_read(&followed, err)) {
         interrupt_forget();
         return false;
     }
 
-    const char *problem = json_string(submission, "problem", "");
-    AUTO_FREE char *url = follow_url(&client, submission);
+    const char *problem = followed.state.stored->problem;
+    AUTO_FREE char *url = follow_url(&client, &followed);
 
     if (option_given(invocation, OPTION_NO_WAIT)) {
         interrupt_forget();
         if (option_given(invocation, OPTION_JSON))
-            print_json(submission);
+            print_json(followed.answer);
         else
             print(STYLE_PLAIN, "Submitted to %s: %s\n", problem, url);
         return true;
     }
 
-    follow_explain_interrupt(&client, invocation, submission);
+    follow_explain_interrupt(&client, invocation, &followed);
     print_note("Submitted to %s: %s", problem, url);
-    if (!follow_until_done(&client, invocation, &submission, err))
+    if (!follow_until_done(&client, invocation, &followed, err))
         return false;
 
-    follow_report(invocation, submission, source);
+    follow_report(invocation, &followed, source);
     return true;
 }

@@ -77,43 +77,6 @@ char *display_progress(const struct progress *progress)
     return text_take(&text);
 }
 
-char *display_waiting(const cJSON *submission)
-{
-    struct progress progress = progress_unpack(json_member(submission, "progress"));
-
-    if (json_string(submission, "no_worker", NULL))
-        return xstrdup(json_string(submission, "no_worker", ""));
-    if (json_string_is(submission, "status", "queued"))
-        return xformat("Queued, number %s in line",
-                       whole_label(json_number(submission, "queue_position", 1)).text);
-    return display_progress(&progress);
-}
-
-char *display_rank(const cJSON *submission)
-{
-    const cJSON *standing = json_member(submission, "standing");
-    const cJSON *best = json_member(standing, "best");
-    struct text text = {0};
-
-    if (!best)
-        return NULL;
-
-    text_format(&text, "%s of %s", whole_label(json_number(submission, "rank", 0)).text,
-                whole_label(json_number(standing, "total", 0)).text);
-    if (json_is_true(standing, "outdated"))
-        text_format(&text, " under the earlier timing model %s",
-                    json_string(standing, "model", ""));
-
-    if (json_number(best, "submission", 0) != json_number(submission, "id", 0)) {
-        AUTO_FREE char *score = display_score_json(json_member(best, "score"));
-
-        text_format(&text, " (the board keeps submission %.0f: %s, rank %s)",
-                    json_number(best, "submission", 0), score,
-                    whole_label(json_number(best, "rank", 0)).text);
-    }
-    return text_take(&text);
-}
-
 bool display_changes_model(const cJSON *change)
 {
     const char *before = json_string(json_member(change, "before"), "model", NULL);

@@ -23,12 +23,6 @@ char *display_values(const cJSON *values);
 /* "Testing tail (4 of 14)" */
 char *display_progress(const struct progress *progress);
 
-/* What an unfinished submission is doing: "Queued, number 3 in line", or its progress. */
-char *display_waiting(const cJSON *submission);
-
-/* "2 of 14", and the owner's best if that is another submission; NULL if it has no rank. */
-char *display_rank(const cJSON *submission);
-
 /* "2026-01-31 09:30 UTC", from a time as the API gives it. */
 char *display_time(const char *time);
 

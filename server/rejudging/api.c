@@ -3,6 +3,7 @@
 #include "server/rejudging/json.h"
 #include "server/rejudging/resources.h"
 #include "server/solving/resources.h"
+#include "server/store/earlier_results.h"
 
 #include <inttypes.h>
 
@@ -95,13 +96,12 @@ bool api_outdated(struct request *request, struct error *err)
 
 bool api_earlier_results(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *submission = NULL;
-    AUTO_JSON cJSON *earlier = NULL;
-    struct moment moment;
+    AUTO_SUBMISSION struct submission *submission = NULL;
+    AUTO_EARLIER_RESULTS struct earlier_results earlier = {0};
     int64_t id;
 
     return resource_submission_id(request, &id, err) &&
-           resource_submission(request, id, &submission, &moment, err) &&
-           rejudge_read_earlier(request->site->store, id, &earlier, err) &&
-           respond_json(request, earlier);
+           resource_find_submission(request, id, &submission, err) &&
+           earlier_results_read(request->site->store, id, &earlier, err) &&
+           respond_json_taken(request, earlier_results_to_json(&earlier));
 }

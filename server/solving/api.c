@@ -46,58 +46,59 @@ bool api_problem(struct request *request, struct error *err)
     return respond_json(request, description);
 }
 
-/* Leaves *out NULL for a member that is missing or null. */
-static bool read_optional(const cJSON *body, const char *key, int type, const cJSON **out,
-                          struct error *err)
+/* Gives NULL for a member that is missing or null. */
+static bool read_optional(const cJSON *body, const char *key, const char **out, struct error *err)
 {
     const cJSON *member = json_member(body, key);
 
-    *out = cJSON_IsNull(member) ? NULL : member;
-    if (*out && member->type != type)
-        return fail_input(err, "\"%s\" must be %s", key,
-                          type == cJSON_String ? "a string" : "an object of sizes, or {}");
+    *out = cJSON_GetStringValue(member);
+    return *out || !member || cJSON_IsNull(member) ||
+           fail_input(err, "\"%s\" must be a string", key);
+}
+
+/* A run's sizes are an object, or the text that a person typed. The upload borrows `sizes`. */
+static bool read_run(const cJSON *run, struct upload *upload, struct sizes *sizes,
+                     struct error *err)
+{
+    upload->run = run && !cJSON_IsNull(run) ? sizes : NULL;
+    if (cJSON_IsString(run))
+        return sizes_parse(cJSON_GetStringValue(run), sizes, err);
+    if (upload->run && !cJSON_IsObject(run))
+        return fail_input(err, "\"run\" must be an object of sizes, or {}");
+
+    *sizes = sizes_from_json(run);
     return true;
 }
 
 static bool read_upload(const cJSON *body, struct upload *upload, struct sizes *sizes,
                         struct error *err)
 {
-    const cJSON *run;
-    const cJSON *file_name;
-    const cJSON *key;
-    const cJSON *device;
-
     upload->problem = json_string(body, "problem", NULL);
     upload->bytes = json_string(body, "source", NULL);
     if (!upload->problem || !upload->bytes)
         return fail_input(err, "the body must be a JSON object with a string \"%s\"",
                           upload->problem ? "source" : "problem");
-    if (!read_optional(body, "file_name", cJSON_String, &file_name, err) ||
-        !read_optional(body, "request_key", cJSON_String, &key, err) ||
-        !read_optional(body, "device", cJSON_String, &device, err) ||
-        !read_optional(body, "run", cJSON_Object, &run, err))
+    if (!read_optional(body, "file_name", &upload->file_name, err) ||
+        !read_optional(body, "request_key", &upload->request_key, err) ||
+        !read_optional(body, "device", &upload->device, err) ||
+        !read_run(json_member(body, "run"), upload, sizes, err))
         return false;
 
     const cJSON *sass = json_member(body, "sass");
     if (sass && !cJSON_IsNull(sass) && !cJSON_IsBool(sass))
         return fail_input(err, "\"sass\" must be true or false");
 
-    *sizes = sizes_from_json(run);
-    upload->run = run ? sizes : NULL;
     upload->wants_sass = cJSON_IsTrue(sass);
     upload->length = strlen(upload->bytes);
-    upload->file_name = cJSON_GetStringValue(file_name);
-    upload->device = cJSON_GetStringValue(device);
-    upload->request_key = cJSON_GetStringValue(key);
-    if (key && strlen(upload->request_key) > REQUEST_KEY_LIMIT)
+    if (upload->request_key && strlen(upload->request_key) > REQUEST_KEY_LIMIT)
         return fail_input(err, "\"request_key\" is longer than %d bytes", REQUEST_KEY_LIMIT);
     return true;
 }
 
 bool api_submit(struct request *request, struct error *err)
 {
+    AUTO_SUBMISSION_STATE struct submission_state state = {0};
     AUTO_JSON cJSON *body = NULL;
-    AUTO_JSON cJSON *submission = NULL;
     struct moment moment;
     struct upload upload;
     struct sizes sizes;
@@ -105,18 +106,18 @@ bool api_submit(struct request *request, struct error *err)
 
     if (!json_parse_small(text_string(&request->body), request->body.length, &body, err) ||
         !read_upload(body, &upload, &sizes, err) || !resource_submit(request, &upload, &id, err) ||
-        !resource_submission(request, id, &submission, &moment, err))
+        !resource_submission_state(request, id, &state, &moment, err))
         return false;
 
     request->response.status = MHD_HTTP_ACCEPTED;
     request->response.location = xformat("/api/submissions/%" PRId64, id);
-    return respond_json(request, submission);
+    return respond_json_taken(request, submission_state_to_json(&state));
 }
 
-static bool is_news(const cJSON *submission, const char *seen)
+static bool is_news(const struct submission_state *state, const char *seen)
 {
-    return json_string_is(submission, "status", "done") ||
-           (seen && !json_string_is(submission, "revision", seen));
+    return state->stored->status == SUBMISSION_DONE ||
+           (seen && !string_equal(state->revision, seen));
 }
 
 bool api_submission(struct request *request, struct error *err)
@@ -129,26 +130,24 @@ bool api_submission(struct request *request, struct error *err)
         return false;
 
     while (true) {
-        AUTO_JSON cJSON *submission = NULL;
+        AUTO_SUBMISSION_STATE struct submission_state state = {0};
         struct moment moment;
 
-        if (!resource_submission(request, id, &submission, &moment, err))
+        if (!resource_submission_state(request, id, &state, &moment, err))
             return false;
-        if (is_news(submission, seen) ||
-            !activity_wait(request->site->activity, id, &moment, deadline))
-            return respond_json(request, submission);
+        if (is_news(&state, seen) || !activity_wait(request->site->activity, id, &moment, deadline))
+            return respond_json_taken(request, submission_state_to_json(&state));
     }
 }
 
 bool api_source(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *submission = NULL;
+    AUTO_SUBMISSION struct submission *submission = NULL;
     AUTO_FREE char *source = NULL;
-    struct moment moment;
     int64_t id;
 
     return resource_submission_id(request, &id, err) &&
-           resource_submission(request, id, &submission, &moment, err) &&
+           resource_find_submission(request, id, &submission, err) &&
            submission_read_source(request->site->store, id, &source, err) &&
            respond(request, "text/plain; charset=utf-8", source, strlen(source));
 }

@@ -5,4 +5,5 @@ server_sources += files(
   'resources.c',
   'routes.c',
   'submission_page.c',
+  'submission_state.c',
 )

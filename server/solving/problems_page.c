@@ -72,16 +72,12 @@ static bool consider(const struct request *request, cJSON *problem, cJSON *tags,
 }
 
 /* True if it is solved. */
-static bool add_mark(cJSON *problem, const cJSON *tried)
+static bool add_mark(cJSON *problem, const struct tried_problem *tried, size_t count)
 {
-    const cJSON *row;
-
-    cJSON_ArrayForEach (row, tried) {
-        if (json_string_is(row, "problem", json_string(problem, "id", ""))) {
-            bool solved = row_integer(row, "solved");
-
-            cJSON_AddTrueToObject(problem, solved ? "solved" : "tried");
-            return solved;
+    for (size_t i = 0; i < count; i++) {
+        if (json_string_is(problem, "id", tried[i].problem)) {
+            cJSON_AddTrueToObject(problem, tried[i].solved ? "solved" : "tried");
+            return tried[i].solved;
         }
     }
     return false;
@@ -91,7 +87,8 @@ bool page_problems(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
     AUTO_JSON cJSON *all = display_problems(request->library);
-    AUTO_JSON cJSON *tried = NULL;
+    AUTO_FREE struct tried_problem *tried = NULL;
+    size_t tried_count = 0;
     cJSON *shown = cJSON_AddArrayToObject(view, "problems");
     cJSON *tags = cJSON_AddArrayToObject(view, "tag_choices");
     cJSON *levels = cJSON_AddArrayToObject(view, "level_choices");
@@ -105,11 +102,12 @@ bool page_problems(struct request *request, struct error *err)
         return false;
     if (manages && !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
-    if (request->user.id && !submissions_tried(request->site->store, &request->user, &tried, err))
+    if (request->user.id &&
+        !submissions_tried(request->site->store, &request->user, &tried, &tried_count, err))
         return false;
 
     cJSON_ArrayForEach (problem, all) {
-        solved += add_mark(problem, tried);
+        solved += add_mark(problem, tried, tried_count);
         if (consider(request, problem, tags, levels))
             cJSON_AddItemReferenceToArray(shown, problem);
     }

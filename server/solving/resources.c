@@ -3,9 +3,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "runner/core/source.h"
-#include "server/display/display.h"
-#include "server/store/leaderboard.h"
-#include "server/store/submissions.h"
 
 #include <inttypes.h>
 
@@ -48,21 +45,22 @@ static char *explain_no_worker(struct queue *queue, const char *wanted)
                    wanted[0] ? wanted : device->name);
 }
 
-static void add_progress(cJSON *json, const struct submission *submission, struct queue *queue,
+static void set_progress(struct submission_state *state, struct queue *queue,
                          const struct progress *progress)
 {
-    const char *status = submission_status_name(submission->status);
-    bool reported = submission->status == SUBMISSION_RUNNING && progress->stage[0];
-    AUTO_FREE char *no_worker = reported || submission->status == SUBMISSION_DONE
-                                    ? NULL
-                                    : explain_no_worker(queue, submission->wanted_device);
+    const struct submission *stored = state->stored;
 
-    json_add(json, "progress", reported ? progress_pack(progress) : NULL);
-    json_add_string(json, "no_worker", no_worker);
-    display_add(json, "revision",
-                reported ? xformat("%s-%d", progress->stage, progress->done)
-                         : xformat("%s-%" PRId64, no_worker ? "unserved" : status,
-                                   submission->queue_position));
+    if (stored->status == SUBMISSION_RUNNING && progress->stage[0]) {
+        state->progress = *progress;
+        state->revision = xformat("%s-%d", progress->stage, progress->done);
+        return;
+    }
+
+    if (stored->status != SUBMISSION_DONE)
+        state->no_worker = explain_no_worker(queue, stored->wanted_device);
+    state->revision = xformat(
+        "%s-%" PRId64, state->no_worker ? "unserved" : submission_status_names[stored->status],
+        stored->queue_position);
 }
 
 bool resource_find_submission(struct request *request, int64_t id, struct submission **out,
@@ -81,24 +79,16 @@ bool resource_find_submission(struct request *request, int64_t id, struct submis
                         "only its owner and the staff may see submission %" PRId64, id);
 }
 
-bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
-                         struct error *err)
+bool resource_submission_state(struct request *request, int64_t id, struct submission_state *out,
+                               struct moment *moment, struct error *err)
 {
-    AUTO_SUBMISSION struct submission *submission = NULL;
-    AUTO_FREE struct standing *standing = NULL;
-
     *moment = activity_look(request->site->activity, id);
-    if (!resource_find_submission(request, id, &submission, err))
-        return false;
-    if (submission->result &&
-        !standing_of_submission(request->site->store, id, &request->user, &standing, err))
+    if (!resource_find_submission(request, id, &out->stored, err))
         return false;
 
-    cJSON *json = submission_to_json(submission);
-    standing_add_json(json, standing);
-    add_progress(json, submission, request->site->queue, &moment->progress);
-    *out = json;
-    return true;
+    set_progress(out, request->site->queue, &moment->progress);
+    return !out->stored->result || !out->stored->result->score ||
+           standing_of_submission(request->site->store, id, &request->user, &out->standing, err);
 }
 
 bool resource_may_see(const struct request *request, const char *owner)

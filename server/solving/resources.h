@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/http/request.h"
+#include "server/solving/submission_state.h"
 
 /* When the query's `wait` is over, for activity_wait. */
 bool resource_deadline(const struct request *request, double *out, struct error *err);
@@ -14,9 +15,9 @@ bool resource_problem(struct request *request, const char *id, const struct prob
 bool resource_find_submission(struct request *request, int64_t id, struct submission **out,
                               struct error *err);
 
-/* The same as docs/api.md gives it. `moment` is for activity_wait. */
-bool resource_submission(struct request *request, int64_t id, cJSON **out, struct moment *moment,
-                         struct error *err);
+/* The same, with its standing and its progress. `moment` is for activity_wait. */
+bool resource_submission_state(struct request *request, int64_t id, struct submission_state *out,
+                               struct moment *moment, struct error *err);
 
 /* Whether the request's user may see this user's sources and results. */
 bool resource_may_see(const struct request *request, const char *owner);

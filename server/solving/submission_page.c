@@ -6,21 +6,79 @@
 #include "server/http/template.h"
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
+#include "server/store/earlier_results.h"
 #include "server/store/models.h"
 #include "server/store/pars.h"
-#include "server/store/rejudges.h"
-#include "server/store/submissions.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static bool has_diagnostic(const cJSON *report, int64_t line)
-{
-    const cJSON *diagnostic;
+/* Starts as {0}. */
+struct submission_page {
+    struct submission_state state;
+    char *source;
+    struct earlier_results earlier;
+    const struct earlier_result *replaced; /* the one that the query's `before` names, or NULL */
+    const struct result *result;           /* that is shown; NULL until there is one */
+    struct score *par;                     /* or NULL */
+};
 
-    cJSON_ArrayForEach (diagnostic, json_member(report, "diagnostics")) {
-        if (row_integer(diagnostic, "line") == line ||
-            row_integer(diagnostic, "other_line") == line)
+static void page_free(struct submission_page *page)
+{
+    submission_state_free(&page->state);
+    earlier_results_free(&page->earlier);
+    free(page->source);
+    free(page->par);
+}
+
+#define AUTO_PAGE __attribute__((cleanup(page_free)))
+
+static bool choose_result(struct request *request, struct submission_page *page, struct error *err)
+{
+    int64_t rejudge = 0;
+
+    if (!request_query_integer(request, "before", 1, INT64_MAX, &rejudge, err) ||
+        !earlier_results_read(request->site->store, page->state.stored->id, &page->earlier, err))
+        return false;
+
+    for (size_t i = 0; i < page->earlier.count; i++) {
+        if (page->earlier.items[i].rejudge == rejudge)
+            page->replaced = &page->earlier.items[i];
+    }
+
+    page->result = page->replaced ? page->replaced->result : page->state.stored->result;
+    return !rejudge || page->replaced ||
+           fail_request(request, MHD_HTTP_NOT_FOUND, err, "that rejudge replaced no result here");
+}
+
+/* Only a par of the result's own device, timing model and problem version can stand beside it. */
+static bool read_par(struct request *request, struct submission_page *page, struct error *err)
+{
+    const struct problem *problem = library_get(request->library, page->state.stored->problem);
+    const struct result *result = page->result;
+
+    if (!problem || !result || !result->score || !result->problem_version ||
+        !string_equal(result->problem_version, problem_version(problem)))
+        return true;
+    return par_read(request->site->store, problem, result->device.name, result_model(result),
+                    &page->par, err);
+}
+
+static bool page_read(struct request *request, struct submission_page *page, struct error *err)
+{
+    struct moment moment;
+    int64_t id;
+
+    return resource_submission_id(request, &id, err) &&
+           resource_submission_state(request, id, &page->state, &moment, err) &&
+           submission_read_source(request->site->store, id, &page->source, err) &&
+           choose_result(request, page, err) && read_par(request, page, err);
+}
+
+static bool has_diagnostic(const struct result *result, uint32_t line)
+{
+    for (size_t i = 0; result && i < result->diagnostic_count; i++) {
+        if (result->diagnostics[i].line == line || result->diagnostics[i].other_line == line)
             return true;
     }
     return false;
@@ -28,24 +86,24 @@ static bool has_diagnostic(const cJSON *report, int64_t line)
 
 /* The source as runs of {"before", "line", "marked"}, each ending at a line that a diagnostic
  * points to, then the "rest". */
-static void add_listing(cJSON *view, const char *source, const cJSON *report)
+static void add_listing(cJSON *view, const char *source, const struct result *result)
 {
     cJSON *listing = cJSON_AddObjectToObject(view, "listing");
     cJSON *runs = cJSON_AddArrayToObject(listing, "runs");
     struct text numbers = {0};
     const char *rest = source;
-    int64_t line = 1;
+    uint32_t line = 1;
 
     for (const char *start = source; *start; line++) {
         const char *end = strchrnul(start, '\n');
 
-        text_format(&numbers, "%" PRId64 "\n", line);
-        if (has_diagnostic(report, line)) {
+        text_format(&numbers, "%u\n", line);
+        if (has_diagnostic(result, line)) {
             cJSON *run = json_append_object(runs);
 
             display_add(run, "before", xstrndup(rest, (size_t)(start - rest)));
             display_add(run, "marked", xstrndup(start, (size_t)(end - start)));
-            json_add_number(run, "line", (double)line);
+            json_add_number(run, "line", line);
             rest = end;
         }
         start = *end ? end + 1 : end;
@@ -55,155 +113,97 @@ static void add_listing(cJSON *view, const char *source, const cJSON *report)
     display_add(listing, "numbers", text_take(&numbers));
 }
 
-/* NULL unless the par has a score for the result's device, timing model and problem version. */
-static bool read_par(struct request *request, const cJSON *submission, cJSON **out,
-                     struct error *err)
+static void add_submission(cJSON *view, const struct submission *submission)
 {
-    const cJSON *result = json_member(submission, "result");
-    const char *device = json_string(json_member(result, "device"), "name", "");
-    const struct problem *problem =
-        library_get(request->library, json_string(submission, "problem", ""));
+    cJSON *entry = cJSON_AddObjectToObject(view, "submission");
 
-    *out = NULL;
-    if (!problem || !json_member(result, "score") ||
-        !json_string_is(result, "problem_version", problem_version(problem)))
-        return true;
-
-    AUTO_FREE struct score *par = NULL;
-    if (!par_read(request->site->store, problem, device, model_of_result(result), &par, err))
-        return false;
-
-    *out = par ? score_to_json(*par) : NULL;
-    return true;
+    json_add_number(entry, "id", (double)submission->id);
+    json_add_string(entry, "user", submission->user);
+    json_add_string(entry, "problem", submission->problem);
+    json_add_string(entry, "file_name", submission->file_name);
+    json_add_string(entry, "created_at", submission->created_at);
+    display_add(entry, "submitted", display_time(submission->created_at));
+    cJSON_AddBoolToObject(view, "is_run", submission->run != NULL);
 }
 
-static void add_outcome(cJSON *view, const cJSON *submission, const cJSON *par, const char *source)
+static void add_earlier(cJSON *view, const struct earlier_results *earlier)
 {
-    const cJSON *result = json_member(submission, "result");
-    AUTO_RESULT struct result *graded = NULL;
-    struct error unfinished;
-    struct score score;
+    cJSON *rows = cJSON_AddArrayToObject(view, "earlier");
 
-    if (!result_from_json(result, &graded, &unfinished)) {
-        display_add(view, "waiting", display_waiting(submission));
-        return;
+    for (size_t i = 0; i < earlier->count; i++) {
+        cJSON *row = json_append_object(rows);
+
+        json_add_number(row, "rejudge", (double)earlier->items[i].rejudge);
+        display_add(row, "title", display_headline(earlier->items[i].result));
+        display_add(row, "when", display_time(earlier->items[i].replaced_at));
     }
-
-    json_add(view, "report",
-             report_view(graded, json_string(submission, "file_name", ""), source,
-                         score_from_json(par, &score) ? &score : NULL));
-    display_add(view, "rank", display_rank(submission));
-    if (json_member(result, "score") && model_is_outdated(model_of_result(result)))
-        json_add_string(view, "earlier_model", model_of_result(result));
 }
 
-/* Lists the results that rejudges have replaced, and swaps in the one that the query's `before`
- * names by its rejudge. */
-static bool add_earlier(cJSON *view, struct request *request, cJSON *submission, struct error *err)
+static cJSON *make_view(struct request *request, const struct submission_page *page)
 {
-    int64_t wanted = 0;
-    cJSON *earlier;
-    cJSON *entry;
-
-    if (!request_query_integer(request, "before", 1, INT64_MAX, &wanted, err) ||
-        !rejudge_read_earlier(request->site->store, row_integer(submission, "id"), &earlier, err))
-        return false;
-
-    cJSON_AddItemToObject(view, "earlier", earlier);
-    cJSON_ArrayForEach (entry, earlier) {
-        const cJSON *result = json_member(entry, "result");
-
-        AUTO_RESULT struct result *graded = NULL;
-        if (!result_from_json(result, &graded, err))
-            return false;
-
-        display_add(entry, "title", display_headline(graded));
-        display_add(entry, "when", display_time(json_string(entry, "replaced_at", "")));
-        if (row_integer(entry, "rejudge") != wanted)
-            continue;
-
-        json_add_string(view, "replaced", json_string(entry, "when", ""));
-        json_set(submission, "result", cJSON_Duplicate(result, true));
-        json_set_null(submission, "rank");
-        json_set_null(submission, "standing");
-    }
-    return !wanted || json_member(view, "replaced") ||
-           fail_request(request, MHD_HTTP_NOT_FOUND, err, "that rejudge replaced no result here");
-}
-
-static bool make_view(struct request *request, cJSON **out, char **source, struct error *err)
-{
-    AUTO_JSON cJSON *submission = NULL;
-    AUTO_JSON cJSON *par = NULL;
-    struct moment moment;
-    int64_t id;
-
-    if (!resource_submission_id(request, &id, err) ||
-        !resource_submission(request, id, &submission, &moment, err) ||
-        !submission_read_source(request->site->store, id, source, err))
-        return false;
-
-    bool is_run = cJSON_IsObject(json_member(submission, "run"));
-    AUTO_FREE char *title = xformat("%s %" PRId64, is_run ? "Run" : "Submission", id);
+    const struct submission *submission = page->state.stored;
+    const struct result *result = page->result;
+    AUTO_FREE char *title =
+        xformat("%s %" PRId64, submission->run ? "Run" : "Submission", submission->id);
     cJSON *view = page_view(request, title, NULL);
 
-    if (!add_earlier(view, request, submission, err) || !read_par(request, submission, &par, err)) {
-        cJSON_Delete(view);
-        return false;
+    add_submission(view, submission);
+    add_earlier(view, &page->earlier);
+    if (!result) {
+        display_add(view, "waiting", submission_describe_wait(&page->state));
+        return view;
     }
 
-    cJSON_AddBoolToObject(view, "is_run", is_run);
-    display_add(view, "submitted", display_time(json_string(submission, "created_at", "")));
-    add_outcome(view, submission, par, *source);
-    json_move_into(view, "submission", &submission);
-
-    *out = view;
-    return true;
+    json_add(view, "report", report_view(result, submission->file_name, page->source, page->par));
+    if (page->replaced)
+        display_add(view, "replaced", display_time(page->replaced->replaced_at));
+    else
+        display_add(view, "rank", submission_describe_rank(&page->state));
+    if (result->score && model_is_outdated(result_model(result)))
+        json_add_string(view, "earlier_model", result_model(result));
+    return view;
 }
 
 bool page_submission(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = NULL;
-    AUTO_FREE char *source = NULL;
+    AUTO_PAGE struct submission_page page = {0};
 
-    if (!make_view(request, &view, &source, err))
+    if (!page_read(request, &page, err))
         return false;
 
-    add_listing(view, source, json_member(view, "report"));
+    AUTO_JSON cJSON *view = make_view(request, &page);
+    add_listing(view, page.source, page.result);
     return page_respond(request, "submission", view, err);
 }
 
 bool page_report(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = NULL;
+    AUTO_PAGE struct submission_page page = {0};
     AUTO_TEXT struct text html = {0};
-    AUTO_FREE char *source = NULL;
 
-    return make_view(request, &view, &source, err) &&
-           template_render(web_files, "parts/report.html", view, &html, err) &&
+    if (!page_read(request, &page, err))
+        return false;
+
+    AUTO_JSON cJSON *view = make_view(request, &page);
+    return template_render(web_files, "parts/report.html", view, &html, err) &&
            respond(request, "text/html; charset=utf-8", text_string(&html), html.length);
 }
 
 bool page_ask_for_sass(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *submission = NULL;
-    AUTO_FREE char *source = NULL;
-    struct moment moment;
+    AUTO_PAGE struct submission_page page = {0};
     int64_t id;
 
-    if (!resource_submission_id(request, &id, err) ||
-        !resource_submission(request, id, &submission, &moment, err) ||
-        !submission_read_source(request->site->store, id, &source, err))
+    if (!page_read(request, &page, err))
         return false;
 
-    const cJSON *device = json_member(json_member(submission, "result"), "device");
     struct upload upload = {
-        .problem = json_string(submission, "problem", ""),
-        .file_name = json_string(submission, "file_name", NULL),
-        .bytes = source,
-        .length = strlen(source),
+        .problem = page.state.stored->problem,
+        .file_name = page.state.stored->file_name,
+        .bytes = page.source,
+        .length = strlen(page.source),
         .run = &(struct sizes){0},
-        .device = json_string(device, "name", NULL),
+        .device = page.result ? page.result->device.name : NULL,
         .wants_sass = true,
     };
     return resource_submit(request, &upload, &id, err) &&

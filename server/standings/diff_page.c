@@ -7,7 +7,6 @@
 #include "server/standings/diff_rows.h"
 #include "server/standings/handlers.h"
 #include "server/standings/standings_views.h"
-#include "server/store/models.h"
 #include "server/store/submissions.h"
 
 /* 0 if the query has none, or a form's field was left empty. */
@@ -20,58 +19,65 @@ static bool read_id(const struct request *request, const char *name, int64_t *id
            fail_input(err, "\"%s\" must be a submission's number, not \"%.40s\"", name, value);
 }
 
-/* Adds the submission to the view as `key`, if the viewer may see it. */
-static bool add_side(cJSON *view, struct request *request, const char *key, int64_t id,
-                     char **source, struct error *err)
+/* Starts as {0}, and stays so where there is no earlier attempt. */
+struct side {
+    struct submission *submission;
+    char *source;
+};
+
+static void side_free(struct side *side)
 {
-    struct moment moment;
-    cJSON *side;
-
-    if (!resource_submission(request, id, &side, &moment, err))
-        return false;
-    cJSON_AddItemToObject(view, key, side);
-
-    const cJSON *result = json_member(side, "result");
-    const cJSON *score = json_member(result, "score");
-    AUTO_RESULT struct result *graded = NULL;
-    if (cJSON_IsObject(result) && !result_from_json(result, &graded, err))
-        return false;
-    display_add(side, "outcome", graded ? display_headline(graded) : xstrdup("Not graded yet"));
-    if (cJSON_IsObject(score))
-        display_add(side, "score_text", display_score_json(score));
-    json_add_string(side, "model", model_of_result(result));
-    view_add_problem(side, request->library, json_string(side, "problem", ""));
-    view_add_dates(side, json_string(side, "created_at", ""));
-    return submission_read_source(request->site->store, id, source, err);
+    submission_free(&side->submission);
+    free(side->source);
 }
 
-static const char *device_of(const cJSON *side)
+#define AUTO_SIDE __attribute__((cleanup(side_free)))
+
+static bool side_read(struct request *request, int64_t id, struct side *side, struct error *err)
 {
-    return json_string(json_member(json_member(side, "result"), "device"), "name", "");
+    return resource_find_submission(request, id, &side->submission, err) &&
+           submission_read_source(request->site->store, id, &side->source, err);
 }
 
-static const char *model_of(const cJSON *side)
+static cJSON *side_view(const struct submission *submission, const struct library *library)
 {
-    return model_of_result(json_member(side, "result"));
+    const struct result *result = submission->result;
+    cJSON *view = cJSON_CreateObject();
+
+    json_add_number(view, "id", (double)submission->id);
+    json_add_string(view, "user", submission->user);
+    json_add_string(view, "problem", submission->problem);
+    json_add_string(view, "file_name", submission->file_name);
+    json_add_string(view, "created_at", submission->created_at);
+    view_add_problem(view, library, submission->problem);
+    view_add_dates(view, submission->created_at);
+    display_add(view, "outcome", result ? display_headline(result) : xstrdup("Not graded yet"));
+    if (!result)
+        return view;
+
+    json_add_string(view, "verdict", verdict_name(result->verdict));
+    json_add_string(view, "device", result->device.name);
+    json_add_string(view, "model", result_model(result));
+    if (result->score)
+        view_add_score(view, "score_text", *result->score);
+    return view;
 }
 
-static double score_of(const cJSON *side)
+static double score_of(const struct submission *submission)
 {
-    return json_number(json_member(json_member(side, "result"), "score"), "value", 0);
+    return submission->result && submission->result->score ? submission->result->score->value : 0;
 }
 
 /* Only scores from the same board can be compared. */
-static void add_speedup(cJSON *view)
+static void add_speedup(cJSON *view, const struct submission *from, const struct submission *to)
 {
-    const cJSON *from = json_member(view, "from");
-    const cJSON *to = json_member(view, "to");
     double before = score_of(from);
     double after = score_of(to);
 
-    if (before <= 0 || after <= 0 || !string_equal(device_of(from), device_of(to)) ||
-        !json_string_is(from, "problem", json_string(to, "problem", "")))
+    if (before <= 0 || after <= 0 || !string_equal(from->problem, to->problem) ||
+        !string_equal(from->result->device.name, to->result->device.name))
         return;
-    if (!string_equal(model_of(from), model_of(to))) {
+    if (!string_equal(result_model(from->result), result_model(to->result))) {
         cJSON_AddTrueToObject(view, "models_differ");
         return;
     }
@@ -82,14 +88,14 @@ static void add_speedup(cJSON *view)
     json_add_string(speed, "ratio", ratio);
     cJSON_AddBoolToObject(speed, "level", string_equal(ratio, "1.00"));
     cJSON_AddBoolToObject(speed, "faster", after < before);
-    cJSON_AddBoolToObject(speed, "emulated", string_equal(device_of(to), EMULATOR_DEVICE_NAME));
+    cJSON_AddBoolToObject(speed, "emulated", to->result->device.kind == DEVICE_CPU);
 }
 
 bool page_diff(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Compare submissions", NULL);
-    AUTO_FREE char *old_source = NULL;
-    AUTO_FREE char *new_source = NULL;
+    AUTO_SIDE struct side older = {0};
+    AUTO_SIDE struct side newer = {0};
     int64_t whole = 0;
     int64_t from, to, previous, next;
 
@@ -99,22 +105,26 @@ bool page_diff(struct request *request, struct error *err)
     if (!to)
         return fail_input(err, "\"to\" is missing: it is the number of the submission to compare");
 
-    if (!add_side(view, request, "to", to, &new_source, err) ||
+    if (!side_read(request, to, &newer, err) ||
         !history_find_neighbours(request->site->store, to, &previous, &next, err))
         return false;
 
     from = from ? from : previous;
-    if (from && !add_side(view, request, "from", from, &old_source, err))
+    if (from && !side_read(request, from, &older, err))
         return false;
 
-    AUTO_DIFF struct diff diff = diff_create(old_source ? old_source : "", new_source);
-    const char *owner = json_string(json_member(view, "to"), "user", "");
+    AUTO_DIFF struct diff diff = diff_create(from ? older.source : "", newer.source);
 
-    cJSON_AddItemToObject(view, "diff", diff_rows(&diff, whole));
+    json_add(view, "to", side_view(newer.submission, request->library));
+    json_add(view, "diff", diff_rows(&diff, whole));
     cJSON_AddBoolToObject(view, "whole", whole != 0);
-    cJSON_AddBoolToObject(view, "is_viewer", string_equal(owner, request->user.name));
+    cJSON_AddBoolToObject(view, "is_viewer",
+                          string_equal(newer.submission->user, request->user.name));
     json_add_number(view, "previous", (double)previous);
     json_add_number(view, "next", (double)next);
-    add_speedup(view);
+    if (from) {
+        json_add(view, "from", side_view(older.submission, request->library));
+        add_speedup(view, older.submission, newer.submission);
+    }
     return page_respond(request, "standings/diff", view, err);
 }

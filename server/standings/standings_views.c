@@ -11,7 +11,7 @@
 
 void view_add_score(cJSON *view, const char *key, struct score score)
 {
-    display_add(view, key, display_figure(score.value, score.unit == SCORE_CYCLES));
+    display_add(view, key, display_score(score));
 }
 
 void view_add_figure(cJSON *view, const char *key, double score, bool emulated)

@@ -166,6 +166,19 @@ cJSON *board_entry_to_json(const struct board_entry *entry)
     return json;
 }
 
+struct board_entry board_entry_from_json(const cJSON *json)
+{
+    struct board_entry entry = {
+        .rank = json_integer(json, "rank"),
+        .user = json_string(json, "user", NULL),
+        .submission = json_integer(json, "submission"),
+        .created_at = json_string(json, "created_at", NULL),
+    };
+
+    score_from_json(json_member(json, "score"), &entry.score);
+    return entry;
+}
+
 /* Gives the shown board's scores too, which spares counting its entries. */
 static bool read_boards(struct store *store, const struct board_key *key, struct leaderboard *out,
                         struct error *err)
@@ -299,6 +312,8 @@ static bool read_standing(struct store *store, const char *sql, const struct val
         return false;
     }
 
+    if (row)
+        row->standing.outdated = model_is_outdated(row->standing.model);
     *out = row ? &row->standing : NULL;
     return true;
 }
@@ -338,6 +353,22 @@ void standing_add_json(cJSON *submission, const struct standing *standing)
     cJSON *json = cJSON_AddObjectToObject(submission, "standing");
     json_add_number(json, "total", (double)standing->total);
     json_add_string(json, "model", standing->model[0] ? standing->model : NULL);
-    cJSON_AddBoolToObject(json, "outdated", model_is_outdated(standing->model));
+    cJSON_AddBoolToObject(json, "outdated", standing->outdated);
     json_add(json, "best", board_entry_to_json(&standing->best));
+}
+
+struct standing *standing_from_json(const cJSON *submission)
+{
+    const cJSON *json = json_member(submission, "standing");
+
+    if (!json_member(json, "best"))
+        return NULL;
+
+    struct standing *standing = xcalloc(1, sizeof *standing);
+    standing->rank = json_integer(submission, "rank");
+    standing->total = json_integer(json, "total");
+    standing->model = json_string(json, "model", "");
+    standing->outdated = json_is_true(json, "outdated");
+    standing->best = board_entry_from_json(json_member(json, "best"));
+    return standing;
 }

@@ -38,7 +38,9 @@ struct board_entry {
 /* Sets its rank, from its board's scores. */
 void board_entry_rank(struct board_entry *entry, const struct scores *scores);
 
+/* What is read borrows from the JSON. */
 cJSON *board_entry_to_json(const struct board_entry *entry);
+struct board_entry board_entry_from_json(const cJSON *json);
 
 /* A page of one board. A hidden board has no scores and no entries. Starts as {0}. */
 struct leaderboard {
@@ -69,6 +71,7 @@ struct standing {
     int64_t rank; /* against the other users' bests, not against its owner's */
     int64_t total;
     const char *model;
+    bool outdated;           /* its model */
     struct board_entry best; /* its owner's */
 };
 
@@ -84,6 +87,9 @@ bool standing_of_viewer(struct store *store, const struct board_key *key, const 
 
 /* Adds a submission's "rank" and "standing". Both are null for NULL, and on a hidden board. */
 void standing_add_json(cJSON *submission, const struct standing *standing);
+
+/* Reads them back. It borrows from the JSON, and is the caller's to free; NULL if they are null. */
+struct standing *standing_from_json(const cJSON *submission);
 
 /* Enters a scored submission, within the transaction that stores its result. */
 bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit, struct error *err);

@@ -4,6 +4,7 @@ server_sources += files(
   'baselines.c',
   'claims.c',
   'devices.c',
+  'earlier_results.c',
   'leaderboard.c',
   'migrate.c',
   'models.c',

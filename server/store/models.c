@@ -3,9 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* That of the emulator's results from before they named one. */
-#define UNNAMED_MODEL "a100-1"
-
 /* Every score has a board, so the few boards lead to the submissions. */
 #define FROM_OUTDATED(problems)                                                         \
     " FROM (SELECT DISTINCT model, problem FROM boards WHERE problem IN (" problems ")" \
@@ -18,15 +15,6 @@
 const char *model_current(const char *device)
 {
     return string_equal(device, EMULATOR_DEVICE_NAME) ? EMULATOR_MODEL : "";
-}
-
-const char *model_of_result(const cJSON *result)
-{
-    const cJSON *device = json_member(result, "device");
-
-    if (!json_string_is(device, "name", EMULATOR_DEVICE_NAME))
-        return "";
-    return json_string(device, "model", UNNAMED_MODEL);
 }
 
 bool model_is_outdated(const char *model)

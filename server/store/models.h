@@ -13,9 +13,6 @@
 /* The model of the scores that a device of that name gives now. */
 const char *model_current(const char *device);
 
-/* Borrows from the result. */
-const char *model_of_result(const cJSON *result);
-
 /* False for "". */
 bool model_is_outdated(const char *model);
 

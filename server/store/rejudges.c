@@ -140,28 +140,6 @@ bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t
            store_end(store, insert_rejudge(writer, rejudge, id, err), err);
 }
 
-/* Reads rows, and expands those of their columns, up to a NULL, that hold JSON. */
-static bool read_expanded(struct store *store, const char *sql, const struct value *values,
-                          const char *const *columns, cJSON **out, struct error *err)
-{
-    cJSON *rows;
-    cJSON *row;
-
-    if (!store_read(store, sql, values, &rows, err))
-        return false;
-
-    cJSON_ArrayForEach (row, rows) {
-        for (const char *const *column = columns; *column; column++) {
-            if (!row_expand(row, *column, err)) {
-                cJSON_Delete(rows);
-                return false;
-            }
-        }
-    }
-    *out = rows;
-    return true;
-}
-
 bool rejudge_read(struct store *store, int64_t id, struct rejudge **out, struct error *err)
 {
     return store_query(
@@ -342,17 +320,6 @@ bool rejudge_discard(struct store *store, int64_t id, struct error *err)
            store_end(store,
                      close_rejudge(writer, id, "discarded", err) && drop_results(writer, id, err),
                      err);
-}
-
-bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **out,
-                          struct error *err)
-{
-    return read_expanded(store,
-                         "SELECT id AS rejudge, closed_at AS replaced_at, result"
-                         " FROM earlier_results JOIN rejudges ON id = rejudge_id"
-                         " WHERE submission_id = ?1 ORDER BY closed_at DESC",
-                         VALUES(INTEGER(submission_id)), (const char *[]){"result", NULL}, out,
-                         err);
 }
 
 bool regrading_finish(struct store *store, int64_t id, const struct result *result,

@@ -85,9 +85,5 @@ bool rejudge_read_changes(struct store *store, int64_t id, int64_t offset, int64
 bool rejudge_apply(struct store *store, int64_t id, const char *versions, struct error *err);
 bool rejudge_discard(struct store *store, int64_t id, struct error *err);
 
-/* [{"rejudge", "replaced_at", "result"}], newest first. */
-bool rejudge_read_earlier(struct store *store, int64_t submission_id, cJSON **out,
-                          struct error *err);
-
 bool regrading_finish(struct store *store, int64_t id, const struct result *result,
                       struct error *err);

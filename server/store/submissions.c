@@ -127,19 +127,30 @@ bool submission_add(struct store *store, const struct user *user,
            store_end(store, insert_submission(writer, user, submission, receipt, err), err);
 }
 
-bool submissions_tried(struct store *store, const struct user *user, cJSON **out, struct error *err)
+bool submissions_tried(struct store *store, const struct user *user, struct tried_problem **out,
+                       size_t *count, struct error *err)
 {
-    return store_read(store,
-                      "SELECT problem, count(score) > 0 AS solved FROM submissions"
-                      " WHERE user_id = ?1 AND run IS NULL GROUP BY problem",
-                      VALUES(INTEGER(user->id)), out, err);
+    static const struct row_field fields[] = {
+        FIELD(struct tried_problem, problem),
+        FIELD(struct tried_problem, solved),
+        {0},
+    };
+
+    return store_query(store,
+                       "SELECT problem, count(score) > 0 AS solved FROM submissions"
+                       " WHERE user_id = ?1 AND run IS NULL GROUP BY problem",
+                       VALUES(INTEGER(user->id)), into_rows(fields, out, count), err);
 }
 
 const char *const submission_status_names[] = {"queued", "running", "done", NULL};
 
-const char *submission_status_name(enum submission_status status)
+enum submission_status submission_status_of(const char *name)
 {
-    return submission_status_names[status];
+    for (enum submission_status status = 0; submission_status_names[status]; status++) {
+        if (string_equal(submission_status_names[status], name))
+            return status;
+    }
+    return SUBMISSION_RUNNING;
 }
 
 /* The submission comes first, so that freeing it frees the row. */
@@ -180,11 +191,15 @@ bool submission_read(struct store *store, int64_t id, struct submission **out, s
         return false;
 
     struct submission *submission = row ? &row->own : NULL;
-    if (row && (!column_parse(row->result, "result", &submission->result, err) ||
-                !column_parse(row->run, "run", &submission->run, err))) {
+    AUTO_JSON cJSON *run = NULL;
+
+    if (row && ((row->result && !result_parse(row->result, &submission->result, err)) ||
+                !column_parse(row->run, "run", &run, err))) {
         submission_free(&submission);
-        return false;
+        return fail_within(err, "submission %" PRId64 " is damaged", id);
     }
+    if (run)
+        submission->run = sizes_read_run(run);
     *out = submission;
     return true;
 }
@@ -192,28 +207,11 @@ bool submission_read(struct store *store, int64_t id, struct submission **out, s
 void submission_free(struct submission **submission)
 {
     if (*submission) {
-        cJSON_Delete((*submission)->run);
-        cJSON_Delete((*submission)->result);
+        free((*submission)->run);
+        result_free((*submission)->result);
     }
     free(*submission);
     *submission = NULL;
-}
-
-cJSON *submission_to_json(const struct submission *submission)
-{
-    cJSON *json = cJSON_CreateObject();
-
-    json_add_number(json, "id", (double)submission->id);
-    json_add_string(json, "user", submission->user);
-    json_add_string(json, "problem", submission->problem);
-    json_add_string(json, "file_name", submission->file_name);
-    json_add_string(json, "status", submission_status_name(submission->status));
-    json_add_string(json, "created_at", submission->created_at);
-    json_add_string(json, "finished_at", submission->finished_at);
-    json_add(json, "run", cJSON_Duplicate(submission->run, true));
-    json_add(json, "result", cJSON_Duplicate(submission->result, true));
-    json_add_nonzero(json, "queue_position", submission->queue_position);
-    return json;
 }
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err)

@@ -35,9 +35,14 @@ bool submission_add(struct store *store, const struct user *user,
                     const struct new_submission *submission, struct receipt *receipt,
                     struct error *err);
 
-/* [{"problem", "solved"}] for each problem that the user has submitted to. */
-bool submissions_tried(struct store *store, const struct user *user, cJSON **out,
-                       struct error *err);
+struct tried_problem {
+    const char *problem;
+    bool solved;
+};
+
+/* Each problem that the user has submitted to, in one block that is the caller's to free. */
+bool submissions_tried(struct store *store, const struct user *user, struct tried_problem **out,
+                       size_t *count, struct error *err);
 
 enum submission_status {
     SUBMISSION_QUEUED,
@@ -55,23 +60,21 @@ struct submission {
     const char *finished_at;   /* NULL until it is done */
     const char *wanted_device; /* "" for the server's usual one */
     int64_t queue_position;    /* from 1; 0 unless it is queued */
-    cJSON *run;                /* as a job's; NULL for a ranked one */
-    cJSON *result;             /* NULL until it is done */
+    struct sizes *run;         /* as a job's; NULL for a ranked one */
+    struct result *result;     /* NULL until it is done */
 };
 
 /* The name of each, and then NULL. */
 extern const char *const submission_status_names[];
 
-const char *submission_status_name(enum submission_status status);
+/* One that this release does not know counts as running. */
+enum submission_status submission_status_of(const char *name);
 
 /* Gives NULL if there is none. */
 bool submission_read(struct store *store, int64_t id, struct submission **out, struct error *err);
 void submission_free(struct submission **submission);
 
 #define AUTO_SUBMISSION __attribute__((cleanup(submission_free)))
-
-/* As docs/api.md gives it, without its standing and its progress. */
-cJSON *submission_to_json(const struct submission *submission);
 
 bool submission_read_source(struct store *store, int64_t id, char **out, struct error *err);
 

@@ -45,6 +45,8 @@ def test_a_run_checks_only_what_it_is_asked_to_and_is_never_ranked(server):
     ({"N": 10.5}, "whole number"),
     ({"N": "ten"}, "whole number"),
     ([5], "an object of sizes"),
+    ("N = 4,097", "N must be a whole number from 3 to 4096"),
+    ("N = ten", "each size once"),
 ])
 def test_sizes_that_cannot_run_are_refused_at_once(server, sizes, cause):
     reply = post(server.user(), run=sizes)
@@ -65,6 +67,12 @@ def test_the_plain_form_reads_sizes(server, typed, sizes):
         assert (reply.status, reply.textarea) == (400, "kept") and "each size once" in reply.text
     else:
         assert browser.get("/api" + reply.headers["Location"]).json["run"] == sizes
+
+
+def test_the_api_takes_sizes_as_they_are_typed(server):
+    student = server.user()
+
+    assert [post(student, run=typed).json["run"] for typed in ("N = 1,024", "")] == [{"N": 1024}, {}]
 
 
 def test_a_request_that_is_sent_again_is_stored_once(server):

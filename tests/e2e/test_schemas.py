@@ -31,6 +31,24 @@ def contents(server):
             for table, columns in tables}
 
 
+def assert_results_are_given_as_stored(server, admin):
+    """Text for text, so that reading and writing one can neither add nor lose a member."""
+    for table, path in (("results", ""), ("earlier_results", "/earlier")):
+        for number, stored in server.query(f"SELECT submission_id, result FROM {table}"):
+            assert f'"result":{stored}' in admin.get(f"/api/submissions/{number}{path}").text
+    for number, stored in server.query("SELECT id, result FROM revisions WHERE result NOTNULL"):
+        assert f'"result":{stored}' in admin.get(f"/api/revisions/{number}").text
+
+
+def test_the_first_release_s_results_are_given_as_it_stored_them(judge):
+    server = server_with(judge, (FIXTURES / "first-release.sql").read_text())
+    token = judge.run("user", "token", "admin").stdout.split()[-1]
+
+    with server:
+        assert server.query("SELECT count(*) FROM results") == [(5,)]
+        assert_results_are_given_as_stored(server, Client(server, token))
+
+
 @pytest.mark.parametrize("dump", DUMPS, ids=[path.stem for path in DUMPS])
 def test_a_database_of_each_schema_opens_whole(judge, dump):
     server = server_with(judge, dump.read_text())
@@ -41,7 +59,8 @@ def test_a_database_of_each_schema_opens_whole(judge, dump):
     before = contents(server)
 
     # This migrates it, and changes nothing else but for adding a token.
-    assert judge.run("user", "token", "admin").returncode == 0
+    added = judge.run("user", "token", "admin")
+    assert added.returncode == 0
     assert server.query("PRAGMA user_version") == [(len(MIGRATIONS),)]
     for (table, columns), rows in before.items():
         assert rows <= set(server.query(f"SELECT {columns} FROM {table}")), table
@@ -55,6 +74,7 @@ def test_a_database_of_each_schema_opens_whole(judge, dump):
         assert student.get("/api/submissions/1/source").text == NEGATE
         assert [student.verdict(number) for number in (1, 2)] == ["accepted", "compile_error"]
         assert server.query("PRAGMA foreign_key_check") == []
+        assert_results_are_given_as_stored(server, Client(server, added.stdout.split()[-1]))
         if "CREATE TABLE courses" in dump.read_text():
             assert student.get("/api/courses/1/gradebook").json["students"][0]["points"] == 13
 

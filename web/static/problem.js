@@ -27,20 +27,6 @@ function showTrouble(error) {
   element("trouble").hidden = !error;
 }
 
-/**
- * Reads "M = 3, N = 1,024": a comma between digits only groups them.
- * @param {string} typed
- */
-function readSizes(typed) {
-  const plain = typed.replace(/(\d)[,_](?=\d)/g, "$1").replace(/\s*=\s*/g, "=");
-  const pairs = plain.split(/[\s,;]+/).filter(Boolean).map((pair) => pair.split("="));
-  const sizes = Object.fromEntries(pairs.map(([name, value]) => [name, Number(value || NaN)]));
-
-  if (Object.keys(sizes).length < pairs.length || !Object.values(sizes).every(Number.isFinite))
-    throw new Error("Give each size once, as in N = 1000, or none for the examples.");
-  return sizes;
-}
-
 /** The page's form token is stale if its user has since signed in again, in another tab. */
 async function formToken() {
   const html = await ask("/", {}, element("progress"));
@@ -64,7 +50,7 @@ async function send(source, isRun) {
     source,
     file_name: fileName,
     device: new FormData(form).get("device"),
-    run: isRun ? readSizes(element("sizes").value) : null,
+    run: isRun ? element("sizes").value : null,
     request_key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
   });
   const headers = {"Content-Type": "application/json", "X-CSRF-Token": await formToken()};

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "server/display/display.h"
 #include "server/display/report_view.h"
+#include "server/solving/submission_state.h"
 #include "tests/unit/server/testing.h"
 
 static void assert_values(const char *literal, const char *expected)
@@ -37,10 +38,11 @@ static void values_keep_the_digits_that_differ(void **state)
 
 static void progress_names_the_place_or_the_case(void **state)
 {
-    AUTO_JSON cJSON *queued = json_literal("{'status': 'queued', 'queue_position': 3}");
+    struct submission queued = {.status = SUBMISSION_QUEUED, .queue_position = 3};
 
     (void)state;
-    assert_made(display_waiting(queued), "Queued, number 3 in line");
+    assert_made(submission_describe_wait(&(struct submission_state){&queued}),
+                "Queued, number 3 in line");
     assert_made(display_progress(&(struct progress){0}), "Starting");
     assert_made(display_progress(&(struct progress){"testing", "tail", 3, 14}),
                 "Testing tail (4 of 14)");
