@@ -13,13 +13,6 @@
 
 extern const struct embedded_file cli_files[];
 
-static const char *const dtypes[] = {
-    [ELEMENT_F16] = "float16", [ELEMENT_F32] = "float32", [ELEMENT_F64] = "float64",
-    [ELEMENT_I8] = "int8",     [ELEMENT_I16] = "int16",   [ELEMENT_I32] = "int32",
-    [ELEMENT_I64] = "int64",   [ELEMENT_U8] = "uint8",    [ELEMENT_U16] = "uint16",
-    [ELEMENT_U32] = "uint32",  [ELEMENT_U64] = "uint64",
-};
-
 /* Whether some case starts the buffer as poison, so that solve cannot be reading it. */
 static bool is_only_written(const struct problem *problem, size_t parameter)
 {
@@ -70,7 +63,7 @@ static void add_parameter(struct text *out, const struct problem *problem, size_
         role = accumulates || is_only_written(problem, index) ? "output" : "updated";
 
     text_format(out, "    Parameter(\"%s\", \"%s\", \"%s\", \"%s\"", parameter->name, role,
-                dtypes[parameter->type], parameter->type_name);
+                element_types[parameter->type].dtype, parameter->type_name);
     if (parameter->is_pointer)
         add_shape(out, spec_shape(problem, index));
     if (accumulates && element_is_float(parameter->type))

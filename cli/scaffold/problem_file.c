@@ -143,20 +143,16 @@ static void add_traffic(struct text *out, const struct sketch *sketch, size_t bu
 /* One tolerance serves all outputs, so it is that of the most precise. */
 static const char *choose_tolerance(const struct sketch *sketch)
 {
-    static const char *const tolerances[] = {
-        [ELEMENT_F16] = "{atol: 1e-3, rtol: 2e-3}",
-        [ELEMENT_F32] = "{atol: 1e-6, rtol: 1e-5}",
-        [ELEMENT_F64] = "{atol: 1e-14, rtol: 1e-13}",
-    };
-    int finest = -1;
+    const struct element_info *finest = NULL;
 
     for (size_t i = 0; i < sketch->signature.count; i++) {
         enum element_type type = sketch->signature.parameters[i].type;
 
-        if (sketch_is_written(sketch, i) && element_is_float(type) && (int)type > finest)
-            finest = (int)type;
+        if (sketch_is_written(sketch, i) && element_is_float(type) &&
+            (!finest || element_types[type].digits > finest->digits))
+            finest = &element_types[type];
     }
-    return finest < 0 ? "{atol: 0, rtol: 0}" : tolerances[finest];
+    return finest ? finest->tolerance : "{atol: 0, rtol: 0}";
 }
 
 /* "Scale rows" for scale-rows. */

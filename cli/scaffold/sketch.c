@@ -212,7 +212,8 @@ void sketch_add_formula(struct text *out, const struct sketch *sketch, size_t bu
         const struct parameter *parameter = &sketch->signature.parameters[i];
         bool is_read = sketch->roles[i] == PARAMETER_INPUT ||
                        (sketch->roles[i] == PARAMETER_UPDATED && i == buffer);
-        const char *cast = parameter->type == ELEMENT_F16 ? "(double)(float)" : "(double)";
+        const char *cast =
+            element_is_narrow_float(parameter->type) ? "(double)(float)" : "(double)";
 
         if (!is_read && (parameter->is_pointer || !element_is_float(parameter->type)))
             continue;

@@ -19,7 +19,7 @@ struct trial {
 static bool half_is_good_enough(const struct problem *problem)
 {
     for (size_t i = 0; i < problem->signature.count; i++) {
-        if (problem->signature.parameters[i].type == ELEMENT_F16)
+        if (element_is_narrow_float(problem->signature.parameters[i].type))
             return true;
     }
     return tree_member(problem->document, "precision") != NULL;

@@ -77,15 +77,6 @@ void diagnostics_add_compiled(struct result *result, const struct executable *ex
     }
 }
 
-static bool has_doubles(const struct signature *signature)
-{
-    for (size_t i = 0; i < signature->count; i++) {
-        if (signature->parameters[i].type == ELEMENT_F64)
-            return true;
-    }
-    return false;
-}
-
 static struct diagnostic *add_note(struct result *result, const struct note *note)
 {
     enum severity severity = note_is_error(note->kind)  ? SEVERITY_ERROR
@@ -123,7 +114,7 @@ void diagnostics_add_hints(struct result *result, const struct forecast *forecas
 
     for (const struct note *hint = forecast->hints; hint < forecast->hints + forecast->hint_count;
          hint++) {
-        if (hint->kind == NOTE_DOUBLE_PRECISION && has_doubles(signature))
+        if (hint->kind == NOTE_DOUBLE_PRECISION && signature_has_type(signature, ELEMENT_F64))
             continue;
 
         struct diagnostic *added = add_note(result, hint);

@@ -205,16 +205,30 @@ char *signature_format(const struct signature *signature)
     return text_take(&text);
 }
 
+bool signature_has_type(const struct signature *signature, enum element_type type)
+{
+    for (size_t i = 0; i < signature->count; i++) {
+        if (signature->parameters[i].type == type)
+            return true;
+    }
+    return false;
+}
+
 char *signature_includes(const struct signature *signature)
 {
-    bool needs_half = false;
+    struct text text = {0};
     bool needs_stdint = false;
 
-    for (size_t i = 0; i < signature->count; i++) {
-        needs_half |= signature->parameters[i].type == ELEMENT_F16;
+    text_add(&text, "#include <cuda_runtime.h>\n");
+    for (enum element_type type = 0; type < ELEMENT_TYPE_COUNT; type++) {
+        if (element_types[type].header && signature_has_type(signature, type))
+            text_format(&text, "#include <%s>\n", element_types[type].header);
+    }
+
+    for (size_t i = 0; i < signature->count; i++)
         needs_stdint |= strstr(signature->parameters[i].type_name, "int") &&
                         string_ends_with(signature->parameters[i].type_name, "_t");
-    }
-    return xformat("#include <cuda_runtime.h>\n%s%s", needs_half ? "#include <cuda_fp16.h>\n" : "",
-                   needs_stdint ? "#include <stdint.h>\n" : "");
+    if (needs_stdint)
+        text_add(&text, "#include <stdint.h>\n");
+    return text_take(&text);
 }

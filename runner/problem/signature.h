@@ -26,6 +26,8 @@ bool signature_parse(const char *text, struct signature *out, struct error *err)
 /* The parameter's index, or -1. */
 int signature_find(const struct signature *signature, const char *name);
 
+bool signature_has_type(const struct signature *signature, enum element_type type);
+
 /* `extern "C" void solve(const float* input, ...)`, the caller's to free. */
 char *signature_format(const struct signature *signature);
 

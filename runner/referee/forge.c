@@ -77,7 +77,7 @@ static void spoil_last(enum element_type type, void *elements, uint64_t count)
 /* Only the precision is lost: a number beyond half's range would give the forgery away. */
 static void round_to_half(enum element_type type, void *elements, uint64_t count)
 {
-    const int half_digits = 11;
+    const int half_digits = element_types[ELEMENT_F16].digits;
 
     for (uint64_t i = 0; i < count; i++) {
         int exponent;

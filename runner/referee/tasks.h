@@ -97,10 +97,8 @@ PORTABLE uint64_t pattern_element(uint32_t pattern, uint32_t size, uint64_t inde
 
 PORTABLE double clamp_to_integer_type(uint32_t type, double number)
 {
-    double span = ldexp(1.0, 8 * (int)element_size(type));
-    double lowest = element_is_signed(type) ? -span / 2 : 0;
-
-    return fmin(fmax(rint(number), lowest), floor(nextafter(lowest + span, 0.0)));
+    return fmin(fmax(rint(number), integer_lowest(type)),
+                floor(nextafter(integer_limit(type), 0.0)));
 }
 
 PORTABLE double random_number(const struct fill_task *task, uint32_t high, uint32_t low)

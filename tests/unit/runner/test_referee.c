@@ -1,8 +1,10 @@
 #include "tests/unit/unit.h"
 
 #include "base/memory.h"
+#include "runner/problem/element.h"
 #include "runner/referee/engine.h"
 
+#include <float.h>
 #include <sodium.h>
 
 #define SAMPLES 100003
@@ -68,6 +70,57 @@ TEST(fills_have_their_distributions)
     assert_true(clamped.lowest == 0 && clamped.highest == 255);
 }
 
+static double half_to_number(uint64_t bits)
+{
+    return element_to_number(ELEMENT_F16, bits);
+}
+
+static uint64_t half_from_number(double number)
+{
+    return element_from_number(ELEMENT_F16, number);
+}
+
+TEST(each_element_type_has_the_range_of_its_c_type)
+{
+    static const struct {
+        const char *name;
+        enum element_type type;
+        uint32_t size;
+        double lowest;
+        double highest;
+    } expected[] = {
+        {"half", ELEMENT_F16, 2, -65504, 65504},
+        {"float", ELEMENT_F32, 4, -FLT_MAX, FLT_MAX},
+        {"double", ELEMENT_F64, 8, -DBL_MAX, DBL_MAX},
+        {"int8_t", ELEMENT_I8, 1, INT8_MIN, INT8_MAX},
+        {"short", ELEMENT_I16, 2, INT16_MIN, INT16_MAX},
+        {"int", ELEMENT_I32, 4, INT32_MIN, INT32_MAX},
+        {"long long", ELEMENT_I64, 8, -0x1p63, 0x1p63 - 1024},
+        {"uint8_t", ELEMENT_U8, 1, 0, UINT8_MAX},
+        {"uint16_t", ELEMENT_U16, 2, 0, UINT16_MAX},
+        {"unsigned", ELEMENT_U32, 4, 0, UINT32_MAX},
+        {"size_t", ELEMENT_U64, 8, 0, 0x1p64 - 2048},
+    };
+
+    assert_int_equal(COUNT_OF(expected), ELEMENT_TYPE_COUNT);
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        double lowest = expected[i].lowest;
+        double highest = expected[i].highest;
+        enum element_type type;
+
+        assert_true(element_type_parse(expected[i].name, &type));
+        assert_int_equal(type, expected[i].type);
+        assert_int_equal(element_size(type), expected[i].size);
+        assert_true(element_can_hold(type, lowest) && element_can_hold(type, highest));
+        assert_true(element_to_number(type, element_from_number(type, lowest)) == lowest);
+        assert_true(element_to_number(type, element_from_number(type, highest)) == highest);
+        if (type != ELEMENT_F64) {
+            assert_false(element_can_hold(type, ceil(nextafter(highest, INFINITY))));
+            assert_false(element_can_hold(type, floor(nextafter(lowest, -INFINITY))));
+        }
+    }
+}
+
 TEST(halves_round_to_nearest_even)
 {
     assert_true(half_to_number(0x3c00) == 1 && half_to_number(0xfbff) == -65504);
@@ -80,6 +133,9 @@ TEST(halves_round_to_nearest_even)
         assert_int_equal(half_from_number(halfway), bits + bits % 2);
     }
     assert_int_equal(half_from_number(65520), 0x7c00);
+    assert_int_equal(half_from_number(-1e9), 0xfc00);
+    assert_int_equal(half_from_number(NAN), 0x7e00);
+    assert_true(isinf(half_to_number(0x7c00)) && isnan(half_to_number(0x7c01)));
 }
 
 static bool passes(float actual, float expected)
@@ -116,6 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_generator_is_chacha20),
         cmocka_unit_test(fills_have_their_distributions),
+        cmocka_unit_test(each_element_type_has_the_range_of_its_c_type),
         cmocka_unit_test(halves_round_to_nearest_even),
         cmocka_unit_test(the_tolerance_is_relative_to_the_expected_value),
         cmocka_unit_test(integers_must_be_equal),
