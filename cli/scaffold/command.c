@@ -46,12 +46,9 @@ static bool check_names(const struct signature *signature, struct error *err)
 /* The loader has rules of its own for a signature, such as that it needs an output. */
 static bool check_loads(const char *id, const char *yaml, struct error *err)
 {
-    AUTO_JSON cJSON *packed = cJSON_CreateObject();
     struct problem *problem;
 
-    json_add_string(packed, "id", id);
-    json_add_string(packed, "yaml", yaml);
-    if (problem_unpack(packed, &problem, err)) {
+    if (problem_parse(id, yaml, "", &problem, err)) {
         problem_free(problem);
         return true;
     }

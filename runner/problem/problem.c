@@ -111,6 +111,25 @@ static bool hand_over(struct problem *problem, bool whole, struct problem **out,
     return true;
 }
 
+static struct problem *create_unparsed(const char *id, const char *yaml, const char *reference)
+{
+    struct problem *problem = xcalloc(1, sizeof *problem);
+
+    problem->id = xstrdup(id);
+    problem->file_name = xformat("%s.yaml", id);
+    problem->yaml = xstrdup(yaml);
+    problem->reference = xstrdup(reference);
+    return problem;
+}
+
+bool problem_parse(const char *id, const char *yaml, const char *reference, struct problem **out,
+                   struct error *err)
+{
+    struct problem *problem = create_unparsed(id, yaml, reference);
+
+    return hand_over(problem, spec_parse(problem, err), out, err);
+}
+
 bool problem_load(const char *path, struct problem **out, struct error *err)
 {
     struct problem *problem = xcalloc(1, sizeof *problem);
@@ -206,14 +225,12 @@ cJSON *problem_pack_whole(const struct problem *problem)
 
 bool problem_unpack(const cJSON *packed, struct problem **out, struct error *err)
 {
-    struct problem *problem = xcalloc(1, sizeof *problem);
+    struct problem *problem =
+        create_unparsed(json_string(packed, "id", ""), json_string(packed, "yaml", ""),
+                        json_string(packed, "reference", ""));
     const char *par = json_string(packed, "par", NULL);
     const cJSON *sample;
 
-    problem->id = xstrdup(json_string(packed, "id", ""));
-    problem->file_name = xformat("%s.yaml", problem->id);
-    problem->yaml = xstrdup(json_string(packed, "yaml", ""));
-    problem->reference = xstrdup(json_string(packed, "reference", ""));
     problem->par = par ? xstrdup(par) : NULL;
     cJSON_ArrayForEach (sample, json_member(packed, "samples"))
         add_sample(problem, json_string(sample, "name", ""), json_string(sample, "source", ""));

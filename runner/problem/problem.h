@@ -10,6 +10,11 @@ struct problem;
 
 /* Reads and validates one problem. On failure, err names the file, the line and the fix. */
 bool problem_load(const char *path, struct problem **out, struct error *err);
+
+/* The same from text, for a problem with no par and no samples. */
+bool problem_parse(const char *id, const char *yaml, const char *reference, struct problem **out,
+                   struct error *err);
+
 void problem_free(struct problem *problem);
 
 const char *problem_id(const struct problem *problem);

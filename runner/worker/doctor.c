@@ -104,13 +104,10 @@ static bool examine_device(enum device_choice choice, struct finding *finding)
 bool doctor_job(struct job *out, struct error *err)
 {
     const char *kernel = embedded_find(doctor_files, "kernel.cu")->data;
-    AUTO_JSON cJSON *packed = cJSON_CreateObject();
     struct problem *problem;
 
-    json_add_string(packed, "id", "doctor");
-    json_add_string(packed, "yaml", embedded_find(doctor_files, "problem.yaml")->data);
-    json_add_string(packed, "reference", kernel);
-    if (!problem_unpack(packed, &problem, err))
+    if (!problem_parse("doctor", embedded_find(doctor_files, "problem.yaml")->data, kernel,
+                       &problem, err))
         return false;
 
     *out = (struct job){problem, kernel, "kernel.cu"};

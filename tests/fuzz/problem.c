@@ -5,22 +5,19 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO_FREE char *yaml = fuzz_string(data, size);
-    AUTO_JSON cJSON *packed = cJSON_CreateObject();
-    AUTO_JSON cJSON *sizes = cJSON_CreateObject();
+    struct sizes sizes = {0};
     struct problem *problem;
     struct error err = {0};
 
-    json_add_string(packed, "id", "fuzzed");
-    json_add_string(packed, "yaml", yaml);
-    if (!problem_unpack(packed, &problem, &err)) {
+    if (!problem_parse("fuzzed", yaml, "", &problem, &err)) {
         REQUIRE(err.kind == ERROR_INPUT && err.message[0]);
         return 0;
     }
 
     cJSON_Delete(problem_describe(problem));
-    problem_check_run(problem, DEVICE_GPU, sizes, &err);
-    json_add_number(sizes, "N", 7);
-    problem_check_run(problem, DEVICE_CPU, sizes, &err);
+    problem_check_run(problem, DEVICE_GPU, &sizes, &err);
+    sizes_add(&sizes, "N", 7);
+    problem_check_run(problem, DEVICE_CPU, &sizes, &err);
     problem_free(problem);
     return 0;
 }

@@ -21,11 +21,8 @@ static const char working[] = "title: T\n"
 static bool parse_changed(const char *from, const char *to, struct problem **out, struct error *err)
 {
     AUTO_FREE char *yaml = string_replace(working, from, to);
-    AUTO_JSON cJSON *packed = cJSON_CreateObject();
 
-    json_add_string(packed, "id", "p");
-    json_add_string(packed, "yaml", yaml);
-    return problem_unpack(packed, out, err);
+    return problem_parse("p", yaml, "", out, err);
 }
 
 TEST(expressions_are_worked_out_for_each_case)
