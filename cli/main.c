@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/catalogue.h"
+#include "cli/help/catalogue.h"
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
 #include "cli/terminal/terminal.h"

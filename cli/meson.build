@@ -1,7 +1,8 @@
 # Each folder adds its C sources, and the files that are embedded as they are.
-cli_library_sources = files('catalogue.c', 'invocation.c', 'output.c')
+cli_library_sources = []
 cli_file_sources = []
 subdir('bench')
+subdir('command')
 subdir('export')
 subdir('help')
 subdir('hosting')

@@ -56,15 +56,23 @@ ORDER = [
     "server/operating",
     "server",
 
+    "cli/command",
+    "cli/terminal",
+    "cli/local",
+    "cli/remote",
+    "cli/hosting",
+    "cli/marking",
+    "cli/bench",
+    "cli/export",
+    "cli/scaffold",
+    "cli/help",
     "cli",
 ]
 
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+/[^"]+)"')
 
-
 def folder_of(file: Path) -> str | None:
     return next((str(folder) for folder in file.parents if str(folder) in ORDER), None)
-
 
 def complaint_about(file: Path, header: Path) -> str | None:
     own, other = folder_of(file), folder_of(header)
@@ -75,7 +83,6 @@ def complaint_about(file: Path, header: Path) -> str | None:
         return f"{own}/ may not include {header}, as {other}/ comes after it"
     return None
 
-
 def complaints(file: Path) -> Iterator[str]:
     for number, line in enumerate(file.read_text().splitlines(), 1):
         include = INCLUDE.match(line)
@@ -84,7 +91,6 @@ def complaints(file: Path) -> Iterator[str]:
         if complaint:
             yield f"{file}:{number}: {complaint}"
 
-
 def main() -> int:
     found = [complaint for name in sys.argv[1:] for complaint in complaints(Path(name))]
 
@@ -92,7 +98,6 @@ def main() -> int:
         print(*found, "The order of folders is in tools/check_includes.py.", sep="\n",
               file=sys.stderr)
     return 1 if found else 0
-
 
 if __name__ == "__main__":
     sys.exit(main())

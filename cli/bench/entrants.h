@@ -1,7 +1,7 @@
 /* The solutions that a benchmark compares. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "runner/problem/library.h"
 
 #define ENTRANT_LIMIT 32

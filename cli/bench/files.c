@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cli/bench/plot.h"
 #include "cli/bench/table.h"
-#include "cli/output.h"
+#include "cli/command/output.h"
 
 #include <string.h>
 

@@ -2,11 +2,11 @@
  * module looks for where it is used. */
 #include "base/file.h"
 #include "base/paths.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
+#include "cli/command/output.h"
 #include "cli/export/module.h"
 #include "cli/export/python.h"
 #include "cli/local/local.h"
-#include "cli/output.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/source.h"
 

@@ -1,7 +1,7 @@
 /* What --help prints. */
 #pragma once
 
-#include "cli/catalogue.h"
+#include "cli/help/catalogue.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/catalogue.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
+#include "cli/help/catalogue.h"
 
 #include <stdio.h>
 #include <string.h>

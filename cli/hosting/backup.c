@@ -1,7 +1,7 @@
 /* `judge backup` and `judge restore`, straight on the data folder. */
 #include "server/store/backup.h"
 #include "base/memory.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/hosting/config.h"
 #include "cli/terminal/terminal.h"
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 /* Those that `judge worker` has too. It passes over the others, so one file can serve both. */
 #define WORKER_OPTIONS                                                                           \

@@ -1,7 +1,7 @@
 /* What `judge serve` and `judge worker` have in common. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "server/nats/settings.h"
 
 /* From --device, --workers, --worker-timeout and the --nats options, whose values it borrows. */

@@ -1,6 +1,6 @@
 /* `judge serve`: runs the server until SIGINT or SIGTERM, and welcomes its first start. */
 #include "base/memory.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/hosting/config.h"
 #include "cli/hosting/fleet.h"
 #include "cli/remote/saved_login.h"

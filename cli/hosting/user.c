@@ -2,7 +2,7 @@
  * secret is all that goes to standard output, so that it can be piped. */
 
 #include "base/memory.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/hosting/config.h"
 #include "cli/terminal/terminal.h"
 #include "server/server.h"

@@ -1,5 +1,5 @@
 /* `judge worker`: grades a server's jobs, which come through NATS, until SIGINT or SIGTERM. */
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/hosting/config.h"
 #include "cli/hosting/fleet.h"
 #include "server/nats/agent.h"

@@ -1,7 +1,7 @@
 /* `judge problem check`. */
 #include "base/memory.h"
 #include "base/paths.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/local/local.h"
 #include "cli/terminal/check_report.h"
 #include "cli/terminal/report.h"

@@ -1,7 +1,7 @@
 /* `judge doctor`: whether this machine can grade, and how to mend it if not. */
 #include "runner/worker/doctor.h"
 
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/local/local.h"
 #include "cli/terminal/terminal.h"
 

@@ -1,7 +1,7 @@
 /* What the commands that grade on this machine have in common. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "runner/core/device.h"
 #include "runner/job/job.h"
 #include "runner/problem/library.h"

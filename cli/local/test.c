@@ -1,8 +1,8 @@
 /* `judge test`: grading one source in this process. */
-#include "cli/commands.h"
+#include "cli/command/commands.h"
+#include "cli/local/gradescope.h"
 #include "cli/local/local.h"
 #include "cli/local/watch.h"
-#include "cli/marking/gradescope.h"
 #include "cli/terminal/annotate.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/local/local.h"
 #include "cli/marking/batch.h"
 #include "cli/terminal/report.h"

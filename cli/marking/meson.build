@@ -1,1 +1,1 @@
-cli_library_sources += files('batch.c', 'grade.c', 'gradescope.c', 'handed_in.c')
+cli_library_sources += files('batch.c', 'grade.c', 'handed_in.c')

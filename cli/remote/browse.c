@@ -2,7 +2,7 @@
 #include "cli/remote/browse.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/local/local.h"
 #include "cli/remote/client.h"
 #include "cli/terminal/table.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 /* The problem that the operand names, as problem_describe gives it. If the usual server is away, a
  * local problem of that id stands in, with a warning. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 #include <curl/curl.h>
 

@@ -1,7 +1,7 @@
 /* `judge status` and `judge history`: submissions that were made earlier. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"

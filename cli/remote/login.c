@@ -1,7 +1,7 @@
 /* `judge login`, `logout` and `whoami`: the token that the command line keeps. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/remote/client.h"
 #include "cli/remote/saved_login.h"
 #include "cli/terminal/prompt.h"

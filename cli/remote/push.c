@@ -1,7 +1,7 @@
 /* `judge problem push` and `judge problem withdraw`. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/check_report.h"
 #include "cli/terminal/interrupt.h"

@@ -1,7 +1,7 @@
 /* `judge rejudge`, and the commands that list, show, apply and discard rejudges. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/table.h"

@@ -1,8 +1,8 @@
 /* `judge show` and `judge start`: what a student is given of a problem. */
 #include "base/file.h"
 #include "base/memory.h"
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/command/commands.h"
+#include "cli/command/output.h"
 #include "cli/remote/browse.h"
 #include "cli/terminal/terminal.h"
 #include "runner/problem/library.h"

@@ -1,7 +1,7 @@
 /* `judge submit`: gets a file stored exactly once, then follows it to its result. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"

@@ -1,8 +1,8 @@
 /* `judge problem new`: a problem and its reference that work as written, for an author to edit. */
 #include "base/file.h"
 #include "base/memory.h"
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/command/commands.h"
+#include "cli/command/output.h"
 #include "cli/scaffold/files.h"
 #include "cli/terminal/terminal.h"
 #include "runner/problem/problem.h"

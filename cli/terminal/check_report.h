@@ -1,7 +1,7 @@
 /* The report of a problem's check, for a person. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "runner/core/result.h"
 
 /* `file_name` is the reference's. */

@@ -1,7 +1,7 @@
 /* A result as the terminal shows it. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "runner/core/result.h"
 
 /* Diagnostics quote their lines from `source`, unless it is NULL. */

@@ -2,7 +2,7 @@
  * this one table. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 #define EXAMPLE_LIMIT 3
 

@@ -2,7 +2,7 @@
  * grading stops at the first case that fails. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 #include "runner/core/result.h"
 
 struct gradescope {

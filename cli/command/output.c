@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/command/output.h"
 
 #include "base/file.h"
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 #include "base/memory.h"
 #include "base/text.h"

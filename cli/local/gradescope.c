@@ -1,9 +1,9 @@
-#include "cli/marking/gradescope.h"
+#include "cli/local/gradescope.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/output.h"
+#include "cli/command/output.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/verdict.h"

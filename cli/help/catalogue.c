@@ -1,8 +1,8 @@
-#include "cli/catalogue.h"
+#include "cli/help/catalogue.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/command/commands.h"
 #include "cli/hosting/config.h"
 
 static const struct command commands[] = {

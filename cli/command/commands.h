@@ -2,7 +2,7 @@
  * for main to print. One that ran to its end may set the invocation's status. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/command/invocation.h"
 
 bool command_test(struct invocation *invocation, struct error *err);
 bool command_submit(struct invocation *invocation, struct error *err);

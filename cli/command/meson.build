@@ -1,0 +1,1 @@
+cli_library_sources += files('invocation.c', 'output.c')
