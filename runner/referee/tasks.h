@@ -134,6 +134,10 @@ PORTABLE void fill_draw(const struct fill_task *task, void *buffer, uint64_t dra
     if (is_random)
         chacha_block(task->key, draw, words);
 
+        /* Unrolling keeps the words in a GPU's registers. */
+#ifdef __CUDACC__
+#pragma unroll
+#endif
     for (int i = 0; i < ELEMENTS_PER_DRAW; i++) {
         uint64_t index = draw + (uint64_t)i * fill_draws(task);
 
