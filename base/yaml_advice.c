@@ -45,11 +45,11 @@ static size_t lines_before(const char *text, size_t offset)
     return lines;
 }
 
-static bool is_indented_with_tab(const char *text, size_t line)
+static bool line_starts_with(const char *text, size_t line, const char *opening)
 {
     for (; line > 0 && strchr(text, '\n'); line--)
         text = strchr(text, '\n') + 1;
-    return text[strspn(text, " ")] == '\t';
+    return string_starts_with(text + strspn(text, " "), opening);
 }
 
 bool yaml_advise(const yaml_parser_t *parser, const char *text, const char *file_name,
@@ -63,7 +63,10 @@ bool yaml_advise(const yaml_parser_t *parser, const char *text, const char *file
     if (parser->error == YAML_READER_ERROR)
         return fail_input(err, "%s:%zu: this line holds a control character; type it again",
                           file_name, lines_before(text, parser->problem_offset) + 1);
-    if (is_indented_with_tab(text, line))
+    if (line_starts_with(text, line, "```"))
+        return fail_input(err, "%s:%zu: this line is a Markdown fence; remove it", file_name,
+                          line + 1);
+    if (line_starts_with(text, line, "\t"))
         return fail_input(err, "%s:%zu: this line is indented with a tab; use spaces", file_name,
                           line + 1);
 

@@ -92,6 +92,7 @@ TEST(yaml_errors_name_the_line)
     static const char *const cases[][2] = {
         {"a: 1\nb: 2\na: 3\n", "f:3: \"a\" is already given on line 1"},
         {"a:\n\tb: 1\n", "f:2: this line is indented with a tab"},
+        {"```yaml\na: 1\n", "f:1: this line is a Markdown fence"},
         {"a: 1\nb: [1, 2\n", "f:2: the [ on this line is never closed"},
         {"a: &x [*x]\n", "f:1: *x names no anchor"},
         {"a: 1\n---\nb: 2\n", "f:3: a second document"},
