@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A file may include those of its own folder, and of the folders that come before it here.
-# A folder that is not listed counts as a part of its parent.
 ORDER = [
     "base",
     "sandbox",
@@ -71,14 +70,12 @@ ORDER = [
 
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+/[^"]+)"')
 
-def folder_of(file: Path) -> str | None:
-    return next((str(folder) for folder in file.parents if str(folder) in ORDER), None)
-
 def complaint_about(file: Path, header: Path) -> str | None:
-    own, other = folder_of(file), folder_of(header)
+    own, other = str(file.parent), str(header.parent)
 
-    if own is None or other is None:
-        return f"{(header if own else file).parent}/ has no place in the order"
+    for folder in (own, other):
+        if folder not in ORDER:
+            return f"{folder}/ has no place in the order"
     if ORDER.index(other) > ORDER.index(own):
         return f"{own}/ may not include {header}, as {other}/ comes after it"
     return None

@@ -38,6 +38,14 @@ def test_the_readme_leads_to_every_page():
     assert {f"docs/{page.name}" for page in MANUAL} - set(links(ROOT / "README.md")) == set()
 
 
+def test_the_architecture_page_names_real_files():
+    named = re.findall(r"`((?:base|sandbox|runner|server|cli|web|tools)/[\w./-]*)`",
+                       prose(ROOT / "docs" / "architecture.md"))
+
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
 def test_the_table_of_built_in_problems_is_whole():
     manual = (ROOT / "docs" / "problems.md").read_text()
     rows = re.findall(r"^\| (easy|medium|hard) \|(.*)", manual, re.M)

@@ -29,7 +29,8 @@ def test_an_include_may_point_down(tmp_path, file, header):
     ("base/text.c", "runner/core/fault.h", "base/ may not include runner/core/fault.h"),
     ("runner/core/fault.c", "runner/gpu/driver.h", "runner/core/ may not include"),
     ("runner/emulator/ptx/module.c", "runner/emulator/emulator.h", "ptx/ may not include"),
-    ("runner/new/thing.c", "base/text.h", "runner/new/ has no place"),
+    ("server/store/sql.c", "server/http/page.h", "server/store/ may not include"),
+    ("server/new/thing.c", "base/text.h", "server/new/ has no place"),
     ("cli/main.c", "runner/new/thing.h", "runner/new/ has no place"),
 ])
 def test_any_other_include_fails(tmp_path, file, header, complaint):
