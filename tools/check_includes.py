@@ -70,6 +70,7 @@ ORDER = [
 
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+/[^"]+)"')
 
+
 def complaint_about(file: Path, header: Path) -> str | None:
     own, other = str(file.parent), str(header.parent)
 
@@ -80,6 +81,7 @@ def complaint_about(file: Path, header: Path) -> str | None:
         return f"{own}/ may not include {header}, as {other}/ comes after it"
     return None
 
+
 def complaints(file: Path) -> Iterator[str]:
     for number, line in enumerate(file.read_text().splitlines(), 1):
         include = INCLUDE.match(line)
@@ -88,6 +90,7 @@ def complaints(file: Path) -> Iterator[str]:
         if complaint:
             yield f"{file}:{number}: {complaint}"
 
+
 def main() -> int:
     found = [complaint for name in sys.argv[1:] for complaint in complaints(Path(name))]
 
@@ -95,6 +98,7 @@ def main() -> int:
         print(*found, "The order of folders is in tools/check_includes.py.", sep="\n",
               file=sys.stderr)
     return 1 if found else 0
+
 
 if __name__ == "__main__":
     sys.exit(main())

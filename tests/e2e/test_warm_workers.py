@@ -13,6 +13,7 @@ CRASHES = NEGATE.replace("y[i] =", "y[i + (1L << 34)] =")
 COUNTS_ITS_CALLS = "#include <cstdio>\n" + NEGATE.replace(
     "{ negate<<<", '{ static int calls; printf("%d ", ++calls); negate<<<')
 
+
 @pytest.fixture
 def server(judge, device):
     judge.write("problems/double.cu", DOUBLE)
@@ -20,8 +21,10 @@ def server(judge, device):
     with Server(judge, "--problems", add_negate(judge), device=device) as server:
         yield server
 
+
 def result_of(client, source, problem="negate"):
     return client.done(client.submit(source, problem))["result"]
+
 
 def test_each_problem_is_checked_against_its_own_reference(server):
     student = server.user()
@@ -32,10 +35,12 @@ def test_each_problem_is_checked_against_its_own_reference(server):
         "accepted", "wrong_answer", "accepted", "runtime_error", "wrong_answer", "compile_error",
         "accepted"]
 
+
 def test_a_submission_starts_afresh_each_time(server):
     student = server.user()
 
     assert [result_of(student, COUNTS_ITS_CALLS)["stdout"] for _ in range(2)] == ["1 2 "] * 2
+
 
 def test_processes_that_died_while_idle_are_replaced(server, device):
     student = server.user()
@@ -56,6 +61,7 @@ def test_processes_that_died_while_idle_are_replaced(server, device):
     assert_verdict(result_of(student, NEGATE), "accepted")
     assert server.workers() == [worker]
 
+
 def test_a_problem_too_large_for_the_device_is_refused_with_both_sizes(judge, device):
     huge = NEGATE_YAML.replace("[N]", "[N, 65536]").replace("N: 4096", "N: 1048576")
     judge.write("problems/negate.cu", NEGATE)
@@ -63,6 +69,7 @@ def test_a_problem_too_large_for_the_device_is_refused_with_both_sizes(judge, de
     result = judge.test(judge.write("negate.cu", NEGATE), "--problems", "problems", device=device)
 
     assert_verdict(result, "judge_error", "needs 1 TiB", "this device has", "GiB.")
+
 
 def test_the_leaderboard_shows_par_until_the_problem_changes(judge):
     def board():
@@ -88,6 +95,7 @@ def test_the_leaderboard_shows_par_until_the_problem_changes(judge):
         judge.write("problems/tuned.cu", NEGATE)
         eventually(lambda: board()["par"] == board()["entries"][0]["score"])
 
+
 def test_a_version_follows_only_what_affects_grading(judge):
     def version(yaml, reference=NEGATE):
         judge.write("problems/negate.cu", reference)
@@ -103,6 +111,7 @@ def test_a_version_follows_only_what_affects_grading(judge):
 
     assert version(described) == version(NEGATE_YAML)
     assert len({version(NEGATE_YAML), *changed}) == 4
+
 
 def test_a_reference_that_wears_out_is_replaced(judge):
     folder = add_negate(judge)
