@@ -26,7 +26,7 @@ static const struct row_field assignment_fields[] = {
 
 static const struct row_field problem_fields[] = {
     FIELD(struct assigned_problem, id),
-    FIELD(struct assigned_problem, worth.correct),
+    FIELD(struct assigned_problem, rubric.correct),
     CHOICE_FIELD(struct assigned_problem, relative_to, baseline_names),
     FIELD(struct assigned_problem, baseline),
     FIELD(struct assigned_problem, stored_tiers),
@@ -47,7 +47,7 @@ void assignments_free(struct assignments *assignments)
     free(assignments->items);
 }
 
-static bool read_stored_tiers(const char *stored, struct worth *worth, struct error *err)
+static bool read_stored_tiers(const char *stored, struct rubric *rubric, struct error *err)
 {
     AUTO_JSON cJSON *tiers = NULL;
     const cJSON *tier;
@@ -56,8 +56,8 @@ static bool read_stored_tiers(const char *stored, struct worth *worth, struct er
         return false;
 
     cJSON_ArrayForEach (tier, tiers) {
-        if (worth->tier_count < TIER_LIMIT)
-            worth->tiers[worth->tier_count++] =
+        if (rubric->tier_count < TIER_LIMIT)
+            rubric->tiers[rubric->tier_count++] =
                 (struct tier){json_number(tier, "within", 0), json_number(tier, "points", 0)};
     }
     return true;
@@ -86,13 +86,13 @@ static bool read_problems(struct request *request, struct assignment *assignment
     for (size_t i = 0; i < assignment->problem_count; i++) {
         struct assigned_problem *problem = &assignment->problems[i];
 
-        if (!read_stored_tiers(problem->stored_tiers, &problem->worth, err))
+        if (!read_stored_tiers(problem->stored_tiers, &problem->rubric, err))
             return false;
     }
     return true;
 }
 
-bool assignment_find(struct request *request, int64_t id, enum access access,
+bool assignment_find(struct request *request, int64_t id, enum course_access access,
                      struct assignment **out, struct error *err)
 {
     struct course course = {0};
@@ -111,8 +111,8 @@ bool assignment_find(struct request *request, int64_t id, enum access access,
                         "there is no such assignment, or you are not in its course");
 }
 
-bool assignment_in_route(struct request *request, enum access access, struct assignment **out,
-                         struct error *err)
+bool assignment_in_route(struct request *request, enum course_access access,
+                         struct assignment **out, struct error *err)
 {
     return assignment_find(request, request_id(request), access, out, err);
 }
@@ -139,19 +139,19 @@ double assignment_possible(const struct assignment *assignment)
     double possible = 0;
 
     for (size_t i = 0; i < assignment->problem_count; i++)
-        possible += points_possible(&assignment->problems[i].worth);
+        possible += points_possible(&assignment->problems[i].rubric);
     return points_round(possible);
 }
 
-cJSON *tiers_to_json(const struct worth *worth)
+cJSON *tiers_to_json(const struct rubric *rubric)
 {
     cJSON *tiers = cJSON_CreateArray();
 
-    for (size_t i = 0; i < worth->tier_count; i++) {
+    for (size_t i = 0; i < rubric->tier_count; i++) {
         cJSON *tier = json_append_object(tiers);
 
-        json_add_number(tier, "within", worth->tiers[i].within);
-        json_add_number(tier, "points", worth->tiers[i].points);
+        json_add_number(tier, "within", rubric->tiers[i].within);
+        json_add_number(tier, "points", rubric->tiers[i].points);
     }
     return tiers;
 }
@@ -161,11 +161,11 @@ cJSON *assigned_problem_to_json(const struct assigned_problem *problem)
     cJSON *json = cJSON_CreateObject();
 
     json_add_string(json, "problem", problem->id);
-    json_add_number(json, "points", problem->worth.correct);
+    json_add_number(json, "points", problem->rubric.correct);
     json_add_string(json, "relative_to", baseline_names[problem->relative_to]);
-    json_add(json, "tiers", tiers_to_json(&problem->worth));
+    json_add(json, "tiers", tiers_to_json(&problem->rubric));
     json_add_number_if(json, "yardstick", problem->baseline > 0, problem->baseline);
-    json_add_number(json, "possible", points_possible(&problem->worth));
+    json_add_number(json, "possible", points_possible(&problem->rubric));
     return json;
 }
 

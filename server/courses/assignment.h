@@ -11,10 +11,10 @@
 
 struct assigned_problem {
     const char *id;
-    struct worth worth;
+    struct rubric rubric;
     enum baseline relative_to;
     double baseline;          /* its score on the server's own device; 0 until that is measured */
-    const char *stored_tiers; /* the JSON from which the worth's tiers were read */
+    const char *stored_tiers; /* the JSON from which the rubric's tiers were read */
 };
 
 /* Times are Unix seconds. */
@@ -44,10 +44,10 @@ void assignments_free(struct assignments *assignments);
 #define AUTO_ASSIGNMENTS __attribute__((cleanup(assignments_free)))
 
 /* Refuses as course_find does. */
-bool assignment_find(struct request *request, int64_t id, enum access access,
+bool assignment_find(struct request *request, int64_t id, enum course_access access,
                      struct assignment **out, struct error *err);
-bool assignment_in_route(struct request *request, enum access access, struct assignment **out,
-                         struct error *err);
+bool assignment_in_route(struct request *request, enum course_access access,
+                         struct assignment **out, struct error *err);
 
 /* In order of deadline. */
 bool assignments_read(struct request *request, const struct course *course, struct assignments *out,
@@ -57,7 +57,7 @@ bool assignments_read(struct request *request, const struct course *course, stru
 double assignment_possible(const struct assignment *assignment);
 
 /* As web/openapi.json describes them. */
-cJSON *tiers_to_json(const struct worth *worth);
+cJSON *tiers_to_json(const struct rubric *rubric);
 cJSON *assigned_problem_to_json(const struct assigned_problem *problem);
 cJSON *assignment_to_json(const struct assignment *assignment);
 cJSON *assignments_to_json(const struct assignments *assignments);

@@ -23,23 +23,23 @@ static const char *const problem_keys[] = {
 };
 
 /* The tiers are kept with the slowest first. */
-static bool add_tier(struct worth *worth, double within, double points, struct error *err)
+static bool add_tier(struct rubric *rubric, double within, double points, struct error *err)
 {
-    struct tier *tiers = worth->tiers;
+    struct tier *tiers = rubric->tiers;
 
     if (!(within > 0 && isfinite(within) && points >= 0 && points <= MOST_POINTS))
         return fail_input(err, "a speed tier needs a factor above 0, and points from 0 to %d",
                           MOST_POINTS);
-    if (worth->tier_count == TIER_LIMIT)
+    if (rubric->tier_count == TIER_LIMIT)
         return fail_input(err, "there may be %d speed tiers", TIER_LIMIT);
 
-    for (size_t i = 0; i < worth->tier_count; i++) {
+    for (size_t i = 0; i < rubric->tier_count; i++) {
         if ((points - tiers[i].points) * (within - tiers[i].within) >= 0)
             return fail_input(err, "only the best speed tier counts, so a faster one (a smaller "
                                    "factor) must give more points than a slower one");
     }
 
-    size_t position = worth->tier_count++;
+    size_t position = rubric->tier_count++;
     for (; position > 0 && tiers[position - 1].within < within; position--)
         tiers[position] = tiers[position - 1];
     tiers[position] = (struct tier){within, points_round(points)};
@@ -47,7 +47,7 @@ static bool add_tier(struct worth *worth, double within, double points, struct e
 }
 
 /* tiers = { factor [ "x" ] ":" points [ "," ] } */
-static bool parse_tiers(const char *typed, struct worth *worth, struct error *err)
+static bool parse_tiers(const char *typed, struct rubric *rubric, struct error *err)
 {
     AUTO_FREE char *text = string_replace(typed, "×", "x");
 
@@ -63,23 +63,23 @@ static bool parse_tiers(const char *typed, struct worth *worth, struct error *er
                               "\"%.60s\" are not speed tiers: write a factor and its points for "
                               "each, as in 2x: 3, 1.2x: 5",
                               typed);
-        if (!add_tier(worth, within, points, err))
+        if (!add_tier(rubric, within, points, err))
             return false;
     }
     return true;
 }
 
-static bool read_tiers(const cJSON *given, struct worth *worth, struct error *err)
+static bool read_tiers(const cJSON *given, struct rubric *rubric, struct error *err)
 {
     const cJSON *tier;
 
     if (cJSON_IsString(given))
-        return parse_tiers(given->valuestring, worth, err);
+        return parse_tiers(given->valuestring, rubric, err);
     if (given && !cJSON_IsNull(given) && !cJSON_IsArray(given))
         return fail_input(err, "\"tiers\" must be an array of {\"within\", \"points\"}");
 
     cJSON_ArrayForEach (tier, given) {
-        if (!add_tier(worth, json_number(tier, "within", NAN), json_number(tier, "points", NAN),
+        if (!add_tier(rubric, json_number(tier, "within", NAN), json_number(tier, "points", NAN),
                       err))
             return false;
     }
@@ -97,8 +97,8 @@ static bool has_problem(const struct assignment *assignment, const char *id)
 }
 
 /* `problem` is NULL for one that has left the library. */
-static bool read_worth(const cJSON *given, const struct problem *problem,
-                       struct assigned_problem *out, struct error *err)
+static bool read_rubric(const cJSON *given, const struct problem *problem,
+                        struct assigned_problem *out, struct error *err)
 {
     bool has_par = !problem || problem_par(problem);
     int baseline = input_choice(given, "relative_to", baseline_names,
@@ -106,14 +106,14 @@ static bool read_worth(const cJSON *given, const struct problem *problem,
     double points = DEFAULT_POINTS;
 
     if (!input_number(given, "points", "its points", MOST_POINTS, &points, err) ||
-        !read_tiers(json_member(given, "tiers"), &out->worth, err))
+        !read_tiers(json_member(given, "tiers"), &out->rubric, err))
         return false;
     if (baseline < 0)
         return fail_input(err, "\"relative_to\" must be \"par\" or \"reference\"");
-    if (baseline == BASELINE_PAR && out->worth.tier_count > 0 && !has_par)
+    if (baseline == BASELINE_PAR && out->rubric.tier_count > 0 && !has_par)
         return fail_input(err, "it has no par: make its speed tiers relative to the reference");
 
-    out->worth.correct = points_round(points);
+    out->rubric.correct = points_round(points);
     out->relative_to = (enum baseline)baseline;
     return true;
 }
@@ -140,7 +140,7 @@ static bool read_problems(const struct library *library, const cJSON *input,
             return false;
         if (has_problem(draft, assigned.id))
             return fail_input(err, "the problem %s is listed twice", assigned.id);
-        if (!read_worth(given, problem, &assigned, err))
+        if (!read_rubric(given, problem, &assigned, err))
             return fail_within(err, "the problem %s", assigned.id);
 
         draft->problems[draft->problem_count++] = assigned;
@@ -201,14 +201,14 @@ static bool write_problems(sqlite3 *writer, const struct assignment *draft, stru
 
     for (size_t i = 0; i < draft->problem_count; i++) {
         const struct assigned_problem *problem = &draft->problems[i];
-        AUTO_JSON cJSON *tiers = tiers_to_json(&problem->worth);
+        AUTO_JSON cJSON *tiers = tiers_to_json(&problem->rubric);
         AUTO_FREE char *printed = json_print(tiers);
 
         if (!sql_run(writer,
                      "INSERT INTO assignment_problems (assignment_id, position, problem, points,"
                      " relative_to, tiers) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
                      VALUES(INTEGER(draft->id), INTEGER((int64_t)i), TEXT(problem->id),
-                            REAL(problem->worth.correct),
+                            REAL(problem->rubric.correct),
                             TEXT(baseline_names[problem->relative_to]), TEXT(printed)),
                      NULL, err))
             return false;

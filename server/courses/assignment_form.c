@@ -57,12 +57,12 @@ static void add_problem_as_typed(cJSON *rows, const struct assigned_problem *pro
     cJSON *row = json_append_object(rows);
     AUTO_TEXT struct text tiers = {0};
 
-    for (size_t i = 0; i < problem->worth.tier_count; i++)
-        text_format(&tiers, "%s%.15gx: %.15g", i > 0 ? ", " : "", problem->worth.tiers[i].within,
-                    problem->worth.tiers[i].points);
+    for (size_t i = 0; i < problem->rubric.tier_count; i++)
+        text_format(&tiers, "%s%.15gx: %.15g", i > 0 ? ", " : "", problem->rubric.tiers[i].within,
+                    problem->rubric.tiers[i].points);
 
     json_add_string(row, "problem", problem->id);
-    json_add_number(row, "points", problem->worth.correct);
+    json_add_number(row, "points", problem->rubric.correct);
     json_add_string(row, "relative_to", baseline_names[problem->relative_to]);
     json_add_string(row, "tiers", text_string(&tiers));
 }

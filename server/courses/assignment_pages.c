@@ -26,7 +26,7 @@ static char *ratio_label(double ratio)
 
 static cJSON *mark_view(const struct mark *mark)
 {
-    const struct attempt *counted = &mark->counted;
+    const struct marked_attempt *counted = &mark->counted;
     cJSON *view = mark_to_json(mark);
 
     cJSON_AddBoolToObject(view, "accepted", counted->accepted);
@@ -34,7 +34,7 @@ static cJSON *mark_view(const struct mark *mark)
     cJSON_AddBoolToObject(view, "unmeasured", mark->awaits_baseline);
     display_add(view, "outcome", string_replace(counted->verdict, "_", " "));
     if (counted->accepted)
-        display_add(view, "figure", figure_on(counted->device, counted->effort.score));
+        display_add(view, "figure", figure_on(counted->device, counted->work.score));
     if (mark->ratio > 0)
         display_add(view, "times", ratio_label(mark->ratio));
     return view;
@@ -53,8 +53,8 @@ static cJSON *problem_view(const struct request *request, const struct assignmen
     json_add_string(view, "name", problem ? problem_title(problem) : assigned->id);
     cJSON_AddBoolToObject(view, "by_par", assigned->relative_to == BASELINE_PAR);
 
-    for (size_t i = 0; i < assigned->worth.tier_count; i++) {
-        const struct tier *tier = &assigned->worth.tiers[i];
+    for (size_t i = 0; i < assigned->rubric.tier_count; i++) {
+        const struct tier *tier = &assigned->rubric.tiers[i];
         cJSON *bonus = json_append_object(bonuses);
 
         json_add_number(bonus, "within", tier->within);
@@ -67,7 +67,7 @@ static cJSON *problem_view(const struct request *request, const struct assignmen
     if (mark) {
         cJSON *shown = mark_view(mark);
 
-        view_add_time(shown, "received", assignment, mark->counted.effort.received);
+        view_add_time(shown, "received", assignment, mark->counted.work.received);
         json_add(view, "mark", shown);
     }
     return view;

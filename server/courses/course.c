@@ -33,7 +33,7 @@ cJSON *course_to_json(const struct course *course)
     return json;
 }
 
-bool course_find(struct request *request, int64_t id, enum access access, struct course *out,
+bool course_find(struct request *request, int64_t id, enum course_access access, struct course *out,
                  struct error *err)
 {
     const struct user *user = &request->user;
@@ -54,7 +54,7 @@ bool course_find(struct request *request, int64_t id, enum access access, struct
     return true;
 }
 
-bool course_in_route(struct request *request, enum access access, struct course *out,
+bool course_in_route(struct request *request, enum course_access access, struct course *out,
                      struct error *err)
 {
     return course_find(request, request_id(request), access, out, err);

@@ -4,7 +4,7 @@
 
 #include "server/courses/input.h"
 
-enum access {
+enum course_access {
     ACCESS_MEMBER,  /* its students, and its managers */
     ACCESS_MANAGER, /* its instructors, and admins */
 };
@@ -27,11 +27,11 @@ struct course {
 cJSON *course_to_json(const struct course *course);
 
 /* Outsiders get 404, and a student who needs to be a manager 403. */
-bool course_find(struct request *request, int64_t id, enum access access, struct course *out,
+bool course_find(struct request *request, int64_t id, enum course_access access, struct course *out,
                  struct error *err);
 
 /* The same, for the id in the route. */
-bool course_in_route(struct request *request, enum access access, struct course *out,
+bool course_in_route(struct request *request, enum course_access access, struct course *out,
                      struct error *err);
 
 /* An array of the user's courses, the newest first. */

@@ -55,7 +55,7 @@ void view_add_time(cJSON *view, const char *key, const struct assignment *assign
     json_add_string(shown, "zone", zone_name(zone));
 }
 
-void view_flag_regrading(cJSON *view, const struct tally *total)
+void view_flag_regrading(cJSON *view, const struct grade_tally *total)
 {
     json_add_number(view, "to_regrade", total->needs_regrading);
     cJSON_AddBoolToObject(view, "rejudge_due", total->outdated_scores > 0);

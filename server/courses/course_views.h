@@ -19,4 +19,4 @@ void view_add_time(cJSON *view, const char *key, const struct assignment *assign
                    int64_t instant);
 
 /* Adds "to_regrade" and "rejudge_due", from the total of all that the page shows. */
-void view_flag_regrading(cJSON *view, const struct tally *total);
+void view_flag_regrading(cJSON *view, const struct grade_tally *total);

@@ -247,7 +247,7 @@ static bool add_source(const struct bundle *bundle, const struct student *studen
     end_row(bundle->index, &cells);
 
     return submission_read_source(bundle->store, mark->counted.id, &source, err) &&
-           archive_add(bundle->zip, path, source, mark->counted.effort.received, err);
+           archive_add(bundle->zip, path, source, mark->counted.work.received, err);
 }
 
 static bool add_sources(const struct bundle *bundle, const struct grades *grades, struct error *err)

@@ -7,7 +7,7 @@
 struct attempt_row {
     const char *problem;
     bool is_judge_error;
-    struct attempt attempt;
+    struct marked_attempt attempt;
 };
 
 static const struct row_field attempt_fields[] = {
@@ -19,13 +19,13 @@ static const struct row_field attempt_fields[] = {
     FIELD(struct attempt_row, attempt.accepted),
     FIELD(struct attempt_row, attempt.device),
     FIELD(struct attempt_row, attempt.model),
-    FIELD(struct attempt_row, attempt.effort.received),
-    FIELD(struct attempt_row, attempt.effort.score),
-    FIELD(struct attempt_row, attempt.effort.baseline),
+    FIELD(struct attempt_row, attempt.work.received),
+    FIELD(struct attempt_row, attempt.work.score),
+    FIELD(struct attempt_row, attempt.work.baseline),
     {0},
 };
 
-static void add_tally(struct tally *sum, const struct tally *part)
+static void add_tally(struct grade_tally *sum, const struct grade_tally *part)
 {
     sum->points = points_round(sum->points + part->points);
     sum->attempts += part->attempts;
@@ -36,10 +36,10 @@ static void add_tally(struct tally *sum, const struct tally *part)
 }
 
 /* Of two that earn the same, one on time is better, then the faster, then the earlier. */
-static bool replaces_counted(const struct mark *mark, const struct attempt *attempt,
+static bool replaces_counted(const struct mark *mark, const struct marked_attempt *attempt,
                              const struct award *award)
 {
-    const struct attempt *counted = &mark->counted;
+    const struct marked_attempt *counted = &mark->counted;
 
     if (!counted->accepted || !attempt->accepted)
         return !counted->accepted;
@@ -50,15 +50,15 @@ static bool replaces_counted(const struct mark *mark, const struct attempt *atte
 
     return string_equal(attempt->device, counted->device) &&
            string_equal(attempt->model, counted->model) &&
-           attempt->effort.score < counted->effort.score;
+           attempt->work.score < counted->work.score;
 }
 
 static void count_attempt(struct mark *mark, const struct attempt_row *row,
                           const struct deadline *deadline)
 {
-    const struct attempt *attempt = &row->attempt;
-    const struct worth *worth = attempt->accepted ? &mark->problem->worth : &(struct worth){0};
-    struct award award = points_award(worth, deadline, &attempt->effort);
+    const struct marked_attempt *attempt = &row->attempt;
+    const struct rubric *rubric = attempt->accepted ? &mark->problem->rubric : &(struct rubric){0};
+    struct award award = points_award(rubric, deadline, &attempt->work);
 
     mark->tally.attempts++;
     mark->tally.pending += !attempt->verdict[0];
@@ -75,7 +75,7 @@ static struct mark make_mark(const struct assigned_problem *problem,
                              size_t count)
 {
     struct mark mark = {.problem = problem};
-    const struct effort *effort = &mark.counted.effort;
+    const struct scored_work *work = &mark.counted.work;
 
     for (size_t i = 0; i < count; i++) {
         if (string_equal(rows[i].problem, problem->id))
@@ -86,14 +86,14 @@ static struct mark make_mark(const struct assigned_problem *problem,
 
     mark.tally.points = mark.award.points;
     mark.tally.late = mark.award.days_late > 0;
-    if (mark.award.points >= points_possible(&problem->worth))
+    if (mark.award.points >= points_possible(&problem->rubric))
         mark.tally.needs_regrading = 0;
 
-    mark.correctness = problem->worth.correct;
-    if (effort->baseline > 0)
-        mark.ratio = effort->score / effort->baseline;
+    mark.correctness = problem->rubric.correct;
+    if (work->baseline > 0)
+        mark.ratio = work->score / work->baseline;
     else
-        mark.awaits_baseline = problem->worth.tier_count > 0;
+        mark.awaits_baseline = problem->rubric.tier_count > 0;
     return mark;
 }
 

@@ -9,7 +9,7 @@
 #include "server/courses/people.h"
 
 /* What adds up, from marks to a grade and from grades to a total. */
-struct tally {
+struct grade_tally {
     double points;
     int attempts;
     int pending;
@@ -19,22 +19,22 @@ struct tally {
 };
 
 /* A ranked submission, as far as marking goes. */
-struct attempt {
+struct marked_attempt {
     int64_t id;
     char created_at[32];
     char verdict[32]; /* empty while it is pending */
     bool accepted;
     char device[sizeof((struct device *)0)->name];
     char model[32];
-    struct effort effort;
+    struct scored_work work;
 };
 
 struct mark {
     const struct assigned_problem *problem;
-    struct tally tally;
+    struct grade_tally tally;
 
     /* The accepted attempt with the most points, else the latest. All zero if there is none. */
-    struct attempt counted;
+    struct marked_attempt counted;
     struct award award;
     double correctness;
     double ratio;         /* of the score to the baseline; 0 unless there are both */
@@ -44,7 +44,7 @@ struct mark {
 struct grade {
     const struct student *student;
     int64_t extension; /* the student's own deadline; 0 if they have none */
-    struct tally tally;
+    struct grade_tally tally;
     struct mark *marks; /* one for each of the assignment's problems; NULL in a gradebook */
 };
 
@@ -54,7 +54,7 @@ struct grades {
     struct student *students;
     struct grade *items; /* one for each student */
     size_t count;
-    struct tally total; /* of them all */
+    struct grade_tally total; /* of them all */
 };
 
 bool grades_read(struct request *request, const struct assignment *assignment, struct grades *out,
@@ -66,7 +66,7 @@ void grades_free(struct grades *grades);
 struct gradebook_row {
     const struct student *student;
     struct grade *grades; /* one for each assignment */
-    struct tally total;
+    struct grade_tally total;
 };
 
 /* A whole course's. Starts as {0}. */
@@ -75,7 +75,7 @@ struct gradebook {
     struct student *students;
     struct gradebook_row *rows; /* one for each student */
     size_t count;
-    struct tally total; /* of them all */
+    struct grade_tally total; /* of them all */
 };
 
 bool gradebook_read(struct request *request, const struct course *course, struct gradebook *out,

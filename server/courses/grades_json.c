@@ -7,7 +7,7 @@ static const char *or_null(const char *string)
     return string[0] ? string : NULL;
 }
 
-static void add_counts(cJSON *json, const struct tally *tally)
+static void add_counts(cJSON *json, const struct grade_tally *tally)
 {
     json_add_number(json, "attempts", tally->attempts);
     json_add_number(json, "pending", tally->pending);
@@ -24,7 +24,7 @@ static void add_extension(cJSON *json, const struct grade *grade)
 
 cJSON *mark_to_json(const struct mark *mark)
 {
-    const struct attempt *counted = &mark->counted;
+    const struct marked_attempt *counted = &mark->counted;
     cJSON *json = cJSON_CreateObject();
 
     json_add_string(json, "problem", mark->problem->id);
@@ -40,9 +40,8 @@ cJSON *mark_to_json(const struct mark *mark)
     json_add_string(json, "verdict", or_null(counted->verdict));
     json_add_string(json, "device", counted->verdict[0] ? counted->device : NULL);
     json_add_string(json, "model", or_null(counted->model));
-    json_add_number_if(json, "score", counted->accepted, counted->effort.score);
-    json_add_number_if(json, "ratio", counted->accepted && counted->effort.baseline > 0,
-                       mark->ratio);
+    json_add_number_if(json, "score", counted->accepted, counted->work.score);
+    json_add_number_if(json, "ratio", counted->accepted && counted->work.baseline > 0, mark->ratio);
     return json;
 }
 

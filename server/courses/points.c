@@ -7,36 +7,36 @@
 /* So that 115 is within 1.15 times 100, though the product comes out below it. */
 #define ROUNDING_ALLOWANCE (1 + 1e-12)
 
-static double speed_points(const struct worth *worth, double ratio)
+static double speed_points(const struct rubric *rubric, double ratio)
 {
     double best = 0;
 
-    for (size_t i = 0; i < worth->tier_count; i++) {
-        if (ratio <= worth->tiers[i].within * ROUNDING_ALLOWANCE)
-            best = fmax(best, worth->tiers[i].points);
+    for (size_t i = 0; i < rubric->tier_count; i++) {
+        if (ratio <= rubric->tiers[i].within * ROUNDING_ALLOWANCE)
+            best = fmax(best, rubric->tiers[i].points);
     }
     return best;
 }
 
-struct award points_award(const struct worth *worth, const struct deadline *deadline,
-                          const struct effort *effort)
+struct award points_award(const struct rubric *rubric, const struct deadline *deadline,
+                          const struct scored_work *work)
 {
-    int64_t overdue = effort->received - deadline->due;
+    int64_t overdue = work->received - deadline->due;
     struct award award = {0};
 
-    if (effort->baseline > 0)
-        award.speed = speed_points(worth, effort->score / effort->baseline);
+    if (work->baseline > 0)
+        award.speed = speed_points(rubric, work->score / work->baseline);
     if (overdue > 0)
         award.days_late = (int)((overdue + DAY_SECONDS - 1) / DAY_SECONDS);
 
     award.penalty = fmin(award.days_late * deadline->penalty, deadline->cap);
-    award.points = points_round((worth->correct + award.speed) * (100 - award.penalty) / 100);
+    award.points = points_round((rubric->correct + award.speed) * (100 - award.penalty) / 100);
     return award;
 }
 
-double points_possible(const struct worth *worth)
+double points_possible(const struct rubric *rubric)
 {
-    return points_round(worth->correct + speed_points(worth, 0));
+    return points_round(rubric->correct + speed_points(rubric, 0));
 }
 
 double points_round(double points)

@@ -13,8 +13,8 @@ struct tier {
     double points;
 };
 
-/* Only the best tier that is reached counts. */
-struct worth {
+/* What a problem is worth. Only the best tier that is reached counts. */
+struct rubric {
     double correct;
     struct tier tiers[TIER_LIMIT];
     size_t tier_count;
@@ -26,7 +26,7 @@ struct deadline {
     double cap;     /* percent in all */
 };
 
-struct effort {
+struct scored_work {
     int64_t received;
     double score;
     double baseline; /* par's or the reference's score, by the same device and model; or 0 */
@@ -39,10 +39,10 @@ struct award {
     double points;
 };
 
-struct award points_award(const struct worth *worth, const struct deadline *deadline,
-                          const struct effort *effort);
+struct award points_award(const struct rubric *rubric, const struct deadline *deadline,
+                          const struct scored_work *work);
 
-double points_possible(const struct worth *worth);
+double points_possible(const struct rubric *rubric);
 
 /* To hundredths, as all points are, so that a total is the sum of what is shown. */
 double points_round(double points);

@@ -42,7 +42,7 @@ static const struct {
 
 const char *const roster_action_names[] = {"create", "enrol", "update", "keep", "skip", "error"};
 
-struct layout {
+struct roster_layout {
     size_t columns[FIELD_COUNT];
     size_t known;     /* how many of them are there; 0 if the row is no header */
     size_t first_row; /* of the students */
@@ -91,9 +91,9 @@ static char *heading_key(const char *heading)
     return text_take(&key);
 }
 
-static struct layout read_header(const struct csv_row *row)
+static struct roster_layout read_header(const struct csv_row *row)
 {
-    struct layout layout = {.width = row->count};
+    struct roster_layout layout = {.width = row->count};
     const char *best[FIELD_COUNT] = {0};
 
     for (enum field field = 0; field < FIELD_COUNT; field++)
@@ -118,12 +118,12 @@ static struct layout read_header(const struct csv_row *row)
 }
 
 /* The row with the most known headings, which leaves a title or a "sep=;" above it. */
-static struct layout find_header(const struct csv *csv)
+static struct roster_layout find_header(const struct csv *csv)
 {
-    struct layout best = {0};
+    struct roster_layout best = {0};
 
     for (size_t i = 0; i < csv->count && i < HEADER_ROW_LIMIT; i++) {
-        struct layout layout = read_header(&csv->rows[i]);
+        struct roster_layout layout = read_header(&csv->rows[i]);
 
         if (layout.known > best.known) {
             best = layout;
@@ -153,7 +153,7 @@ static char find_delimiter(const char *text)
     return best;
 }
 
-static bool find_layout(const struct csv *csv, struct layout *out, struct error *err)
+static bool find_layout(const struct csv *csv, struct roster_layout *out, struct error *err)
 {
     size_t first = 0;
 
@@ -176,7 +176,8 @@ static bool find_layout(const struct csv *csv, struct layout *out, struct error 
     return true;
 }
 
-static void add_columns(struct roster *roster, const struct csv *csv, const struct layout *layout)
+static void add_columns(struct roster *roster, const struct csv *csv,
+                        const struct roster_layout *layout)
 {
     roster->columns = xcalloc(layout->width, sizeof *roster->columns);
 
@@ -199,12 +200,13 @@ void roster_decide(struct roster_row *row, enum roster_action action, const char
     row->note = note ? xstrdup(note) : NULL;
 }
 
-static char *read_field(const struct csv_row *row, const struct layout *layout, enum field field)
+static char *read_field(const struct csv_row *row, const struct roster_layout *layout,
+                        enum field field)
 {
     return tidy(layout->columns[field] < row->count ? row->cells[layout->columns[field]] : "");
 }
 
-static struct roster_row read_row(const struct csv_row *cells, const struct layout *layout)
+static struct roster_row read_row(const struct csv_row *cells, const struct roster_layout *layout)
 {
     AUTO_FREE char *user = read_field(cells, layout, FIELD_USER);
     AUTO_FREE char *whole = read_field(cells, layout, FIELD_FULL_NAME);
@@ -290,7 +292,8 @@ static void check_repeats(struct roster_row *row, const struct roster *roster)
     }
 }
 
-static void add_row(struct roster *roster, const struct csv_row *cells, const struct layout *layout)
+static void add_row(struct roster *roster, const struct csv_row *cells,
+                    const struct roster_layout *layout)
 {
     struct roster_row row = read_row(cells, layout);
     struct error fault;
@@ -314,7 +317,7 @@ static void add_row(struct roster *roster, const struct csv_row *cells, const st
 bool roster_read(const char *text, struct roster *out, struct error *err)
 {
     AUTO_CSV struct csv csv = {0};
-    struct layout layout;
+    struct roster_layout layout;
 
     if (strlen(text) > ROSTER_LIMIT)
         return fail_input(err, "the roster is larger than %s", bytes_label(ROSTER_LIMIT).text);

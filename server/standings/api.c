@@ -31,7 +31,7 @@ bool api_ranking(struct request *request, struct error *err)
 
 bool api_profile(struct request *request, struct error *err)
 {
-    AUTO_PROFILE struct profile profile = {0};
+    AUTO_PROFILE struct user_profile profile = {0};
 
     return profile_read(request, &profile, err) &&
            respond_json_taken(request, profile_to_json(&profile));
@@ -39,7 +39,7 @@ bool api_profile(struct request *request, struct error *err)
 
 bool api_history(struct request *request, struct error *err)
 {
-    AUTO_HISTORY struct history history = {0};
+    AUTO_HISTORY struct attempt_history history = {0};
     const char *id = selection_asked(request, "problem");
     const struct problem *problem;
     int64_t limit = USUAL_ATTEMPTS;

@@ -48,13 +48,13 @@ static const struct row_field count_fields[] = {
     {0},
 };
 
-void history_free(struct history *history)
+void history_free(struct attempt_history *history)
 {
     free(history->entries);
 }
 
-bool history_read(struct request *request, const char *problem, int64_t limit, struct history *out,
-                  struct error *err)
+bool history_read(struct request *request, const char *problem, int64_t limit,
+                  struct attempt_history *out, struct error *err)
 {
     int64_t before = INT64_MAX;
 
@@ -90,7 +90,7 @@ cJSON *history_entry_to_json(const struct history_entry *entry)
     return json;
 }
 
-cJSON *history_to_json(const struct history *history)
+cJSON *history_to_json(const struct attempt_history *history)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON *entries = cJSON_AddArrayToObject(json, "submissions");
@@ -116,7 +116,7 @@ bool history_count(struct request *request, const char *problem, struct history_
 }
 
 bool history_read_progress(struct request *request, const struct board_key *key, int64_t limit,
-                           struct history *out, struct error *err)
+                           struct attempt_history *out, struct error *err)
 {
     return store_query(request->site->store,
                        "SELECT *, value IS NOT NULL AS scored, best IS NOT NULL AS has_best FROM"

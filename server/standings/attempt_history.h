@@ -22,23 +22,23 @@ struct history_entry {
 };
 
 /* Starts as {0}. */
-struct history {
+struct attempt_history {
     struct history_entry *entries;
     size_t count;
     int64_t next; /* the `before` of the next page; 0 on the last */
 };
 
-void history_free(struct history *history);
+void history_free(struct attempt_history *history);
 
 #define AUTO_HISTORY __attribute__((cleanup(history_free)))
 
 /* The newest first, from the query's `before` back. */
-bool history_read(struct request *request, const char *problem, int64_t limit, struct history *out,
-                  struct error *err);
+bool history_read(struct request *request, const char *problem, int64_t limit,
+                  struct attempt_history *out, struct error *err);
 
 /* As docs/leaderboards.md gives them. */
 cJSON *history_entry_to_json(const struct history_entry *entry);
-cJSON *history_to_json(const struct history *history);
+cJSON *history_to_json(const struct attempt_history *history);
 
 struct history_counts {
     int attempts;
@@ -53,7 +53,7 @@ bool history_count(struct request *request, const char *problem, struct history_
 /* The latest attempts at the key's problem that its device graded under its model, the oldest
  * first. The entries have only their ids, verdicts and scores' values. */
 bool history_read_progress(struct request *request, const struct board_key *key, int64_t limit,
-                           struct history *out, struct error *err);
+                           struct attempt_history *out, struct error *err);
 
 /* Gives the selection the devices that have graded the user at one problem, and the earlier models
  * that have scored them. */

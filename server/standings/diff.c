@@ -12,21 +12,21 @@
 #define STEP_LIMIT 4000000
 #define STEP_BYTES 64
 
-struct side {
+struct diff_side {
     struct diff_line *lines;
     int count;
 };
 
 struct search {
-    struct side from;
-    struct side to;
+    struct diff_side from;
+    struct diff_side to;
     int *trace;
     size_t steps;
 };
 
-static struct side split_lines(const char *text)
+static struct diff_side split_lines(const char *text)
 {
-    struct side side = {0};
+    struct diff_side side = {0};
     size_t most = 1;
 
     for (const char *next = text; *next; next++)
@@ -114,11 +114,11 @@ static bool find_edits(struct search *search)
     return false;
 }
 
-static void trim_common_ends(struct side *from, struct side *to)
+static void trim_common_ends(struct diff_side *from, struct diff_side *to)
 {
     while (from->count > 0 && to->count > 0 && lines_equal(from->lines, to->lines)) {
-        *from = (struct side){from->lines + 1, from->count - 1};
-        *to = (struct side){to->lines + 1, to->count - 1};
+        *from = (struct diff_side){from->lines + 1, from->count - 1};
+        *to = (struct diff_side){to->lines + 1, to->count - 1};
     }
     while (from->count > 0 && to->count > 0 &&
            lines_equal(&from->lines[from->count - 1], &to->lines[to->count - 1])) {
@@ -128,7 +128,7 @@ static void trim_common_ends(struct side *from, struct side *to)
 }
 
 /* False if the marks are coarse. */
-static bool mark_changes(struct side from, struct side to)
+static bool mark_changes(struct diff_side from, struct diff_side to)
 {
     trim_common_ends(&from, &to);
 
@@ -151,8 +151,8 @@ static bool mark_changes(struct side from, struct side to)
 
 struct diff diff_create(const char *from, const char *to)
 {
-    struct side before = split_lines(from);
-    struct side after = split_lines(to);
+    struct diff_side before = split_lines(from);
+    struct diff_side after = split_lines(to);
     struct diff diff = {.coarse = !mark_changes(before, after)};
 
     diff.lines = xcalloc((size_t)before.count + (size_t)after.count + 1, sizeof *diff.lines);

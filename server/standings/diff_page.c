@@ -20,12 +20,12 @@ static bool read_id(const struct request *request, const char *name, int64_t *id
 }
 
 /* Starts as {0}, and stays so where there is no earlier attempt. */
-struct side {
+struct diff_submission {
     struct submission *submission;
     char *source;
 };
 
-static void side_free(struct side *side)
+static void side_free(struct diff_submission *side)
 {
     submission_free(&side->submission);
     free(side->source);
@@ -33,7 +33,8 @@ static void side_free(struct side *side)
 
 #define AUTO_SIDE __attribute__((cleanup(side_free)))
 
-static bool side_read(struct request *request, int64_t id, struct side *side, struct error *err)
+static bool side_read(struct request *request, int64_t id, struct diff_submission *side,
+                      struct error *err)
 {
     return resource_find_submission(request, id, &side->submission, err) &&
            submission_read_source(request->site->store, id, &side->source, err);
@@ -59,7 +60,7 @@ static cJSON *side_view(const struct submission *submission, const struct librar
     json_add_string(view, "device", result->device.name);
     json_add_string(view, "model", result_model(result));
     if (result->score)
-        view_add_score(view, "score_text", *result->score);
+        display_add(view, "score_text", display_score(*result->score));
     return view;
 }
 
@@ -94,8 +95,8 @@ static void add_speedup(cJSON *view, const struct submission *from, const struct
 bool page_diff(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Compare submissions", NULL);
-    AUTO_SIDE struct side older = {0};
-    AUTO_SIDE struct side newer = {0};
+    AUTO_SIDE struct diff_submission older = {0};
+    AUTO_SIDE struct diff_submission newer = {0};
     int64_t whole = 0;
     int64_t from, to, previous, next;
 

@@ -7,7 +7,7 @@
 
 #define CONTEXT_LINES ((size_t)4)
 
-struct table {
+struct diff_table {
     cJSON *rows;
     size_t row_count;
     size_t old_number;
@@ -59,7 +59,7 @@ static bool find_shared_ends(const struct diff_line *line, const struct diff_lin
 }
 
 /* `other` is the line that this one replaces or is replaced by, or NULL. */
-static void add_line(struct table *table, const struct diff_line *line,
+static void add_line(struct diff_table *table, const struct diff_line *line,
                      const struct diff_line *other)
 {
     table->old_number += line->kind != DIFF_ADDED;
@@ -98,7 +98,7 @@ static size_t run_length(const struct diff *diff, size_t start, enum diff_kind k
 }
 
 /* This and the next add the run that begins at `start`, and return its length. */
-static size_t add_changed(struct table *table, const struct diff *diff, size_t start)
+static size_t add_changed(struct diff_table *table, const struct diff *diff, size_t start)
 {
     size_t removed = run_length(diff, start, DIFF_REMOVED);
     size_t added = run_length(diff, start + removed, DIFF_ADDED);
@@ -111,7 +111,8 @@ static size_t add_changed(struct table *table, const struct diff *diff, size_t s
     return removed + added;
 }
 
-static size_t add_unchanged(struct table *table, const struct diff *diff, size_t start, bool whole)
+static size_t add_unchanged(struct diff_table *table, const struct diff *diff, size_t start,
+                            bool whole)
 {
     size_t length = run_length(diff, start, DIFF_SAME);
     size_t head = start > 0 ? CONTEXT_LINES : 0;
@@ -137,7 +138,7 @@ static size_t add_unchanged(struct table *table, const struct diff *diff, size_t
 cJSON *diff_rows(const struct diff *diff, bool whole)
 {
     cJSON *view = cJSON_CreateObject();
-    struct table table = {.rows = cJSON_AddArrayToObject(view, "rows")};
+    struct diff_table table = {.rows = cJSON_AddArrayToObject(view, "rows")};
 
     for (size_t at = 0; at < diff->count;)
         at += diff->lines[at].kind == DIFF_SAME ? add_unchanged(&table, diff, at, whole)

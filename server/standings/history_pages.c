@@ -19,7 +19,7 @@ static cJSON *make_row(const struct history_entry *entry, const struct library *
 
     json_add_string(row, "outcome", entry->verdict ? verdict_title(entry->verdict) : waiting);
     if (entry->scored)
-        view_add_score(row, "score_text", entry->score);
+        display_add(row, "score_text", display_score(entry->score));
     view_add_problem(row, library, entry->problem);
     view_add_dates(row, entry->created_at);
     return row;
@@ -28,7 +28,7 @@ static cJSON *make_row(const struct history_entry *entry, const struct library *
 static bool add_attempts(cJSON *view, struct request *request, const char *problem, int64_t best_id,
                          struct error *err)
 {
-    AUTO_HISTORY struct history history = {0};
+    AUTO_HISTORY struct attempt_history history = {0};
     struct history_counts counts;
 
     if (!history_read(request, problem, LISTED_ATTEMPTS, &history, err) ||
@@ -80,7 +80,7 @@ static void add_best(cJSON *view, const struct board_entry *best, const struct s
     }
     if (par && par->value > 0) {
         display_add(summary, "of_par", xformat("%.2f", best->score.value / par->value));
-        view_add_score(summary, "par", *par);
+        display_add(summary, "par", display_score(*par));
     }
 }
 
@@ -88,7 +88,7 @@ bool page_problem_history(struct request *request, struct error *err)
 {
     AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_SELECTION struct selection selection = selection_of_query(request);
-    AUTO_HISTORY struct history progress = {0};
+    AUTO_HISTORY struct attempt_history progress = {0};
     AUTO_FREE struct standing *standing = NULL;
     AUTO_FREE struct score *par = NULL;
     struct store *store = request->site->store;

@@ -9,7 +9,7 @@
 #include "server/store/models.h"
 
 /* What the table's rows are made from. */
-struct listing {
+struct board_page {
     const struct request *request;
     const struct problem_board *board;
     struct rank_table table;
@@ -41,41 +41,41 @@ static void add_figures(cJSON *row, const struct problem_board *board, double sc
     display_add(row, "ratio", xformat("%d.%02d", hundredths / 100, hundredths % 100));
 }
 
-static void add_par_row(struct listing *listing)
+static void add_par_row(struct board_page *page)
 {
     cJSON *row = cJSON_CreateObject();
 
     cJSON_AddTrueToObject(row, "is_par");
-    add_figures(row, listing->board, listing->board->par->value);
-    rank_table_add(&listing->table, row, listing->par_rank);
-    listing->par_rank = 0;
+    add_figures(row, page->board, page->board->par->value);
+    rank_table_add(&page->table, row, page->par_rank);
+    page->par_rank = 0;
 }
 
-static void add_row(struct listing *listing, const struct board_entry *entry, bool elsewhere)
+static void add_row(struct board_page *page, const struct board_entry *entry, bool elsewhere)
 {
-    const struct score *par = listing->board->par;
+    const struct score *par = page->board->par;
     cJSON *row = board_entry_to_json(entry);
 
-    add_figures(row, listing->board, entry->score.value);
+    add_figures(row, page->board, entry->score.value);
     cJSON_AddBoolToObject(row, "own", entry->own);
     cJSON_AddBoolToObject(row, "beats_par", par && entry->score.value < par->value);
     if (entry->user) {
         view_add_dates(row, entry->created_at);
-        cJSON_AddBoolToObject(row, "visible", resource_may_see(listing->request, entry->user));
+        cJSON_AddBoolToObject(row, "visible", resource_may_see(page->request, entry->user));
     }
 
-    if (listing->par_rank > 0 && listing->par_rank < (double)entry->rank)
-        add_par_row(listing);
+    if (page->par_rank > 0 && page->par_rank < (double)entry->rank)
+        add_par_row(page);
     if (elsewhere)
-        rank_table_add_elsewhere(&listing->table, row, entry->rank);
+        rank_table_add_elsewhere(&page->table, row, entry->rank);
     else
-        rank_table_add(&listing->table, row, (double)entry->rank);
+        rank_table_add(&page->table, row, (double)entry->rank);
 }
 
 /* Par and the viewer's own entry are on every page. */
-static void add_rows(struct listing *listing)
+static void add_rows(struct board_page *page)
 {
-    const struct problem_board *board = listing->board;
+    const struct problem_board *board = page->board;
     const struct leaderboard *leaderboard = &board->leaderboard;
     const struct board_entry *own = leaderboard->own;
     bool own_is_listed = false;
@@ -83,16 +83,16 @@ static void add_rows(struct listing *listing)
     for (size_t i = 0; i < leaderboard->entry_count; i++)
         own_is_listed |= leaderboard->entries[i].own;
     if (board->par)
-        listing->par_rank = (double)count_under_par(board) + 0.5;
+        page->par_rank = (double)count_under_par(board) + 0.5;
 
     if (own && !own_is_listed && own->rank <= board->offset)
-        add_row(listing, own, true);
+        add_row(page, own, true);
     for (size_t i = 0; i < leaderboard->entry_count; i++)
-        add_row(listing, &leaderboard->entries[i], false);
+        add_row(page, &leaderboard->entries[i], false);
     if (own && !own_is_listed && own->rank > board->offset)
-        add_row(listing, own, true);
-    if (listing->par_rank > 0)
-        add_par_row(listing);
+        add_row(page, own, true);
+    if (page->par_rank > 0)
+        add_par_row(page);
 }
 
 /* The board must have a score. */
@@ -117,7 +117,7 @@ static void add_summary(cJSON *view, const struct problem_board *board)
 
         view_add_count(place, "rank", (double)own->rank);
         view_add_page_of(place, own->rank);
-        view_add_score(place, "score", own->score);
+        display_add(place, "score", display_score(own->score));
     }
 }
 
@@ -155,7 +155,7 @@ bool page_leaderboard(struct request *request, struct error *err)
     int64_t total = (int64_t)board.leaderboard.scores->count;
     AUTO_FREE char *title = xformat("%s leaderboard", problem_title(board.problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
-    struct listing listing = {request, &board, view_add_table(view, board.offset, total)};
+    struct board_page page = {request, &board, view_add_table(view, board.offset, total)};
 
     json_add(view, "problem", problem_summary(board.problem));
     cJSON_AddTrueToObject(view, "board"); /* the current tab */
@@ -167,10 +167,10 @@ bool page_leaderboard(struct request *request, struct error *err)
     add_other_boards(view, &board);
 
     if (board.par)
-        view_add_score(view, "par", *board.par);
+        display_add(view, "par", display_score(*board.par));
     if (total > 0) {
         add_summary(view, &board);
-        add_rows(&listing);
+        add_rows(&page);
         json_add(view, "distribution", distribution_chart(&board));
     }
     return page_respond(request, "standings/leaderboard", view, err);

@@ -19,7 +19,7 @@ static cJSON *make_row(const struct ranking *ranking, const struct profile_best 
     return row;
 }
 
-static bool has_solved(const struct profile *profile, const struct problem *problem)
+static bool has_solved(const struct user_profile *profile, const struct problem *problem)
 {
     for (size_t i = 0; i < profile->best_count; i++) {
         if (string_equal(profile->bests[i].board.key.problem, problem_id(problem)))
@@ -30,7 +30,7 @@ static bool has_solved(const struct profile *profile, const struct problem *prob
 
 bool page_profile(struct request *request, struct error *err)
 {
-    AUTO_PROFILE struct profile profile = {0};
+    AUTO_PROFILE struct user_profile profile = {0};
 
     if (!profile_read(request, &profile, err))
         return false;

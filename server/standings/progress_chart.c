@@ -22,12 +22,12 @@ static void add_step(cJSON *steps, double x1, double y1, double x2, double y2)
     axis_add_percent(step, "y2", y2);
 }
 
-static double place_of(size_t index, const struct history *history)
+static double place_of(size_t index, const struct attempt_history *history)
 {
     return 100 * ((double)index + 0.5) / (double)history->count;
 }
 
-static void add_steps(cJSON *chart, const struct axis *axis, const struct history *history)
+static void add_steps(cJSON *chart, const struct axis *axis, const struct attempt_history *history)
 {
     cJSON *steps = cJSON_AddArrayToObject(chart, "steps");
     double held = -1;
@@ -49,7 +49,8 @@ static void add_steps(cJSON *chart, const struct axis *axis, const struct histor
     add_step(steps, since, height_of(axis, held), 100, height_of(axis, held));
 }
 
-static void add_attempts(cJSON *chart, const struct axis *axis, const struct history *history)
+static void add_attempts(cJSON *chart, const struct axis *axis,
+                         const struct attempt_history *history)
 {
     cJSON *points = cJSON_AddArrayToObject(chart, "points");
     cJSON *failures = cJSON_AddArrayToObject(chart, "failures");
@@ -74,7 +75,7 @@ static void add_attempts(cJSON *chart, const struct axis *axis, const struct his
     }
 }
 
-cJSON *progress_chart(const struct history *history, double par, bool emulated)
+cJSON *progress_chart(const struct attempt_history *history, double par, bool emulated)
 {
     if (history->count == 0 || !history->entries[history->count - 1].has_best)
         return NULL;

@@ -7,4 +7,4 @@
  *   {"points": [{"id", "x", "y", "figure", "record"}], "failures": [{"id", "x", "title"}],
  *    "steps": [{"x1", "y1", "x2", "y2"}], "ticks", "par_mark": {"at"}, "first", "last"}
  * Places are percentages of the plot from its top left. "steps" draw the best so far. */
-cJSON *progress_chart(const struct history *history, double par, bool emulated);
+cJSON *progress_chart(const struct attempt_history *history, double par, bool emulated);

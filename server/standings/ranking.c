@@ -218,7 +218,7 @@ void ranking_free(struct ranking *ranking)
     selection_free(&ranking->selection);
 }
 
-static bool read_bests(struct store *store, const char *versions, struct profile *out,
+static bool read_bests(struct store *store, const char *versions, struct user_profile *out,
                        struct error *err)
 {
     const struct selection *selection = &out->ranking.selection;
@@ -249,7 +249,7 @@ static bool read_bests(struct store *store, const char *versions, struct profile
     return true;
 }
 
-bool profile_read(struct request *request, struct profile *out, struct error *err)
+bool profile_read(struct request *request, struct user_profile *out, struct error *err)
 {
     struct store *store = request->site->store;
     struct ranking *ranking = &out->ranking;
@@ -276,7 +276,7 @@ bool profile_read(struct request *request, struct profile *out, struct error *er
            finish(store, versions, 0, out->user.id, ranking, err);
 }
 
-void profile_free(struct profile *profile)
+void profile_free(struct user_profile *profile)
 {
     ranking_free(&profile->ranking);
     free(profile->bests);
@@ -334,7 +334,7 @@ cJSON *profile_best_to_json(const struct profile_best *best)
     return json;
 }
 
-cJSON *profile_to_json(const struct profile *profile)
+cJSON *profile_to_json(const struct user_profile *profile)
 {
     const struct ranking_entry *overall = &profile->ranking.own;
     cJSON *json = heading_to_json(&profile->ranking);

@@ -50,7 +50,7 @@ struct profile_best {
 
 /* Its ranking has no entries, and offers only the devices and models on which the user has a best.
  * Starts as {0}. */
-struct profile {
+struct user_profile {
     struct user user;
     struct ranking ranking;
     struct profile_best *bests; /* the most points first */
@@ -58,8 +58,8 @@ struct profile {
 };
 
 /* For the route's user, by the query's `device` and `model`. */
-bool profile_read(struct request *request, struct profile *out, struct error *err);
-void profile_free(struct profile *profile);
+bool profile_read(struct request *request, struct user_profile *out, struct error *err);
+void profile_free(struct user_profile *profile);
 
 #define AUTO_PROFILE __attribute__((cleanup(profile_free)))
 
@@ -67,4 +67,4 @@ void profile_free(struct profile *profile);
 cJSON *ranking_entry_to_json(const struct ranking_entry *entry);
 cJSON *ranking_to_json(const struct ranking *ranking);
 cJSON *profile_best_to_json(const struct profile_best *best);
-cJSON *profile_to_json(const struct profile *profile);
+cJSON *profile_to_json(const struct user_profile *profile);

@@ -9,11 +9,6 @@
 
 #define MEDAL_COUNT 3
 
-void view_add_score(cJSON *view, const char *key, struct score score)
-{
-    display_add(view, key, display_score(score));
-}
-
 void view_add_figure(cJSON *view, const char *key, double score, bool emulated)
 {
     if (emulated)

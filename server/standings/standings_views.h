@@ -5,10 +5,8 @@
 
 #define PAGE_ROWS 50
 
-/* A score with its unit. */
-void view_add_score(cJSON *view, const char *key, struct score score);
-
-/* The same, but without "modelled cycles": for a place whose heading names the unit. */
+/* A score as display_score gives it, but without "modelled cycles": for a place whose heading
+ * names the unit. */
 void view_add_figure(cJSON *view, const char *key, double score, bool emulated);
 
 /* With thousands separators. */

@@ -11,12 +11,12 @@
 
 #define DUE 1000000
 
-static const struct worth worth = {10, {{2, 3}, {1.15, 5}}, 2};
+static const struct rubric rubric = {10, {{2, 3}, {1.15, 5}}, 2};
 
 static int hundredths(double score, double baseline, int64_t overdue, double penalty, double cap)
 {
-    struct award award = points_award(&worth, &(struct deadline){DUE, penalty, cap},
-                                      &(struct effort){DUE + overdue, score, baseline});
+    struct award award = points_award(&rubric, &(struct deadline){DUE, penalty, cap},
+                                      &(struct scored_work){DUE + overdue, score, baseline});
 
     return (int)(award.points * 100 + 0.5);
 }
@@ -29,7 +29,7 @@ TEST(only_the_best_tier_counts)
     assert_int_equal(hundredths(115, 100, 0, 10, 100), 1500);
     assert_int_equal(hundredths(1, 100, 0, 10, 100), 1500);
     assert_int_equal(hundredths(1, 0, 0, 10, 100), 1000);
-    assert_true(points_possible(&worth) == 15);
+    assert_true(points_possible(&rubric) == 15);
 }
 
 TEST(each_day_begun_costs_up_to_the_cap)

@@ -157,14 +157,14 @@ static void progress_marks_records_and_failures(void **state)
         {.id = 3, .scored = true, .score.value = 50, .has_best = true, .best = 40},
         {.id = 4, .scored = true, .score.value = 10, .has_best = true, .best = 10},
     };
-    AUTO_JSON cJSON *chart = progress_chart(&(struct history){entries, 4}, 20, false);
+    AUTO_JSON cJSON *chart = progress_chart(&(struct attempt_history){entries, 4}, 20, false);
     const cJSON *first = cJSON_GetArrayItem(json_member(chart, "points"), 0);
     const cJSON *slower = cJSON_GetArrayItem(json_member(chart, "points"), 1);
     const cJSON *faster = cJSON_GetArrayItem(json_member(chart, "points"), 2);
     double par = json_number(json_member(chart, "par_mark"), "at", 0);
 
     (void)state;
-    assert_null(progress_chart(&(struct history){entries, 1}, 20, false));
+    assert_null(progress_chart(&(struct attempt_history){entries, 1}, 20, false));
     assert_int_equal(cJSON_GetArraySize(json_member(chart, "failures")), 1);
     assert_false(cJSON_IsTrue(json_member(slower, "record")));
     assert_true(cJSON_IsTrue(json_member(faster, "record")));
