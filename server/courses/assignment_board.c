@@ -41,7 +41,8 @@ static int by_place(const void *one, const void *other)
     return order ? order : (left->latest > right->latest) - (left->latest < right->latest);
 }
 
-/* A student at a time. Only the names that the viewer may see are read. */
+/* A student at a time. Only the names that the viewer may see are read. Left to choose its index,
+ * SQLite walks everyone's submissions to a problem once for each student. */
 static bool read_bests(struct request *request, struct assignment_board *board, size_t *count,
                        struct error *err)
 {
@@ -58,7 +59,8 @@ static bool read_bests(struct request *request, struct assignment_board *board, 
         "  CROSS JOIN users ON users.id = e.user_id"
         "  LEFT JOIN extensions AS x ON x.assignment_id = a.id AND x.user_id = e.user_id"
         "  CROSS JOIN assignment_problems AS p ON p.assignment_id = a.id"
-        "  CROSS JOIN submissions AS s ON s.user_id = e.user_id AND s.problem = p.problem"
+        "  CROSS JOIN submissions AS s INDEXED BY submissions_by_user"
+        "   ON s.user_id = e.user_id AND s.problem = p.problem"
         "  WHERE a.id = ?1 AND device = ?2 AND model = ?4"
         "  AND verdict = 'accepted' AND score > 0"
         "  AND problem_version IN ('', coalesce(json_extract(?3, '$.\"' || p.problem || '\"'),"
