@@ -243,10 +243,12 @@ static bool save(struct request *request, const struct course *course,
 {
     struct store *store = request->site->store;
     struct assigned_problem problems[ASSIGNMENT_PROBLEM_LIMIT];
-    struct assignment draft = {present ? present->id : 0, *course, .problems = problems};
+    struct assignment draft = {.course = *course, .problems = problems};
     AUTO_ZONE struct zone *zone = NULL;
     sqlite3 *writer;
 
+    if (present)
+        draft.id = present->id;
     if (!input_check_keys(input, assignment_keys, err) || !input_title(input, &draft.title, err) ||
         !read_times(input, &zone, &draft, err) || !read_rules(input, &draft, err) ||
         !read_problems(request->library, input, present, &draft, err) ||

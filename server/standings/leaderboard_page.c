@@ -13,7 +13,8 @@ struct board_page {
     const struct request *request;
     const struct problem_board *board;
     struct rank_table table;
-    double par_rank; /* half a rank behind the last to beat it; 0 once there is no par to add */
+    const struct score *par; /* NULL once there is no row of par's to add */
+    double par_rank;         /* half a rank behind the last to beat it */
 };
 
 static size_t count_under_par(const struct problem_board *board)
@@ -46,9 +47,9 @@ static void add_par_row(struct board_page *page)
     cJSON *row = cJSON_CreateObject();
 
     cJSON_AddTrueToObject(row, "is_par");
-    add_figures(row, page->board, page->board->par->value);
+    add_figures(row, page->board, page->par->value);
     rank_table_add(&page->table, row, page->par_rank);
-    page->par_rank = 0;
+    page->par = NULL;
 }
 
 static void add_row(struct board_page *page, const struct board_entry *entry, bool elsewhere)
@@ -64,7 +65,7 @@ static void add_row(struct board_page *page, const struct board_entry *entry, bo
         cJSON_AddBoolToObject(row, "visible", resource_may_see(page->request, entry->user));
     }
 
-    if (page->par_rank > 0 && page->par_rank < (double)entry->rank)
+    if (page->par && page->par_rank < (double)entry->rank)
         add_par_row(page);
     if (elsewhere)
         rank_table_add_elsewhere(&page->table, row, entry->rank);
@@ -91,7 +92,7 @@ static void add_rows(struct board_page *page)
         add_row(page, &leaderboard->entries[i], false);
     if (own && !own_is_listed && own->rank > board->offset)
         add_row(page, own, true);
-    if (page->par_rank > 0)
+    if (page->par)
         add_par_row(page);
 }
 
@@ -155,7 +156,8 @@ bool page_leaderboard(struct request *request, struct error *err)
     int64_t total = (int64_t)board.leaderboard.scores->count;
     AUTO_FREE char *title = xformat("%s leaderboard", problem_title(board.problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
-    struct board_page page = {request, &board, view_add_table(view, board.offset, total)};
+    struct board_page page = {request, &board, view_add_table(view, board.offset, total),
+                              board.par};
 
     json_add(view, "problem", problem_summary(board.problem));
     cJSON_AddTrueToObject(view, "board"); /* the current tab */
