@@ -1,5 +1,6 @@
 /* Serves any bytes as a guest's commands, on the emulator. Their length picks the variation. */
 #include "runner/executor/commands.h"
+#include "runner/executor/emulated.h"
 #include "tests/fuzz/fuzz.h"
 
 #include "base/embedded.h"
