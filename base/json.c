@@ -200,6 +200,16 @@ bool json_is_true(const cJSON *object, const char *key)
     return cJSON_IsTrue(json_member(object, key));
 }
 
+unsigned json_choice(const cJSON *object, const char *key, const char *const *names,
+                     unsigned fallback)
+{
+    for (unsigned i = 0; names[i]; i++) {
+        if (json_string_is(object, key, names[i]))
+            return i;
+    }
+    return fallback;
+}
+
 bool json_string_is(const cJSON *object, const char *key, const char *string)
 {
     return string_equal(json_string(object, key, ""), string);

@@ -26,6 +26,10 @@ double json_number(const cJSON *object, const char *key, double fallback);
 int64_t json_integer(const cJSON *object, const char *key); /* or 0 */
 bool json_is_true(const cJSON *object, const char *key);
 
+/* The place of the member's string among `names`, which end with NULL. */
+unsigned json_choice(const cJSON *object, const char *key, const char *const *names,
+                     unsigned fallback);
+
 /* A missing or mistyped member counts as "". */
 bool json_string_is(const cJSON *object, const char *key, const char *string);
 

@@ -8,7 +8,7 @@
 #include "cli/local/local.h"
 #include "cli/remote/client.h"
 #include "cli/terminal/terminal.h"
-#include "server/display/display.h"
+#include "runner/problem/description.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -90,18 +90,20 @@ static void offer_problems(const struct command *command, const struct invocatio
         option_is_in(command->options, OPTION_SERVER) && !option_given(invocation, OPTION_PROBLEMS);
     AUTO_CLIENT struct client client = {.seconds = SERVER_SECONDS};
     AUTO_LIBRARY struct library *library = NULL;
+    AUTO_PROBLEM_LIST struct problem_list list = {0};
     AUTO_JSON cJSON *problems = NULL;
-    const cJSON *problem;
     struct error unshown;
 
     bool answered = asks_server && client_open(&client, invocation, NULL, &unshown) &&
                     client_call(&client, "/api/problems", NULL, &problems, &unshown);
-    if (!answered && local_library(invocation, &library, &unshown))
-        problems = display_problems(library);
+    if (answered)
+        list = problem_list_from_json(problems);
+    else if (local_library(invocation, &library, &unshown))
+        list = library_list(library);
 
     puts("words");
-    cJSON_ArrayForEach (problem, problems)
-        offer(typed, json_string(problem, "id", ""), json_string(problem, "title", ""));
+    for (size_t i = 0; i < list.count; i++)
+        offer(typed, list.items[i].id, list.items[i].title);
 }
 
 /* Goes by what the help calls the value. A bare FILE is one that matches `files`. */

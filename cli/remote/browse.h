@@ -4,6 +4,6 @@
 #include "base/json.h"
 #include "cli/command/invocation.h"
 
-/* The problem that the operand names, as problem_describe gives it. If the usual server is away, a
+/* The problem that the operand names, as the API gives it. If the usual server is away, a
  * local problem of that id stands in, with a warning. */
 bool browse_problem(const struct invocation *invocation, cJSON **out, struct error *err);

@@ -6,6 +6,8 @@
 #include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "server/display/display.h"
+#include "server/display/labels.h"
+#include "server/standings/attempt_history.h"
 
 #include <inttypes.h>
 
@@ -66,21 +68,27 @@ static bool fetch_page(struct client *client, const char *problem, int count, in
         return false;
 
     const cJSON *found = json_member(page, "submissions");
-    double next = cJSON_GetArraySize(found) > 0 ? json_number(page, "next", 0) : 0;
+    int64_t next = cJSON_GetArraySize(found) > 0 ? json_integer(page, "next") : 0;
 
     cJSON_ArrayForEach (row, found)
         cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
-    *before = next >= 1 && next < (double)INT64_MAX ? (int64_t)next : 0;
+    *before = next > 0 ? next : 0;
     return true;
 }
 
-static char *describe_device(const cJSON *row)
+static void add_row(struct table *table, const struct history_entry *entry)
 {
-    const char *device = json_string(row, "device", "");
+    const char *state = entry->verdict ? entry->verdict : submission_status_names[entry->status];
+    AUTO_FREE char *words = string_replace(state, "_", " ");
+    AUTO_FREE char *when = display_time(entry->created_at);
+    AUTO_FREE char *time = entry->scored ? display_score(entry->score) : NULL;
+    AUTO_TEXT struct text device = {0};
 
-    if (!json_is_true(row, "outdated"))
-        return xstrdup(device);
-    return xformat("%s (earlier model %s)", device, json_string(row, "model", ""));
+    text_add(&device, entry->device ? entry->device : "");
+    if (entry->outdated)
+        text_format(&device, " (earlier model %s)", entry->model);
+    TABLE_ADD(table, number_label(entry->id).text, when, entry->problem, entry->file_name, words,
+              time, text_string(&device));
 }
 
 static void print_rows(const cJSON *rows)
@@ -90,15 +98,9 @@ static void print_rows(const cJSON *rows)
 
     TABLE_ADD(&table, "id", "submitted", "problem", "file", "verdict", "time", "device");
     cJSON_ArrayForEach (row, rows) {
-        AUTO_FREE char *id = xformat("%.0f", json_number(row, "id", 0));
-        AUTO_FREE char *when = display_time(json_string(row, "created_at", ""));
-        AUTO_FREE char *state =
-            string_replace(json_string(row, "verdict", json_string(row, "status", "")), "_", " ");
-        AUTO_FREE char *time = display_score_json(json_member(row, "score"));
-        AUTO_FREE char *device = describe_device(row);
+        struct history_entry entry = history_entry_from_json(row);
 
-        TABLE_ADD(&table, id, when, json_string(row, "problem", ""),
-                  json_string(row, "file_name", ""), state, time, device);
+        add_row(&table, &entry);
     }
     table_print(&table, "");
 }
@@ -125,8 +127,7 @@ bool command_history(struct invocation *invocation, struct error *err)
     } while (before && cJSON_GetArraySize(rows) < count);
 
     if (option_given(invocation, OPTION_JSON)) {
-        cJSON_AddItemToObject(history, "next",
-                              before ? json_create_number((double)before) : cJSON_CreateNull());
+        json_add_nonzero(history, "next", before);
         print_json(history);
     } else if (cJSON_GetArraySize(rows) == 0) {
         print(STYLE_PLAIN, "No submissions. `judge submit FILE` makes one.\n");

@@ -3,6 +3,7 @@ cli_library_sources += files(
   'client.c',
   'follow.c',
   'history.c',
+  'leaderboard.c',
   'login.c',
   'push.c',
   'rejudge.c',

@@ -9,20 +9,45 @@
 #include "runner/problem/problem.h"
 #include "server/store/revisions.h"
 
+#include <inttypes.h>
+
+/* What is shown of the server's answer, from which it borrows. */
+struct pushed {
+    int64_t id;
+    const char *problem;
+    const char *version;
+    bool passed;
+    bool refused;
+    bool offered;
+};
+
+static struct pushed read_pushed(const cJSON *json)
+{
+    return (struct pushed){
+        .id = json_integer(json, "id"),
+        .problem = json_string(json, "problem", ""),
+        .version = json_string(json, "version", ""),
+        .passed = json_string_is(json, "status", revision_status_name(REVISION_PASSED)),
+        .refused = json_string_is(json, "status", revision_status_name(REVISION_REFUSED)),
+        .offered = json_is_true(json, "offered"),
+    };
+}
+
 static bool await_check(struct client *client, const struct invocation *invocation,
                         cJSON **revision, struct error *err)
 {
-    double id = json_number(*revision, "id", 0);
-    AUTO_FREE char *path = xformat("/api/revisions/%.0f?wait=30", id);
-    AUTO_FREE char *advice = xformat(
-        "Stopped waiting. The check goes on: see %s/manage/revisions/%.0f", client->server, id);
+    struct pushed pushed = read_pushed(*revision);
+    AUTO_FREE char *path = xformat("/api/revisions/%" PRId64 "?wait=30", pushed.id);
+    AUTO_FREE char *advice =
+        xformat("Stopped waiting. The check goes on: see %s/manage/revisions/%" PRId64,
+                client->server, pushed.id);
     bool following = true;
 
     interrupt_explain(advice, option_given(invocation, OPTION_JSON));
-    while (following && !json_string_is(*revision, "status", "passed") &&
-           !json_string_is(*revision, "status", "refused")) {
+    while (following && !pushed.passed && !pushed.refused) {
         status_show("The server is checking it");
         following = follow_fetch(client, path, revision, err);
+        pushed = read_pushed(*revision);
     }
 
     interrupt_forget();
@@ -53,26 +78,26 @@ static bool read_version(struct client *client, const char *id, char **out, stru
 static void print_outcome(const struct client *client, const struct invocation *invocation,
                           const cJSON *revision, const char *earlier)
 {
-    const char *id = json_string(revision, "problem", "");
-    const char *version = json_string(revision, "version", "");
-    AUTO_FREE char *words = xformat("rejudge -p %s", id);
+    struct pushed pushed = read_pushed(revision);
+    AUTO_FREE char *words = xformat("rejudge -p %s", pushed.problem);
     AUTO_FREE char *command = follow_command(client, invocation, words);
     AUTO_RESULT struct result *result = NULL;
     struct error unchecked;
 
     if (result_from_json(json_member(revision, "result"), &result, &unchecked))
         check_report_print(result, CHECKED_FILE_NAME);
-    if (json_string_is(revision, "status", "refused")) {
+    if (pushed.refused) {
         print(STYLE_BAD, "\nRefused. Nothing has changed for students.\n");
         return;
     }
-    if (!json_is_true(revision, "offered")) {
+    if (!pushed.offered) {
         print(STYLE_NOTICE, "\nIt passed, but has been replaced or withdrawn since.\n");
         return;
     }
 
-    print(STYLE_GOOD, "\nOn offer, as version %s: %s/problems/%s\n", version, client->server, id);
-    if (earlier && string_equal(earlier, version))
+    print(STYLE_GOOD, "\nOn offer, as version %s: %s/problems/%s\n", pushed.version, client->server,
+          pushed.problem);
+    if (earlier && string_equal(earlier, pushed.version))
         print(STYLE_PLAIN, "Grading is as before, so the leaderboard stays.\n");
     else if (earlier)
         print(STYLE_PLAIN,
@@ -93,9 +118,10 @@ bool command_problem_push(struct invocation *invocation, struct error *err)
         return false;
 
     AUTO_JSON cJSON *packed = problem_pack_whole(problem);
+    AUTO_FREE char *id = xstrdup(problem_id(problem));
     problem_free(problem);
 
-    if (!read_version(&client, json_string(packed, "id", ""), &earlier, err) ||
+    if (!read_version(&client, id, &earlier, err) ||
         !client_call(&client, "/api/problems", packed, &revision, err) ||
         !await_check(&client, invocation, &revision, err))
         return false;
@@ -104,7 +130,7 @@ bool command_problem_push(struct invocation *invocation, struct error *err)
         print_json(revision);
     else
         print_outcome(&client, invocation, revision, earlier);
-    invocation->status = json_string_is(revision, "status", "passed") ? EXIT_DONE : EXIT_REJECTED;
+    invocation->status = read_pushed(revision).passed ? EXIT_DONE : EXIT_REJECTED;
     return true;
 }
 

@@ -8,40 +8,39 @@
 #include "cli/terminal/terminal.h"
 #include "runner/core/verdict.h"
 #include "server/display/display.h"
+#include "server/display/labels.h"
+#include "server/rejudging/json.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 500000
 
-static double count_of(const cJSON *rejudge, const char *key)
-{
-    return json_number(json_member(rejudge, "counts"), key, 0);
-}
-
 static char *command_for(const struct client *client, const struct invocation *invocation,
-                         const char *verb, const cJSON *rejudge)
+                         const char *verb, const struct rejudge *rejudge)
 {
-    AUTO_FREE char *words = xformat("rejudge %s %.0f", verb, json_number(rejudge, "id", 0));
+    AUTO_FREE char *words = xformat("rejudge %s %" PRId64, verb, rejudge->id);
 
     return follow_command(client, invocation, words);
 }
 
-static bool await_end(struct client *client, const struct invocation *invocation, cJSON **rejudge,
+static bool await_end(struct client *client, const struct invocation *invocation, cJSON **answer,
                       struct error *err)
 {
-    AUTO_FREE char *path = xformat("/api/rejudges/%.0f", json_number(*rejudge, "id", 0));
-    AUTO_FREE char *command = command_for(client, invocation, "show", *rejudge);
+    struct rejudge rejudge = rejudge_from_json(*answer);
+    AUTO_FREE char *path = xformat("/api/rejudges/%" PRId64, rejudge.id);
+    AUTO_FREE char *command = command_for(client, invocation, "show", &rejudge);
     AUTO_FREE char *advice = xformat("Stopped waiting. The rejudge goes on: see `%s`", command);
     bool following = true;
 
     interrupt_explain(advice, option_given(invocation, OPTION_JSON));
-    while (following && json_string_is(*rejudge, "status", "running")) {
-        AUTO_FREE char *progress = xformat("Graded %.0f of %.0f", count_of(*rejudge, "done"),
-                                           json_number(*rejudge, "total", 0));
+    while (following && rejudge.status == REJUDGE_RUNNING) {
+        AUTO_FREE char *progress = xformat("Graded %d of %d", rejudge.done, rejudge.total);
 
         status_show(progress);
         usleep(POLL_MICROSECONDS);
-        following = follow_fetch(client, path, rejudge, err);
+        following = follow_fetch(client, path, answer, err);
+        rejudge = rejudge_from_json(*answer);
     }
 
     interrupt_forget();
@@ -71,62 +70,58 @@ static bool fetch_other_changes(struct client *client, cJSON *rejudge, struct er
     return true;
 }
 
-static char *describe_side(const cJSON *change, const char *key)
+static char *describe_side(const struct rejudge_change *change, const struct change_side *side)
 {
-    const cJSON *side = json_member(change, key);
-    const char *title = verdict_title(json_string(side, "verdict", ""));
-    AUTO_FREE char *figure = display_score_json(json_member(side, "score"));
+    const char *title = verdict_title(side->verdict);
+    AUTO_FREE char *figure = side->has_score ? display_score(side->score) : NULL;
 
-    if (figure && display_changes_model(change))
-        return xformat("%s, %s (%s)", title, figure, json_string(side, "model", ""));
+    if (figure && change_is_of_model(change))
+        return xformat("%s, %s (%s)", title, figure, side->model);
     return figure ? xformat("%s, %s", title, figure) : xstrdup(title);
 }
 
 static void print_changes(const cJSON *changes)
 {
     struct table table = {0};
-    const cJSON *change;
+    const cJSON *json;
 
     if (cJSON_GetArraySize(changes) == 0)
         return;
 
     TABLE_ADD(&table, "submission", "user", "problem", "before", "after");
-    cJSON_ArrayForEach (change, changes) {
-        AUTO_FREE char *id = xformat("%.0f", json_number(change, "submission", 0));
-        AUTO_FREE char *before = describe_side(change, "before");
-        AUTO_FREE char *after = describe_side(change, "after");
+    cJSON_ArrayForEach (json, changes) {
+        struct rejudge_change change = change_from_json(json);
+        AUTO_FREE char *before = describe_side(&change, &change.before);
+        AUTO_FREE char *after = describe_side(&change, &change.after);
 
-        TABLE_ADD(
-            &table, id, json_string(change, "user", ""), json_string(change, "problem", ""), before,
-            json_string_is(change, "change", "failed") ? "The same: the judge failed" : after);
+        TABLE_ADD(&table, number_label(change.submission).text, change.user, change.problem, before,
+                  change.kind == CHANGE_FAILED ? "The same: the judge failed" : after);
     }
     table_print(&table, "  ");
 }
 
 static void print_rejudge(const struct client *client, const struct invocation *invocation,
-                          const cJSON *rejudge)
+                          const cJSON *answer)
 {
-    AUTO_FREE char *show = command_for(client, invocation, "show", rejudge);
-    AUTO_FREE char *apply = command_for(client, invocation, "apply", rejudge);
-    AUTO_FREE char *discard = command_for(client, invocation, "discard", rejudge);
+    struct rejudge rejudge = rejudge_from_json(answer);
+    AUTO_FREE char *show = command_for(client, invocation, "show", &rejudge);
+    AUTO_FREE char *apply = command_for(client, invocation, "apply", &rejudge);
+    AUTO_FREE char *discard = command_for(client, invocation, "discard", &rejudge);
 
-    print(STYLE_BOLD, "Rejudge %.0f, of the %s %s: %s\n", json_number(rejudge, "id", 0),
-          json_string(rejudge, "kind", ""), json_string(rejudge, "subject", ""),
-          json_string(rejudge, "status", ""));
-    print(STYLE_PLAIN,
-          "Graded %.0f of %.0f. New verdicts: %.0f. New scores: %.0f. Judge errors: %.0f.\n",
-          count_of(rejudge, "done"), json_number(rejudge, "total", 0),
-          count_of(rejudge, "verdicts"), count_of(rejudge, "scores"), count_of(rejudge, "failed"));
-    if (count_of(rejudge, "models") > 0)
+    print(STYLE_BOLD, "Rejudge %" PRId64 ", of the %s %s: %s\n", rejudge.id, rejudge.kind,
+          rejudge.subject, rejudge_status_names[rejudge.status]);
+    print(STYLE_PLAIN, "Graded %d of %d. New verdicts: %d. New scores: %d. Judge errors: %d.\n",
+          rejudge.done, rejudge.total, rejudge.verdicts, rejudge.scores, rejudge.failed);
+    if (rejudge.models > 0)
         print(STYLE_NOTICE,
-              "Scores that move to a new timing model: %.0f. Its scale is different, so before and "
+              "Scores that move to a new timing model: %d. Its scale is different, so before and "
               "after cannot be compared.\n",
-              count_of(rejudge, "models"));
-    print_changes(json_member(rejudge, "changes"));
+              rejudge.models);
+    print_changes(json_member(answer, "changes"));
 
-    if (json_string_is(rejudge, "status", "running"))
+    if (rejudge.status == REJUDGE_RUNNING)
         print(STYLE_NOTICE, "`%s --wait` follows it.\n", show);
-    if (json_string_is(rejudge, "status", "ready"))
+    if (rejudge.status == REJUDGE_READY)
         print(STYLE_NOTICE, "Nothing has changed yet. Use `%s` or `%s`.\n", apply, discard);
 }
 
@@ -227,18 +222,17 @@ static void print_due(struct client *client, const struct invocation *invocation
 static void print_rejudges(const cJSON *rejudges)
 {
     struct table table = {0};
-    const cJSON *rejudge;
+    const cJSON *json;
 
     TABLE_ADD(&table, "id", "of", "status", "graded", "started");
-    cJSON_ArrayForEach (rejudge, rejudges) {
-        AUTO_FREE char *id = xformat("%.0f", json_number(rejudge, "id", 0));
-        AUTO_FREE char *of =
-            xformat("%s %s", json_string(rejudge, "kind", ""), json_string(rejudge, "subject", ""));
-        AUTO_FREE char *graded =
-            xformat("%.0f of %.0f", count_of(rejudge, "done"), json_number(rejudge, "total", 0));
-        AUTO_FREE char *when = display_time(json_string(rejudge, "created_at", ""));
+    cJSON_ArrayForEach (json, rejudges) {
+        struct rejudge rejudge = rejudge_from_json(json);
+        AUTO_FREE char *of = xformat("%s %s", rejudge.kind, rejudge.subject);
+        AUTO_FREE char *graded = xformat("%d of %d", rejudge.done, rejudge.total);
+        AUTO_FREE char *when = display_time(rejudge.created_at);
 
-        TABLE_ADD(&table, id, of, json_string(rejudge, "status", ""), graded, when);
+        TABLE_ADD(&table, number_label(rejudge.id).text, of, rejudge_status_names[rejudge.status],
+                  graded, when);
     }
     table_print(&table, "");
 }

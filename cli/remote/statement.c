@@ -5,7 +5,7 @@
 #include "cli/command/output.h"
 #include "cli/remote/browse.h"
 #include "cli/terminal/terminal.h"
-#include "runner/problem/library.h"
+#include "runner/problem/description.h"
 #include "server/display/display.h"
 
 #include <errno.h>
@@ -49,72 +49,58 @@ static void print_statement(const char *markdown)
     }
 }
 
-static void print_title(const cJSON *problem)
+static void print_title(const struct problem_summary *problem)
 {
-    const char *difficulty = json_string(problem, "difficulty", NULL);
-    const cJSON *tag;
-
-    print(STYLE_BOLD, "%s", json_string(problem, "title", ""));
-    print(STYLE_FAINT, " (%s)", json_string(problem, "id", ""));
-    if (difficulty)
-        print(STYLE_FAINT, ", %s", difficulty);
-
-    cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
-        if (cJSON_IsString(tag))
-            print(STYLE_FAINT, ", %s", tag->valuestring);
-    }
+    print(STYLE_BOLD, "%s", problem->title);
+    print(STYLE_FAINT, " (%s)", problem->id);
+    if (problem->difficulty)
+        print(STYLE_FAINT, ", %s", problem->difficulty);
+    for (size_t i = 0; i < problem->tag_count; i++)
+        print(STYLE_FAINT, ", %s", problem->tags[i]);
     print(STYLE_PLAIN, "\n\n");
 }
 
-static void print_example(const cJSON *example)
+static void print_example(const struct example *example)
 {
-    struct sizes scalars = sizes_from_json(json_member(example, "sizes"));
-    AUTO_FREE char *sizes = display_sizes(&scalars);
-    const cJSON *input;
+    AUTO_FREE char *sizes = display_sizes(&example->sizes);
 
     print(STYLE_BOLD, "\nExample input:\n");
     print_indented(sizes);
 
-    cJSON_ArrayForEach (input, json_member(example, "inputs")) {
-        AUTO_FREE char *values = display_values(input);
+    for (size_t i = 0; i < example->input_count; i++) {
+        const struct example_input *input = &example->inputs[i];
+        AUTO_FREE char *values = display_values(input->values, input->value_count);
 
-        print(STYLE_PLAIN, "  %s = %s\n", input->string ? input->string : "", values);
+        print(STYLE_PLAIN, "  %s = %s\n", input->name, values);
     }
 }
 
-static void print_ranked(const char *device, const cJSON *list)
+static void print_ranked(const char *device, const struct ranked_sizes *ranked)
 {
-    const cJSON *ranked;
+    for (size_t i = 0; i < ranked->count; i++) {
+        AUTO_FREE char *sizes = display_sizes(&ranked->items[i]);
 
-    cJSON_ArrayForEach (ranked, list) {
-        struct sizes sizes = sizes_from_json(ranked);
-        AUTO_FREE char *text = display_sizes(&sizes);
-
-        print(STYLE_PLAIN, "  Ranked on %s at %s\n", device, text);
+        print(STYLE_PLAIN, "  Ranked on %s at %s\n", device, sizes);
     }
 }
 
-static void print_problem(const cJSON *problem)
+static void print_problem(const cJSON *json)
 {
-    const cJSON *tolerance = json_member(problem, "tolerance");
-    const cJSON *ranked = json_member(problem, "ranked");
-    const cJSON *example;
+    AUTO_DESCRIPTION struct description problem = description_from_json(json);
 
-    print_title(problem);
-    print_statement(json_string(problem, "statement", ""));
+    print_title(&problem.summary);
+    print_statement(problem.statement);
 
     print(STYLE_BOLD, "\nSignature:\n");
-    print(STYLE_CODE, "  %s\n", json_string(problem, "signature", ""));
-
-    cJSON_ArrayForEach (example, json_member(problem, "examples"))
-        print_example(example);
+    print(STYLE_CODE, "  %s\n", problem.signature);
+    for (size_t i = 0; i < problem.example_count; i++)
+        print_example(&problem.examples[i]);
 
     print(STYLE_BOLD, "\nGrading:\n");
-    print(STYLE_PLAIN, "  Tolerance: atol = %s, rtol = %s\n", json_string(tolerance, "atol", "0"),
-          json_string(tolerance, "rtol", "0"));
-    print(STYLE_PLAIN, "  Time limit: %g s a call\n", json_number(problem, "time_limit", 0));
-    print_ranked("a GPU", json_member(ranked, "gpu"));
-    print_ranked("the emulator", json_member(ranked, "cpu"));
+    print(STYLE_PLAIN, "  Tolerance: atol = %s, rtol = %s\n", problem.atol, problem.rtol);
+    print(STYLE_PLAIN, "  Time limit: %g s a call\n", problem.time_limit);
+    print_ranked("a GPU", &problem.ranked[DEVICE_GPU]);
+    print_ranked("the emulator", &problem.ranked[DEVICE_CPU]);
 }
 
 bool command_show(struct invocation *invocation, struct error *err)
@@ -172,11 +158,11 @@ bool command_start(struct invocation *invocation, struct error *err)
     /* Named from what was typed, so that a server cannot choose where to write. */
     AUTO_FREE char *usual = xformat("%s.cu", id);
     AUTO_FREE char *path = output_choose(option_value(invocation, OPTION_STARTER, NULL), usual);
-    const char *starter = json_string(problem, "starter", NULL);
+    AUTO_DESCRIPTION struct description description = description_from_json(problem);
 
-    if (!starter)
+    if (!description.starter[0])
         return fail_system(err, "the server gave no starter code for %s", id);
-    if (!create_file(path, starter, err))
+    if (!create_file(path, description.starter, err))
         return false;
 
     if (option_given(invocation, OPTION_JSON)) {

@@ -6,7 +6,7 @@
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/source.h"
-#include "runner/problem/library.h"
+#include "runner/problem/description.h"
 #include "server/display/display.h"
 
 #include <sodium.h>
@@ -46,14 +46,13 @@ static bool choose_problem(struct client *client, const struct invocation *invoc
     if (!call_patiently(client, "/api/problems", NULL, FIRST_CONTACT_SECONDS, &problems, err))
         return false;
 
-    AUTO_FREE const char **ids = xcalloc(cJSON_GetArraySize(problems) + 1, sizeof *ids);
-    const cJSON *problem;
-    size_t count = 0;
+    AUTO_PROBLEM_LIST struct problem_list list = problem_list_from_json(problems);
+    AUTO_FREE const char **ids = xcalloc(list.count, sizeof *ids);
     size_t index = 0;
 
-    cJSON_ArrayForEach (problem, problems)
-        ids[count++] = json_string(problem, "id", "");
-    if (!named && !problem_guess(invocation->operand, ids, count, &index, err))
+    for (size_t i = 0; i < list.count; i++)
+        ids[i] = list.items[i].id;
+    if (!named && !problem_guess(invocation->operand, ids, list.count, &index, err))
         return false;
 
     *out = xstrdup(named ? named : ids[index]);

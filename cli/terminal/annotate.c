@@ -23,7 +23,7 @@ void annotate_profile(const struct result_profile *profile, const char *source)
         const struct line_profile *line = &profile->lines[i];
         AUTO_FREE char *code = display_source_line(source, line->line, BESIDE_PROFILE_BYTES);
 
-        TABLE_ADD(&table, line_label(line->line).text, nonzero_label(line->instructions).text,
+        TABLE_ADD(&table, number_label(line->line).text, nonzero_label(line->instructions).text,
                   nonzero_label(line->sectors_requested).text,
                   nonzero_label(line->sectors_needed).text,
                   nonzero_label(line->bank_conflicts).text, code);
@@ -50,7 +50,7 @@ static void print_function(const struct code_function *function, const char *lan
         AUTO_FREE char *code = display_source_line(source, run->line, BESIDE_CODE_BYTES);
 
         for (size_t j = 0; j < run->statement_count; j++)
-            TABLE_ADD(&table, line_label(j ? 0 : run->line).text, j ? "" : code,
+            TABLE_ADD(&table, number_label(j ? 0 : run->line).text, j ? "" : code,
                       run->statements[j]);
     }
 

@@ -31,17 +31,6 @@ bool problem_is_draft(const struct problem *problem);
 /* Changes with whatever can change a verdict or a score. */
 const char *problem_version(const struct problem *problem);
 
-/* {"id", "title", "difficulty" (a string or null), "tags": [...]} */
-cJSON *problem_summary(const struct problem *problem);
-
-/* The summary, and what a student may see:
- *   "statement": Markdown, "signature": "extern \"C\" void solve(...)", "starter": a source file,
- *   "tolerance": {"atol": "as written", "rtol": "as written"}, "has_checker": false,
- *   "time_limit": seconds,
- *   "examples": [{"name", "sizes": {"N": 3}, "inputs": {"input": [1, -2, 3]}}],
- *   "ranked": {"gpu": [{"N": 25000000}], "cpu": [{"N": 262144}]} */
-cJSON *problem_describe(const struct problem *problem);
-
 /* Fails, naming the size and its range, unless a job may have these as its `run`. */
 bool problem_check_run(const struct problem *problem, enum device_kind kind,
                        const struct sizes *sizes, struct error *err);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/zone_time.h"
+#include "runner/problem/description.h"
 #include "server/courses/assignment_edit.h"
 #include "server/courses/course_views.h"
 #include "server/courses/handlers.h"
@@ -110,7 +111,7 @@ static void add_suggestions(cJSON *view, const struct library *library)
 
     for (char **name = names; *name; name++)
         cJSON_AddItemToArray(zones, cJSON_CreateString(*name));
-    cJSON_AddItemToObject(view, "library", display_problems(library));
+    cJSON_AddItemToObject(view, "library", library_list_json(library));
 }
 
 /* Takes `typed`. */

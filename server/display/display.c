@@ -24,13 +24,6 @@ char *display_score(struct score score)
     return display_figure(score.value, score.unit == SCORE_CYCLES);
 }
 
-char *display_score_json(const cJSON *json)
-{
-    struct score score;
-
-    return score_from_json(json, &score) ? display_score(score) : NULL;
-}
-
 char *display_sizes(const struct sizes *sizes)
 {
     struct text text = {0};
@@ -45,17 +38,12 @@ char *display_sizes(const struct sizes *sizes)
     return text_take(&text);
 }
 
-char *display_values(const cJSON *values)
+char *display_values(const double *values, size_t count)
 {
     AUTO_TEXT struct text text = {0};
-    const cJSON *value;
 
-    cJSON_ArrayForEach (value, values) {
-        double number = NAN;
-
-        map_read(map_number_item, value, &number);
-        text_format(&text, "%s%s", text.length ? ", " : "", value_label(number).text);
-    }
+    for (size_t i = 0; i < count; i++)
+        text_format(&text, "%s%s", i ? ", " : "", value_label(values[i]).text);
     return xformat("[%s]", text_string(&text));
 }
 
@@ -75,20 +63,6 @@ char *display_progress(const struct progress *progress)
                     progress->done < progress->total ? progress->done + 1 : progress->total,
                     progress->total);
     return text_take(&text);
-}
-
-bool display_changes_model(const cJSON *change)
-{
-    const char *before = json_string(json_member(change, "before"), "model", NULL);
-    const char *after = json_string(json_member(change, "after"), "model", NULL);
-
-    return before && after && !string_equal(before, after);
-}
-
-bool display_beats_par(const cJSON *board, const cJSON *entry)
-{
-    return json_number(json_member(entry, "score"), "value", 0) <
-           json_number(json_member(board, "par"), "value", 0);
 }
 
 char *display_time(const char *time)
@@ -191,15 +165,6 @@ char *display_source_line(const char *source, uint64_t line, size_t limit)
     while (limit > 0 && (source[limit] & 0xc0) == 0x80)
         limit--;
     return xformat("%.*s…", (int)limit, source);
-}
-
-cJSON *display_problems(const struct library *library)
-{
-    cJSON *problems = cJSON_CreateArray();
-
-    for (size_t i = 0; i < library_count(library); i++)
-        cJSON_AddItemToArray(problems, problem_summary(library_at(library, i)));
-    return problems;
 }
 
 void display_add(cJSON *view, const char *key, char *string)

@@ -5,20 +5,16 @@
 #include "base/text.h"
 #include "runner/core/result.h"
 #include "runner/job/job.h"
-#include "runner/problem/library.h"
 
 /* "82.84 µs" or "12,345 modelled cycles". */
 char *display_figure(double value, bool modelled);
 char *display_score(struct score score);
 
-/* The same, from {"value", "unit"}; NULL if that is no score. */
-char *display_score_json(const cJSON *score);
-
 /* "M = 33, N = 1,025" */
 char *display_sizes(const struct sizes *sizes);
 
-/* "[1, -2.5, 3]", from an array of numbers. */
-char *display_values(const cJSON *values);
+/* "[1, -2.5, 3]" */
+char *display_values(const double *values, size_t count);
 
 /* "Testing tail (4 of 14)" */
 char *display_progress(const struct progress *progress);
@@ -59,14 +55,5 @@ void diagnostic_words_free(struct diagnostic_words *words);
  * line of the file, such as a library's kernels. */
 char *display_source_line(const char *source, uint64_t line, size_t limit);
 
-/* The summary of each problem, in an array. */
-cJSON *display_problems(const struct library *library);
-
 /* Adds one of the strings above, or any other from the heap, to a view, and frees it. */
 void display_add(cJSON *view, const char *key, char *string);
-
-/* Whether a leaderboard's entry is ahead of its par; false if it has none. */
-bool display_beats_par(const cJSON *board, const cJSON *entry);
-
-/* Whether the two sides of a rejudge's change are of different timing models. */
-bool display_changes_model(const cJSON *change);

@@ -83,11 +83,11 @@ struct label nonzero_label(uint64_t count)
     return count > 0 ? count_label(count) : (struct label){""};
 }
 
-struct label line_label(uint64_t line)
+struct label number_label(uint64_t number)
 {
     struct label label = {""};
 
-    if (line > 0)
-        snprintf(label.text, sizeof label.text, "%" PRIu64, line);
+    if (number > 0)
+        snprintf(label.text, sizeof label.text, "%" PRIu64, number);
     return label;
 }

@@ -14,6 +14,6 @@ struct label value_label(double number);
 
 /* "1,025" and "1025". Both are empty for 0. */
 struct label nonzero_label(uint64_t count);
-struct label line_label(uint64_t line);
+struct label number_label(uint64_t number); /* of a line, a rank or a submission */
 
 bool is_exact_integer(double number);

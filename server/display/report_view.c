@@ -165,7 +165,7 @@ static cJSON *add_source_row(cJSON *rows, const char *source, uint64_t line)
 {
     cJSON *row = json_append_object(rows);
 
-    json_add_string(row, "line", line_label(line).text);
+    json_add_string(row, "line", number_label(line).text);
     display_add(row, "source", display_source_line(source, line, SOURCE_WIDTH));
     return row;
 }

@@ -10,7 +10,7 @@ cJSON *rejudge_to_json(const struct rejudge *rejudge)
     json_add_string(json, "kind", rejudge->kind);
     json_add_string(json, "subject", rejudge->subject);
     json_add_string(json, "user", rejudge->user);
-    json_add_string(json, "status", rejudge_status_name(rejudge->status));
+    json_add_string(json, "status", rejudge_status_names[rejudge->status]);
     json_add_string(json, "created_at", rejudge->created_at);
     json_add_string(json, "closed_at", rejudge->closed_at);
     json_add_number(json, "total", rejudge->total);
@@ -22,6 +22,27 @@ cJSON *rejudge_to_json(const struct rejudge *rejudge)
     json_add_number(counts, "models", rejudge->models);
     json_add_number(counts, "failed", rejudge->failed);
     return json;
+}
+
+struct rejudge rejudge_from_json(const cJSON *json)
+{
+    const cJSON *counts = json_member(json, "counts");
+
+    return (struct rejudge){
+        .id = json_integer(json, "id"),
+        .kind = json_string(json, "kind", ""),
+        .subject = json_string(json, "subject", ""),
+        .user = json_string(json, "user", ""),
+        .status = json_choice(json, "status", rejudge_status_names, REJUDGE_READY),
+        .created_at = json_string(json, "created_at", ""),
+        .closed_at = json_string(json, "closed_at", NULL),
+        .total = (int)json_integer(json, "total"),
+        .done = (int)json_integer(counts, "done"),
+        .verdicts = (int)json_integer(counts, "verdicts"),
+        .scores = (int)json_integer(counts, "scores"),
+        .models = (int)json_integer(counts, "models"),
+        .failed = (int)json_integer(counts, "failed"),
+    };
 }
 
 cJSON *change_side_to_json(const struct change_side *side)
@@ -43,11 +64,33 @@ cJSON *change_to_json(const struct rejudge_change *change,
     json_add_number(json, "submission", (double)change->submission);
     json_add_string(json, "user", change->user);
     json_add_string(json, "problem", change->problem);
-    json_add_string(json, "change", change_kind_name(change->kind));
+    json_add_string(json, "change", change_kind_names[change->kind]);
     json_add(json, "before", write(&change->before));
     json_add(json, "after", write(&change->after));
     json_add_string(json, "message", change->message);
     return json;
+}
+
+static struct change_side side_from_json(const cJSON *json)
+{
+    struct change_side side = {json_string(json, "verdict", ""), json_string(json, "device", ""),
+                               json_string(json, "model", NULL)};
+
+    side.has_score = score_from_json(json_member(json, "score"), &side.score);
+    return side;
+}
+
+struct rejudge_change change_from_json(const cJSON *json)
+{
+    return (struct rejudge_change){
+        .submission = json_integer(json, "submission"),
+        .user = json_string(json, "user", ""),
+        .problem = json_string(json, "problem", ""),
+        .kind = json_choice(json, "change", change_kind_names, CHANGE_VERDICT),
+        .before = side_from_json(json_member(json, "before")),
+        .after = side_from_json(json_member(json, "after")),
+        .message = json_string(json, "message", ""),
+    };
 }
 
 cJSON *outdated_to_json(const struct outdated_count *counts, size_t count)

@@ -12,5 +12,9 @@ cJSON *change_to_json(const struct rejudge_change *change,
                       cJSON *(*write)(const struct change_side *side));
 cJSON *change_side_to_json(const struct change_side *side);
 
+/* For the command line. What they give borrows from the JSON. */
+struct rejudge rejudge_from_json(const cJSON *json);
+struct rejudge_change change_from_json(const cJSON *json);
+
 /* With an item for each model. */
 cJSON *outdated_to_json(const struct outdated_count *counts, size_t count);

@@ -15,7 +15,7 @@ static cJSON *describe_rejudge(const struct rejudge *rejudge)
 {
     cJSON *view = rejudge_to_json(rejudge);
 
-    cJSON_AddTrueToObject(view, rejudge_status_name(rejudge->status));
+    cJSON_AddTrueToObject(view, rejudge_status_names[rejudge->status]);
     display_add(view, "when", display_time(rejudge->created_at));
     return view;
 }
@@ -113,11 +113,9 @@ static cJSON *describe_side(const struct change_side *side)
 
 static cJSON *describe_change(const struct rejudge_change *change)
 {
-    const char *before = change->before.model;
-    const char *after = change->after.model;
     cJSON *view = change_to_json(change, describe_side);
 
-    cJSON_AddBoolToObject(view, "changes_model", before && after && !string_equal(before, after));
+    cJSON_AddBoolToObject(view, "changes_model", change_is_of_model(change));
     cJSON_AddBoolToObject(view, "kept", change->kind == CHANGE_FAILED);
     cJSON_AddBoolToObject(view, "only_score", change->kind == CHANGE_SCORE);
     return view;

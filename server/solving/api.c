@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "runner/core/source.h"
-#include "server/display/display.h"
+#include "runner/problem/description.h"
 #include "server/http/page.h"
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
@@ -29,7 +29,7 @@ bool api_health(struct request *request, struct error *err)
 
 bool api_problems(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *problems = display_problems(request->library);
+    AUTO_JSON cJSON *problems = library_list_json(request->library);
 
     (void)err;
     return respond_json(request, problems);
@@ -42,8 +42,8 @@ bool api_problem(struct request *request, struct error *err)
     if (!resource_problem(request, request->parameter, &problem, err))
         return false;
 
-    AUTO_JSON cJSON *description = problem_describe(problem);
-    return respond_json(request, description);
+    AUTO_DESCRIPTION struct description description = problem_describe(problem);
+    return respond_json_taken(request, description_to_json(&description));
 }
 
 /* Gives NULL for a member that is missing or null. */

@@ -1,6 +1,7 @@
 /* One problem, with its form. */
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "runner/problem/description.h"
 #include "server/display/display.h"
 #include "server/http/markdown.h"
 #include "server/http/page.h"
@@ -9,53 +10,49 @@
 
 #include <string.h>
 
-static void add_examples(cJSON *view, const cJSON *description)
+static void add_examples(cJSON *view, const struct description *description)
 {
     cJSON *rows = cJSON_AddArrayToObject(view, "examples");
-    const cJSON *example;
 
-    cJSON_ArrayForEach (example, json_member(description, "examples")) {
+    for (size_t i = 0; i < description->example_count; i++) {
+        const struct example *example = &description->examples[i];
         cJSON *row = json_append_object(rows);
         cJSON *inputs = cJSON_AddArrayToObject(row, "inputs");
-        struct sizes sizes = sizes_from_json(json_member(example, "sizes"));
-        const cJSON *values;
 
-        display_add(row, "sizes", display_sizes(&sizes));
-        cJSON_ArrayForEach (values, json_member(example, "inputs")) {
-            cJSON *input = json_append_object(inputs);
+        display_add(row, "sizes", display_sizes(&example->sizes));
+        for (size_t j = 0; j < example->input_count; j++) {
+            const struct example_input *input = &example->inputs[j];
+            cJSON *entry = json_append_object(inputs);
 
-            json_add_string(input, "name", values->string);
-            display_add(input, "values", display_values(values));
+            json_add_string(entry, "name", input->name);
+            display_add(entry, "values", display_values(input->values, input->value_count));
         }
     }
 }
 
-static void add_sizes_for(cJSON *rows, const cJSON *description, const struct device *device)
+static void add_sizes(cJSON *view, const char *key, const struct ranked_sizes *ranked)
 {
-    const cJSON *by_device = json_member(description, "ranked");
-    const cJSON *ranked;
+    cJSON *rows = cJSON_AddArrayToObject(view, key);
 
-    cJSON_ArrayForEach (ranked, json_member(by_device, device_kind_name(device->kind))) {
-        struct sizes sizes = sizes_from_json(ranked);
-
-        display_add(json_append_object(rows), "sizes", display_sizes(&sizes));
-    }
+    for (size_t i = 0; i < ranked->count; i++)
+        display_add(json_append_object(rows), "sizes", display_sizes(&ranked->items[i]));
 }
 
 /* For the usual device, and for the other kind if that is on offer too. */
-static void add_ranked_sizes(cJSON *view, const cJSON *description, struct queue *queue)
+static void add_ranked_sizes(cJSON *view, const struct description *description,
+                             struct queue *queue)
 {
     const struct device *usual = queue_device(queue);
     bool emulated = usual->kind == DEVICE_CPU;
     const struct device *other;
     struct error not_offered;
 
-    add_sizes_for(cJSON_AddArrayToObject(view, "ranked"), description, usual);
+    add_sizes(view, "ranked", &description->ranked[usual->kind]);
     if (!queue_find_device(queue, emulated ? "gpu" : "cpu", &other, &not_offered))
         return;
 
     json_add_string(view, "other_kind", emulated ? "a GPU" : "the emulator");
-    add_sizes_for(cJSON_AddArrayToObject(view, "other_ranked"), description, other);
+    add_sizes(view, "other_ranked", &description->ranked[other->kind]);
 }
 
 static void add_devices(cJSON *view, struct request *request)
@@ -83,14 +80,14 @@ bool page_problem_with_error(struct request *request, const char *message, struc
         return false;
 
     AUTO_JSON cJSON *view = page_view(request, problem_title(problem), message);
-    cJSON *description = problem_describe(problem);
-    AUTO_FREE char *statement = markdown_to_html(json_string(description, "statement", ""));
+    AUTO_DESCRIPTION struct description description = problem_describe(problem);
+    AUTO_FREE char *statement = markdown_to_html(description.statement);
 
-    cJSON_AddItemToObject(view, "problem", description);
+    json_add(view, "problem", description_to_json(&description));
     cJSON_AddRawToObject(view, "statement", statement);
-    add_examples(view, description);
+    add_examples(view, &description);
     add_devices(view, request);
-    add_ranked_sizes(view, description, request->site->queue);
+    add_ranked_sizes(view, &description, request->site->queue);
 
     json_add_string(view, "own_sizes", form_string(&request->form, "sizes"));
     cJSON_AddBoolToObject(view, "may_send", request->user.id || message);
@@ -98,7 +95,7 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     if (typed)
         display_add(view, "source", utf8_repair(text_string(&typed->value), typed->value.length));
     else
-        json_add_string(view, "source", json_string(description, "starter", ""));
+        json_add_string(view, "source", description.starter);
     return page_respond(request, "problem", view, err);
 }
 

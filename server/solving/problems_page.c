@@ -1,6 +1,6 @@
 /* The list of problems, narrowed by the query's `q`, `tag` and `difficulty`. */
-#include "base/memory.h"
-#include "server/display/display.h"
+#include "base/list.h"
+#include "runner/problem/description.h"
 #include "server/http/page.h"
 #include "server/solving/handlers.h"
 #include "server/store/models.h"
@@ -16,24 +16,47 @@ static const char *query_of(const struct request *request, const char *name)
     return value ? value : "";
 }
 
-/* Adds it once, in alphabetical order, to the options of a <select>. */
-static void add_choice(cJSON *choices, const char *name, const char *chosen)
+/* The options of a <select>, in any order and with repeats. */
+struct choices {
+    const char **names;
+    size_t count;
+};
+
+/* Lists each once, in alphabetical order, and frees the choices. */
+static void add_choices(cJSON *view, const char *key, struct choices choices, const char *chosen)
 {
-    const cJSON *listed;
-    int position = 0;
+    cJSON *rows = cJSON_AddArrayToObject(view, key);
 
-    cJSON_ArrayForEach (listed, choices) {
-        int order = strcmp(json_string(listed, "name", ""), name);
+    if (choices.count > 0)
+        qsort(choices.names, choices.count, sizeof *choices.names, string_compare);
+    for (size_t i = 0; i < choices.count; i++) {
+        if (i > 0 && string_equal(choices.names[i], choices.names[i - 1]))
+            continue;
 
-        if (order == 0)
-            return;
-        position += order < 0;
+        cJSON *row = json_append_object(rows);
+        json_add_string(row, "name", choices.names[i]);
+        cJSON_AddBoolToObject(row, "chosen", string_equal(choices.names[i], chosen));
+    }
+    free(choices.names);
+}
+
+static void add_filters(cJSON *view, const struct request *request, const struct problem_list *all)
+{
+    struct choices tags = {0};
+    struct choices levels = {0};
+
+    for (size_t i = 0; i < all->count; i++) {
+        const struct problem_summary *problem = &all->items[i];
+
+        for (size_t j = 0; j < problem->tag_count; j++)
+            *APPEND(tags.names, tags.count) = problem->tags[j];
+        if (problem->difficulty && problem->difficulty[0])
+            *APPEND(levels.names, levels.count) = problem->difficulty;
     }
 
-    cJSON *choice = cJSON_CreateObject();
-    json_add_string(choice, "name", name);
-    cJSON_AddBoolToObject(choice, "chosen", string_equal(name, chosen));
-    cJSON_InsertItemInArray(choices, position, choice);
+    add_choices(view, "tag_choices", tags, query_of(request, "tag"));
+    add_choices(view, "level_choices", levels, query_of(request, "difficulty"));
+    json_add_string(view, "search", query_of(request, "q"));
 }
 
 static bool has_every_word(const char *text, const char *words)
@@ -48,52 +71,60 @@ static bool has_every_word(const char *text, const char *words)
     return true;
 }
 
-/* Offers the problem's tags and difficulty as choices, and says whether the query admits it. */
-static bool consider(const struct request *request, cJSON *problem, cJSON *tags, cJSON *levels)
+static bool is_wanted(const struct request *request, const struct problem_summary *problem)
 {
-    const char *wanted_tag = query_of(request, "tag");
-    const char *wanted_level = query_of(request, "difficulty");
-    const char *level = json_string(problem, "difficulty", "");
-    bool has_tag = !wanted_tag[0];
+    const char *tag = query_of(request, "tag");
+    const char *level = query_of(request, "difficulty");
+    bool has_tag = !tag[0];
     AUTO_TEXT struct text words = {0};
-    const cJSON *tag;
 
-    text_format(&words, "%s %s", json_string(problem, "id", ""), json_string(problem, "title", ""));
-    cJSON_ArrayForEach (tag, json_member(problem, "tags")) {
-        add_choice(tags, tag->valuestring, wanted_tag);
-        has_tag |= string_equal(tag->valuestring, wanted_tag);
-        text_format(&words, " %s", tag->valuestring);
+    text_format(&words, "%s %s", problem->id, problem->title);
+    for (size_t i = 0; i < problem->tag_count; i++) {
+        has_tag |= string_equal(problem->tags[i], tag);
+        text_format(&words, " %s", problem->tags[i]);
     }
-    if (level[0])
-        add_choice(levels, level, wanted_level);
 
-    return has_tag && (!wanted_level[0] || string_equal(level, wanted_level)) &&
+    return has_tag &&
+           (!level[0] || (problem->difficulty && string_equal(problem->difficulty, level))) &&
            has_every_word(words.data, query_of(request, "q"));
 }
 
-/* True if it is solved. */
-static bool add_mark(cJSON *problem, const struct tried_problem *tried, size_t count)
+static bool add_problems(cJSON *view, struct request *request, const struct problem_list *all,
+                         struct error *err)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (json_string_is(problem, "id", tried[i].problem)) {
-            cJSON_AddTrueToObject(problem, tried[i].solved ? "solved" : "tried");
-            return tried[i].solved;
-        }
+    cJSON *rows = cJSON_AddArrayToObject(view, "problems");
+    AUTO_FREE struct tried_problem *tried = NULL;
+    size_t tried_count = 0;
+    int solved = 0;
+
+    if (request->user.id &&
+        !submissions_tried(request->site->store, &request->user, &tried, &tried_count, err))
+        return false;
+
+    for (size_t i = 0; i < all->count; i++) {
+        const struct tried_problem *own = NULL;
+
+        for (size_t j = 0; j < tried_count && !own; j++)
+            own = string_equal(tried[j].problem, all->items[i].id) ? &tried[j] : NULL;
+        solved += own && own->solved;
+        if (!is_wanted(request, &all->items[i]))
+            continue;
+
+        cJSON *row = problem_summary_to_json(&all->items[i]);
+        if (own)
+            cJSON_AddTrueToObject(row, own->solved ? "solved" : "tried");
+        cJSON_AddItemToArray(rows, row);
     }
-    return false;
+
+    json_add_number(view, "total", (double)all->count);
+    json_add_number(view, "solved_count", solved);
+    return true;
 }
 
 bool page_problems(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
-    AUTO_JSON cJSON *all = display_problems(request->library);
-    AUTO_FREE struct tried_problem *tried = NULL;
-    size_t tried_count = 0;
-    cJSON *shown = cJSON_AddArrayToObject(view, "problems");
-    cJSON *tags = cJSON_AddArrayToObject(view, "tag_choices");
-    cJSON *levels = cJSON_AddArrayToObject(view, "level_choices");
-    cJSON *problem;
-    int solved = 0;
+    AUTO_PROBLEM_LIST struct problem_list all = library_list(request->library);
     int64_t refused = 0;
     bool rejudge_due = false;
     bool manages = request->user.role >= ROLE_INSTRUCTOR;
@@ -102,21 +133,10 @@ bool page_problems(struct request *request, struct error *err)
         return false;
     if (manages && !outdated_in_library(request->site->store, request->library, &rejudge_due, err))
         return false;
-    if (request->user.id &&
-        !submissions_tried(request->site->store, &request->user, &tried, &tried_count, err))
-        return false;
-
-    cJSON_ArrayForEach (problem, all) {
-        solved += add_mark(problem, tried, tried_count);
-        if (consider(request, problem, tags, levels))
-            cJSON_AddItemReferenceToArray(shown, problem);
-    }
 
     cJSON_AddBoolToObject(view, "manages", manages);
     cJSON_AddBoolToObject(view, "rejudge_due", rejudge_due);
     json_add_number(view, "refused", (double)refused);
-    json_add_string(view, "search", query_of(request, "q"));
-    json_add_number(view, "total", cJSON_GetArraySize(all));
-    json_add_number(view, "solved_count", solved);
-    return page_respond(request, "problems", view, err);
+    add_filters(view, request, &all);
+    return add_problems(view, request, &all, err) && page_respond(request, "problems", view, err);
 }

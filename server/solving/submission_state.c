@@ -38,7 +38,8 @@ cJSON *submission_state_to_json(const struct submission_state *state)
 
 bool submission_state_from_json(const cJSON *json, struct submission_state *out, struct error *err)
 {
-    enum submission_status status = submission_status_of(json_string(json, "status", ""));
+    enum submission_status status =
+        json_choice(json, "status", submission_status_names, SUBMISSION_RUNNING);
     const char *no_worker = json_string(json, "no_worker", NULL);
     struct result *result = NULL;
 

@@ -9,6 +9,7 @@
 
 #define LIST(condition)                                                                    \
     "SELECT s.id, problem, file_name, status, created_at, verdict, device, model,"         \
+    " score IS NOT NULL AND model NOT IN " SQL_CURRENT_MODELS " AS outdated,"              \
     " score IS NOT NULL AS scored, score AS value, iif(score IS NULL, NULL,"               \
     "  (SELECT unit FROM boards WHERE problem = s.problem AND device = s.device)) AS unit" \
     " FROM submissions AS s" condition " AND s.id < ?3 ORDER BY s.id DESC LIMIT ?4"
@@ -33,6 +34,7 @@ static const struct row_field entry_fields[] = {
     FIELD(struct history_entry, device),
     FIELD(struct history_entry, model),
     FIELD(struct history_entry, scored),
+    FIELD(struct history_entry, outdated),
     FIELD(struct history_entry, score.value),
     CHOICE_FIELD(struct history_entry, score.unit, score_unit_names),
     FIELD(struct history_entry, has_best),
@@ -86,8 +88,26 @@ cJSON *history_entry_to_json(const struct history_entry *entry)
     json_add_string(json, "device", entry->device);
     json_add(json, "score", entry->scored ? score_to_json(entry->score) : NULL);
     json_add_model(json, entry->model);
-    cJSON_AddBoolToObject(json, "outdated", entry->scored && model_is_outdated(entry->model));
+    cJSON_AddBoolToObject(json, "outdated", entry->outdated);
     return json;
+}
+
+struct history_entry history_entry_from_json(const cJSON *json)
+{
+    struct history_entry entry = {
+        .id = json_integer(json, "id"),
+        .problem = json_string(json, "problem", ""),
+        .file_name = json_string(json, "file_name", ""),
+        .status = json_choice(json, "status", submission_status_names, SUBMISSION_RUNNING),
+        .created_at = json_string(json, "created_at", ""),
+        .verdict = json_string(json, "verdict", NULL),
+        .device = json_string(json, "device", NULL),
+        .model = json_string(json, "model", ""),
+        .outdated = json_is_true(json, "outdated"),
+    };
+
+    entry.scored = score_from_json(json_member(json, "score"), &entry.score);
+    return entry;
 }
 
 cJSON *history_to_json(const struct attempt_history *history)

@@ -15,6 +15,7 @@ struct history_entry {
     const char *model;
     bool scored;
     struct score score;
+    bool outdated; /* its score is of an earlier timing model */
 
     /* For history_read_progress: the lowest score until then, if there has been one. */
     bool has_best;
@@ -36,8 +37,9 @@ void history_free(struct attempt_history *history);
 bool history_read(struct request *request, const char *problem, int64_t limit,
                   struct attempt_history *out, struct error *err);
 
-/* As docs/leaderboards.md gives them. */
+/* As docs/leaderboards.md gives them. What is read borrows from the JSON. */
 cJSON *history_entry_to_json(const struct history_entry *entry);
+struct history_entry history_entry_from_json(const cJSON *json);
 cJSON *history_to_json(const struct attempt_history *history);
 
 struct history_counts {

@@ -1,6 +1,7 @@
 /* One's own attempts: all of them, and those at one problem with their chart. */
 #include "base/memory.h"
 #include "runner/core/verdict.h"
+#include "runner/problem/description.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
@@ -108,7 +109,7 @@ bool page_problem_history(struct request *request, struct error *err)
     AUTO_FREE char *title = xformat("My attempts at %s", problem_title(problem));
     AUTO_JSON cJSON *view = page_view(request, title, NULL);
 
-    json_add(view, "problem", problem_summary(problem));
+    json_add(view, "problem", problem_summary_json(problem));
     cJSON_AddTrueToObject(view, "history"); /* the current tab */
     json_add(view, "progress",
              progress_chart(&progress, par ? par->value : -1, selection.emulated));

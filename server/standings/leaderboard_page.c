@@ -1,5 +1,6 @@
 /* A problem's leaderboard on one device. */
 #include "base/memory.h"
+#include "runner/problem/description.h"
 #include "server/display/display.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
@@ -159,7 +160,7 @@ bool page_leaderboard(struct request *request, struct error *err)
     struct board_page page = {request, &board, view_add_table(view, board.offset, total),
                               board.par};
 
-    json_add(view, "problem", problem_summary(board.problem));
+    json_add(view, "problem", problem_summary_json(board.problem));
     cJSON_AddTrueToObject(view, "board"); /* the current tab */
     cJSON_AddBoolToObject(view, "anonymous", board.leaderboard.privacy == BOARD_ANONYMOUS);
     cJSON_AddBoolToObject(view, "hidden", board.leaderboard.privacy == BOARD_HIDDEN);

@@ -1,4 +1,5 @@
 /* One user's places on the boards of one device. */
+#include "runner/problem/description.h"
 #include "server/http/page.h"
 #include "server/solving/resources.h"
 #include "server/standings/handlers.h"
@@ -50,7 +51,7 @@ bool page_profile(struct request *request, struct error *err)
         cJSON_AddItemToArray(bests, make_row(&profile.ranking, &profile.bests[i]));
     for (size_t i = 0; i < library_count(library); i++) {
         if (!has_solved(&profile, library_at(library, i)))
-            cJSON_AddItemToArray(unsolved, problem_summary(library_at(library, i)));
+            cJSON_AddItemToArray(unsolved, problem_summary_json(library_at(library, i)));
     }
     return page_respond(request, "standings/profile", view, err);
 }

@@ -32,15 +32,15 @@
 /* The regradings of rejudge ?1 that count. The judge's own failure says nothing of a submission. */
 #define COUNTING " r.rejudge_id = ?1 AND r.verdict != 'judge_error'"
 
-static const char *const status_names[] = {"running", "ready", "applied", "discarded", NULL};
-static const char *const change_names[] = {"verdict", "failed", "score", NULL};
+const char *const rejudge_status_names[] = {"running", "ready", "applied", "discarded", NULL};
+const char *const change_kind_names[] = {"verdict", "failed", "score", NULL};
 
 static const struct row_field rejudge_fields[] = {
     FIELD(struct rejudge, id),
     FIELD(struct rejudge, kind),
     FIELD(struct rejudge, subject),
     FIELD(struct rejudge, user),
-    CHOICE_FIELD(struct rejudge, status, status_names),
+    CHOICE_FIELD(struct rejudge, status, rejudge_status_names),
     FIELD(struct rejudge, created_at),
     FIELD(struct rejudge, closed_at),
     FIELD(struct rejudge, total),
@@ -56,7 +56,7 @@ static const struct row_field change_fields[] = {
     FIELD(struct rejudge_change, submission),
     FIELD(struct rejudge_change, user),
     FIELD(struct rejudge_change, problem),
-    CHOICE_FIELD(struct rejudge_change, kind, change_names),
+    CHOICE_FIELD(struct rejudge_change, kind, change_kind_names),
     FIELD(struct rejudge_change, before.verdict),
     FIELD(struct rejudge_change, before.device),
     FIELD(struct rejudge_change, before.model),
@@ -73,14 +73,10 @@ static const struct row_field change_fields[] = {
     {0},
 };
 
-const char *rejudge_status_name(enum rejudge_status status)
+bool change_is_of_model(const struct rejudge_change *change)
 {
-    return status_names[status];
-}
-
-const char *change_kind_name(enum change_kind kind)
-{
-    return change_names[kind];
+    return change->before.model && change->after.model &&
+           !string_equal(change->before.model, change->after.model);
 }
 
 static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t id,

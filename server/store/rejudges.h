@@ -69,8 +69,12 @@ struct rejudge_change {
     const char *message;
 };
 
-const char *rejudge_status_name(enum rejudge_status status);
-const char *change_kind_name(enum change_kind kind);
+/* Whether its two sides are of different timing models. */
+bool change_is_of_model(const struct rejudge_change *change);
+
+/* In the order of their enums, and then NULL. */
+extern const char *const rejudge_status_names[];
+extern const char *const change_kind_names[];
 
 /* Gives one block (see into_rows), or NULL if there is none. */
 bool rejudge_read(struct store *store, int64_t id, struct rejudge **out, struct error *err);

@@ -144,15 +144,6 @@ bool submissions_tried(struct store *store, const struct user *user, struct trie
 
 const char *const submission_status_names[] = {"queued", "running", "done", NULL};
 
-enum submission_status submission_status_of(const char *name)
-{
-    for (enum submission_status status = 0; submission_status_names[status]; status++) {
-        if (string_equal(submission_status_names[status], name))
-            return status;
-    }
-    return SUBMISSION_RUNNING;
-}
-
 /* The submission comes first, so that freeing it frees the row. */
 struct submission_row {
     struct submission own;

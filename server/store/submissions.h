@@ -67,9 +67,6 @@ struct submission {
 /* The name of each, and then NULL. */
 extern const char *const submission_status_names[];
 
-/* One that this release does not know counts as running. */
-enum submission_status submission_status_of(const char *name);
-
 /* Gives NULL if there is none. */
 bool submission_read(struct store *store, int64_t id, struct submission **out, struct error *err);
 void submission_free(struct submission **submission);

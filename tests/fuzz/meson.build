@@ -15,6 +15,7 @@ fuzz_targets = {
   'problem': runner,
   'ptx': runner,
   'request': server,
+  'result': server,
   'roster': server,
   'sass': runner,
   'signature': runner,

@@ -1,5 +1,5 @@
 /* Reads any text as a problem's YAML, and uses what passes as the server does. */
-#include "runner/problem/problem.h"
+#include "runner/problem/description.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
 
-    cJSON_Delete(problem_describe(problem));
+    AUTO_DESCRIPTION struct description description = problem_describe(problem);
+    cJSON_Delete(description_to_json(&description));
     problem_check_run(problem, DEVICE_GPU, &sizes, &err);
     sizes_add(&sizes, "N", 7);
     problem_check_run(problem, DEVICE_CPU, &sizes, &err);

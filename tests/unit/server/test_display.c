@@ -4,12 +4,7 @@
 #include "server/solving/submission_state.h"
 #include "tests/unit/server/testing.h"
 
-static void assert_values(const char *literal, const char *expected)
-{
-    AUTO_JSON cJSON *values = json_literal(literal);
-
-    assert_made(display_values(values), expected);
-}
+#include <math.h>
 
 static void assert_headline(const char *literal, const char *expected)
 {
@@ -29,9 +24,11 @@ static void scores_name_their_unit(void **state)
 static void values_keep_the_digits_that_differ(void **state)
 {
     (void)state;
-    assert_values("[0.10000000149011612, 1.0000001192092896, 0.1234567890123]",
-                  "[0.1, 1.0000001, 0.1234567890123]");
-    assert_values("[1000, -16777217, 'nan', '-inf']", "[1000, -16777217, nan, -inf]");
+    assert_made(
+        display_values((double[]){0.10000000149011612, 1.0000001192092896, 0.1234567890123}, 3),
+        "[0.1, 1.0000001, 0.1234567890123]");
+    assert_made(display_values((double[]){1000, -16777217, -NAN, -INFINITY}, 4),
+                "[1000, -16777217, nan, -inf]");
     assert_made(display_sizes(&(struct sizes){2, {{"N", 25000000}, {"gain", -0.25}}}),
                 "N = 25,000,000, gain = -0.25");
 }
