@@ -302,10 +302,6 @@ void check_add_finding(struct problem_check *check, const char *kind, enum sever
 
 void code_free(struct code *code);
 
-/* Leaves the result without one of its bulky parts: the PTX, or else the profile, or else the SASS.
- * False if it had none. */
-bool result_shrink(struct result *result);
-
 /* The reader takes what any release has stored, and the writer gives the same members back. Reading
  * fails only without a known verdict, or for a score that is no number of a known unit. */
 bool result_from_json(const cJSON *json, struct result **out, struct error *err);

@@ -428,24 +428,3 @@ void result_free(struct result *result)
         map_free(map_result, result);
     free(result);
 }
-
-bool result_shrink(struct result *result)
-{
-    struct result dropped = {0};
-
-    if (result->ptx) {
-        dropped.ptx = result->ptx;
-        result->ptx = NULL;
-    } else if (result->profile) {
-        dropped.profile = result->profile;
-        result->profile = NULL;
-    } else if (result->sass) {
-        dropped.sass = result->sass;
-        result->sass = NULL;
-    } else {
-        return false;
-    }
-
-    map_free(map_result, &dropped);
-    return true;
-}

@@ -5,85 +5,85 @@
 #include <limits.h>
 #include <stdio.h>
 
-cJSON *job_pack(const struct job *job)
+cJSON *job_to_json(const struct job *job)
 {
-    cJSON *packed = cJSON_CreateObject();
+    cJSON *json = cJSON_CreateObject();
 
-    cJSON_AddItemToObject(packed, "problem",
+    cJSON_AddItemToObject(json, "problem",
                           job->wants_check ? problem_pack_whole(job->problem)
                                            : problem_pack(job->problem));
-    json_add_string(packed, "source", job->source);
-    json_add_string(packed, "file_name", job->file_name);
-    cJSON_AddBoolToObject(packed, "profile", job->wants_profile);
-    cJSON_AddBoolToObject(packed, "ptx", job->wants_ptx);
-    cJSON_AddBoolToObject(packed, "sass", job->wants_sass);
-    cJSON_AddBoolToObject(packed, "check", job->wants_check);
+    json_add_string(json, "source", job->source);
+    json_add_string(json, "file_name", job->file_name);
+    cJSON_AddBoolToObject(json, "profile", job->wants_profile);
+    cJSON_AddBoolToObject(json, "ptx", job->wants_ptx);
+    cJSON_AddBoolToObject(json, "sass", job->wants_sass);
+    cJSON_AddBoolToObject(json, "check", job->wants_check);
     if (job->run)
-        cJSON_AddItemToObject(packed, "run", sizes_to_json(job->run));
+        cJSON_AddItemToObject(json, "run", sizes_to_json(job->run));
     if (job->sibling)
-        cJSON_AddItemToObject(packed, "sibling", problem_pack(job->sibling));
-    return packed;
+        cJSON_AddItemToObject(json, "sibling", problem_pack(job->sibling));
+    return json;
 }
 
-bool job_unpack(const cJSON *packed, struct job *out, struct error *err)
+bool job_from_json(const cJSON *json, struct job *out, struct error *err)
 {
-    const cJSON *packed_sibling = json_member(packed, "sibling");
+    const cJSON *sibling_json = json_member(json, "sibling");
     struct problem *sibling = NULL;
     struct problem *problem;
 
-    if (packed_sibling && !problem_unpack(packed_sibling, &sibling, err))
+    if (sibling_json && !problem_unpack(sibling_json, &sibling, err))
         return false;
-    if (!problem_unpack(json_member(packed, "problem"), &problem, err)) {
+    if (!problem_unpack(json_member(json, "problem"), &problem, err)) {
         problem_free(sibling);
         return false;
     }
 
     *out = (struct job){
         .problem = problem,
-        .source = json_string(packed, "source", NULL),
-        .file_name = json_string(packed, "file_name", ""),
-        .wants_profile = cJSON_IsTrue(json_member(packed, "profile")),
-        .wants_ptx = cJSON_IsTrue(json_member(packed, "ptx")),
-        .wants_sass = cJSON_IsTrue(json_member(packed, "sass")),
-        .wants_check = cJSON_IsTrue(json_member(packed, "check")),
-        .run = sizes_read_run(json_member(packed, "run")),
+        .source = json_string(json, "source", NULL),
+        .file_name = json_string(json, "file_name", ""),
+        .wants_profile = json_is_true(json, "profile"),
+        .wants_ptx = json_is_true(json, "ptx"),
+        .wants_sass = json_is_true(json, "sass"),
+        .wants_check = json_is_true(json, "check"),
+        .run = sizes_read_run(json_member(json, "run")),
         .sibling = sibling,
     };
     return true;
 }
 
-void job_release(struct job *unpacked)
+void job_release(struct job *job)
 {
-    problem_free((struct problem *)unpacked->problem);
-    problem_free((struct problem *)unpacked->sibling);
-    free((struct sizes *)unpacked->run);
+    problem_free((struct problem *)job->problem);
+    problem_free((struct problem *)job->sibling);
+    free((struct sizes *)job->run);
 }
 
-cJSON *progress_pack(const struct progress *progress)
+cJSON *progress_to_json(const struct progress *progress)
 {
-    cJSON *packed = cJSON_CreateObject();
+    cJSON *json = cJSON_CreateObject();
 
-    json_add_string(packed, "stage", progress->stage);
-    json_add_string(packed, "case", progress->case_name);
-    json_add_number(packed, "done", progress->done);
-    json_add_number(packed, "total", progress->total);
-    return packed;
+    json_add_string(json, "stage", progress->stage);
+    json_add_string(json, "case", progress->case_name);
+    json_add_number(json, "done", progress->done);
+    json_add_number(json, "total", progress->total);
+    return json;
 }
 
-static int read_count(const cJSON *packed, const char *key)
+static int read_count(const cJSON *json, const char *key)
 {
-    double count = json_number(packed, key, 0);
+    double count = json_number(json, key, 0);
 
     return count > 0 && count < INT_MAX ? (int)count : 0;
 }
 
-struct progress progress_unpack(const cJSON *packed)
+struct progress progress_from_json(const cJSON *json)
 {
-    struct progress progress = {.done = read_count(packed, "done"),
-                                .total = read_count(packed, "total")};
+    struct progress progress = {.done = read_count(json, "done"),
+                                .total = read_count(json, "total")};
 
-    snprintf(progress.stage, sizeof progress.stage, "%s", json_string(packed, "stage", ""));
-    snprintf(progress.case_name, sizeof progress.case_name, "%s", json_string(packed, "case", ""));
+    snprintf(progress.stage, sizeof progress.stage, "%s", json_string(json, "stage", ""));
+    snprintf(progress.case_name, sizeof progress.case_name, "%s", json_string(json, "case", ""));
     return progress;
 }
 

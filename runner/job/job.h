@@ -24,16 +24,17 @@ struct job {
      * `check` to the result. */
     bool wants_check;
 
-    /* For the emulator's follow-up of a GPU, which has run its larger cases itself. Not packed. */
+    /* For the emulator's follow-up of a GPU, which has run its larger cases itself. Not in the
+     * JSON. */
     bool skips_larger;
 };
 
 /* A job as self-contained JSON, for another process or machine. */
-cJSON *job_pack(const struct job *job);
+cJSON *job_to_json(const struct job *job);
 
-/* The job borrows from `packed`, and owns its problems and its run until job_release. */
-bool job_unpack(const cJSON *packed, struct job *out, struct error *err);
-void job_release(struct job *unpacked);
+/* The job borrows from the JSON, and owns its problems and its run until job_release. */
+bool job_from_json(const cJSON *json, struct job *out, struct error *err);
+void job_release(struct job *job);
 
 struct progress {
     char stage[16];     /* "compiling", "waiting", "testing", "timing", "explaining", "checking" */
@@ -43,8 +44,8 @@ struct progress {
 };
 
 /* {"stage", "case", "done", "total"}, and back from JSON that may be anything. */
-cJSON *progress_pack(const struct progress *progress);
-struct progress progress_unpack(const cJSON *packed);
+cJSON *progress_to_json(const struct progress *progress);
+struct progress progress_from_json(const cJSON *json);
 
 struct progress_listener {
     void (*report)(void *context, const struct progress *progress); /* may be NULL */

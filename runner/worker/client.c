@@ -165,7 +165,7 @@ static bool await_answer(struct worker *worker, double patience, struct progress
             return fail_within(err, "the worker ended");
 
         if (json_member(message, "progress")) {
-            progress = progress_unpack(json_member(message, "progress"));
+            progress = progress_from_json(json_member(message, "progress"));
             if (listener.report)
                 listener.report(listener.context, &progress);
             continue;
@@ -241,7 +241,7 @@ bool worker_run(struct worker *worker, const struct job *job, struct progress_li
                 struct result **result, struct error *err)
 {
     double patience = SILENCE_SECONDS + SILENT_CALLS * job->problem->time_limit;
-    AUTO_JSON cJSON *request = job_pack(job);
+    AUTO_JSON cJSON *request = job_to_json(job);
     AUTO_JSON cJSON *answer = NULL;
 
     if (!message_send_json(worker->socket, request, err))

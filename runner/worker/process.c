@@ -34,7 +34,7 @@ static void send_error(const struct error *err)
 static void send_progress(void *context, const struct progress *progress)
 {
     (void)context;
-    send_member("progress", progress_pack(progress));
+    send_member("progress", progress_to_json(progress));
 }
 
 static void send_device(const struct device *device)
@@ -55,7 +55,7 @@ static void serve(struct grader *grader, const cJSON *request)
     struct error err;
     struct job job;
 
-    if (!job_unpack(request, &job, &err)) {
+    if (!job_from_json(request, &job, &err)) {
         send_error(&err);
         return;
     }

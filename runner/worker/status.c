@@ -33,7 +33,7 @@ cJSON *worker_status_pack(const struct worker_status *status)
     json_add_string(packed, "trouble", status->trouble);
     json_add_string(packed, "ticket", status->ticket);
     json_add_number(packed, "delivery", status->delivery);
-    cJSON_AddItemToObject(packed, "progress", progress_pack(&status->progress));
+    cJSON_AddItemToObject(packed, "progress", progress_to_json(&status->progress));
     return packed;
 }
 
@@ -52,7 +52,7 @@ bool worker_status_unpack(const cJSON *packed, struct worker_status *out)
     const char *release = json_string(packed, "release", "");
     struct worker_status status = {
         .delivery = (int)fmax(0, fmin(json_number(packed, "delivery", 0), DELIVERY_LIMIT)),
-        .progress = progress_unpack(json_member(packed, "progress")),
+        .progress = progress_from_json(json_member(packed, "progress")),
     };
 
     while (!string_equal(json_string(packed, "state", ""), worker_state_name(status.state))) {

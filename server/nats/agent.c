@@ -82,7 +82,7 @@ static bool attempt_job(struct slot *slot, const natsMsg *message, struct job_at
     struct job job;
 
     *out = (struct job_attempt){ATTEMPT_DIED, .worker = slot_name(slot)};
-    if (!job_unpack(packed, &job, &out->failure))
+    if (!job_from_json(packed, &job, &out->failure))
         return true;
 
     bool is_grading = job.source != NULL;

@@ -30,6 +30,20 @@ static char *print_with(const struct answer *answer, const struct result *result
     return json_print(json);
 }
 
+/* From a shallow copy, so it frees nothing. False if there is none left. */
+static bool drop_a_bulky_part(struct result *copy)
+{
+    if (copy->ptx)
+        copy->ptx = NULL;
+    else if (copy->profile)
+        copy->profile = NULL;
+    else if (copy->sass)
+        copy->sass = NULL;
+    else
+        return false;
+    return true;
+}
+
 char *answer_print(const struct answer *answer, const struct device *device, size_t limit)
 {
     const struct result *result = answer->attempt.result;
@@ -38,15 +52,10 @@ char *answer_print(const struct answer *answer, const struct device *device, siz
     if (!result || strlen(text) <= limit)
         return text;
 
-    /* A copy is shrunk, since the broker may have another limit at the next try. */
-    AUTO_JSON cJSON *whole = result_to_json(result);
-    AUTO_RESULT struct result *copy = NULL;
-    struct error ignored;
-
-    result_from_json(whole, &copy, &ignored);
-    while (copy && result_shrink(copy)) {
+    struct result lighter = *result;
+    while (drop_a_bulky_part(&lighter)) {
         free(text);
-        text = print_with(answer, copy);
+        text = print_with(answer, &lighter);
         if (strlen(text) <= limit)
             return text;
     }

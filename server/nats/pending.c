@@ -86,7 +86,7 @@ static struct pending_job *find(const struct pending_jobs *pending, const char *
 
 static char *job_text(const struct task *task)
 {
-    AUTO_JSON cJSON *packed = task->foregone ? cJSON_CreateObject() : job_pack(&task->job);
+    AUTO_JSON cJSON *packed = task->foregone ? cJSON_CreateObject() : job_to_json(&task->job);
 
     return json_print(packed);
 }

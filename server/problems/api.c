@@ -25,12 +25,12 @@ static bool respond_revision(struct request *request, const struct revision *rev
                              bool is_offered, struct error *err)
 {
     AUTO_JSON cJSON *json = revision_to_json(revision);
-    cJSON *result;
+    AUTO_RESULT struct result *result = NULL;
 
-    if (!column_parse(revision->result, "result", &result, err))
+    if (revision->result && !result_parse(revision->result, &result, err))
         return false;
 
-    json_add(json, "result", result);
+    json_add(json, "result", result ? result_to_json(result) : NULL);
     cJSON_AddBoolToObject(json, "offered", is_offered);
     return respond_json(request, json);
 }

@@ -30,7 +30,8 @@ cJSON *submission_state_to_json(const struct submission_state *state)
     json_add(json, "result", stored->result ? result_to_json(stored->result) : NULL);
     json_add_nonzero(json, "queue_position", stored->queue_position);
     standing_add_json(json, state->standing);
-    json_add(json, "progress", state->progress.stage[0] ? progress_pack(&state->progress) : NULL);
+    json_add(json, "progress",
+             state->progress.stage[0] ? progress_to_json(&state->progress) : NULL);
     json_add_string(json, "no_worker", state->no_worker);
     json_add_string(json, "revision", state->revision);
     return json;
@@ -49,7 +50,7 @@ bool submission_state_from_json(const cJSON *json, struct submission_state *out,
     *out = (struct submission_state){
         .stored = xcalloc(1, sizeof *out->stored),
         .standing = standing_from_json(json),
-        .progress = progress_unpack(json_member(json, "progress")),
+        .progress = progress_from_json(json_member(json, "progress")),
         .no_worker = no_worker ? xstrdup(no_worker) : NULL,
         .revision = xstrdup(json_string(json, "revision", "")),
     };
