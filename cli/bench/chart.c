@@ -196,7 +196,7 @@ static void add_line(const struct canvas *canvas, size_t index, cJSON *line)
     for (size_t i = 0; i < chart->count; i++) {
         const struct bench_row *row = row_at(chart, index, i);
         double value = row ? value_of(chart, i, row->us) : 0;
-        if (value <= 0)
+        if (!row || value <= 0)
             continue;
 
         cJSON *point = json_append_object(points);

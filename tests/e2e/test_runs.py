@@ -72,7 +72,8 @@ def test_the_plain_form_reads_sizes(server, typed, sizes):
 def test_the_api_takes_sizes_as_they_are_typed(server):
     student = server.user()
 
-    assert [post(student, run=typed).json["run"] for typed in ("N = 1,024", "")] == [{"N": 1024}, {}]
+    assert post(student, run="N = 1,024").json["run"] == {"N": 1024}
+    assert post(student, run="").json["run"] == {}
 
 
 def test_a_request_that_is_sent_again_is_stored_once(server):
