@@ -11,56 +11,6 @@
 #define SMALL_VALUE_LIMIT 1000
 #define MEMBER_LIMIT 256 /* keeps the search for duplicate keys cheap */
 
-#define POOL_BYTES (192 * KIB)
-
-struct json_pool {
-    size_t used;
-    _Alignas(cJSON) char bytes[POOL_BYTES];
-};
-
-static _Thread_local struct json_pool *open_pool;
-
-static void *allocate(size_t size)
-{
-    struct json_pool *pool = open_pool;
-
-    if (!pool || size >= POOL_BYTES - pool->used)
-        return malloc(size);
-
-    void *block = pool->bytes + pool->used;
-    pool->used += round_up(size, _Alignof(cJSON));
-    return block;
-}
-
-static void release(void *block)
-{
-    if (!open_pool || (uintptr_t)block - (uintptr_t)open_pool->bytes >= POOL_BYTES)
-        free(block);
-}
-
-/* Before there are threads to race with. */
-__attribute__((constructor)) static void install_allocator(void)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
-}
-
-struct json_pool *json_pool_open(void)
-{
-    if (open_pool)
-        return NULL;
-
-    open_pool = xrealloc(NULL, 1, sizeof *open_pool);
-    open_pool->used = 0;
-    return open_pool;
-}
-
-void json_pool_close(struct json_pool **pool)
-{
-    if (*pool)
-        open_pool = NULL;
-    free(*pool);
-}
-
 static bool check_characters(const char *bytes, size_t length, struct error *err)
 {
     bool in_string = false;
@@ -143,12 +93,7 @@ bool json_parse_small(const char *bytes, size_t length, cJSON **out, struct erro
 
 char *json_print(const cJSON *value)
 {
-    struct json_pool *pool = open_pool;
-
-    /* The text goes to free(). */
-    open_pool = NULL;
     char *text = cJSON_PrintUnformatted(value);
-    open_pool = pool;
 
     return text ? text : xstrdup("null");
 }

@@ -63,14 +63,3 @@ cJSON *json_append_object(cJSON *array);
 void json_cleanup(cJSON **value);
 
 #define AUTO_JSON __attribute__((cleanup(json_cleanup)))
-
-/* While one is open, this thread's JSON is cut from one block, which spares a page with a table
- * thousands of allocations. All that is made meanwhile must be deleted before it closes, so it is
- * a function's first variable:
- *     AUTO_JSON_POOL struct json_pool *pool = json_pool_open(); */
-struct json_pool;
-
-struct json_pool *json_pool_open(void);
-void json_pool_close(struct json_pool **pool);
-
-#define AUTO_JSON_POOL __attribute__((cleanup(json_pool_close), unused))

@@ -1,16 +1,13 @@
 /* The one binary: finds the command, reads its options, runs it, and turns its error into an exit
  * status. */
 #include "base/memory.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "cli/help/catalogue.h"
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
+#include "cli/hosting/allocator.h"
 #include "cli/terminal/terminal.h"
 #include "runner/worker/internal.h"
-
-#include <sys/auxv.h>
-#include <unistd.h>
 
 static bool is_help(const char *word)
 {
@@ -70,23 +67,6 @@ static enum exit_status report_error(const struct invocation *invocation, const 
     return err->kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_JUDGE_FAILED;
 }
 
-/* glibc keeps freed blocks for each thread, and the server has a thread for each connection: with
- * 500 that is 25 MB, and growing. Only this variable turns it off, and only at a program's start.
- */
-static void restart_without_thread_caches(char **argv)
-{
-    static const char variable[] = "GLIBC_TUNABLES";
-    static const char setting[] = "glibc.malloc.tcache_count=0";
-
-    /* A setuid program loses the variable, and would start for ever. */
-    if (getenv(variable) || getauxval(AT_SECURE))
-        return;
-
-    AUTO_FREE char *self = path_self();
-    setenv(variable, setting, 1);
-    execv(self, argv);
-}
-
 int main(int argc, char **argv)
 {
     /* Before any set-up: this runs inside sandboxes. */
@@ -107,7 +87,7 @@ int main(int argc, char **argv)
     }
 
     if (string_equal(argv[1], "serve"))
-        restart_without_thread_caches(argv);
+        allocator_restart_without_caches(argv);
 
     struct invocation invocation = {0};
     struct error err;

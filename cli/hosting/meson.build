@@ -1,1 +1,9 @@
-cli_library_sources += files('backup.c', 'config.c', 'fleet.c', 'serve.c', 'user.c', 'worker.c')
+cli_library_sources += files(
+  'allocator.c',
+  'backup.c',
+  'config.c',
+  'fleet.c',
+  'serve.c',
+  'user.c',
+  'worker.c',
+)

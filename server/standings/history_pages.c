@@ -60,7 +60,6 @@ static bool add_attempts(cJSON *view, struct request *request, const char *probl
 
 bool page_history(struct request *request, struct error *err)
 {
-    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_JSON cJSON *view = page_view(request, "History", NULL);
 
     return add_attempts(view, request, NULL, 0, err) &&
@@ -87,7 +86,6 @@ static void add_best(cJSON *view, const struct board_entry *best, const struct s
 
 bool page_problem_history(struct request *request, struct error *err)
 {
-    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_SELECTION struct selection selection = selection_of_query(request);
     AUTO_HISTORY struct attempt_history progress = {0};
     AUTO_FREE struct standing *standing = NULL;

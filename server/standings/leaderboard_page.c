@@ -148,7 +148,6 @@ static void add_other_boards(cJSON *view, const struct problem_board *board)
 
 bool page_leaderboard(struct request *request, struct error *err)
 {
-    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_PROBLEM_BOARD struct problem_board board = {0};
 
     if (!problem_board_read(request, PAGE_ROWS, &board, err))

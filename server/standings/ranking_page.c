@@ -31,7 +31,6 @@ static void add_rows(cJSON *view, const struct ranking *ranking)
 
 bool page_ranking(struct request *request, struct error *err)
 {
-    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
     AUTO_RANKING struct ranking ranking = {0};
 
     if (!ranking_read(request, PAGE_ROWS, &ranking, err))

@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -190,3 +191,12 @@ def test_a_mistake_in_the_config_file_is_named(judge, text, cause):
     done = judge.run("serve", "--listen", "127.0.0.1:0", "--config", "judge.yaml")
 
     assert done.returncode == 2 and cause in done.stderr
+
+
+def test_workers_do_not_inherit_the_servers_allocator_setting(judge):
+    judge.environment.pop("GLIBC_TUNABLES", None)
+
+    with Server(judge) as server:
+        (worker,) = server.workers()
+        assert b"tcache_count=0" in Path(f"/proc/{server.process.pid}/environ").read_bytes()
+        assert b"GLIBC_TUNABLES" not in Path(f"/proc/{worker}/environ").read_bytes()

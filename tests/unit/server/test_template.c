@@ -64,25 +64,6 @@ static void mistakes_are_named_even_in_skipped_parts(void **state)
     assert_made(render("{{#a}}{{>x}}{{/a}}", "{}"), "page: there is no template x");
 }
 
-static void a_view_may_outgrow_its_pool(void **state)
-{
-    AUTO_JSON cJSON *earlier = json_literal("{'name': 'x'}");
-    AUTO_JSON_POOL struct json_pool *pool = json_pool_open();
-    AUTO_JSON cJSON *view = cJSON_CreateObject();
-    AUTO_TEXT struct text expected = {0};
-    cJSON *rows = cJSON_AddArrayToObject(view, "rows");
-
-    (void)state;
-    assert_made(json_print(earlier), "{\"name\":\"x\"}");
-    json_cleanup(&earlier);
-
-    for (int i = 0; i < 5000; i++) {
-        json_add_number(json_append_object(rows), "name", i);
-        text_format(&expected, "(%d)", i);
-    }
-    assert_made(render_values("{{#rows}}{{>part}}{{/rows}}", view), expected.data);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,7 +71,6 @@ int main(void)
         cmocka_unit_test(only_raw_values_are_markup),
         cmocka_unit_test(names_are_found_inside_out),
         cmocka_unit_test(sections_follow_truth),
-        cmocka_unit_test(a_view_may_outgrow_its_pool),
         cmocka_unit_test(mistakes_are_named_even_in_skipped_parts),
     };
 
