@@ -198,24 +198,6 @@ void json_add(cJSON *object, const char *key, cJSON *value)
     cJSON_AddItemToObject(object, key, value ? value : cJSON_CreateNull());
 }
 
-void json_set(cJSON *object, const char *key, cJSON *value)
-{
-    if (json_member(object, key))
-        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
-    else
-        cJSON_Delete(value);
-}
-
-void json_set_string(cJSON *object, const char *key, const char *string)
-{
-    json_set(object, key, cJSON_CreateString(string));
-}
-
-void json_set_null(cJSON *object, const char *key)
-{
-    json_set(object, key, cJSON_CreateNull());
-}
-
 void json_move_into(cJSON *object, const char *key, cJSON **item)
 {
     cJSON_AddItemToObject(object, key, *item);

@@ -49,11 +49,6 @@ void json_add_nonzero(cJSON *object, const char *key, int64_t number);
 /* Takes the value and adds it. NULL is added as null. */
 void json_add(cJSON *object, const char *key, cJSON *value);
 
-/* Replace a member that the object has, and otherwise leave it as it is. They take the value. */
-void json_set(cJSON *object, const char *key, cJSON *value);
-void json_set_string(cJSON *object, const char *key, const char *string);
-void json_set_null(cJSON *object, const char *key);
-
 /* Adds an item that the caller owns, and sets the caller's pointer to NULL. */
 void json_move_into(cJSON *object, const char *key, cJSON **item);
 

@@ -196,7 +196,7 @@ static bool read_rules(const cJSON *input, struct assignment *draft, struct erro
 static bool write_problems(sqlite3 *writer, const struct assignment *draft, struct error *err)
 {
     if (!sql_run(writer, "DELETE FROM assignment_problems WHERE assignment_id = ?1",
-                 VALUES(INTEGER(draft->id)), NULL, err))
+                 VALUES(INTEGER(draft->id)), err))
         return false;
 
     for (size_t i = 0; i < draft->problem_count; i++) {
@@ -210,7 +210,7 @@ static bool write_problems(sqlite3 *writer, const struct assignment *draft, stru
                      VALUES(INTEGER(draft->id), INTEGER((int64_t)i), TEXT(problem->id),
                             REAL(problem->rubric.correct),
                             TEXT(baseline_names[problem->relative_to]), TEXT(printed)),
-                     NULL, err))
+                     err))
             return false;
     }
     return true;
@@ -291,7 +291,7 @@ bool assignment_delete(struct request *request, const struct assignment *assignm
                        struct error *err)
 {
     bool deleted = store_write(request->site->store, "DELETE FROM assignments WHERE id = ?1",
-                               VALUES(INTEGER(assignment->id)), NULL, err);
+                               VALUES(INTEGER(assignment->id)), err);
 
     openings_forget();
     return deleted;
@@ -312,7 +312,7 @@ bool assignment_extend(struct request *request, const struct assignment *assignm
     if (json_member(input, "due_at") && !input_has(input, "due_at"))
         return store_write(store,
                            "DELETE FROM extensions WHERE assignment_id = ?1 AND user_id = ?2",
-                           VALUES(INTEGER(assignment->id), INTEGER(user.id)), NULL, err);
+                           VALUES(INTEGER(assignment->id), INTEGER(user.id)), err);
 
     if (!zone_load(assignment->time_zone, &zone, err) || !read_deadline(zone, input, &due, err))
         return false;

@@ -83,12 +83,12 @@ static bool insert_course(sqlite3 *writer, const char *title, const struct user 
     struct label code = join_code_draw();
 
     if (!sql_run(writer, "INSERT INTO courses (title, join_code) VALUES (?1, ?2)",
-                 VALUES(TEXT(title), TEXT(code.text)), NULL, err))
+                 VALUES(TEXT(title), TEXT(code.text)), err))
         return false;
 
     *id = sqlite3_last_insert_rowid(writer);
     return sql_run(writer, "INSERT INTO course_instructors (course_id, user_id) VALUES (?1, ?2)",
-                   VALUES(INTEGER(*id), INTEGER(user->id)), NULL, err);
+                   VALUES(INTEGER(*id), INTEGER(user->id)), err);
 }
 
 bool course_create(struct request *request, const cJSON *input, int64_t *id, struct error *err)
@@ -119,7 +119,7 @@ bool course_change(struct request *request, const struct course *course, const c
         request->site->store,
         "UPDATE courses SET title = coalesce(?2, title), join_code = CASE ?3"
         " WHEN 'renew' THEN ?4 WHEN 'off' THEN NULL ELSE join_code END WHERE id = ?1",
-        VALUES(INTEGER(course->id), TEXT(title), TEXT(joining), TEXT(code.text)), NULL, err);
+        VALUES(INTEGER(course->id), TEXT(title), TEXT(joining), TEXT(code.text)), err);
 }
 
 bool course_delete(struct request *request, const struct course *course, const cJSON *input,

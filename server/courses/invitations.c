@@ -45,7 +45,7 @@ bool invitation_adopt(sqlite3 *writer, int64_t course_id, const char *name, stru
         "UPDATE invitations AS i SET course_id = ?1, hash = NULL, expires_at = NULL"
         " WHERE user_id = (SELECT id FROM users WHERE name = ?2) AND NOT EXISTS"
         " (SELECT 1 FROM enrolments WHERE course_id = i.course_id AND user_id = i.user_id)",
-        VALUES(INTEGER(course_id), TEXT(name)), NULL, err);
+        VALUES(INTEGER(course_id), TEXT(name)), err);
 }
 
 static bool add_link(sqlite3 *writer, const struct request *request, const struct student *student,
@@ -64,7 +64,7 @@ static bool add_link(sqlite3 *writer, const struct request *request, const struc
     return sql_run(writer,
                    "UPDATE invitations SET hash = ?2, expires_at ="
                    " strftime('%Y-%m-%dT%H:%M:%fZ', 'now', " LIFETIME ") WHERE user_id = ?1",
-                   VALUES(INTEGER(student->id), TEXT(hash.text)), NULL, err);
+                   VALUES(INTEGER(student->id), TEXT(hash.text)), err);
 }
 
 static bool add_links(sqlite3 *writer, struct request *request, int64_t course_id, bool replace,

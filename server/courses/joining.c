@@ -87,5 +87,5 @@ bool join_by_code(struct request *request, const char *typed, int64_t *course_id
                        "  (SELECT user_id FROM course_instructors WHERE course_id = ?1))",
                        VALUES(INTEGER(*course_id), INTEGER(request->user.id),
                               INTEGER(request->user.role >= ROLE_INSTRUCTOR)),
-                       NULL, err);
+                       err);
 }

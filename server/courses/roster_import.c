@@ -47,10 +47,10 @@ static bool plan_row(sqlite3 *writer, int64_t course_id, struct roster_row *row,
 static bool create_account(sqlite3 *writer, int64_t course_id, const char *name, struct error *err)
 {
     return sql_run(writer, "INSERT INTO users (name, role) VALUES (?1, 'student')",
-                   VALUES(TEXT(name)), NULL, err) &&
+                   VALUES(TEXT(name)), err) &&
            sql_run(writer,
                    "INSERT INTO invitations (user_id, course_id) VALUES (last_insert_rowid(), ?1)",
-                   VALUES(INTEGER(course_id)), NULL, err);
+                   VALUES(INTEGER(course_id)), err);
 }
 
 /* An empty cell leaves what an earlier roster said. */
@@ -71,7 +71,7 @@ static bool apply_row(sqlite3 *writer, int64_t course_id, const struct roster_ro
                    " ON CONFLICT DO UPDATE SET full_name = iif(?3 = '', full_name, ?3),"
                    " email = iif(?4 = '', email, ?4), student_id = iif(?5 = '', student_id, ?5),"
                    " section = iif(?6 = '', section, ?6)",
-                   ROW_VALUES(course_id, row), NULL, err) &&
+                   ROW_VALUES(course_id, row), err) &&
            invitation_adopt(writer, course_id, row->user, err);
 }
 

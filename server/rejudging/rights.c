@@ -23,7 +23,7 @@ bool rights_share(struct request *request, int64_t rejudge_id, int64_t course_id
 {
     return store_write(request->site->store,
                        "INSERT INTO course_rejudges (rejudge_id, course_id) VALUES (?1, ?2)",
-                       VALUES(INTEGER(rejudge_id), INTEGER(course_id)), NULL, err);
+                       VALUES(INTEGER(rejudge_id), INTEGER(course_id)), err);
 }
 
 bool rights_read_rejudges(struct request *request, int64_t id, int64_t limit,

@@ -121,13 +121,13 @@ static bool insert_credential(sqlite3 *writer, int64_t user_id, enum credential 
     return sql_run(writer,
                    "DELETE FROM credentials WHERE user_id = ?1"
                    " AND (expires_at < " SQL_NOW " OR (kind = 'reset' AND kind = ?2))",
-                   VALUES(INTEGER(user_id), TEXT(credential_kinds[kind].name)), NULL, err) &&
+                   VALUES(INTEGER(user_id), TEXT(credential_kinds[kind].name)), err) &&
            sql_run(writer,
                    "INSERT INTO credentials (user_id, kind, hash, expires_at) VALUES (?1, ?2, ?3,"
                    " iif(?4 > 0, strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?4 || ' days'), NULL))",
                    VALUES(INTEGER(user_id), TEXT(credential_kinds[kind].name), TEXT(hash.text),
                           INTEGER(credential_kinds[kind].lifetime_days)),
-                   NULL, err);
+                   err);
 }
 
 bool user_check_name(const char *name, struct error *err)
@@ -243,10 +243,10 @@ static bool replace_password(sqlite3 *writer, int64_t user_id, const char *passw
     struct secret kept = kept_session ? stored_hash(kept_session) : (struct secret){0};
 
     return sql_run(writer, "UPDATE users SET password_hash = ?2 WHERE id = ?1",
-                   VALUES(INTEGER(user_id), TEXT(password_hash)), NULL, err) &&
+                   VALUES(INTEGER(user_id), TEXT(password_hash)), err) &&
            sql_run(writer,
                    "DELETE FROM credentials WHERE user_id = ?1 AND kind != 'token' AND hash != ?2",
-                   VALUES(INTEGER(user_id), TEXT(kept.text)), NULL, err);
+                   VALUES(INTEGER(user_id), TEXT(kept.text)), err);
 }
 
 bool user_set_password(struct store *store, const struct user *user, const char *password_hash,
@@ -386,7 +386,7 @@ bool token_use(struct store *store, const char *secret, int64_t *id, struct erro
     *id = use ? use->id : 0;
     if (use && use->is_first_today)
         store_write(store, "UPDATE credentials SET last_used_on = date() WHERE id = ?1",
-                    VALUES(INTEGER(*id)), NULL, &ignored);
+                    VALUES(INTEGER(*id)), &ignored);
     return true;
 }
 
@@ -411,5 +411,5 @@ bool token_bind_session(struct store *store, int64_t id, const char *session, st
     struct secret hash = stored_hash(session);
 
     return store_write(store, "UPDATE credentials SET token_id = ?1 WHERE hash = ?2",
-                       VALUES(INTEGER(id), TEXT(hash.text)), NULL, err);
+                       VALUES(INTEGER(id), TEXT(hash.text)), err);
 }

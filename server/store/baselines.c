@@ -35,7 +35,7 @@ bool baseline_write(struct store *store, const struct problem *problem, const st
                        VALUES(TEXT(problem_id(problem)), TEXT(result->device.name),
                               TEXT(result_model(result)), TEXT(problem_version(problem)),
                               REAL(result->score->value)),
-                       NULL, err);
+                       err);
 }
 
 /* Results for a version that is no longer on offer are left for rejudge_apply to refuse. */

@@ -87,14 +87,14 @@ bool claim_return(struct store *store, enum claim_kind kind, int64_t id, bool ha
                                   " WHERE id = ?1 AND status = 'running'",
                                   kinds[kind].table);
 
-    return store_write(store, sql, VALUES(INTEGER(id), INTEGER(has_failed)), NULL, err);
+    return store_write(store, sql, VALUES(INTEGER(id), INTEGER(has_failed)), err);
 }
 
 bool claims_return_all(struct store *store, struct error *err)
 {
     return store_write(store, "UPDATE submissions SET status = 'queued' WHERE status = 'running'",
-                       NULL, NULL, err) &&
+                       NULL, err) &&
            store_write(store, "UPDATE regradings SET status = 'queued' WHERE status = 'running'",
-                       NULL, NULL, err) &&
+                       NULL, err) &&
            revisions_requeue(store, err);
 }

@@ -5,7 +5,7 @@ bool device_note(struct store *store, const char *name, const char *kind, struct
     return store_write(store,
                        "INSERT INTO devices (name, kind, seen_at) VALUES (?1, ?2, " SQL_NOW ")"
                        " ON CONFLICT DO UPDATE SET seen_at = excluded.seen_at",
-                       VALUES(TEXT(name), TEXT(kind)), NULL, err);
+                       VALUES(TEXT(name), TEXT(kind)), err);
 }
 
 bool devices_read(struct store *store, struct known_device **out, size_t *count, struct error *err)

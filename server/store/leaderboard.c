@@ -85,8 +85,8 @@ bool leaderboard_enter(sqlite3 *writer, int64_t submission_id, const char *unit,
                    "INSERT INTO boards (problem, device, model, version, unit)"
                    " SELECT problem, device, model, problem_version, ?2 FROM submissions"
                    " WHERE id = ?1 ON CONFLICT DO NOTHING",
-                   VALUES(INTEGER(submission_id), TEXT(unit)), NULL, err) &&
-           sql_run(writer, ENTER("s.id = ?1"), VALUES(INTEGER(submission_id)), NULL, err);
+                   VALUES(INTEGER(submission_id), TEXT(unit)), err) &&
+           sql_run(writer, ENTER("s.id = ?1"), VALUES(INTEGER(submission_id)), err);
 }
 
 bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, const char *version,
@@ -98,9 +98,8 @@ bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, 
                    "DELETE FROM bests WHERE user_id = ?1"
                    " AND board_id IN (SELECT id FROM boards WHERE problem = ?2 AND version = ?3"
                    "  AND model IN " SQL_CURRENT_MODELS ")",
-                   values, NULL, err) &&
-           sql_run(writer, ENTER("user_id = ?1 AND problem = ?2 AND version = ?3"), values, NULL,
-                   err);
+                   values, err) &&
+           sql_run(writer, ENTER("user_id = ?1 AND problem = ?2 AND version = ?3"), values, err);
 }
 
 static bool adopt_problem(sqlite3 *writer, const struct board_key *key, struct error *err)
@@ -123,7 +122,7 @@ static bool adopt_problem(sqlite3 *writer, const struct board_key *key, struct e
     const struct value *values = VALUES(TEXT(key->problem), TEXT(key->version));
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (!sql_run(writer, steps[i], values, NULL, err))
+        if (!sql_run(writer, steps[i], values, err))
             return false;
     }
     return true;

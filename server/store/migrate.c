@@ -20,19 +20,28 @@ static bool fail_foreign(struct error *err)
 
 static bool read_version(sqlite3 *connection, int newest, int *out, struct error *err)
 {
-    AUTO_JSON cJSON *header = NULL;
+    struct header {
+        int user_version;
+        int64_t application_id;
+        int objects;
+    };
+    static const struct row_field fields[] = {FIELD(struct header, user_version),
+                                              FIELD(struct header, application_id),
+                                              FIELD(struct header, objects),
+                                              {0}};
+    AUTO_FREE struct header *header = NULL;
 
-    if (!sql_run_one(connection,
-                     "SELECT user_version, application_id,"
-                     " (SELECT count(*) FROM sqlite_schema) AS objects"
-                     " FROM pragma_user_version, pragma_application_id",
-                     NULL, &header, err))
+    if (!sql_query(connection,
+                   "SELECT user_version, application_id,"
+                   " (SELECT count(*) FROM sqlite_schema) AS objects"
+                   " FROM pragma_user_version, pragma_application_id",
+                   NULL, into_rows(fields, &header, NULL), err))
         return sqlite3_errcode(connection) == SQLITE_NOTADB ? fail_foreign(err) : false;
 
-    int version = (int)row_integer(header, "user_version");
-    bool is_blank = version == 0 && row_integer(header, "objects") == 0;
+    int version = header->user_version;
+    bool is_blank = version == 0 && header->objects == 0;
 
-    if (!is_blank && (version < 1 || row_integer(header, "application_id") != APPLICATION_ID))
+    if (!is_blank && (version < 1 || header->application_id != APPLICATION_ID))
         return fail_foreign(err);
     if (version > newest)
         return fail_input(err,

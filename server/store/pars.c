@@ -29,5 +29,5 @@ bool par_write(struct store *store, const struct problem *problem, const struct 
         VALUES(TEXT(problem_id(problem)), TEXT(result->device.name), TEXT(problem_version(problem)),
                TEXT(problem_par(problem)), REAL(result->score->value),
                TEXT(score_unit_name(result->score->unit)), TEXT(result_model(result))),
-        NULL, err);
+        err);
 }

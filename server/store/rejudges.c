@@ -84,22 +84,21 @@ static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge
 {
     if (rejudge->problem)
         return sql_run(writer, ADD_REGRADINGS("problem = ?2"),
-                       VALUES(INTEGER(id), TEXT(rejudge->problem)), NULL, err);
+                       VALUES(INTEGER(id), TEXT(rejudge->problem)), err);
     if (rejudge->user_id)
         return sql_run(writer, ADD_REGRADINGS("user_id = ?2"),
-                       VALUES(INTEGER(id), INTEGER(rejudge->user_id)), NULL, err);
+                       VALUES(INTEGER(id), INTEGER(rejudge->user_id)), err);
     if (rejudge->model)
         return sql_run(writer,
                        ADD_REGRADINGS("model = ?2 AND score IS NOT NULL"
                                       " AND problem IN (SELECT key FROM json_each(?3))"),
-                       VALUES(INTEGER(id), TEXT(rejudge->model), TEXT(rejudge->versions)), NULL,
-                       err);
+                       VALUES(INTEGER(id), TEXT(rejudge->model), TEXT(rejudge->versions)), err);
     return sql_run(
         writer,
         ADD_REGRADINGS("user_id IN (SELECT enrolments.user_id FROM enrolments"
                        "  JOIN assignments USING (course_id) WHERE assignments.id = ?2) AND problem"
                        " IN (SELECT problem FROM assignment_problems WHERE assignment_id = ?2)"),
-        VALUES(INTEGER(id), INTEGER(rejudge->assignment_id)), NULL, err);
+        VALUES(INTEGER(id), INTEGER(rejudge->assignment_id)), err);
 }
 
 static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t *id,
@@ -111,8 +110,7 @@ static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, i
                                           : "assignment";
 
     if (!sql_run(writer, "INSERT INTO rejudges (user_id, kind, subject) VALUES (?1, ?2, ?3)",
-                 VALUES(INTEGER(rejudge->started_by), TEXT(kind), TEXT(rejudge->subject)), NULL,
-                 err))
+                 VALUES(INTEGER(rejudge->started_by), TEXT(kind), TEXT(rejudge->subject)), err))
         return false;
 
     *id = sqlite3_last_insert_rowid(writer);
@@ -124,7 +122,7 @@ static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, i
         return fail_input(err, "the %s \"%s\" has no graded submission to rejudge", kind,
                           rejudge->subject);
     return sql_run(writer, "UPDATE rejudges SET total = ?2 WHERE id = ?1",
-                   VALUES(INTEGER(*id), INTEGER(total)), NULL, err);
+                   VALUES(INTEGER(*id), INTEGER(total)), err);
 }
 
 bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
@@ -185,21 +183,21 @@ static bool close_rejudge(sqlite3 *writer, int64_t id, const char *outcome, stru
 
     return sql_run(writer,
                    "UPDATE rejudges SET outcome = ?2, closed_at = " SQL_NOW " WHERE id = ?1",
-                   VALUES(INTEGER(id), TEXT(outcome)), NULL, err) &&
+                   VALUES(INTEGER(id), TEXT(outcome)), err) &&
            sql_run(writer,
                    "UPDATE regradings SET (old_verdict, old_device, old_model, old_score) ="
                    " (SELECT verdict, device, model, score FROM submissions"
                    "  WHERE id = submission_id)"
                    " WHERE rejudge_id = ?1 AND status = 'done'",
-                   VALUES(INTEGER(id)), NULL, err);
+                   VALUES(INTEGER(id)), err);
 }
 
 static bool drop_results(sqlite3 *writer, int64_t id, struct error *err)
 {
     return sql_run(writer, "DELETE FROM regradings WHERE rejudge_id = ?1 AND status != 'done'",
-                   VALUES(INTEGER(id)), NULL, err) &&
+                   VALUES(INTEGER(id)), err) &&
            sql_run(writer, "UPDATE regradings SET result = NULL WHERE rejudge_id = ?1",
-                   VALUES(INTEGER(id)), NULL, err);
+                   VALUES(INTEGER(id)), err);
 }
 
 static bool check_ready(sqlite3 *writer, int64_t id, const char *versions, struct error *err)
@@ -260,7 +258,7 @@ static bool replace_results(sqlite3 *writer, int64_t id, struct error *err)
     };
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (!sql_run(writer, steps[i], VALUES(INTEGER(id)), NULL, err))
+        if (!sql_run(writer, steps[i], VALUES(INTEGER(id)), err))
             return false;
     }
     return true;
@@ -330,5 +328,5 @@ bool regrading_finish(struct store *store, int64_t id, const struct result *resu
         " model = ?4, problem_version = ?5, score = iif(?6, ?7, NULL), unit = ?8,"
         " message = ?9, result = ?10 WHERE id = ?1 AND status = 'running'",
         VALUES(INTEGER(id), RESULT_VALUES(result), TEXT(unit), TEXT(result->message), TEXT(json)),
-        NULL, err);
+        err);
 }

@@ -64,7 +64,7 @@ static bool insert_file(sqlite3 *writer, const struct new_revision *revision, st
 
     return sql_run(writer,
                    "DELETE FROM revisions WHERE" OF_FOLDER " AND status = 'queued' AND NOT fit",
-                   VALUES(TEXT(revision->problem)), NULL, err) &&
+                   VALUES(TEXT(revision->problem)), err) &&
            sql_run(writer,
                    "INSERT INTO revisions"
                    " (problem, origin, path, status, version, packed, error, fit)"
@@ -74,7 +74,7 @@ static bool insert_file(sqlite3 *writer, const struct new_revision *revision, st
                    VALUES(TEXT(revision->problem), TEXT(revision->path), TEXT(revision->version),
                           TEXT(revision->packed), TEXT(revision->error),
                           INTEGER(revision->trusted)),
-                   NULL, err);
+                   err);
 }
 
 bool revision_add_file(struct store *store, const struct new_revision *revision, struct error *err)
@@ -149,7 +149,7 @@ bool revisions_requeue(struct store *store, struct error *err)
                        " error = NULL, result = NULL WHERE status = 'running'"
                        " OR (status = 'refused' AND origin = 'folder' AND packed IS NOT NULL"
                        "  AND id IN " LATEST_IDS ")",
-                       NULL, NULL, err);
+                       NULL, err);
 }
 
 bool revision_finish(struct store *store, int64_t id, const struct result *result,
@@ -161,5 +161,5 @@ bool revision_finish(struct store *store, int64_t id, const struct result *resul
                        "UPDATE revisions SET status = iif(?3 IS NULL, 'passed', 'refused'),"
                        " fit = fit OR ?3 IS NULL, finished_at = " SQL_NOW ","
                        " result = ?2, error = ?3 WHERE id = ?1",
-                       VALUES(INTEGER(id), TEXT(json), TEXT(error)), NULL, err);
+                       VALUES(INTEGER(id), TEXT(json), TEXT(error)), err);
 }

@@ -37,10 +37,11 @@ static bool is_named(const struct row_field *field, const char *name)
     return string_equal(field->name, name) || (dot && string_equal(dot + 1, name));
 }
 
-static bool match_columns(struct row_reader *reader, sqlite3_stmt *statement)
+static bool match_columns(struct row_reader *reader, sqlite3_stmt *statement, struct error *err)
 {
     int count = sqlite3_column_count(statement);
 
+    reader->row = xcalloc(1, reader->into.fields->row_size);
     reader->columns = xcalloc(count, sizeof(const struct row_field *));
     for (int column = 0; column < count; column++) {
         const char *name = sqlite3_column_name(statement, column);
@@ -49,14 +50,14 @@ static bool match_columns(struct row_reader *reader, sqlite3_stmt *statement)
         while (field->name && !is_named(field, name))
             field++;
         if (!field->name)
-            return fail_system(reader->err, "the column %s has no field", name);
+            return fail_system(err, "the column %s has no field", name);
         reader->columns[column] = field;
     }
     return true;
 }
 
 static bool read_text(struct row_reader *reader, const struct row_field *field, const char *text,
-                      void *member)
+                      void *member, struct error *err)
 {
     if (field->type == ROW_CHARS) {
         snprintf(member, field->size, "%s", text);
@@ -74,13 +75,14 @@ static bool read_text(struct row_reader *reader, const struct row_field *field, 
             return true;
         }
     }
-    return fail_system(reader->err, "the database has an unknown %s, \"%.40s\"", field->name, text);
+    return fail_system(err, "the database has an unknown %s, \"%.40s\"", field->name, text);
 }
 
-static bool read_column(struct row_reader *reader, sqlite3_stmt *statement, int column, char *row)
+static bool read_column(struct row_reader *reader, sqlite3_stmt *statement, int column,
+                        struct error *err)
 {
     const struct row_field *field = reader->columns[column];
-    void *member = row + field->offset;
+    void *member = reader->row + field->offset;
 
     switch (field->type) {
     case ROW_BOOL:
@@ -100,36 +102,37 @@ static bool read_column(struct row_reader *reader, sqlite3_stmt *statement, int 
     }
 
     const char *text = (const char *)sqlite3_column_text(statement, column);
-    return !text || read_text(reader, field, text, member);
+    return !text || read_text(reader, field, text, member, err);
 }
 
-static bool read_struct(struct row_reader *reader, sqlite3_stmt *statement)
+static bool read_struct(struct row_reader *reader, sqlite3_stmt *statement, struct error *err)
 {
     size_t size = reader->into.fields->row_size;
-    AUTO_FREE char *row = xcalloc(1, size);
 
-    if (!reader->columns && !match_columns(reader, statement))
+    if (!reader->columns && !match_columns(reader, statement, err))
         return false;
 
+    memset(reader->row, 0, size);
     for (int column = 0; column < sqlite3_column_count(statement); column++) {
-        if (!read_column(reader, statement, column, row))
+        if (!read_column(reader, statement, column, err))
             return false;
     }
-    text_add_bytes(&reader->structs, row, size);
+    text_add_bytes(&reader->structs, reader->row, size);
     return true;
 }
 
-void row_reader_visit(void *context, sqlite3_stmt *statement)
+bool row_reader_add(struct row_reader *reader, sqlite3_stmt *statement, struct error *err)
 {
-    struct row_reader *reader = context;
     bool is_first = reader->count++ == 0;
 
     if (reader->into.fields)
-        reader->has_failed = reader->has_failed || !read_struct(reader, statement);
-    else if (is_first && reader->into.integer)
+        return read_struct(reader, statement, err);
+
+    if (is_first && reader->into.integer)
         reader->integer = sqlite3_column_int64(statement, 0);
-    else if (is_first && sqlite3_column_type(statement, 0) != SQLITE_NULL)
+    if (is_first && reader->into.text && sqlite3_column_type(statement, 0) != SQLITE_NULL)
         reader->text = xstrdup((const char *)sqlite3_column_text(statement, 0));
+    return true;
 }
 
 /* Puts the strings after the structs, and points the members at them. */
@@ -156,24 +159,24 @@ static void *take_block(struct row_reader *reader)
 bool row_reader_end(struct row_reader *reader, bool succeeded)
 {
     const struct into *into = &reader->into;
-    bool is_whole = succeeded && !reader->has_failed;
 
-    if (is_whole && into->rows) {
+    if (succeeded && into->rows) {
         void *block = reader->count ? take_block(reader) : NULL;
 
         memcpy(into->rows, &block, sizeof block);
     }
-    if (is_whole && into->count)
+    if (succeeded && into->count)
         *into->count = reader->count;
-    if (is_whole && into->integer)
+    if (succeeded && into->integer)
         *into->integer = reader->integer;
-    if (is_whole && into->text)
+    if (succeeded && into->text)
         *into->text = reader->text;
     else
         free(reader->text);
 
     text_free(&reader->structs);
     text_free(&reader->strings);
+    free(reader->row);
     free(reader->columns);
-    return is_whole;
+    return succeeded;
 }

@@ -85,17 +85,16 @@ struct into into_text(char **out);
 struct row_reader {
     struct into into;
     const struct row_field **columns;
+    char *row;           /* the one that is being read */
     struct text structs; /* a string's member holds 1 + its place in `strings` */
     struct text strings;
     size_t count;
     int64_t integer;
     char *text;
-    struct error *err;
-    bool has_failed;
 };
 
-/* A row_visitor's function, with a row_reader for its context. */
-void row_reader_visit(void *context, sqlite3_stmt *statement);
+/* Reads the row that the statement is at. */
+bool row_reader_add(struct row_reader *reader, sqlite3_stmt *statement, struct error *err);
 
-/* Frees the reader, and hands over what it has read if both it and the statement succeeded. */
+/* Frees the reader. Gives `succeeded`, and only then hands over what has been read. */
 bool row_reader_end(struct row_reader *reader, bool succeeded);

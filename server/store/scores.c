@@ -101,14 +101,12 @@ static void keep(struct copy *fresh)
     pthread_mutex_unlock(&kept.lock);
 }
 
-static void add_best(void *context, sqlite3_stmt *row)
-{
-    struct scores *scores = context;
-
-    scores->bests = xgrow(scores->bests, scores->count, sizeof *scores->bests);
-    scores->bests[scores->count++] = (struct best){
-        sqlite3_column_double(row, 0), sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
-}
+static const struct row_field best_fields[] = {
+    FIELD(struct best, score),
+    FIELD(struct best, submission),
+    FIELD(struct best, user_id),
+    {0},
+};
 
 /* The rows may be newer than the stamp, which costs only a second reading. */
 static struct copy *load(struct store *store, int64_t board_id, int64_t stamp, struct error *err)
@@ -117,10 +115,11 @@ static struct copy *load(struct store *store, int64_t board_id, int64_t stamp, s
     struct scores *scores = &copy->scores;
 
     *copy = (struct copy){.board_id = board_id, .stamp = stamp, .holders = 1};
-    if (!store_visit(store,
-                     "SELECT score, submission_id, user_id FROM bests WHERE board_id = ?1"
-                     " ORDER BY score, submission_id",
-                     VALUES(INTEGER(board_id)), (struct row_visitor){add_best, scores}, err)) {
+    if (!store_query(store,
+                     "SELECT score, submission_id AS submission, user_id FROM bests"
+                     " WHERE board_id = ?1 ORDER BY score, submission_id",
+                     VALUES(INTEGER(board_id)),
+                     into_rows(best_fields, &scores->bests, &scores->count), err)) {
         release(copy);
         return NULL;
     }

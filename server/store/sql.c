@@ -26,27 +26,7 @@ static int bind_value(sqlite3_stmt *statement, int position, const struct value 
     return sqlite3_bind_text(statement, position, value->text, -1, SQLITE_STATIC);
 }
 
-static void add_row(void *rows, sqlite3_stmt *statement)
-{
-    cJSON *row = json_append_object(rows);
-
-    for (int column = 0; column < sqlite3_column_count(statement); column++) {
-        const char *name = sqlite3_column_name(statement, column);
-        int type = sqlite3_column_type(statement, column);
-
-        if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
-            json_add_number(row, name, sqlite3_column_double(statement, column));
-        else
-            json_add_string(row, name, (const char *)sqlite3_column_text(statement, column));
-    }
-}
-
-struct row_visitor sql_collector(cJSON *rows)
-{
-    return (struct row_visitor){add_row, rows};
-}
-
-static bool execute(sqlite3_stmt *statement, const struct value *values, struct row_visitor visitor,
+static bool execute(sqlite3_stmt *statement, const struct value *values, struct row_reader *reader,
                     struct error *err)
 {
     int status = SQLITE_OK;
@@ -55,14 +35,16 @@ static bool execute(sqlite3_stmt *statement, const struct value *values, struct 
         status = bind_value(statement, i + 1, &values[i]);
 
     if (status == SQLITE_OK) {
-        while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-            visitor.visit(visitor.context, statement);
+        while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+            if (!row_reader_add(reader, statement, err))
+                return false;
+        }
     }
     return status == SQLITE_DONE || fail_database(sqlite3_db_handle(statement), err);
 }
 
-bool sql_visit(sqlite3 *connection, const char *sql, const struct value *values,
-               struct row_visitor visitor, struct error *err)
+bool sql_read_kept(sqlite3 *connection, const char *sql, const struct value *values,
+                   struct row_reader *reader, struct error *err)
 {
     sqlite3_stmt *statement = NULL;
     int passed = 0;
@@ -74,7 +56,7 @@ bool sql_visit(sqlite3 *connection, const char *sql, const struct value *values,
                                          NULL) != SQLITE_OK)
         return fail_database(connection, err);
 
-    bool finished = execute(statement, values, visitor, err);
+    bool finished = execute(statement, values, reader, err);
 
     /* The bound texts are the caller's, and a statement that is not reset holds back the log. */
     sqlite3_reset(statement);
@@ -91,52 +73,23 @@ void sql_close(sqlite3 *connection)
     sqlite3_close(connection);
 }
 
-static bool run_once(sqlite3 *connection, const char *sql, const struct value *values,
-                     struct row_visitor visitor, struct error *err)
+bool sql_query(sqlite3 *connection, const char *sql, const struct value *values, struct into into,
+               struct error *err)
 {
+    struct row_reader reader = {into};
     sqlite3_stmt *statement;
 
     if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL) != SQLITE_OK)
         return fail_database(connection, err);
 
-    bool finished = execute(statement, values, visitor, err);
+    bool finished = execute(statement, values, &reader, err);
     sqlite3_finalize(statement);
-    return finished;
+    return row_reader_end(&reader, finished);
 }
 
-bool sql_query(sqlite3 *connection, const char *sql, const struct value *values, struct into into,
-               struct error *err)
+bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, struct error *err)
 {
-    struct row_reader reader = {into, .err = err};
-    struct row_visitor visitor = {row_reader_visit, &reader};
-
-    return row_reader_end(&reader, run_once(connection, sql, values, visitor, err));
-}
-
-bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
-             struct error *err)
-{
-    AUTO_JSON cJSON *found = cJSON_CreateArray();
-    bool finished = run_once(connection, sql, values, sql_collector(found), err);
-
-    if (finished && rows) {
-        *rows = found;
-        found = NULL;
-    }
-    return finished;
-}
-
-bool sql_run_one(sqlite3 *connection, const char *sql, const struct value *values, cJSON **row,
-                 struct error *err)
-{
-    AUTO_JSON cJSON *rows = NULL;
-
-    if (!sql_run(connection, sql, values, &rows, err))
-        return false;
-
-    if (row)
-        *row = cJSON_DetachItemFromArray(rows, 0);
-    return true;
+    return sql_query(connection, sql, values, (struct into){0}, err);
 }
 
 bool sql_script(sqlite3 *connection, const char *script, struct error *err)
@@ -145,27 +98,11 @@ bool sql_script(sqlite3 *connection, const char *script, struct error *err)
            fail_database(connection, err);
 }
 
-int64_t row_integer(const cJSON *row, const char *column)
-{
-    return (int64_t)json_number(row, column, 0);
-}
-
 bool column_parse(const char *text, const char *name, cJSON **out, struct error *err)
 {
     *out = NULL;
     return !text || json_parse(text, strlen(text), out, err) ||
            fail_system(err, "a stored %s is damaged: %s", name, err->message);
-}
-
-bool row_expand(cJSON *row, const char *key, struct error *err)
-{
-    cJSON *value;
-
-    if (!column_parse(json_string(row, key, NULL), key, &value, err))
-        return false;
-    if (value)
-        json_set(row, key, value);
-    return true;
 }
 
 bool sql_begin(sqlite3 *connection, struct error *err)

@@ -1,4 +1,4 @@
-/* One SQL statement with bound values, and its rows as structs or as JSON. */
+/* One SQL statement with bound values, and its rows as structs. */
 #pragma once
 
 #include "base/json.h"
@@ -42,41 +42,20 @@ struct value {
 bool sql_query(sqlite3 *connection, const char *sql, const struct value *values, struct into into,
                struct error *err);
 
-/* Gives an array with an object for each row, keyed by column name. `values` and `rows` may be
- * NULL. */
-bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, cJSON **rows,
-             struct error *err);
-
-/* As sql_run, but gives the first row, or NULL if there is none. */
-bool sql_run_one(sqlite3 *connection, const char *sql, const struct value *values, cJSON **row,
-                 struct error *err);
-
-/* What is done with each row that a statement gives. */
-struct row_visitor {
-    void (*visit)(void *context, sqlite3_stmt *row);
-    void *context;
-};
-
-/* Appends each to the array, as sql_run does. */
-struct row_visitor sql_collector(cJSON *rows);
+/* The same for a statement whose rows are not wanted. */
+bool sql_run(sqlite3 *connection, const char *sql, const struct value *values, struct error *err);
 
 /* Leaves the statement prepared for the next call with the same text, since preparing costs more
  * than most reads. A connection that has been used so must be closed by sql_close. */
-bool sql_visit(sqlite3 *connection, const char *sql, const struct value *values,
-               struct row_visitor visitor, struct error *err);
+bool sql_read_kept(sqlite3 *connection, const char *sql, const struct value *values,
+                   struct row_reader *reader, struct error *err);
 void sql_close(sqlite3 *connection);
 
 /* Runs any number of statements that take no values. */
 bool sql_script(sqlite3 *connection, const char *script, struct error *err);
 
-/* An integer column of a row; 0 if it is NULL or there is no row. */
-int64_t row_integer(const cJSON *row, const char *column);
-
 /* Parses the text of a column that holds JSON. NULL gives NULL. */
 bool column_parse(const char *text, const char *name, cJSON **out, struct error *err);
-
-/* The same in its place. The row and the column may be NULL. */
-bool row_expand(cJSON *row, const char *key, struct error *err);
 
 /* A write transaction. The end commits if the work succeeded and rolls back if not; it is true
  * only once the commit is on disk. */

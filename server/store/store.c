@@ -140,50 +140,15 @@ static struct shared_connection *take_reader(struct store *store)
     return reader;
 }
 
-bool store_visit(struct store *store, const char *sql, const struct value *values,
-                 struct row_visitor visitor, struct error *err)
-{
-    struct shared_connection *reader = take_reader(store);
-    bool succeeded = sql_visit(reader->connection, sql, values, visitor, err);
-
-    pthread_mutex_unlock(&reader->lock);
-    return succeeded;
-}
-
 bool store_query(struct store *store, const char *sql, const struct value *values, struct into into,
                  struct error *err)
 {
-    struct row_reader reader = {into, .err = err};
-    struct row_visitor visitor = {row_reader_visit, &reader};
+    struct row_reader rows = {into};
+    struct shared_connection *reader = take_reader(store);
+    bool succeeded = sql_read_kept(reader->connection, sql, values, &rows, err);
 
-    return row_reader_end(&reader, store_visit(store, sql, values, visitor, err));
-}
-
-bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
-                struct error *err)
-{
-    AUTO_JSON cJSON *found = cJSON_CreateArray();
-
-    if (!store_visit(store, sql, values, sql_collector(found), err))
-        return false;
-
-    if (rows) {
-        *rows = found;
-        found = NULL;
-    }
-    return true;
-}
-
-bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,
-                    struct error *err)
-{
-    AUTO_JSON cJSON *rows = NULL;
-
-    if (!store_read(store, sql, values, &rows, err))
-        return false;
-
-    *row = cJSON_DetachItemFromArray(rows, 0);
-    return true;
+    pthread_mutex_unlock(&reader->lock);
+    return row_reader_end(&rows, succeeded);
 }
 
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err)
@@ -209,32 +174,21 @@ bool store_end(struct store *store, bool succeeded, struct error *err)
 bool store_change(struct store *store, const char *sql, const struct value *values,
                   struct into into, struct error *err)
 {
-    struct row_reader reader = {into, .err = err};
-    struct row_visitor visitor = {row_reader_visit, &reader};
+    struct row_reader rows = {into};
     sqlite3 *writer;
 
-    if (!store_begin(store, &writer, err))
-        return false;
-
-    bool changed = sql_visit(writer, sql, values, visitor, err) && !reader.has_failed;
-    return row_reader_end(&reader, store_end(store, changed, err));
+    return store_begin(store, &writer, err) &&
+           row_reader_end(&rows,
+                          store_end(store, sql_read_kept(writer, sql, values, &rows, err), err));
 }
 
-bool store_write(struct store *store, const char *sql, const struct value *values, cJSON **row,
+bool store_write(struct store *store, const char *sql, const struct value *values,
                  struct error *err)
 {
-    AUTO_JSON cJSON *written = NULL;
     sqlite3 *writer;
 
-    if (!store_begin(store, &writer, err) ||
-        !store_end(store, sql_run_one(writer, sql, values, &written, err), err))
-        return false;
-
-    if (row) {
-        *row = written;
-        written = NULL;
-    }
-    return true;
+    return store_begin(store, &writer, err) &&
+           store_end(store, sql_run(writer, sql, values, err), err);
 }
 
 bool store_get_url(struct store *store, char **out, struct error *err)
@@ -246,5 +200,5 @@ bool store_get_url(struct store *store, char **out, struct error *err)
 bool store_set_url(struct store *store, const char *url, struct error *err)
 {
     return store_write(store, "REPLACE INTO settings (name, value) VALUES ('url', ?1)",
-                       VALUES(TEXT(url)), NULL, err);
+                       VALUES(TEXT(url)), err);
 }

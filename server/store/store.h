@@ -16,25 +16,15 @@ void store_close(struct store **store);
 bool store_query(struct store *store, const char *sql, const struct value *values, struct into into,
                  struct error *err);
 
-/* Likewise, as sql_run and sql_run_one. */
-bool store_read(struct store *store, const char *sql, const struct value *values, cJSON **rows,
-                struct error *err);
-bool store_read_one(struct store *store, const char *sql, const struct value *values, cJSON **row,
-                    struct error *err);
-
-/* The same for many rows, without making JSON of them. The visitor must not use the store. */
-bool store_visit(struct store *store, const char *sql, const struct value *values,
-                 struct row_visitor visitor, struct error *err);
-
 /* Takes the writing connection and starts a transaction, which store_end (see sql_end) must end:
  *     return store_begin(store, &writer, err) && store_end(store, insert(writer, err), err); */
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err);
 bool store_end(struct store *store, bool succeeded, struct error *err);
 
-/* As sql_query and sql_run_one, in a transaction of their own. */
+/* As sql_query and sql_run, in a transaction of their own. */
 bool store_change(struct store *store, const char *sql, const struct value *values,
                   struct into into, struct error *err);
-bool store_write(struct store *store, const char *sql, const struct value *values, cJSON **row,
+bool store_write(struct store *store, const char *sql, const struct value *values,
                  struct error *err);
 
 /* The address at which the server last started; NULL if it never has. */

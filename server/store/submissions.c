@@ -68,12 +68,12 @@ static bool insert_rows(sqlite3 *writer, const struct user *user,
                         TEXT(run), TEXT(submission->request_key),
                         TEXT(submission->device ? submission->device : ""),
                         INTEGER(submission->wants_sass)),
-                 NULL, err))
+                 err))
         return false;
 
     *id = sqlite3_last_insert_rowid(writer);
     return sql_run(writer, "INSERT INTO sources (submission_id, source) VALUES (?1, ?2)",
-                   VALUES(INTEGER(*id), TEXT(submission->source)), NULL, err);
+                   VALUES(INTEGER(*id), TEXT(submission->source)), err);
 }
 
 /* The submission that was sent with the same key. */
@@ -224,14 +224,14 @@ static bool insert_result(sqlite3 *writer, int64_t id, const struct result *resu
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
                  " device = ?3, model = ?4, problem_version = ?5, score = iif(?6, ?7, NULL)"
                  " WHERE id = ?1 AND status != 'done'",
-                 VALUES(INTEGER(id), RESULT_VALUES(result)), NULL, err))
+                 VALUES(INTEGER(id), RESULT_VALUES(result)), err))
         return false;
     if (sqlite3_changes(writer) == 0)
         return true;
 
     AUTO_FREE char *json = result_print(result);
     return sql_run(writer, "INSERT INTO results (submission_id, result) VALUES (?1, ?2)",
-                   VALUES(INTEGER(id), TEXT(json)), NULL, err) &&
+                   VALUES(INTEGER(id), TEXT(json)), err) &&
            (!result_is_ranked(result) ||
             leaderboard_enter(writer, id, score_unit_name(result->score->unit), err));
 }

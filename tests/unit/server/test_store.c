@@ -237,7 +237,7 @@ static void backdate_first(struct fixture *fixture, const char *shift)
     assert_true(store_write(fixture->store,
                             "UPDATE submissions SET created_at ="
                             " strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?1) WHERE id = 1",
-                            VALUES(TEXT(shift)), NULL, &err));
+                            VALUES(TEXT(shift)), &err));
 }
 
 static void the_hourly_limit_ends_when_the_oldest_is_an_hour_old(void **state)
@@ -267,8 +267,7 @@ static void a_board_in_memory_follows_every_change(void **state)
     assert_made(board(fixture, "A", 1), "2:1 ");
     assert_int_equal(rank_of(fixture, 1), 2);
 
-    assert_true(
-        store_write(fixture->store, "DELETE FROM bests WHERE score = 40", NULL, NULL, &err));
+    assert_true(store_write(fixture->store, "DELETE FROM bests WHERE score = 40", NULL, &err));
     assert_int_equal(rank_of(fixture, 1), 1);
 }
 
@@ -278,11 +277,11 @@ static void statements_serve_again_after_failures_and_beyond_those_kept(void **s
 
     for (int i = 0; i < 600; i++) {
         AUTO_FREE char *sql = xformat("SELECT json(?1) + %d AS sum", i % 300);
-        AUTO_JSON cJSON *row = NULL;
+        int64_t sum;
 
-        assert_false(store_read_one(store, sql, VALUES(TEXT("{")), &row, &err));
-        assert_true(store_read_one(store, sql, VALUES(INTEGER(i)), &row, &err));
-        assert_int_equal(row_integer(row, "sum"), i + i % 300);
+        assert_false(store_query(store, sql, VALUES(TEXT("{")), into_integer(&sum), &err));
+        assert_true(store_query(store, sql, VALUES(INTEGER(i)), into_integer(&sum), &err));
+        assert_int_equal(sum, i + i % 300);
     }
 }
 
@@ -341,7 +340,7 @@ static void a_secret_serves_one_purpose_until_it_expires(void **state)
         store_write(fixture->store,
                     "UPDATE credentials"
                     " SET expires_at = strftime('%Y-%m-%dT%H:%M:%fZ', expires_at, '-25 hours')",
-                    NULL, NULL, &err));
+                    NULL, &err));
     assert_int_equal(owner(fixture, CREDENTIAL_LINK, &link), 0);
 }
 
@@ -350,7 +349,7 @@ static void migrations_apply_in_order_or_not_at_all(void **state)
     const struct embedded_file one = {"1.sql", "CREATE TABLE t (a); INSERT INTO t VALUES (7)"};
     const struct embedded_file two = {"2.sql", "ALTER TABLE t ADD COLUMN b DEFAULT 8"};
     const struct embedded_file broken = {"3.sql", "DELETE FROM t; NONSENSE"};
-    AUTO_JSON cJSON *row = NULL;
+    int64_t sum;
     sqlite3 *connection;
 
     (void)state;
@@ -361,8 +360,9 @@ static void migrations_apply_in_order_or_not_at_all(void **state)
     assert_non_null(strstr(err.message, "3.sql"));
 
     assert_true(migrate(connection, (struct embedded_file[]){one, two, {0}}, &err));
-    assert_true(sql_run_one(connection, "SELECT a + b AS sum FROM t", NULL, &row, &err));
-    assert_int_equal(row_integer(row, "sum"), 15);
+    assert_true(
+        sql_query(connection, "SELECT a + b AS sum FROM t", NULL, into_integer(&sum), &err));
+    assert_int_equal(sum, 15);
 
     assert_false(migrate(connection, (struct embedded_file[]){one, {0}}, &err));
     assert_non_null(strstr(err.message, "newer release"));
