@@ -71,15 +71,16 @@ static void announce_devices(const struct server *server, const struct fleet_set
 {
     struct queue *queue = server_queue(server);
     const char *fallback = queue_device(queue)->fallback;
-    const struct device *device;
+    struct offered_device offered;
 
     if (fallback[0])
         print(STYLE_NOTICE, "No GPU is used: %s\n", fallback);
-    for (size_t i = 0; (device = registry_device_at(queue_registry(queue), i)); i++) {
-        if (queue_has_worker(queue, device))
+    for (size_t i = 0; queue_offered_device(queue, i, &offered); i++) {
+        if (offered.workers > 0)
             print(STYLE_PLAIN, "Grading on %s\n",
-                  device->kind == DEVICE_CPU ? "the CPU emulator, which ranks by modelled cycles"
-                                             : device->name);
+                  offered.device->kind == DEVICE_CPU
+                      ? "the CPU emulator, which ranks by modelled cycles"
+                      : offered.device->name);
     }
     if (fleet->broker.url)
         print(STYLE_PLAIN, "Other machines can grade with `judge worker --nats URL`\n");

@@ -140,21 +140,28 @@ const struct device *queue_device(const struct queue *queue)
     return registry_usual(queue->registry);
 }
 
-cJSON *queue_devices(struct queue *queue)
+bool queue_offered_device(struct queue *queue, size_t index, struct offered_device *out)
 {
-    cJSON *devices = cJSON_CreateArray();
-    const struct device *device;
+    const struct device *device = registry_device_at(queue->registry, index);
 
-    for (size_t i = 0; (device = registry_device_at(queue->registry, i)); i++) {
-        struct worker_count count = registry_count(queue->registry, device);
-        cJSON *entry = json_append_object(devices);
+    if (!device)
+        return false;
 
-        json_add_string(entry, "kind", device_kind_name(device->kind));
-        json_add_string(entry, "name", device->name);
-        cJSON_AddBoolToObject(entry, "usual", device == queue_device(queue));
-        json_add_number(entry, "workers", count.local + count.remote);
-    }
-    return devices;
+    struct worker_count count = registry_count(queue->registry, device);
+    *out =
+        (struct offered_device){device, device == queue_device(queue), count.local + count.remote};
+    return true;
+}
+
+cJSON *offered_device_to_json(const struct offered_device *offered)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_add_string(json, "kind", device_kind_name(offered->device->kind));
+    json_add_string(json, "name", offered->device->name);
+    cJSON_AddBoolToObject(json, "usual", offered->is_usual);
+    json_add_number(json, "workers", offered->workers);
+    return json;
 }
 
 bool queue_find_device(struct queue *queue, const char *name, const struct device **out,

@@ -30,8 +30,16 @@ void queue_free(struct queue *queue);
  * Like every device from here, it lasts as long as the queue. */
 const struct device *queue_device(const struct queue *queue);
 
-/* [{"kind", "name", "usual", "workers": how many take jobs}] for the types of device on offer. */
-cJSON *queue_devices(struct queue *queue);
+/* A type of device that is on offer. */
+struct offered_device {
+    const struct device *device;
+    bool is_usual;
+    int workers; /* that take its jobs */
+};
+
+/* Gives them in order; false after the last. */
+bool queue_offered_device(struct queue *queue, size_t index, struct offered_device *out);
+cJSON *offered_device_to_json(const struct offered_device *offered);
 
 /* One of those, by its name or as "gpu" or "cpu". Any other is an ERROR_INPUT that lists them. */
 bool queue_find_device(struct queue *queue, const char *name, const struct device **out,

@@ -23,7 +23,11 @@ bool api_health(struct request *request, struct error *err)
     cJSON *described = cJSON_AddObjectToObject(health, "device");
     json_add_string(described, "kind", device_kind_name(device->kind));
     json_add_string(described, "name", device->name);
-    cJSON_AddItemToObject(health, "devices", queue_devices(request->site->queue));
+
+    cJSON *devices = cJSON_AddArrayToObject(health, "devices");
+    struct offered_device offered;
+    for (size_t i = 0; queue_offered_device(request->site->queue, i, &offered); i++)
+        cJSON_AddItemToArray(devices, offered_device_to_json(&offered));
     return respond_json(request, health);
 }
 

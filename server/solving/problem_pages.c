@@ -58,17 +58,20 @@ static void add_ranked_sizes(cJSON *view, const struct description *description,
 static void add_devices(cJSON *view, struct request *request)
 {
     const char *chosen = form_string(&request->form, "device");
-    cJSON *devices = queue_devices(request->site->queue);
-    cJSON *device;
+    cJSON *choices = cJSON_AddArrayToObject(view, "devices");
+    struct offered_device offered;
+    size_t count = 0;
 
-    cJSON_ArrayForEach (device, devices) {
-        cJSON_AddBoolToObject(device, "chosen",
-                              chosen[0] ? string_equal(chosen, json_string(device, "name", ""))
-                                        : json_is_true(device, "usual"));
-        cJSON_AddBoolToObject(device, "unserved", json_number(device, "workers", 0) == 0);
+    for (; queue_offered_device(request->site->queue, count, &offered); count++) {
+        cJSON *choice = offered_device_to_json(&offered);
+
+        cJSON_AddBoolToObject(choice, "chosen",
+                              chosen[0] ? string_equal(chosen, offered.device->name)
+                                        : offered.is_usual);
+        cJSON_AddBoolToObject(choice, "unserved", offered.workers == 0);
+        cJSON_AddItemToArray(choices, choice);
     }
-    cJSON_AddBoolToObject(view, "has_choice", cJSON_GetArraySize(devices) > 1);
-    cJSON_AddItemToObject(view, "devices", devices);
+    cJSON_AddBoolToObject(view, "has_choice", count > 1);
 }
 
 bool page_problem_with_error(struct request *request, const char *message, struct error *err)
