@@ -129,7 +129,7 @@ void pending_hear(struct pending_jobs *pending, const struct worker_status *stat
         job->deliveries = status->delivery;
 }
 
-/* The job with that ticket, taken up again if its task is waiting and its job is still the same.
+/* The job with that ticket, taken up again if its task is waiting and would still make that job.
  * Otherwise NULL. */
 static bool recognise(struct pending_jobs *pending, const char *ticket, const struct device *device,
                       struct pending_job **out, struct error *err)

@@ -6,6 +6,7 @@
 #include "server/store/revisions.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <sys/eventfd.h>
 
 #define SCAN_MILLISECONDS 1000
@@ -53,15 +54,21 @@ static struct problem_file *scan_find(const struct scan *scan, const char *id)
     return NULL;
 }
 
-/* The last file takes its place. */
-static void scan_remove(struct scan *scan, struct problem_file *file)
+static void problem_file_free(struct problem_file *file)
 {
     free(file->id);
     free(file->path);
     free(file->packed);
     free(file->version);
     free(file->error);
-    *file = scan->files[--scan->count];
+}
+
+static void scan_remove(struct scan *scan, struct problem_file *file)
+{
+    size_t after = --scan->count - (size_t)(file - scan->files);
+
+    problem_file_free(file);
+    memmove(file, file + 1, after * sizeof *file);
 }
 
 static char *copy_text(const char *text)
@@ -77,8 +84,8 @@ static void scan_put(struct scan *scan, const char *id, const char *path, const 
     if (earlier)
         scan_remove(scan, earlier);
     scan->files = xrealloc(scan->files, scan->count + 1, sizeof *scan->files);
-    scan->files[scan->count++] = (struct problem_file){
-        xstrdup(id), copy_text(path), copy_text(packed), copy_text(version), copy_text(error)};
+    scan->files[scan->count++] = (struct problem_file){xstrdup(id), copy_text(path), copy_text(packed),
+                                  copy_text(version), copy_text(error)};
 }
 
 static void scan_copy_file(struct scan *scan, const struct problem_file *file)
@@ -88,10 +95,10 @@ static void scan_copy_file(struct scan *scan, const struct problem_file *file)
 
 static void scan_free(struct scan *scan)
 {
-    while (scan->count > 0)
-        scan_remove(scan, scan->files);
+    for (size_t i = 0; i < scan->count; i++)
+        problem_file_free(&scan->files[i]);
     free(scan->files);
-    scan->files = NULL;
+    *scan = (struct scan){0};
 }
 
 static bool same_text(const char *text, const char *other)
