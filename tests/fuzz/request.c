@@ -2,8 +2,8 @@
  * server does before it calls a handler: route, addresses, cookies, query and form. */
 #include "base/file.h"
 #include "server/http/gate.h"
-#include "server/http/routes.h"
 #include "server/http/session.h"
+#include "server/router.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
@@ -59,7 +59,7 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
         request = *slot = xcalloc(1, sizeof *request);
         *request = (struct request){
             .site = &site, .connection = connection, .method = method, .path = path};
-        route_find(request);
+        router.find_route(request);
     } else if (*piece_size > 0) {
         text_add_bytes(&request->body, piece, *piece_size);
         *piece_size = 0;
