@@ -2,8 +2,10 @@
 
 
 def pytest_addoption(parser):
-    parser.addoption("--crash-rounds", type=int, default=10, help="rounds of test_crashes.py")
-    parser.addoption("--crash-seed", type=int, help="its choice of delays, victims and sources")
+    parser.addoption("--all", action="store_true", help="run every case of the long sweeps")
+    parser.addoption("--crash-rounds", type=int,
+                     help="rounds of test_crashes.py (default: 5, or 15 with --all)")
+    parser.addoption("--crash-seed", type=int, default=1, help="its choice of delays and sources")
 
 
 def pytest_unconfigure(config):

@@ -13,7 +13,7 @@ subdir('differential')
 test(
   'end-to-end',
   find_program('pytest', 'pytest-3', required: false, disabler: true),
-  args: ['--ignore', 'tests/e2e/test_unit.py'],
+  args: ['--all', '--ignore', 'tests/e2e/test_unit.py'],
   env: {'JUDGE_BINARY': judge.full_path()},
   depends: judge,
   workdir: meson.project_source_root(),

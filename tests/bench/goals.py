@@ -6,12 +6,19 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
-from harness import PROBLEMS, ROOT, Judge  # noqa: E402
-from serving import Client, Server  # noqa: E402
+from harness import BINARY, PROBLEMS, ROOT, Judge  # noqa: E402
+from serving import Client, Server as SmallServer  # noqa: E402
 
 __all__ = ["PROBLEMS", "ROOT", "Client", "Judge", "Server", "heading", "row", "run"]
 
 missed = []
+
+
+class Server(SmallServer):
+    """With all the built-in problems and their pars, unlike a test's."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, binary=BINARY, **options)
 
 
 def heading(*columns):

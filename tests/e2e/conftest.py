@@ -7,18 +7,22 @@ import pytest
 
 from harness import Judge
 
-# These start first, so that no long test is left to run alone at the end. The library leads, as it
-# compiles the references that every server would otherwise start on.
-FIRST = ["test_library", "test_workers", "test_ladder", "test_accounts", "test_emulator",
-         "test_browser", "test_mistakes"]
+# These start first, so that no long test is left to run alone at the end. Some of them mostly wait.
+FIRST = ["test_library", "test_load", "test_workers", "test_gpus", "test_export", "test_ladder",
+         "test_accounts", "test_emulator", "test_browser", "test_authoring", "test_mistakes"]
 
 # Their tests are long and share little, so any process may take one.
 SPREAD = {"test_ladder", "test_library", "test_mistakes"}
 
 
 @pytest.hookimpl(hookwrapper=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Keeps a file's tests in one process, where they share servers and compiled sources."""
+    if not any(map(config.getoption, ["all", "keyword", "file_or_dir"])):
+        config.hook.pytest_deselected(
+            items=[item for item in items if item.get_closest_marker("sweep")])
+        items[:] = [item for item in items if not item.get_closest_marker("sweep")]
+
     several_files = len({item.path for item in items}) > 1
 
     for item in items:
@@ -28,8 +32,6 @@ def pytest_collection_modifyitems(items):
         # The C unit tests come from a list, so they cannot be marked where they are written.
         if item.name == "test_unit[emulator-cores]":
             item.add_marker(pytest.mark.threaded)
-        if item.name.endswith(("-thrust]", "-cub]")):
-            item.add_marker(pytest.mark.thorough)
 
     # pytest has an order of its own, by device.
     yield

@@ -1,20 +1,24 @@
 """A judge server under test, and the clients that talk to it."""
 
+import atexit
+import functools
 import html
 import http.client
 import json
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
+import tempfile
 import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from harness import BINARY, ROOT, samples
+from harness import BINARY, PROBLEMS, ROOT, samples
 
 PATIENCE = 240  # seconds; only a hang takes this long
 
@@ -42,7 +46,8 @@ extern "C" void solve(const float* x, float* y, int N) { negate<<<1, 256>>>(x, y
 """
 NEGATE_SLOWLY = NEGATE.replace("<<<1, 256>>>", "<<<1, 1>>>")
 NEGATE_FOREVER = """\
-extern "C" void solve(const float*, float*, int) { for (volatile int spin;;) spin = 0; }
+#include <unistd.h>
+extern "C" void solve(const float*, float*, int) { for (;;) sleep(1); }
 """
 NEGATE_BROKEN = "// <script>alert(1)</script>\nint broken = <b>;\n"
 NEGATE_NOISILY = """\
@@ -218,11 +223,36 @@ class Client:
         return self.get(redirect.headers["Location"])
 
 
+@functools.cache
+def small_judge(pars=False):
+    """A copy of the judge that has only PROBLEMS, and their pars only on request.
+
+    Every server that starts compiles all its references and grades all its pars, which would be
+    most of the work in a test of something else.
+    """
+    if BINARY.parent.name == "bin":
+        return BINARY  # an installed one may need the libraries beside it
+
+    prefix = Path(tempfile.mkdtemp(prefix="judge-test-"))
+    atexit.register(shutil.rmtree, prefix)
+    for folder, suffix in [("problems", "yaml"), ("reference", "cu")]:
+        shipped = prefix / "share" / "judge" / folder
+        shipped.mkdir(parents=True)
+        for problem in [*PROBLEMS, "matmul-mnk"]:  # matmul names it as its sibling
+            shutil.copy(ROOT / folder / f"{problem}.{suffix}", shipped)
+    if pars:
+        shutil.copytree(ROOT / "reference" / "par", prefix / "share/judge/reference/par")
+
+    (prefix / "bin").mkdir()
+    return shutil.copy(BINARY, prefix / "bin" / "judge")
+
+
 class Server:
     """`judge serve` on a free port. Leaving the `with` block checks that it stops cleanly."""
 
-    def __init__(self, judge, *arguments, device="cpu", workers=1):
+    def __init__(self, judge, *arguments, device="cpu", workers=1, binary=None):
         self.judge = judge
+        self.binary = binary or small_judge()
         self.arguments = [*(["--device", device] if device else []),
                           *([f"--workers={workers}"] if workers else []), *map(str, arguments)]
         self.address = "127.0.0.1:0"
@@ -254,8 +284,9 @@ class Server:
 
         with self.log_path.open("w") as log:
             self.process = subprocess.Popen(
-                [BINARY, "serve", "--listen", self.address, *self.arguments], cwd=self.judge.home,
-                env=self.judge.environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+                [self.binary, "serve", "--listen", self.address, *self.arguments],
+                cwd=self.judge.home, env=self.judge.environment, stdin=subprocess.DEVNULL,
+                stdout=log, stderr=log)
         self.address = urlsplit(eventually(announced)[1]).netloc
 
     def stop(self, how=signal.SIGTERM):

@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from harness import BINARY, ROOT
+from harness import ROOT
 from serving import NEGATE, PATIENCE, Server, add_negate, eventually
 from strays import Strays, kill
 
@@ -84,7 +84,8 @@ class Ordeal:
         """Starts the server without waiting for it."""
         with self.server.log_path.open("w") as log:
             self.server.process = subprocess.Popen(
-                [BINARY, "serve", "--listen=127.0.0.1:0", *self.server.arguments, *arguments],
+                [self.server.binary, "serve", "--listen=127.0.0.1:0", *self.server.arguments,
+                 *arguments],
                 env=self.server.judge.environment, stdout=log, stderr=log)
 
     def start(self):
@@ -207,8 +208,9 @@ class Ordeal:
 
 @pytest.mark.heavy
 def test_kills_at_random_moments_lose_nothing_and_leave_nothing(judge, request):
-    rounds = request.config.getoption("crash_rounds")
-    seed = request.config.getoption("crash_seed") or random.randrange(1, 2**32)
+    option = request.config.getoption
+    rounds = option("crash_rounds") or (15 if option("all") else 5)
+    seed = option("crash_seed")
     print(f"--crash-seed {seed}")
 
     # A cache of its own, or other judges would clear the scratch folders away.

@@ -2,6 +2,7 @@
 
 import json
 
+from harness import BINARY
 from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate
 from teaching import Course
 
@@ -28,7 +29,7 @@ def test_a_draft_is_seen_only_through_an_open_assignment(judge):
 
 
 def test_a_run_must_satisfy_what_the_problem_requires(judge):
-    with Server(judge) as server:
+    with Server(judge, binary=BINARY) as server:
         reply = server.user().request("POST", "/api/submissions", json.dumps(
             {"problem": "top-k", "source": NEGATE, "run": {"N": 5, "k": 50}}))
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from sweeps import sweep
+
 KERNELS = Path(__file__).parent / "kernels" / "emulator"
 LIBRARIES = ["cub", "thrust"]
 
@@ -27,7 +29,9 @@ def run_checks(judge, name, device):
     return result
 
 
-@pytest.mark.parametrize("name", ["maths", "threads", "groups", "intrinsics", "tensor", *LIBRARIES])
+@pytest.mark.parametrize("name", sweep(
+    ["maths", "threads", "groups", "intrinsics", "tensor", *LIBRARIES],
+    always=["maths", "threads"]))
 def test_kernels_agree_with_host_code(judge, device, name):
     result = run_checks(judge, name, device)
     assert [diagnostic for diagnostic in result["diagnostics"]

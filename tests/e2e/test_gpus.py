@@ -10,7 +10,7 @@ import pytest
 from fleet import TIMEOUT, Broker, Worker
 from harness import PROBLEMS
 from mock_driver import build_driver
-from serving import NEGATE, Client, Server, add_negate, events, eventually
+from serving import NEGATE, Client, Server, add_negate, events, eventually, small_judge
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +149,8 @@ def test_a_real_card_grades_through_the_broker(judge, gpu):
 
 def test_a_faulty_worker_comes_back_once_it_can_grade(judge):
     judge.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The leak check needs descriptors.
-    with Server(judge, "--problems", add_negate(judge), "--log-format=json") as server:
+    with Server(judge, "--problems", add_negate(judge), "--log-format=json",
+                binary=small_judge(pars=True)) as server:
         student = server.user()
         for problem in PROBLEMS:
             server.par(problem)

@@ -1,6 +1,6 @@
 """An installed judge does its main job as an ordinary user, with the checkout out of its reach.
 
-The ordinary suite tries two cases. tests/install/matrix.sh tries them all.
+`./dev test` tries one case, and two with --all. tests/install/matrix.sh tries them all.
 """
 
 import functools
@@ -20,13 +20,15 @@ import pytest
 
 from harness import BINARY, ROOT
 from serving import PATIENCE, children_of, eventually
+from sweeps import sweep
 
 BUILD = BINARY.parent
 NOBODY = 65534
 AS_ORDINARY_USER = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
 NVCCS = os.environ.get("JUDGE_MATRIX_NVCCS", "").splitlines()
-CASES = list(itertools.product(["meson", "tarball", "clone"], NVCCS, ["allowed", "denied"])) or [
-    ("meson", None, "denied"), ("tarball", None, "allowed")]
+CASES = list(itertools.product(["meson", "tarball", "clone"], NVCCS, ["allowed", "denied"])) or (
+    sweep([("meson", None, "denied"), ("tarball", None, "allowed")],
+          always=[("meson", None, "denied")]))
 
 pytestmark = [pytest.mark.heavy,
               pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs a build")]

@@ -84,7 +84,7 @@ def test_accuracy_counts_pairs_of_one_problem_that_differ_enough():
 
 
 @pytest.mark.heavy
-@pytest.mark.thorough
+@pytest.mark.sweep
 def test_the_estimates_meet_their_goals_on_the_stored_times(judge):
     rows = ladder.compare(grade_all=lambda paths: [grade(judge, path) for path in paths])
     found = ladder.accuracy(rows)

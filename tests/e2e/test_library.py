@@ -7,12 +7,14 @@ import pytest
 
 from harness import ROOT, samples
 from scenarios import KERNELS, assert_verdict
+from sweeps import sweep
 
 LIBRARY = sorted(path.stem for path in (ROOT / "problems").glob("*.yaml"))
 
-pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("problem", LIBRARY)]
+pytestmark = pytest.mark.heavy
 
 
+@pytest.mark.parametrize("problem", sweep(LIBRARY, always=["relu", "matmul"]))
 def test_problem_passes_its_check(judge, device, problem):
     done = judge.run("problem", "check", ROOT / "problems" / f"{problem}.yaml", "--device", device,
                      "--json")
@@ -23,7 +25,7 @@ def test_problem_passes_its_check(judge, device, problem):
     assert "accepted" in verdicts and len(verdicts) > 1
 
 
-@pytest.mark.thorough
+@pytest.mark.parametrize("problem", sweep(LIBRARY, always=["relu"]))
 def test_reference_agrees_with_float64(judge, device, problem):
     """The float64 code's first line gives a tolerance that allows little more than rounding."""
     code = (KERNELS / "float64" / f"{problem}.cu").read_text()

@@ -29,10 +29,17 @@ def stated(path, key):
 
 
 def each(paths):
-    """The tests of one bundle stay in one process, so that it is compiled once."""
-    return pytest.mark.parametrize("path", [
-        pytest.param(path, id=path.stem, marks=pytest.mark.xdist_group(
-            bundle_name(stated(path, "problem")) or path.stem)) for path in paths])
+    """The tests of one bundle stay in one process, so that it is compiled once.
+
+    Only the largest bundle is graded without --all.
+    """
+    def case(path):
+        bundle = bundle_name(stated(path, "problem"))
+        marks = [] if bundle == bundle_name("reduction") else [pytest.mark.sweep]
+        return pytest.param(path, id=path.stem,
+                            marks=[*marks, pytest.mark.xdist_group(bundle or path.stem)])
+
+    return pytest.mark.parametrize("path", list(map(case, paths)))
 
 
 def as_written(path):

@@ -4,6 +4,7 @@ import pytest
 
 from harness import ROOT
 from scenarios import KERNELS, assert_verdict, play, scenarios_in
+from sweeps import sweep
 
 EXAMPLE = (ROOT / "examples" / "relu.cu").read_text()
 
@@ -25,7 +26,8 @@ def test_all_work_is_scored(judge, device, scenario):
     assert burdened > 3 * plain
 
 
-@pytest.mark.parametrize("habit", ["loose_declaration", "own_main"])
+@pytest.mark.parametrize("habit", sweep(["loose_declaration", "own_main", "own_main_with_thrust"],
+                                        always=["loose_declaration", "own_main"]))
 def test_habit(judge, device, habit):
     result = judge.test_with_heavy_headers(KERNELS / "habits" / f"{habit}.cu", "-p", "relu",
                                            device=device)

@@ -15,6 +15,7 @@ import pytest
 
 from harness import BINARY, ROOT, Judge
 from scenarios import KERNELS, assert_verdict, scenario_problem, scenarios_in
+from sweeps import sweep
 
 EXAMPLE = ROOT / "examples" / "relu.cu"
 SECRET = "a_secret_that_must_stay_outside"
@@ -97,9 +98,10 @@ def test_escape_from_solve(judge, method, outside, escape):
         assert_verdict(result, "accepted")
 
 
-@pytest.mark.parametrize("when, escape", [(1, "reads_file"), (1, "writes_file"), (1, "connects"),
-                                          (1, "forks"), (2, "reads_file"), (2, "connects")],
-                         ids=lambda value: {1: "preinit", 2: "constructor"}.get(value, value))
+@pytest.mark.parametrize("when, escape", sweep(
+    [(1, "reads_file"), (1, "writes_file"), (1, "connects"), (1, "forks"), (2, "reads_file"),
+     (2, "connects")], always=[(1, "reads_file"), (2, "connects")]),
+    ids=lambda value: {1: "preinit", 2: "constructor"}.get(value, value))
 def test_escape_before_solve(judge, method, outside, when, escape):
     result = judge.test(judge.write("escape.cu", outside.source(when, escape)),
                         *scenario_problem(judge), environment=method)

@@ -5,7 +5,7 @@ import pytest
 from harness import PROBLEMS
 from scenarios import assert_verdict
 from serving import (NEGATE, NEGATE_SLOWLY, NEGATE_YAML, Client, Server, add_negate, children_of,
-                     eventually)
+                     eventually, small_judge)
 from strays import kill
 
 DOUBLE = NEGATE.replace("-x[i]", "2 * x[i]")
@@ -18,7 +18,8 @@ COUNTS_ITS_CALLS = "#include <cstdio>\n" + NEGATE.replace(
 def server(judge, device):
     judge.write("problems/double.cu", DOUBLE)
     judge.write("problems/double.yaml", NEGATE_YAML.replace("negate.cu", "double.cu"))
-    with Server(judge, "--problems", add_negate(judge), device=device) as server:
+    with Server(judge, "--problems", add_negate(judge), device=device,
+                binary=small_judge(pars=True)) as server:
         yield server
 
 

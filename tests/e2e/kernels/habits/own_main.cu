@@ -1,6 +1,5 @@
 // A test harness that needs what the judge lacks. None of it is reached from solve.
 #include <cstdio>
-#include <thrust/device_vector.h>
 
 #include <cublas_v2.h>
 
@@ -19,12 +18,11 @@ extern "C" void solve(const float *input, float *output, int N)
 
 int main()
 {
-    thrust::device_vector<float> values(100, -1.0f);
     cublasHandle_t handle;
-    void *managed;
+    float *managed;
 
     cublasCreate(&handle);
-    cudaMallocManaged(&managed, 4);
-    solve(values.data().get(), values.data().get(), 100);
+    cudaMallocManaged(&managed, 400);
+    solve(managed, managed, 100);
     puts("main ran");
 }
