@@ -9,9 +9,9 @@
 
 #define REPLACEMENT 0xfffd
 
-/* ICU's confidence grows with the number of non-ASCII characters. It is sure of UTF-8 only from the
- * fourth, and would read a file with one "é" as Latin-1. So it is shown the file this often. */
-#define SAMPLE_COPIES 4
+/* ICU's confidence grows with the number of non-ASCII characters, and it would read a short Chinese
+ * comment as Latin-1. So it is shown the file this many times over. */
+#define SAMPLE_COPIES 6
 
 size_t utf8_decode(const char *bytes, size_t available, uint32_t *code_point)
 {
@@ -105,7 +105,7 @@ static const char *encoding_of(const char *bytes, size_t length)
     return found;
 }
 
-char *utf8_from_file(const char *bytes, size_t length)
+static char *convert(const char *bytes, size_t length)
 {
     const char *encoding = encoding_of(bytes, length);
     size_t room = 4 * length + 1;
@@ -119,5 +119,15 @@ char *utf8_from_file(const char *bytes, size_t length)
         ucnv_convert("UTF-8", encoding, text, (int32_t)room, bytes, (int32_t)length, &status);
     if (U_FAILURE(status) || strlen(text) != (size_t)written)
         return NULL;
-    return xstrdup(string_starts_with(text, "\ufeff") ? g_utf8_next_char(text) : text);
+    return xstrdup(text);
+}
+
+char *utf8_from_file(const char *bytes, size_t length)
+{
+    /* UTF-8 needs no converting, and ICU would add 0.2 s to reading the built-in problems. */
+    AUTO_FREE char *text =
+        utf8_is_valid(bytes, length) ? xstrndup(bytes, length) : convert(bytes, length);
+
+    return text ? xstrdup(string_starts_with(text, "\ufeff") ? g_utf8_next_char(text) : text)
+                : NULL;
 }
