@@ -151,14 +151,16 @@ def test_doctor_reports_each_subject(judge):
     assert {"toolkit", "device", "sandbox"} <= {one["subject"] for one in json.loads(done.stdout)}
 
 
-def test_problems_are_the_servers_or_else_the_local_ones(judge, server):
+def test_problems_are_the_servers_or_else_the_local_ones(judge):
     def ids(done):
         return {problem["id"] for problem in json.loads(done.stdout)}
 
     local = ids(judge.run("problems", "--json"))
 
     assert set(PROBLEMS) <= local
-    assert ids(judge.run("problems", "--json", "--server", server.url + "/")) == local | {"negate"}
+    with Server(judge, "--problems", add_negate(judge), binary=BINARY) as server:
+        served = ids(judge.run("problems", "--json", "--server", server.url + "/"))
+    assert served == local | {"negate"}
 
 
 def test_a_broken_problem_is_a_warning(judge):

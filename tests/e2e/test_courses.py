@@ -10,7 +10,7 @@ import pytest
 
 from browsing import browse
 from harness import Judge
-from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate, eventually
+from serving import NEGATE, NEGATE_YAML, Client, Server, add_negate, eventually, small_judge
 from teaching import DUE, OPENS, Course, call, download, refusal
 
 TIERED = [{"problem": "negate", "points": 10, "relative_to": "reference",
@@ -22,7 +22,7 @@ FUTURE = {"opens_at": "2099-01-01 00:00", "due_at": "2099-02-01 00:00"}
 def server(tmp_path_factory):
     judge = Judge(tmp_path_factory.mktemp("courses"))
     judge.write("problems/surprise.yaml", NEGATE_YAML.replace("Negate", "Surprise"))
-    with Server(judge, "--problems", add_negate(judge)) as running:
+    with Server(judge, "--problems", add_negate(judge), binary=small_judge(pars=True)) as running:
         running.query("REPLACE INTO reference_scores VALUES ('negate', 'card', '', '', 100)")
         running.query("REPLACE INTO pars VALUES ('relu', 'card', '', '', 10, 'us', '')")
         yield running
