@@ -11,7 +11,7 @@
 
 /* ICU's confidence grows with the number of non-ASCII characters, and it would read a short Chinese
  * comment as Latin-1. So it is shown the file this many times over. */
-#define SAMPLE_COPIES 6
+#define SAMPLE_COPIES 4
 
 size_t utf8_decode(const char *bytes, size_t available, uint32_t *code_point)
 {

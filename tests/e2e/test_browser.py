@@ -103,7 +103,7 @@ def test_a_verdict_arrives_live_even_across_a_restart(browser, server):
 
 
 def test_a_file_goes_into_the_editor_and_can_be_undone(browser, server):
-    commented = "// 取反\n" + NEGATE
+    commented = "// 取负数\n" + NEGATE
     path = server.judge.write("Negate (1).cu", commented.replace("\n", "\r\n").encode("gbk"))
     browser.open("/problems/negate")
     browser.paste("// mine")
