@@ -128,10 +128,12 @@ bool emulator_find_kernel(struct emulator *emulator, const char *name,
         }
         sites_number(&decoded->program);
         parts_divide(&decoded->program);
-        occupancy_set_registers(
-            &modelled_card.limits, &decoded->program.info,
-            emulator->options.cubin ? cubin_registers(emulator->options.cubin, name) : 0);
-        decoded->number = ledger_add_kernel(&emulator->ledger, &decoded->program);
+
+        const struct text *cubin = emulator->options.cubin;
+        occupancy_set_registers(&modelled_card.limits, &decoded->program.info,
+                                cubin ? cubin_registers(cubin, name) : 0);
+        decoded->number = ledger_add_kernel(&emulator->ledger, &decoded->program,
+                                            cubin ? cubin_frame_bytes(cubin, name) : 0);
         *known = decoded;
     }
 

@@ -1,6 +1,7 @@
 #include "runner/grading/forecast.h"
 
 #include "runner/grading/stand_in.h"
+#include "runner/model/trend.h"
 
 /* Several times what the guest's runtime spends on one copy to the host. */
 #define SECONDS_TO_ASK 50e-6
@@ -45,7 +46,7 @@ static bool restart_with_trend(struct grading *grading, const struct problem_cas
         const struct problem_case *one = &problem->cases[i];
 
         if (grading->steps[i] > 0 && !one->hidden &&
-            3 * case_elements(one) <= case_elements(size) &&
+            (double)case_elements(one) <= TREND_EARLIER_SHARE * (double)case_elements(size) &&
             (!round.test_case || case_elements(one) >= case_elements(round.test_case)))
             round.test_case = one;
     }
@@ -78,7 +79,6 @@ static const struct forecast *follow_host_code(struct grading *grading,
                : NULL;
 }
 
-/* The problem's file does not have that size, so a failure there is no ground for a refusal. */
 static void warn_of_stand_in(struct grading *grading, const struct problem_case *stand_in,
                              const struct fault *found)
 {
@@ -92,29 +92,46 @@ static void warn_of_stand_in(struct grading *grading, const struct problem_case 
                           message);
 }
 
+/* A failure is ground for a refusal only at a size that the problem's file has. False if the
+ * grading ends. */
+static bool handle_failure(struct grading *grading, const struct stand_in *stand_in,
+                           struct round *round, const struct fault *found, struct fault *fault)
+{
+    if (grading->processes->suspect || found->kind == FAULT_JUDGE ||
+        fault_is_beyond_the_emulator(found))
+        return grading_restart(grading, fault);
+
+    if (!stand_in->is_target) {
+        warn_of_stand_in(grading, &stand_in->size, found);
+        return grading_restart(grading, fault);
+    }
+
+    *fault = *found;
+    round_finish(grading, round, fault);
+    grading->failed_case = round->target;
+    return false;
+}
+
 /* Replaces a forecast that is inferred, if another size shows the work that it lacks. */
 static bool try_stand_in(struct grading *grading, const struct problem_case *size,
                          const struct problem_case *target, struct kept_forecast *kept,
                          struct fault *fault)
 {
-    struct problem_case stand_in;
-    struct round round = {.test_case = &stand_in, .step_limit = STAND_IN_STEPS, .target = target};
+    struct stand_in stand_in;
     struct call_outcome outcome;
     struct fault found = {0};
 
     if (!stand_in_find(grading, size, target, &kept->forecast.reach, &stand_in))
         return true;
-    if (!restart_with_trend(grading, &stand_in, fault))
+    if (!restart_with_trend(grading, &stand_in.size, fault))
         return false;
 
-    if (!round_run(grading, &round, &found)) {
-        if (!grading->processes->suspect && found.kind != FAULT_JUDGE &&
-            !fault_is_beyond_the_emulator(&found))
-            warn_of_stand_in(grading, &stand_in, &found);
-        return grading_restart(grading, fault);
-    }
+    struct round round = {
+        .test_case = &stand_in.size, .step_limit = stand_in.step_limit, .target = target};
+    if (!round_run(grading, &round, &found))
+        return handle_failure(grading, &stand_in, &round, &found, fault);
 
-    builder_add_case(&grading->builder, &stand_in, round.outcome.wall_seconds, &found,
+    builder_add_case(&grading->builder, &stand_in.size, round.outcome.wall_seconds, &found,
                      &round.mismatch);
 
     const struct forecast *forecast = follow_host_code(grading, target, &outcome, &found);

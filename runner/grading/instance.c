@@ -454,6 +454,16 @@ bool instance_call(struct instance *instance, const struct problem *problem,
     return true;
 }
 
+/* 0 if the guest has ended. */
+static double guest_seconds(const struct instance *instance)
+{
+    double seconds = 0;
+    struct error ignored;
+
+    sandbox_processor_seconds(instance->guest, &seconds, &ignored);
+    return seconds;
+}
+
 bool instance_plan(struct instance *instance, const struct problem *problem,
                    const struct problem_case *target, enum call_purpose purpose,
                    struct call_outcome *outcome, struct fault *fault)
@@ -463,7 +473,12 @@ bool instance_plan(struct instance *instance, const struct problem *problem,
 
     arguments_describe(problem, target, ROUTINE_SOLVE, &request);
     capture_clear(&instance->printed);
-    return exchange(instance, &request, -1, outcome, fault);
+
+    double before = guest_seconds(instance);
+    bool followed = exchange(instance, &request, -1, outcome, fault);
+
+    outcome->host_seconds = followed ? fmax(guest_seconds(instance) - before, 0) : 0;
+    return followed;
 }
 
 bool instance_survey(struct instance *instance, const struct problem *problem,

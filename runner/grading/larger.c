@@ -35,7 +35,7 @@ static bool is_candidate(const struct problem_case *one)
 
 uint64_t larger_buffer_bytes(const struct problem *problem)
 {
-    uint64_t most = STAND_IN_BYTES;
+    uint64_t most = stand_in_buffer_bytes(problem);
 
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *one = &problem->cases[i];

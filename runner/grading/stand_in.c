@@ -1,18 +1,57 @@
 #include "runner/grading/stand_in.h"
 
-#include "base/clock.h"
 #include "runner/problem/between.h"
+#include "runner/referee/layout.h"
 
 #include <stdio.h>
 
 /* By the estimate, for both sides together. */
 #define ALLOWED_STEPS (1.25 * EMULATOR_STEPS_PER_SECOND)
+#define TARGET_STEPS (10.0 * EMULATOR_STEPS_PER_SECOND)
+
+/* The room for each side's buffers. */
+#define BETWEEN_BYTES (32 * MIB)
+#define TARGET_BYTES (384 * MIB)
 
 /* To draw, write and compare an element. */
 #define STEPS_PER_ELEMENT 30
 
 #define PROBE_LIMIT 256
-#define PROBING_SECONDS 4
+#define PROBING_SECONDS 4 /* of the host code's processor time */
+
+struct search {
+    struct grading *grading;
+    const struct reach *wanted;
+    double seconds;
+    bool does_cover; /* the size that was probed last */
+};
+
+static struct scalar_choice measure(const struct problem *problem, const struct problem_case *one)
+{
+    return (struct scalar_choice){
+        .elements = (double)case_elements(one),
+        .flops = one->flops,
+        .bytes = layout_of_case(problem, one).total_bytes,
+    };
+}
+
+uint64_t stand_in_buffer_bytes(const struct problem *problem)
+{
+    uint64_t most = BETWEEN_BYTES;
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        uint64_t bytes = measure(problem, &problem->cases[i]).bytes;
+
+        if (problem->cases[i].ranked && bytes <= TARGET_BYTES && bytes > most)
+            most = bytes;
+    }
+    return most;
+}
+
+static bool fits(const struct grading *grading, const struct scalar_choice *choice, uint64_t limit)
+{
+    return choice->bytes <= limit && choice->bytes <= grading->processes->buffer_bytes;
+}
 
 static double estimate_steps(const struct grading *grading, const struct problem_case *size,
                              const struct scalar_choice *choice)
@@ -51,9 +90,9 @@ static bool covers(const struct reach *reach, const struct reach *wanted)
 }
 
 /* False if the host code cannot be followed there, which ends the search. */
-static bool probe(struct grading *grading, const struct problem_case *one,
-                  const struct reach *wanted, bool *does_cover)
+static bool probe(struct search *search, const struct problem_case *one)
 {
+    struct grading *grading = search->grading;
     struct call_outcome outcome;
     struct fault ignored = {0};
 
@@ -62,39 +101,56 @@ static bool probe(struct grading *grading, const struct problem_case *one,
         !outcome.insights)
         return false;
 
-    *does_cover = covers(&outcome.insights->forecast.reach, wanted);
+    search->seconds += outcome.host_seconds;
+    search->does_cover = covers(&outcome.insights->forecast.reach, search->wanted);
     return true;
 }
 
-bool stand_in_find(struct grading *grading, const struct problem_case *size,
-                   const struct problem_case *target, const struct reach *wanted,
-                   struct problem_case *out)
+static bool find_between(struct search *search, const struct problem_case *size,
+                         const struct problem_case *target, struct problem_case *out)
 {
-    bool does_cover = false;
+    const struct grading *grading = search->grading;
     size_t count = 0;
     size_t probes = 0;
-    double deadline = clock_seconds() + PROBING_SECONDS;
-
-    if (!probe(grading, size, wanted, &does_cover) || does_cover)
-        return false;
-
     AUTO_FREE struct scalar_choice *choices = between_list(grading->problem, size, target, &count);
+
     if (count > 0)
         qsort(choices, count, sizeof *choices, compare_choices);
 
-    for (size_t i = 0; i < count && probes < PROBE_LIMIT && !does_cover; i++) {
-        if (choices[i].bytes > grading->processes->buffer_bytes ||
+    for (size_t i = 0; i < count && probes < PROBE_LIMIT && !search->does_cover; i++) {
+        if (!fits(grading, &choices[i], BETWEEN_BYTES) ||
             choices[i].elements < (double)case_elements(size) ||
             estimate_steps(grading, size, &choices[i]) > ALLOWED_STEPS)
             continue;
 
         probes++;
-        if (clock_seconds() > deadline ||
-            !between_make_case(grading->problem, size, &choices[i], out) ||
-            !probe(grading, out, wanted, &does_cover))
+        if (search->seconds > PROBING_SECONDS ||
+            !between_make_case(grading->problem, size, &choices[i], out) || !probe(search, out))
             return false;
     }
+    return search->does_cover;
+}
 
-    snprintf(out->name, sizeof out->name, "a size that takes the GPU's path");
-    return does_cover;
+bool stand_in_find(struct grading *grading, const struct problem_case *size,
+                   const struct problem_case *target, const struct reach *wanted,
+                   struct stand_in *out)
+{
+    struct search search = {grading, wanted};
+    struct scalar_choice whole = measure(grading->problem, target);
+
+    if (!probe(&search, size) || search.does_cover)
+        return false;
+
+    out->is_target = !find_between(&search, size, target, &out->size);
+    out->step_limit = 2 * EMULATOR_STEPS_PER_SECOND;
+    if (out->is_target) {
+        out->size = *target;
+        out->size.ranked = false;
+        out->step_limit = (uint64_t)TARGET_STEPS;
+    }
+
+    snprintf(out->size.name, sizeof out->size.name, "%s",
+             out->is_target ? "the GPU's ranked size" : "a size that takes the GPU's path");
+    return !out->is_target || (fits(grading, &whole, TARGET_BYTES) &&
+                               estimate_steps(grading, size, &whole) <= TARGET_STEPS);
 }

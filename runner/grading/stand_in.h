@@ -5,14 +5,17 @@
 #include "runner/emulator/emulator.h"
 #include "runner/grading/rounds.h"
 
-/* The room for each side's buffers that is kept for such a size. */
-#define STAND_IN_BYTES (32 * MIB)
+struct stand_in {
+    struct problem_case size;
+    uint64_t step_limit; /* on each of its calls */
+    bool is_target;      /* no smaller size will do, so it is the GPU's own */
+};
 
-/* The limit on each of its calls. */
-#define STAND_IN_STEPS (2 * EMULATOR_STEPS_PER_SECOND)
+/* The room for each side's buffers that is kept for such a size. */
+uint64_t stand_in_buffer_bytes(const struct problem *problem);
 
 /* Follows a plan of the target, whose reach is given. The submission must be started afresh
  * afterwards. */
 bool stand_in_find(struct grading *grading, const struct problem_case *size,
                    const struct problem_case *target, const struct reach *wanted,
-                   struct problem_case *out);
+                   struct stand_in *out);

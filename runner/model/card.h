@@ -9,7 +9,7 @@
 #define CONSTANT_CACHE_BYTES 2048
 #define L2_BANK_BYTES 256
 #define CHASE_STEPS 4
-#define BARRIER_WARPS 8   /* with which the latency of a barrier is measured */
+#define USUAL_WARPS 8     /* of the blocks with which latencies are measured */
 #define CARD_SCHEDULERS 4 /* in a multiprocessor */
 #define CONFLICT_CYCLES 2 /* that a warp waits for each extra pass through shared memory */
 
@@ -28,6 +28,8 @@ enum instruction_class {
     CLASS_SHARED,
     CLASS_GLOBAL, /* that hits the L1 cache */
     CLASS_BARRIER,
+    CLASS_BRANCH,
+    CLASS_SHARED_REAL_ATOMIC, /* a loop of swaps, when the lanes go to separate banks */
     CLASS_COUNT,
 };
 
@@ -78,7 +80,8 @@ struct card_model {
     double write_sector_cycles;
     double wide_shared_cycles; /* for 16 bytes a thread, if pairs of threads read the same */
     double shared_atomic_cycles;
-    double shared_float_atomic_cycles;
+    double early_store_cycles; /* for a store to where a load has not yet come back from */
+    double straggler_cycles;   /* by which a block of twice the warps waits longer for its last */
     double block_turnover_cycles; /* from a block's end to the start of the next in its place */
 
     /* These two, like that of CLASS_GLOBAL, include CHASE_STEPS steps of arithmetic. */

@@ -83,33 +83,56 @@ static double share_kept(double bytes, double kept)
     return fmin(fmax(3 - 2 * bytes / kept, 0), 1);
 }
 
+/* Work that grows by reaching warps that were idle makes no block's path longer, so the paths of
+ * all blocks come to no more than the slowest one's for each. */
 static void add_parts(struct grown_launch *launch)
 {
     for (uint32_t index = 0; index < launch->kernel->part_count; index++) {
         const struct part_work *part = &launch->kernel->parts[index];
+        const struct part_factors *factors = &launch->task->parts[index];
+        double grown[AMOUNT_COUNT] = {0};
 
-        add_grown(launch->work.amounts, part->amounts, launch->task, index);
-        for (int i = 0; i < PATH_AMOUNTS; i++)
-            launch->work.longest[i] +=
-                part->longest[i] *
-                launch->task->parts[index].longest[measure_of(AMOUNT_PATH_ISSUE + i)];
+        add_grown(grown, part->amounts, launch->task, index);
+        for (int i = 0; i < PATH_AMOUNTS; i++) {
+            enum measure measure = measure_of(AMOUNT_PATH_ISSUE + i);
+            double most = part->longest[i] * factors->most[measure] * launch->work.starts;
+
+            launch->work.longest[i] += part->longest[i] * factors->longest[measure];
+            if (most > 0)
+                grown[AMOUNT_PATH_ISSUE + i] = fmin(grown[AMOUNT_PATH_ISSUE + i], most);
+        }
+        for (int i = 0; i < AMOUNT_COUNT; i++)
+            launch->work.amounts[i] += grown[i];
     }
+}
+
+/* Rounds of loads that hit begin to wait, as their share of the hits turns into misses. */
+static void add_waits(double *path, double growth, double share_of_hits)
+{
+    double *waits = &path[AMOUNT_PATH_WAITS - AMOUNT_PATH_ISSUE];
+    double rounds = path[AMOUNT_PATH_ROUNDS - AMOUNT_PATH_ISSUE];
+
+    *waits = fmin(fmax(*waits * growth, *waits + share_of_hits * (rounds - *waits)), rounds);
 }
 
 /* A later pass over a block's data may have hit the L1 cache only because the problem was small. */
 static void add_l1_misses(struct grown_launch *launch, double passes, double missing_share)
 {
     double *amounts = launch->work.amounts;
-    double *longest = launch->work.longest;
     double more = missing_share * fmax(passes / SECTOR_BYTES - amounts[AMOUNT_L2_READS], 0);
     double growth = amounts[AMOUNT_L2_READS] > 0 ? 1 + more / amounts[AMOUNT_L2_READS] : 1;
-    int waits = AMOUNT_PATH_WAITS - AMOUNT_PATH_ISSUE;
+    double hits = amounts[AMOUNT_GLOBAL_LOADS] / SECTOR_BYTES - amounts[AMOUNT_L2_READS];
+    double hit_rounds = amounts[AMOUNT_PATH_ROUNDS] - amounts[AMOUNT_PATH_WAITS];
+
+    /* A warp waits only where it fetches a new line. */
+    double new_lines = more * SECTOR_BYTES / LINE_BYTES / launch->work.warps;
+    double share_of_hits =
+        more > 0 ? fmin(more / fmax(hits, more), new_lines / fmax(hit_rounds, 1)) : 0;
 
     amounts[AMOUNT_L2_READS] *= growth;
     amounts[AMOUNT_L2_READ_REQUESTS] *= growth;
-    amounts[AMOUNT_PATH_WAITS] =
-        fmin(amounts[AMOUNT_PATH_WAITS] * growth, amounts[AMOUNT_PATH_ROUNDS]);
-    longest[waits] = fmin(longest[waits] * growth, longest[AMOUNT_PATH_ROUNDS - AMOUNT_PATH_ISSUE]);
+    add_waits(amounts + AMOUNT_PATH_ISSUE, growth, share_of_hits);
+    add_waits(launch->work.longest, growth, share_of_hits);
 }
 
 /* A thread that walks along a row of its own needs its line to stay in a cache from one element to
@@ -147,6 +170,21 @@ static void add_constant_misses(const struct card_model *card, struct grown_laun
 
     amounts[AMOUNT_GLOBAL_PASSES] +=
         missing * amounts[AMOUNT_CONSTANT_LOADS] / LINE_BYTES * card->l2_latency;
+}
+
+/* ptxas does not say where it spills. An instruction is taken to load and store a spilled value
+ * with the square of their share of all values, since ptxas picks those that are used least. */
+static void add_spills(struct grown_launch *launch)
+{
+    double *amounts = launch->work.amounts;
+    double spilled = launch->kernel->spilled_words;
+    double share = spilled / (spilled + launch->kernel->info.registers);
+    double stores = share * share * amounts[AMOUNT_ISSUE];
+
+    amounts[AMOUNT_ISSUE] += 2 * stores;
+    amounts[AMOUNT_GLOBAL_PASSES] += 2 * stores;
+    amounts[AMOUNT_L2_WRITES] += stores * LINE_BYTES / SECTOR_BYTES;
+    amounts[AMOUNT_L2_WRITE_REQUESTS] += stores;
 }
 
 /* What a launch touches pushes out the rest. */
@@ -259,7 +297,9 @@ double estimate_us(const struct card_model *card, const struct projection *proje
 
         launch.work.blocks = task->parallel_blocks;
         launch.work.starts = task->starts;
+        launch.work.idle_share = task->idle_share;
         add_parts(&launch);
+        add_spills(&launch);
         add_constant_misses(card, &launch);
         add_memory_traffic(card, projection, &l2, &launch);
         if (task == last_launch)
@@ -269,6 +309,7 @@ double estimate_us(const struct card_model *card, const struct projection *proje
             apply(what_if, card, &launch);
 
         struct launch_time time = launch_time(card, &launch.work);
+
         us += task->repeats * time.us;
         if (kernels)
             add_to_kernel(&kernels[task->kernel], &launch, time);

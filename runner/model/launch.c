@@ -92,13 +92,17 @@ static struct limits throughput_limits(const struct card_model *card,
     }};
 }
 
-static double miss_latency(const struct card_model *card, const struct launch_work *work)
+static double share_from_memory(const struct launch_work *work)
 {
     double requested = SECTOR_BYTES * work->amounts[AMOUNT_L2_READS];
-    double from_memory = requested > 0 ? fmin(work->memory_read / requested, 1) : 0;
 
+    return requested > 0 ? fmin(work->memory_read / requested, 1) : 0;
+}
+
+static double miss_latency(const struct card_model *card, const struct launch_work *work)
+{
     return card->l2_latency - card->timings[CLASS_GLOBAL].latency +
-           from_memory * (card->memory_latency - card->l2_latency);
+           share_from_memory(work) * (card->memory_latency - card->l2_latency);
 }
 
 static double waiting_cycles(const double *path, double latency)
@@ -115,8 +119,12 @@ static double latency_limit(const struct card_model *card, const struct launch_w
     double each = waiting_cycles(work->amounts + AMOUNT_PATH_ISSUE, latency) / work->blocks;
     double barriers = work->amounts[AMOUNT_BARRIERS] / work->blocks / work->warps;
 
-    each += barriers * (work->warps - BARRIER_WARPS) * card->timings[CLASS_BARRIER].interval /
+    each += barriers * (work->warps - USUAL_WARPS) * card->timings[CLASS_BARRIER].interval /
             CARD_SCHEDULERS;
+
+    /* A block keeps its place until the memory has answered the unluckiest of its warps. */
+    each += fmin(work->memory_read / work->blocks / work->warps / LINE_BYTES, 1) *
+            card->straggler_cycles * log2(fmax(work->warps / USUAL_WARPS, 1));
 
     return fmax(waves * each + (waves - 1) * card->block_turnover_cycles,
                 waiting_cycles(work->longest, latency));
@@ -130,7 +138,7 @@ static double latency_overlap(const struct card_model *card, const struct launch
     double barriers = work->amounts[AMOUNT_BARRIERS] / work->warps;
     double together = fmin(barriers / fmax(work->amounts[AMOUNT_PATH_WAITS], 1), 1);
     double each =
-        pow(work->warps, 1 - together) * pow(fmin(work->warps, BARRIER_WARPS), together / 2);
+        pow(work->warps, 1 - together) * pow(fmin(work->warps, USUAL_WARPS), together / 2);
 
     return 1 + OVERLAP_PER_DOUBLING * log2(fmax(blocks * each / CARD_SCHEDULERS, 1));
 }
@@ -157,7 +165,7 @@ static double combine(const struct card_model *card, const struct launch_work *w
     return overlap(longer * pow(1 + fmax(beyond, 0), 1 / both), of[BOUND_ATOMICS], QUEUE_OVERLAP);
 }
 
-struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
+static struct launch_time busy_time(const struct card_model *card, const struct launch_work *work)
 {
     struct limits limits = throughput_limits(card, work);
     double fixed = card->clock_mhz * card->launch_us * work->launches;
@@ -172,13 +180,39 @@ struct launch_time launch_time(const struct card_model *card, const struct launc
     double cycles = combine(card, work, &limits);
     cycles =
         fmax(cycles, work->longest[0] + waiting_cycles(work->longest, miss_latency(card, work)));
-    cycles = fixed + overlap(cycles, starting, QUEUE_OVERLAP);
+
+    /* The block that starts last has all of its own path still before it. */
+    const double *path = work->amounts + AMOUNT_PATH_ISSUE;
+    double last_block = (path[0] + waiting_cycles(path, miss_latency(card, work))) / work->blocks;
+    cycles = fixed + fmax(overlap(cycles, starting, QUEUE_OVERLAP), starting + last_block);
 
     for (int i = 0; i < BOUND_COUNT; i++) {
         if (limits.of[i] > limits.of[bound])
             bound = i;
     }
     return (struct launch_time){cycles / card->clock_mhz, bound};
+}
+
+/* Blocks start in order, so idle ones at the grid's end overlap only with the last busy ones. */
+struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
+{
+    struct launch_work busy = *work;
+
+    busy.blocks = ceil(work->blocks * (1 - work->idle_share));
+    busy.starts = work->starts * (1 - work->idle_share);
+
+    struct launch_time time = busy_time(card, &busy);
+    double places = work->resident * card->multiprocessors;
+    double fixed_us = card->launch_us * work->launches;
+    double last_wave_us = (time.us - fixed_us) / ceil(busy.blocks / places);
+    double idle_us =
+        (work->starts - busy.starts) *
+        fmax(card->block_start_us, card->block_turnover_cycles / card->clock_mhz / places);
+
+    if (idle_us > time.us)
+        time.bound = BOUND_LAUNCH;
+    time.us += fmax(idle_us - last_wave_us, 0);
+    return time;
 }
 
 double launch_us_alone(const struct card_model *card, const struct kernel_work *kernel,

@@ -14,6 +14,7 @@ struct launch_work {
     double memory_written;
     double partial_share; /* of its partial writes, those that reach the card's memory */
     double starts;        /* blocks to start, which a doubtful grid makes more than `blocks` */
+    double idle_share;    /* of the blocks, which come last and do nothing */
     double launches;      /* less than 1 if it is taken to be merged with others */
 };
 

@@ -192,6 +192,7 @@ static struct projected_task *emit(struct projection *out, const struct task_rec
         task->shape,
         .parallel_blocks = shape_blocks(&task->shape),
         .starts = shape_blocks(&task->shape),
+        .idle_share = task->idle_share,
         .constant_span = task->constant_span,
     };
     return &out->tasks[out->count++];
@@ -216,8 +217,14 @@ static struct part_factors share_growth(const struct kernel_projection *kernel, 
             growth->factors[i] * (is_walked ? own->total[measure] / to->total[measure] : by_warps);
 
         /* Blocks that take their work from a counter share it evenly on a card, though not here. */
-        if (is_walked && !(from->depends_on_data && has_atomics))
-            factors.longest[i] = growth->boost * own->most[measure] / from->most[measure];
+        if (!is_walked || (from->depends_on_data && has_atomics))
+            continue;
+
+        double of_slowest = own->most[measure] / from->most[measure];
+        double raised = growth->factors[i] * from->total[measure] / to->total[measure];
+
+        factors.longest[i] = growth->boost * of_slowest;
+        factors.most[i] = fmax(raised, growth->boost) * of_slowest;
     }
     return factors;
 }

@@ -8,6 +8,7 @@
 struct part_factors {
     double total[MEASURE_COUNT];
     double longest[MEASURE_COUNT]; /* 0 if its blocks are taken to be alike */
+    double most[MEASURE_COUNT];    /* the same, with all the floors that `total` has */
 };
 
 struct projected_task {
@@ -20,6 +21,7 @@ struct projected_task {
     double parallel_blocks; /* fewer than the shape's, if there is reason to doubt those */
     bool is_inferred;       /* the plan does not run its kernel as that was checked */
     double starts;
+    double idle_share;
     double constant_span;
     double path_factor; /* turns a factor for warps into one for blocks */
     struct part_factors parts[PART_LIMIT];

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* A trend is taken from a call with at most this share of the data. */
-#define EARLIER_SHARE (1.0 / 3)
-
 /* A power that is this high is no accident of padding, and falls short of 2 only by lesser terms.
  */
 #define NEARLY_QUADRATIC 1.75
@@ -46,7 +43,7 @@ const struct sighting *trend_largest_call(const struct kernel_work *kernel, doub
 struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
 {
     const struct sighting *now = trend_largest_call(kernel, data_bytes);
-    const struct sighting *before = trend_largest_call(kernel, EARLIER_SHARE * data_bytes);
+    const struct sighting *before = trend_largest_call(kernel, TREND_EARLIER_SHARE * data_bytes);
 
     if (!now || !before || before->bytes == 0 || !(now->data_bytes > before->data_bytes))
         return (struct trend){0, 1};

@@ -3,6 +3,9 @@
 
 #include "runner/model/work.h"
 
+/* A trend is taken from a call with at most this share of the data. */
+#define TREND_EARLIER_SHARE (1.0 / 3)
+
 struct trend {
     double launches;       /* these two are powers of the data's size */
     double bytes;          /* of each launch */

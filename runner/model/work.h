@@ -104,7 +104,8 @@ struct sighting {
 struct kernel_work {
     char name[80];
     struct kernel_info info;
-    uint32_t busiest_line; /* that of the instruction which ran most often */
+    uint32_t spilled_words; /* of each thread */
+    uint32_t busiest_line;  /* that of the instruction which ran most often */
     double busiest_runs;
     uint32_t part_count;
     struct part_work *parts;
@@ -150,6 +151,7 @@ struct task_record {
     struct launch_shape shape;
     struct walked_part walked[PART_LIMIT];
     double constant_span; /* the bytes of constant memory that its first thread ranges over */
+    double idle_share;    /* of its blocks, which come last and move no data */
     bool is_walked;       /* or else that took too long */
 
     double bytes;

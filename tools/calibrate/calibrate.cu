@@ -175,9 +175,7 @@ static void print_atomics()
           32 / (us_a_cycle * crowded_cycles(add_globally<float>, one, 0.0f, MIB - 1, 1)));
     print("atomic_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<float>, one, 0.0f)));
     print("atomic_bank_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<int>, (int *)one, 0)));
-    print("shared_atomic_cycles", crowded_cycles(add_in_shared<int, false>, (int *)one, 1, 0) / 32);
-    print("shared_float_atomic_cycles",
-          crowded_cycles(add_in_shared<float, false>, one, 1.0f, 0) / 32);
+    print("shared_atomic_cycles", crowded_cycles(add_in_shared<int>, (int *)one, 1, 0) / 32);
 }
 
 // Of one pass by a warp that is alone.
@@ -189,6 +187,16 @@ static double lonely_cycles(Kernel kernel, int threads, size_t passes, Arguments
            });
 }
 
+// For a card full of blocks of that size to copy a word for each thread.
+static double wave_cycles(int threads)
+{
+    return clock_mhz * us_each(100, 200, [&](size_t waves) {
+               return watch.launch_us(copy_once<float>,
+                                      waves * multiprocessors * resident_warps * 32 / threads,
+                                      threads, one, other);
+           });
+}
+
 static void print_latencies()
 {
     uint32_t *words = (uint32_t *)other;
@@ -196,6 +204,12 @@ static void print_latencies()
         50000, 150000, [](size_t blocks) { return watch.launch_us(nothing, blocks, 1024); });
 
     print("wide_shared_cycles", crowded_cycles(read_shared<float4>, (float4 *)one, 32, 1, 32) / 32);
+    print("early_store_cycles",
+          clock_mhz * multiprocessors * us_each(500000, 1000000, [](size_t warps) {
+              return watch.launch_us(store_early, warps * 32 / THREADS, THREADS, one,
+                                     64 * warps - 1);
+          }));
+    print("straggler_cycles", (wave_cycles(4 * THREADS) - wave_cycles(THREADS)) / 2);
     print("block_turnover_cycles", clock_mhz * us_a_block * multiprocessors * resident_warps / 32);
     print("l2_latency", lonely_cycles(chase<true>, 1, 2048, words, 32767, 32));
     print("memory_latency", lonely_cycles(chase<true>, 1, 2048, words, BUFFER_BYTES / 4 - 1, 1056));
@@ -227,6 +241,12 @@ static void print_classes()
     print_chain<divide_integers, int>("DIVIDE_INTEGERS");
     print_chain<shuffle, float>("SHUFFLE");
     print_chain<barrier, float>("BARRIER", THREADS);
+    print_class("BRANCH", 1,
+                lonely_cycles(go_round, 32, 4096, one) -
+                    2 * lonely_cycles(chain<logic, int, 1>, 32, 100, (int *)one, 3) / CHAIN_STEPS);
+    print_class("SHARED_REAL_ATOMIC",
+                SCHEDULERS * crowded_cycles(add_in_shared<float>, one, 1.0f, 1),
+                lonely_cycles(add_in_shared<float>, 32, 256, one, 1.0f, 1));
     print_class("TENSOR", SCHEDULERS * crowded_cycles(multiply_tiles<4>, one, 0) / 4 / CHAIN_STEPS,
                 lonely_cycles(multiply_tiles<1>, 32, 100, one, 0) / CHAIN_STEPS);
     print_class("SHARED", SCHEDULERS * crowded_cycles(read_shared<float>, one, 1, 1, 32) / 32,

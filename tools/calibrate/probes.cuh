@@ -128,21 +128,45 @@ template <typename T> __global__ void add_by_warp(T *data, T amount, int passes)
         atomicAdd(data, amount);
 }
 
-template <typename T, bool COUNTS>
-__global__ void add_in_shared(T *data, T amount, uint32_t mask, int passes)
+// Lanes go to words that lie `stride` apart.
+template <typename T> __global__ void add_in_shared(T *data, T amount, int stride, int passes)
 {
     __shared__ T bins[1024];
-    uint32_t mine = scramble(thread_number());
+    uint32_t mine = threadIdx.x * stride;
 
     for (int i = threadIdx.x; i < 1024; i += blockDim.x)
         bins[i] = 0;
     __syncthreads();
 
     for (int pass = 0; pass < passes; pass++)
-        atomicAdd(&bins[(mine + pass) & mask], COUNTS ? 1 : amount);
+        atomicAdd(&bins[(mine + pass) % 1024], amount);
     __syncthreads();
     if (bins[threadIdx.x] < 0)
         *data = 0;
+}
+
+// The first store needs only the first load, and goes where the second is still on its way from.
+static __global__ void store_early(float *data, uint32_t last)
+{
+    float *near = data + thread_number();
+    float *far = data + last - thread_number();
+    float first = *near;
+    float second = *far;
+
+    *far = first;
+    *near = second;
+}
+
+// A trip is an addition, a test and a branch, each of which needs the one before.
+static __global__ void go_round(float *data, int passes)
+{
+    float value = 0;
+
+#pragma unroll 1
+    for (int pass = 0; pass < passes; pass++)
+        value = fmaf(value, 0.5f, 1);
+    if (value < 0)
+        *data = value;
 }
 
 // Steps that `chain` strings together.

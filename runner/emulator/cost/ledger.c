@@ -54,7 +54,8 @@ void ledger_free(struct ledger *ledger)
     free(ledger->entries);
 }
 
-uint32_t ledger_add_kernel(struct ledger *ledger, const struct program *program)
+uint32_t ledger_add_kernel(struct ledger *ledger, const struct program *program,
+                           uint32_t frame_bytes)
 {
     size_t index = ledger->kernel_count++;
 
@@ -62,6 +63,8 @@ uint32_t ledger_add_kernel(struct ledger *ledger, const struct program *program)
     ledger->entries = xgrow(ledger->entries, index, sizeof *ledger->entries);
     ledger->entries[index] = (struct ledger_kernel){program, UINT64_MAX};
     ledger->kernels[index] = (struct kernel_work){.info = program->info};
+    if (frame_bytes > program->info.local_bytes)
+        ledger->kernels[index].spilled_words = (frame_bytes - program->info.local_bytes) / 4;
     snprintf(ledger->kernels[index].name, sizeof ledger->kernels->name, "%s",
              demangle(program->kernel->source->name).text);
     return (uint32_t)index;

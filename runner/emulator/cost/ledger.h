@@ -30,7 +30,8 @@ struct ledger {
 void ledger_free(struct ledger *ledger);
 
 /* Gives its number. The program must last. */
-uint32_t ledger_add_kernel(struct ledger *ledger, const struct program *program);
+uint32_t ledger_add_kernel(struct ledger *ledger, const struct program *program,
+                           uint32_t frame_bytes);
 
 void ledger_begin_call(struct ledger *ledger, enum call_purpose purpose,
                        const struct call_sizes *sizes);

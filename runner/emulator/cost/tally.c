@@ -10,10 +10,6 @@
 #define SCATTERED_RATIO 4
 #define SCATTERED_SECTORS 8
 
-/* An atomic on a real in shared memory is a loop of swaps. The table has its cost when all warps go
- * to one word, and it mostly costs this share of that. */
-#define UNCONTENDED_SHARE 0.45
-
 /* One instruction that has run. */
 struct executed {
     const struct instruction *instruction;
@@ -63,7 +59,7 @@ static void count_shared(struct executed *executed)
     if (instruction->family == FAMILY_COLLECTIVE && instruction->operation != OP_WARP_SYNC) {
         passes = executed->runs * modelled_card.timings[CLASS_SHUFFLE].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC && type_is_real(instruction->type)) {
-        passes *= modelled_card.shared_float_atomic_cycles * UNCONTENDED_SHARE;
+        passes *= modelled_card.timings[CLASS_SHARED_REAL_ATOMIC].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC) {
         passes *= modelled_card.shared_atomic_cycles;
     } else if (is_merged(executed)) {
@@ -92,6 +88,8 @@ static void count_global(struct executed *executed)
         double sectors =
             (double)(site->sectors_requested ? site->sectors_requested : site->l2_sectors);
 
+        if (instruction->is_early_store)
+            amounts[AMOUNT_GLOBAL_PASSES] += executed->runs * modelled_card.early_store_cycles;
         amounts[AMOUNT_L2_WRITES] = sectors;
         amounts[AMOUNT_L2_WRITE_REQUESTS] = (double)site->l2_requests;
         if (2 * (double)site->bytes <= SECTOR_BYTES * sectors)

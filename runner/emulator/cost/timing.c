@@ -7,9 +7,6 @@
 
 #define CALL_ISSUE 10
 
-/* A branch is taken to last as long as this many integer instructions in a chain. */
-#define BRANCH_STEPS 3
-
 /* Multiply-adds in the product that CLASS_TENSOR stands for. */
 #define TENSOR_MULTIPLIES (16 * 8 * 16)
 
@@ -170,6 +167,12 @@ static struct instruction_timing conversion_timing(const struct instruction *ins
     return is_slow ? on_unit(CLASS_CONVERT, AMOUNT_SPECIAL, 1) : as_one(CLASS_FLOAT);
 }
 
+static bool is_loop_of_swaps(const struct instruction *instruction)
+{
+    return instruction->family == FAMILY_ATOMIC && instruction->space == SPACE_SHARED &&
+           type_is_real(instruction->type);
+}
+
 struct instruction_timing timing_of(const struct instruction *instruction)
 {
     if (is_free(instruction))
@@ -182,16 +185,16 @@ struct instruction_timing timing_of(const struct instruction *instruction)
         return matrix_timing(instruction);
     case FAMILY_MEMORY:
     case FAMILY_ATOMIC:
-        return as_one(instruction->space == SPACE_SHARED ? CLASS_SHARED : CLASS_GLOBAL);
+        if (instruction->space != SPACE_SHARED)
+            return as_one(CLASS_GLOBAL);
+        return as_one(is_loop_of_swaps(instruction) ? CLASS_SHARED_REAL_ATOMIC : CLASS_SHARED);
     case FAMILY_COLLECTIVE:
         return as_one(instruction->operation == OP_WARP_SYNC ? CLASS_INTEGER : CLASS_SHUFFLE);
     case FAMILY_BARRIER:
         return as_one(CLASS_BARRIER);
     case FAMILY_CONTROL:
-        return instruction->operation == OP_CALL
-                   ? as_routine(CLASS_FLOAT, CALL_ISSUE)
-                   : (struct instruction_timing){1, .latency = BRANCH_STEPS *
-                                                               as_one(CLASS_INTEGER).latency};
+        return instruction->operation == OP_CALL ? as_routine(CLASS_FLOAT, CALL_ISSUE)
+                                                 : as_one(CLASS_BRANCH);
     case FAMILY_STATE:
         return as_one(instruction->operation == OP_SPECIAL ? CLASS_SHARED : CLASS_INTEGER);
     case FAMILY_CONVERT:
@@ -248,7 +251,8 @@ static bool ends_stretch(const struct function *function, uint32_t index)
         }
         return false;
     }
-    return instruction->family == FAMILY_CONTROL || instruction->family == FAMILY_BARRIER;
+    return instruction->family == FAMILY_CONTROL || instruction->family == FAMILY_BARRIER ||
+           is_loop_of_swaps(instruction);
 }
 
 static bool steps_by_a_constant(const struct instruction *first, const struct instruction *test)
@@ -274,7 +278,7 @@ static bool is_unrolled_again(const struct instruction *first, const struct inst
 
     for (const struct instruction *at = first; at < branch && length <= UNROLLED_LENGTH; at++) {
         if (at->family < FAMILY_MEMORY || (instruction_stores(at) && at->space != SPACE_SHARED) ||
-            at - first > 4 * UNROLLED_LENGTH)
+            is_loop_of_swaps(at) || at - first > 4 * UNROLLED_LENGTH)
             return false;
         length += !is_free(at);
         loads += at->operation == OP_LOAD && instruction_access_bytes(at) > 0;
@@ -336,6 +340,32 @@ static bool is_prefetch(const struct function *function, uint32_t index)
     return false;
 }
 
+static bool has_same_base(const struct instruction *one, const struct instruction *other)
+{
+    return instruction_sources(one)->bank == instruction_sources(other)->bank &&
+           instruction_sources(one)->row == instruction_sources(other)->row;
+}
+
+/* A swap in place stores to where its second load went before it needs that load's value. The L1
+ * cache then serves nobody until the value has come. */
+static void mark_early_store(struct function *function, uint32_t index)
+{
+    const struct instruction *load = &function->instructions[index];
+    const struct operand *base = instruction_sources(load);
+
+    for (uint32_t i = index + 1; i < function->instruction_count && i - index < MERGE_DISTANCE;
+         i++) {
+        struct instruction *later = &function->instructions[i];
+
+        if (awaits(later, load) || later->family == FAMILY_CONTROL ||
+            (later->destination_count > 0 && later->operands->row == base->row))
+            return;
+        if (later->operation == OP_STORE && later->space == load->space &&
+            has_same_base(later, load) && later->offset == load->offset)
+            later->is_early_store = true;
+    }
+}
+
 /* What is known of a register's value. */
 struct row_state {
     double ready;    /* the cycle in which it is */
@@ -375,16 +405,41 @@ static struct row_state latest_source(const struct schedule *schedule,
     return latest;
 }
 
+/* Whether ptxas can tell that no earlier store of the stretch goes to the line of the load. */
+static bool may_pass_stores(const struct schedule *schedule, const struct function *function,
+                            uint32_t index)
+{
+    const struct instruction *load = &function->instructions[index];
+
+    if (load->semantics & SEMANTICS_READ_ONLY)
+        return true;
+    if (load->operation != OP_LOAD || index - schedule->stretch_first > MERGE_DISTANCE)
+        return false;
+
+    for (uint32_t i = schedule->stretch_first; i < index; i++) {
+        const struct instruction *earlier = &function->instructions[i];
+
+        if (earlier->family == FAMILY_CONTROL)
+            return false;
+        if (instruction_stores(earlier) && earlier->space <= SPACE_GLOBAL &&
+            (!has_same_base(earlier, load) ||
+             llabs((long long)(earlier->offset - load->offset)) < LINE_BYTES))
+            return false;
+    }
+    return true;
+}
+
 /* A warp waits once for a round of loads. A load needs a new round if it depends on one of the
  * last, or follows a store that may overlap it. */
-static uint32_t join_round(struct schedule *schedule, struct instruction *load, uint32_t after)
+static uint32_t join_round(struct schedule *schedule, struct function *function, uint32_t index,
+                           uint32_t after)
 {
-    bool may_pass_stores = load->semantics & SEMANTICS_READ_ONLY;
+    struct instruction *load = &function->instructions[index];
     uint32_t round = after + 1;
 
     if (round < schedule->first_round)
         round = schedule->first_round;
-    if (!may_pass_stores && round < schedule->free_round)
+    if (round < schedule->free_round && !may_pass_stores(schedule, function, index))
         round = schedule->free_round;
 
     load->opens_round = round > schedule->last_round;
@@ -403,7 +458,6 @@ static struct instruction *find_neighbour(const struct schedule *schedule,
                                           const struct function *function, uint32_t index)
 {
     const struct instruction *load = &function->instructions[index];
-    const struct operand *base = instruction_sources(load);
 
     for (uint32_t i = index; i-- > schedule->stretch_first && index - i < MERGE_DISTANCE;) {
         struct instruction *other = &function->instructions[i];
@@ -411,8 +465,7 @@ static struct instruction *find_neighbour(const struct schedule *schedule,
         if (instruction_stores(other) && other->space != SPACE_GLOBAL)
             return NULL;
         if (is_shared_word_load(other) && other->offset + 4 == load->offset &&
-            instruction_sources(other)->bank == base->bank &&
-            instruction_sources(other)->row == base->row &&
+            has_same_base(other, load) &&
             schedule->address_writers[i] == schedule->address_writers[index])
             return other;
     }
@@ -450,7 +503,9 @@ static void add_to_schedule(struct schedule *schedule, struct function *function
     if (is_shared_word_load(instruction))
         note_merge(schedule, function, index);
     if (loads_global(instruction) && !is_prefetch(function, index))
-        result.round = join_round(schedule, instruction, result.round);
+        result.round = join_round(schedule, function, index, result.round);
+    if (loads_global(instruction) && instruction->operation == OP_LOAD)
+        mark_early_store(function, index);
     if (instruction->opens_round)
         schedule->last_round = result.round;
     if (instruction_stores(instruction) && instruction->space <= SPACE_GLOBAL &&

@@ -13,6 +13,8 @@
 #define REACH_STEPS 100000
 #define TRIP_GAP_LIMIT 80
 #define ROWS_PER_STEP 8
+#define IDLE_SAMPLES 12
+#define IDLE_PRECISION 256 /* in parts of a grid */
 
 /* Three trips show whether a loop's registers and tests change evenly. */
 #define LEARNT_TRIPS 3
@@ -322,6 +324,46 @@ static void compare_lanes(struct walk *walk, double totals[PART_LIMIT][MEASURE_C
     walk->addresses = NULL;
 }
 
+static bool is_idle(struct walk *walk, uint64_t block)
+{
+    double totals[PART_LIMIT][MEASURE_COUNT] = {0};
+    uint32_t warps = shape_warps(walk->thread.shape);
+
+    for (uint32_t warp = 0; warp < warps; warp++) {
+        walk_warp(walk, block, warp, totals);
+        for (uint32_t part = 0; part < PART_LIMIT; part++) {
+            if (totals[part][MEASURE_BYTES] > 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A grid that is larger than the data ends in blocks that only find that out. */
+static double find_idle_share(struct walk *walk, uint64_t blocks)
+{
+    uint64_t busy = 0;
+    uint64_t idle = blocks - 1;
+
+    if (!is_idle(walk, idle) || is_idle(walk, busy))
+        return 0;
+
+    while (idle - busy > 1 + blocks / IDLE_PRECISION) {
+        uint64_t middle = busy + (idle - busy) / 2;
+
+        *(is_idle(walk, middle) ? &idle : &busy) = middle;
+    }
+
+    /* Idle blocks may instead lie between busy ones. */
+    for (int i = 1; i <= IDLE_SAMPLES; i++) {
+        double place = fmod(i * GOLDEN_SECTION, 1) * (double)(blocks - idle);
+
+        if (!is_idle(walk, idle + (uint64_t)place))
+            return 0;
+    }
+    return (double)(blocks - idle) / (double)blocks;
+}
+
 uint32_t walk_reach(const struct program *program, const void *parameters,
                     const struct launch_shape *shape)
 {
@@ -370,6 +412,7 @@ void walk_launch(const struct program *program, const void *parameters, struct t
             task->walked[part].total[measure] =
                 ends[part][measure] + weight * middle[part][measure];
     }
+    task->idle_share = find_idle_share(&walk, blocks);
     if (program->callee_part)
         task->walked[program->callee_part].depends_on_data = true;
     task->is_walked = *steps_left >= 0;

@@ -5,6 +5,7 @@
 
 /* The section .nv.info is a list of attributes, each a header and perhaps some bytes. */
 #define FORMAT_SIZED 4
+#define ATTRIBUTE_FRAME_BYTES 0x11
 #define ATTRIBUTE_REGISTER_COUNT 0x2f
 
 struct attribute {
@@ -13,7 +14,7 @@ struct attribute {
     uint16_t size; /* or the value itself, in another format */
 };
 
-struct register_count {
+struct kernel_count {
     uint32_t symbol;
     uint32_t count;
 };
@@ -59,7 +60,7 @@ static bool find_section(const struct text *cubin, const Elf64_Ehdr *header, con
     return false;
 }
 
-uint32_t cubin_registers(const struct text *cubin, const char *kernel)
+static uint32_t find_count(const struct text *cubin, const char *kernel, uint8_t kind)
 {
     Elf64_Ehdr header;
     Elf64_Shdr info;
@@ -76,15 +77,25 @@ uint32_t cubin_registers(const struct text *cubin, const char *kernel)
     for (uint64_t at = 0;
          at < info.sh_size && read_at(cubin, info.sh_offset + at, &attribute, sizeof attribute);
          at += sizeof attribute + (attribute.format == FORMAT_SIZED ? attribute.size : 0)) {
-        struct register_count registers;
+        struct kernel_count found;
         Elf64_Sym symbol;
 
-        if (attribute.kind == ATTRIBUTE_REGISTER_COUNT &&
-            read_at(cubin, info.sh_offset + at + sizeof attribute, &registers, sizeof registers) &&
-            read_at(cubin, symbols.sh_offset + registers.symbol * sizeof symbol, &symbol,
+        if (attribute.kind == kind &&
+            read_at(cubin, info.sh_offset + at + sizeof attribute, &found, sizeof found) &&
+            read_at(cubin, symbols.sh_offset + found.symbol * sizeof symbol, &symbol,
                     sizeof symbol) &&
             has_name(cubin, &strings, symbol.st_name, kernel))
-            return registers.count;
+            return found.count;
     }
     return 0;
+}
+
+uint32_t cubin_registers(const struct text *cubin, const char *kernel)
+{
+    return find_count(cubin, kernel, ATTRIBUTE_REGISTER_COUNT);
+}
+
+uint32_t cubin_frame_bytes(const struct text *cubin, const char *kernel)
+{
+    return find_count(cubin, kernel, ATTRIBUTE_FRAME_BYTES);
 }
