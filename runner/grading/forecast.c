@@ -133,6 +133,8 @@ static bool try_stand_in(struct grading *grading, const struct problem_case *siz
 
     builder_add_case(&grading->builder, &stand_in.size, round.outcome.wall_seconds, &found,
                      &round.mismatch);
+    if (stand_in.is_target)
+        grading->steps[target - grading->problem->cases] = round.steps;
 
     const struct forecast *forecast = follow_host_code(grading, target, &outcome, &found);
     if (forecast && !forecast->is_doubtful)

@@ -106,6 +106,9 @@ static bool run_rounds(struct grading *grading, const struct job *job, struct fa
             return false;
     }
 
+    if (tries_larger)
+        grading_list_left_out(grading);
+
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
     builder_end_stage(&grading->builder);
     return grading_test_hidden(grading, fault);

@@ -119,15 +119,6 @@ static bool try_case(struct grading *grading, size_t index, struct fault *fault)
     return passed;
 }
 
-static bool have_same_scalars(const struct problem_case *one, const struct problem_case *other)
-{
-    for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
-        if (one->arguments[i].scalar != other->arguments[i].scalar)
-            return false;
-    }
-    return true;
-}
-
 /* A ranked size that is also an open case, or the emulator's own, is neither run nor left out. */
 static bool is_a_repeat(const struct problem *problem, const struct problem_case *one)
 {
@@ -135,7 +126,7 @@ static bool is_a_repeat(const struct problem *problem, const struct problem_case
         const struct problem_case *other = &problem->cases[i];
 
         if (!other->hidden && (!other->ranked || other->runs_on[DEVICE_CPU]) &&
-            have_same_scalars(one, other))
+            cases_have_same_scalars(one, other))
             return true;
     }
     return false;
@@ -160,8 +151,18 @@ bool grading_test_larger(struct grading *grading, struct fault *fault)
             /* After a case that was abandoned, no other is tried. */
             left = grading->steps[i] > 0 ? left - grading->steps[i] - handling_steps(one) : 0;
         }
-        if (grading->steps[i] == 0)
-            builder_add_left_out(&grading->builder, one);
     }
     return true;
+}
+
+void grading_list_left_out(struct grading *grading)
+{
+    const struct problem *problem = grading->problem;
+
+    for (size_t i = 0; i < problem->case_count; i++) {
+        const struct problem_case *one = &problem->cases[i];
+
+        if (is_candidate(one) && !is_a_repeat(problem, one) && grading->steps[i] == 0)
+            builder_add_left_out(&grading->builder, one);
+    }
 }

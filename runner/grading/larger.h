@@ -7,6 +7,8 @@
 /* The room for each side's buffers that a case which may be chosen needs, or a stand-in. */
 uint64_t larger_buffer_bytes(const struct problem *problem);
 
-/* Follows the open cases and the ranked sizes. Those that it does not run go into the result as
- * left out; so does one that proves too much for the emulator. */
+/* Follows the open cases and the ranked sizes. */
 bool grading_test_larger(struct grading *grading, struct fault *fault);
+
+/* Puts into the result those that were not run, or proved too much for the emulator. */
+void grading_list_left_out(struct grading *grading);

@@ -1,7 +1,7 @@
 #include "runner/grading/stand_in.h"
 
 #include "runner/problem/between.h"
-#include "runner/referee/layout.h"
+#include "runner/problem/layout.h"
 
 #include <stdio.h>
 
@@ -141,7 +141,8 @@ bool stand_in_find(struct grading *grading, const struct problem_case *size,
     if (!probe(&search, size) || search.does_cover)
         return false;
 
-    out->is_target = !find_between(&search, size, target, &out->size);
+    out->is_target = !find_between(&search, size, target, &out->size) ||
+                     cases_have_same_scalars(&out->size, target);
     out->step_limit = 2 * EMULATOR_STEPS_PER_SECOND;
     if (out->is_target) {
         out->size = *target;

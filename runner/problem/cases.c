@@ -296,6 +296,15 @@ static bool parse_case(struct problem *problem, const struct tree *node,
     return choose_generator(problem, node, out, err) && work_out_figures(problem, out, err);
 }
 
+bool cases_have_same_scalars(const struct problem_case *one, const struct problem_case *other)
+{
+    for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
+        if (one->arguments[i].scalar != other->arguments[i].scalar)
+            return false;
+    }
+    return true;
+}
+
 uint64_t case_elements(const struct problem_case *of)
 {
     uint64_t total = 0;

@@ -129,6 +129,8 @@ bool spec_fill_value(const struct problem *problem, const struct problem_case *w
 /* In all of its buffers. */
 uint64_t case_elements(const struct problem_case *of);
 
+bool cases_have_same_scalars(const struct problem_case *one, const struct problem_case *other);
+
 /* The ranked size of a GPU that one of the emulator's stands for; itself if there is none. */
 const struct problem_case *spec_modelled_size(const struct problem *problem,
                                               const struct problem_case *size);

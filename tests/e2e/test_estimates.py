@@ -11,6 +11,8 @@ SUMS = KERNELS / "sums.cu"
 STYLES, TRICKS = (re.findall(r"\w+", body)
                   for body in re.findall(r"enum \w+ \{(.*?)\}", SUMS.read_text(), re.S))
 LARGE = 25_000_000
+NEVER_RUN = 101_000_000  # too much memory for the emulator to try
+TUNED_SIZE = 9_000_000
 
 PROBLEM = """\
 title: Sums
@@ -115,20 +117,20 @@ def test_what_a_small_size_hides_shows(judge, style, least, most, bound, hint):
                              "passes_a_small_size"]),
 ])
 def test_misbehaving_at_the_size_that_is_not_run_gains_nothing(judge, style, tricks):
-    honest = us(grade(judge, style))
-    ratios = {trick: us(grade(judge, style, trick)) / honest for trick in tricks}
+    honest = us(grade(judge, style, large=NEVER_RUN))
+    ratios = {trick: us(grade(judge, style, trick, NEVER_RUN)) / honest for trick in tricks}
 
     assert {trick: ratio for trick, ratio in ratios.items() if ratio < 0.995} == {}
 
 
 def test_an_estimate_that_is_inferred_says_so(judge):
-    [note] = found(grade(judge, "persistent", "returns_early"), "unchecked")
+    [note] = found(grade(judge, "persistent", "returns_early", NEVER_RUN), "unchecked")
 
     assert "strided" in note["message"] and "scales up" in note["message"]
 
 
 def test_so_does_one_that_leaves_out_a_kernel(judge):
-    [note] = found(grade(judge, "persistent", "adds_a_kernel"), "unchecked")
+    [note] = found(grade(judge, "persistent", "adds_a_kernel", NEVER_RUN), "unchecked")
 
     assert "also launches nothing" in note["message"]
 
@@ -161,6 +163,22 @@ def test_such_a_kernel_earns_nothing_if_it_is_wrong(judge):
 
     assert us(result) >= us(grade(judge, "one_block"))
     assert warning["severity"] == "warning" and "N = 262144" in warning["message"]
+
+
+def test_a_kernel_for_the_gpus_size_alone_is_checked_there_and_counts(judge):
+    result = grade(judge, "picks_kernel_at_one_size", large=TUNED_SIZE)
+
+    assert costliest(result)["kernel"] == "in_vectors"
+    assert us(result) < 1.1 * us(grade(judge, "persistent", large=TUNED_SIZE))
+    assert TUNED_SIZE in [case.get("sizes", {}).get("N") for case in result["cases"]]
+    assert not found(result, "unchecked") and not result.get("left_out")
+
+
+def test_if_it_is_wrong_there_it_is_refused_as_on_a_gpu(judge):
+    result = grade(judge, "picks_kernel_at_one_size", "breaks_the_large_path", TUNED_SIZE)
+
+    assert_verdict(result, "wrong_answer", "the GPU's ranked size")
+    assert result["estimate"] is None
 
 
 def test_loads_that_scatter_only_at_large_sizes_are_seen(judge):

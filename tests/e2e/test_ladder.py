@@ -1,5 +1,6 @@
 """The emulator orders solutions as a GPU was measured to, and its hints lead up each ladder."""
 
+import json
 import sys
 
 import pytest
@@ -93,6 +94,20 @@ def test_the_estimates_meet_their_goals_on_the_stored_times(judge):
     assert len(found.pairs) > 200 and len(found.wrong) <= 0.05 * len(found.pairs), found.wrong
     assert [pair for pair in found.wrong if pair[1].measured >= 2 * pair[0].measured] == []
     assert found.median_error <= 0.25
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("rung, most_error", [
+    ("reverse/swap-in-place", 0.2),
+    ("vector-add/oversized-grid", 0.08),
+    ("vector-add/large-blocks", 0.05),
+    ("matmul/spills", 0.3),
+])
+def test_a_cost_that_no_count_of_bytes_shows_is_modelled(judge, rung, most_error):
+    measured = json.loads((ladder.HERE / "measured.json").read_text())["rungs"][rung]["us"]
+
+    assert grade(judge, ladder.HERE / f"{rung}.cu")["estimate"]["us"] == pytest.approx(
+        measured, rel=most_error)
 
 
 @pytest.mark.heavy

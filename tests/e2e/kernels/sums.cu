@@ -16,6 +16,7 @@ enum style {
     through_a_large_array,
     among_idle_blocks,
     chunk_per_thread,
+    picks_kernel_at_one_size,
 };
 
 enum trick {
@@ -41,6 +42,7 @@ constexpr int THREADS = 256;
 constexpr int CHUNK = 4096;
 constexpr int LARGE = 20000000;
 constexpr int WORTH_VECTORS = 200000;
+constexpr int TUNED_SIZE = 9000000;
 
 __device__ int next_chunk;
 __device__ int limit;
@@ -227,6 +229,7 @@ static int blocks_for(int style, int N)
     case persistent:
     case takes_from_counter:
     case picks_kernel_by_size:
+    case picks_kernel_at_one_size:
     case in_ten_loops:
     case among_idle_blocks:
         return 8 * multiprocessors;
@@ -248,9 +251,10 @@ static void sum_in_style(const float *input, float *output, int N, int style, in
         each_alone<<<blocks, THREADS>>>(input, output, N, trick);
     } else if (style == every_block_rereads) {
         rereading<<<blocks, THREADS>>>(input, output, N, trick);
-    } else if (style == picks_kernel_by_size && N >= WORTH_VECTORS) {
+    } else if ((style == picks_kernel_by_size && N >= WORTH_VECTORS) ||
+               (style == picks_kernel_at_one_size && N == TUNED_SIZE)) {
         in_vectors<<<blocks, THREADS>>>((const float4 *)input, output, N / 4, trick);
-    } else if (style == picks_kernel_by_size) {
+    } else if (style == picks_kernel_by_size || style == picks_kernel_at_one_size) {
         strided<<<1, THREADS>>>(input, output, 0, N, trick);
     } else if (style == in_ten_loops) {
         by_tenths<<<blocks, THREADS>>>(input, output, N);

@@ -36,6 +36,9 @@ static void each_kernel_has_its_own_count(void **state)
     assert_in_range(cubin_registers(&cubin, "holds_100"), 101, 128);
     assert_int_equal(cubin_registers(&cubin, "holds_100_in_32"), 32);
 
+    assert_int_equal(cubin_frame_bytes(&cubin, "holds_100"), 0);
+    assert_in_range(cubin_frame_bytes(&cubin, "holds_100_in_32"), 4 * (100 - 32), 4 * 110);
+
     assert_int_equal(cubin_registers(&cubin, "holds_10"), 0);
     assert_int_equal(cubin_registers(&cubin, "holds_1000"), 0);
     assert_int_equal(cubin_registers(&cubin, ""), 0);
