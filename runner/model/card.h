@@ -80,8 +80,9 @@ struct card_model {
     double write_sector_cycles;
     double wide_shared_cycles; /* for 16 bytes a thread, if pairs of threads read the same */
     double shared_atomic_cycles;
-    double early_store_cycles; /* for a store to where a load has not yet come back from */
-    double straggler_cycles;   /* by which a block of twice the warps waits longer for its last */
+    double contended_real_cycles; /* for each lane, when all add to one real in shared memory */
+    double early_store_cycles;    /* for a store to where a load has not yet come back from */
+    double straggler_cycles; /* by which a block of twice the warps waits longer for its last */
     double block_turnover_cycles; /* from a block's end to the start of the next in its place */
 
     /* These two, like that of CLASS_GLOBAL, include CHASE_STEPS steps of arithmetic. */

@@ -149,8 +149,10 @@ static void add_thrashing(const struct card_model *card, struct grown_launch *la
     double own_share =
         fmin(MOST_PASSES * launch->distinct_bytes / work->amounts[AMOUNT_GLOBAL_LOADS], 1);
     double blocks = fmin(work->blocks, work->resident * card->multiprocessors);
-    double live =
-        blocks * shape_threads(&launch->task->shape) * own_share * buffers_read * LINE_BYTES;
+    double lines = blocks * shape_threads(&launch->task->shape) * own_share * buffers_read;
+
+    /* Threads whose rows are short share their lines. */
+    double live = fmin(lines * LINE_BYTES, launch->distinct_bytes * blocks / work->blocks);
     double misses =
         hits * (1 - share_kept(live / fmin(blocks, card->multiprocessors), card->l1_kept_bytes));
 

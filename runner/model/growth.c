@@ -207,7 +207,7 @@ struct kernel_growth growth_find(const struct scaling *scaling, const struct ker
                                  const struct launch_sums *from, const struct launch_sums *to)
 {
     double padding = padding_ratio(scaling, from->largest, to->largest);
-    double power = trend_find(kernel, sizes_data_bytes(scaling->checked)).bytes;
+    double power = trend_find(kernel, scaling->checked, scaling->target).bytes;
     struct kernel_growth growth = {0};
 
     for (uint32_t i = 0; i < kernel->part_count; i++)

@@ -34,6 +34,7 @@ const struct card_model modelled_card = {
     .atomic_turns = 569.3,
     .atomic_bank_turns = 1367,
     .shared_atomic_cycles = 1.007,
+    .contended_real_cycles = 13.68,
     .wide_shared_cycles = 2.187,
     .early_store_cycles = 76.11,
     .straggler_cycles = 171.7,

@@ -82,7 +82,7 @@ static void infer(struct projector *projector, uint32_t index)
     const struct task_list *checked = &scaling->work->list;
     const struct kernel_work *kernel = &scaling->work->kernels[index];
     struct kernel_projection *projection = &projector->kernels[index];
-    struct trend trend = trend_find(kernel, sizes_data_bytes(scaling->checked));
+    struct trend trend = trend_find(kernel, scaling->checked, scaling->target);
     double ratio = fmax(scaling->data_ratio, 1);
 
     /* A kernel that only the larger calls use has no trend, but the plan may show its grid. */
@@ -127,7 +127,7 @@ static void infer(struct projector *projector, uint32_t index)
 static double least_launches(const struct scaling *scaling, const struct kernel_work *kernel,
                              double launches)
 {
-    double added = trend_find(kernel, sizes_data_bytes(scaling->checked)).added_launches;
+    double added = trend_find(kernel, scaling->checked, scaling->target).added_launches;
 
     if (scaling->data_ratio < 1 || launches < MANY_LAUNCHES || !scaling_has_one_size(scaling))
         return launches * fmin(scaling->data_ratio, 1);

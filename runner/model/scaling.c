@@ -84,6 +84,18 @@ static double find_least_multiplies(const struct call_work *work, double needed)
     return is_split ? DATA_SHARE * needed / small.count : small.threshold;
 }
 
+/* As a list of the k largest is: a word or two for each unit of a size that does not change. */
+static bool has_fixed_size(const struct scaling *scaling, double bytes)
+{
+    for (int i = 0; i < SIZE_LIMIT; i++) {
+        double size = scaling->checked->scalars[i];
+
+        if (size == scaling->target->scalars[i] && (bytes == 4 * size || bytes == 8 * size))
+            return true;
+    }
+    return false;
+}
+
 struct scaling scaling_create(const struct call_work *work, const struct call_sizes *checked,
                               const struct call_sizes *target)
 {
@@ -106,6 +118,8 @@ struct scaling scaling_create(const struct call_work *work, const struct call_si
         if (buffer->is_argument)
             buffer->ratio =
                 fmax(target->buffer_bytes[argument], 1) / fmax(checked->buffer_bytes[argument], 1);
+        else if (buffer->holds_partial_results && has_fixed_size(&scaling, work->buffers[i].bytes))
+            buffer->ratio = 1;
     }
     return scaling;
 }

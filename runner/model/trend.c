@@ -40,8 +40,22 @@ const struct sighting *trend_largest_call(const struct kernel_work *kernel, doub
     return found;
 }
 
-struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
+/* Whether a size that will grow no further explains the added launches, as k does in a top-k. */
+static bool launches_follow_a_fixed_size(const struct sighting *before, const struct sighting *now,
+                                         const struct call_sizes *target)
 {
+    for (int i = 0; i < SIZE_LIMIT; i++) {
+        if (now->scalars[i] == target->scalars[i] && before->scalars[i] > 0 &&
+            now->launches * before->scalars[i] == before->launches * now->scalars[i])
+            return true;
+    }
+    return false;
+}
+
+struct trend trend_find(const struct kernel_work *kernel, const struct call_sizes *checked,
+                        const struct call_sizes *target)
+{
+    double data_bytes = sizes_data_bytes(checked);
     const struct sighting *now = trend_largest_call(kernel, data_bytes);
     const struct sighting *before = trend_largest_call(kernel, TREND_EARLIER_SHARE * data_bytes);
 
@@ -49,7 +63,9 @@ struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
         return (struct trend){0, 1};
 
     double span = log(now->data_bytes / before->data_bytes);
-    double launches = before->launches > 1 ? log(now->launches / before->launches) / span : 0;
+    bool adds_launches = !launches_follow_a_fixed_size(before, now, target);
+    double launches =
+        adds_launches && before->launches > 1 ? log(now->launches / before->launches) / span : 0;
 
     /* A kernel that had barely begun to work says nothing of how its work grows. */
     bool was_at_work = before->bytes >= before->launches * before->data_bytes / 4;
@@ -60,7 +76,7 @@ struct trend trend_find(const struct kernel_work *kernel, double data_bytes)
     return (struct trend){
         fmin(fmax(launches, 0), 1),
         power >= NEARLY_QUADRATIC ? 2 : fmax(power, 1),
-        .added_launches = fmax(now->launches - before->launches, 0) / span,
+        .added_launches = adds_launches ? fmax(now->launches - before->launches, 0) / span : 0,
         .has_fixed_grid = now->blocks < GRID_GROWTH * before->blocks &&
                           GRID_GROWTH * now->blocks > trend_most_blocks(kernel),
         .is_known = true,

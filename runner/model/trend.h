@@ -15,7 +15,8 @@ struct trend {
 };
 
 /* Up to the call that had that much data. Without evidence, the work grows as the data does. */
-struct trend trend_find(const struct kernel_work *kernel, double data_bytes);
+struct trend trend_find(const struct kernel_work *kernel, const struct call_sizes *checked,
+                        const struct call_sizes *target);
 
 /* The call with the most data, up to a limit; NULL if there is none. */
 const struct sighting *trend_largest_call(const struct kernel_work *kernel, double limit);

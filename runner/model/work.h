@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/core/kernel.h"
+#include "runner/model/sizes.h"
 
 #include <stddef.h>
 
@@ -92,6 +93,7 @@ struct part_work {
 /* What a kernel did in one of the calls that were checked. */
 struct sighting {
     double data_bytes; /* in the call's arguments */
+    double scalars[SIZE_LIMIT];
     double launches;
     double blocks;   /* of its largest launch */
     bool has_spread; /* more than one block has loaded data */

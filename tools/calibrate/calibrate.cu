@@ -176,6 +176,7 @@ static void print_atomics()
     print("atomic_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<float>, one, 0.0f)));
     print("atomic_bank_turns", 1 / (us_a_cycle * crowded_cycles(add_by_warp<int>, (int *)one, 0)));
     print("shared_atomic_cycles", crowded_cycles(add_in_shared<int>, (int *)one, 1, 0) / 32);
+    print("contended_real_cycles", crowded_cycles(add_to_one_shared, one) / 32);
 }
 
 // Of one pass by a warp that is alone.

@@ -145,6 +145,20 @@ template <typename T> __global__ void add_in_shared(T *data, T amount, int strid
         *data = 0;
 }
 
+static __global__ void add_to_one_shared(float *data, int passes)
+{
+    __shared__ float sum;
+
+    sum = 0;
+    __syncthreads();
+
+    for (int pass = 0; pass < passes; pass++)
+        atomicAdd(&sum, threadIdx.x);
+    __syncthreads();
+    if (sum < 0)
+        *data = 0;
+}
+
 // The first store needs only the first load, and goes where the second is still on its way from.
 static __global__ void store_early(float *data, uint32_t last)
 {

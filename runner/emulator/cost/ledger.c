@@ -139,6 +139,7 @@ static void add_sighting(struct ledger *ledger, uint32_t index, const struct blo
     }
 
     struct sighting *sighting = &kernel->sightings[kernel->sighting_count - 1];
+    memcpy(sighting->scalars, ledger->sizes.scalars, sizeof sighting->scalars);
     sighting->launches++;
     sighting->has_spread |= has_spread(block);
     sighting->blocks = fmax(sighting->blocks, (double)block->launch->block_count);

@@ -59,7 +59,11 @@ static void count_shared(struct executed *executed)
     if (instruction->family == FAMILY_COLLECTIVE && instruction->operation != OP_WARP_SYNC) {
         passes = executed->runs * modelled_card.timings[CLASS_SHUFFLE].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC && type_is_real(instruction->type)) {
-        passes *= modelled_card.timings[CLASS_SHARED_REAL_ATOMIC].interval / CARD_SCHEDULERS;
+        bool has_one_address = instruction_sources(instruction)->bank == BANK_CONSTANTS;
+
+        passes *= has_one_address
+                      ? modelled_card.contended_real_cycles
+                      : modelled_card.timings[CLASS_SHARED_REAL_ATOMIC].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC) {
         passes *= modelled_card.shared_atomic_cycles;
     } else if (is_merged(executed)) {
