@@ -59,9 +59,7 @@ static void count_shared(struct executed *executed)
     if (instruction->family == FAMILY_COLLECTIVE && instruction->operation != OP_WARP_SYNC) {
         passes = executed->runs * modelled_card.timings[CLASS_SHUFFLE].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC && type_is_real(instruction->type)) {
-        bool has_one_address = instruction_sources(instruction)->bank == BANK_CONSTANTS;
-
-        passes *= has_one_address
+        passes *= instruction->is_on_one_word
                       ? modelled_card.contended_real_cycles
                       : modelled_card.timings[CLASS_SHARED_REAL_ATOMIC].interval / CARD_SCHEDULERS;
     } else if (instruction->family == FAMILY_ATOMIC) {

@@ -447,6 +447,20 @@ static uint32_t join_round(struct schedule *schedule, struct function *function,
     return round;
 }
 
+static bool has_constant_address(const struct schedule *schedule, const struct function *function,
+                                 const struct instruction *access)
+{
+    const struct operand *base = instruction_sources(access);
+
+    if (base->bank != BANK_REGISTERS || schedule->rows[base->row].writer == 0)
+        return base->bank == BANK_CONSTANTS;
+
+    const struct instruction *writer =
+        &function->instructions[schedule->rows[base->row].writer - 1];
+    return (writer->operation == OP_MOVE || writer->operation == OP_ADDRESS) &&
+           has_constant_source(writer, 0);
+}
+
 static bool is_shared_word_load(const struct instruction *instruction)
 {
     return instruction->operation == OP_LOAD && instruction->space == SPACE_SHARED &&
@@ -500,6 +514,8 @@ static void add_to_schedule(struct schedule *schedule, struct function *function
 
     result.ready += timing.latency;
     result.writer = index + 1;
+    if (is_loop_of_swaps(instruction))
+        instruction->is_on_one_word = has_constant_address(schedule, function, instruction);
     if (is_shared_word_load(instruction))
         note_merge(schedule, function, index);
     if (loads_global(instruction) && !is_prefetch(function, index))

@@ -331,6 +331,7 @@ struct instruction {
     bool opens_round;
     uint8_t merged_words; /* of a load from shared memory and its neighbours, up to 4 */
     bool ends_stretch;    /* ptxas moves no instruction past it */
+    bool is_on_one_word;  /* an atomic for which every thread has the same address */
     bool is_early_store;  /* it goes where a load that nothing has waited for went */
     bool is_unrolled;     /* it lies in a loop of which ptxas makes PTXAS_UNROLLING trips one */
     uint16_t loop;        /* of the kernel; the innermost that it lies in */
