@@ -43,6 +43,9 @@ enum note_kind {
     NOTE_BARRIERS,
     NOTE_LAUNCHES,
     NOTE_HOST_COPIES,
+    NOTE_EARLY_STORE,
+    NOTE_IDLE_BLOCKS,
+    NOTE_REGISTER_SPILL,
     NOTE_UNCHECKED, /* no hint on speed, but it is as little a fault */
     NOTE_KIND_COUNT,
 };

@@ -30,6 +30,9 @@ static const char *const note_names[NOTE_KIND_COUNT] = {
     [NOTE_FEW_THREADS] = "few_threads",
     [NOTE_REUSE] = "reuse",
     [NOTE_ATOMIC_CONTENTION] = "atomic_contention",
+    [NOTE_EARLY_STORE] = "early_store",
+    [NOTE_IDLE_BLOCKS] = "idle_blocks",
+    [NOTE_REGISTER_SPILL] = "register_spill",
     [NOTE_OCCUPANCY] = "occupancy",
     [NOTE_THREAD_WORK] = "thread_work",
     [NOTE_VECTOR_ACCESS] = "vector_access",
@@ -58,7 +61,7 @@ static void add_spill(struct result *result, const char *text, const char *ptx)
         "stored to slow local memory. Keep fewer values at once, unroll less, or relax "
         "__launch_bounds__.",
         demangle_string(symbol).text, strtoul(figures + strlen("', "), NULL, 10));
-    result_add_diagnostic(result, "register_spill", SEVERITY_HINT,
+    result_add_diagnostic(result, note_names[NOTE_REGISTER_SPILL], SEVERITY_HINT,
                           listing_line_of_function(ptx, symbol), message);
 }
 
@@ -107,6 +110,26 @@ static void move_to_end(struct result *result, size_t index)
     list[result->diagnostic_count - 1] = moved;
 }
 
+/* The model's hint takes the place of the compiler's, which begins with the same words. */
+static struct diagnostic *weigh_spill(struct result *result, const struct note *hint,
+                                      size_t *earlier_count)
+{
+    for (size_t i = 0; i < *earlier_count; i++) {
+        struct diagnostic *spill = &result->diagnostics[i];
+
+        if (!string_equal(spill->kind, note_names[NOTE_REGISTER_SPILL]) ||
+            strncmp(spill->message, hint->message, strcspn(hint->message, ",")) != 0)
+            continue;
+
+        free(spill->message);
+        spill->message = xstrdup(hint->message);
+        move_to_end(result, i);
+        --*earlier_count;
+        return &result->diagnostics[result->diagnostic_count - 1];
+    }
+    return NULL;
+}
+
 void diagnostics_add_hints(struct result *result, const struct forecast *forecast,
                            const struct signature *signature)
 {
@@ -117,7 +140,9 @@ void diagnostics_add_hints(struct result *result, const struct forecast *forecas
         if (hint->kind == NOTE_DOUBLE_PRECISION && signature_has_type(signature, ELEMENT_F64))
             continue;
 
-        struct diagnostic *added = add_note(result, hint);
+        struct diagnostic *added = hint->kind == NOTE_REGISTER_SPILL
+                                       ? weigh_spill(result, hint, &earlier_count)
+                                       : add_note(result, hint);
         if (added && hint->kind != NOTE_UNCHECKED && isfinite(hint->saves_us)) {
             added->has_saving = true;
             added->saves_us = four_figures(hint->saves_us);

@@ -94,20 +94,21 @@ static bool run_rounds(struct grading *grading, const struct job *job, struct fa
     if (!grading_time(grading, fault) || !grading_survey(grading, fault))
         return false;
 
+    bool passed = true;
     if (tries_larger) {
         builder_enter_stage(&grading->builder, GRADING_LARGER);
-        if (!grading_test_larger(grading, fault))
-            return false;
+        passed = grading_test_larger(grading, fault);
     }
 
-    if (grading->device->kind == DEVICE_CPU) {
+    if (passed && grading->device->kind == DEVICE_CPU) {
         builder_enter_stage(&grading->builder, GRADING_MODEL);
-        if (!grading_forecast(grading, fault))
-            return false;
+        passed = grading_forecast(grading, fault);
     }
 
     if (tries_larger)
         grading_list_left_out(grading);
+    if (!passed)
+        return false;
 
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
     builder_end_stage(&grading->builder);

@@ -159,7 +159,7 @@ void grading_list_left_out(struct grading *grading)
 {
     const struct problem *problem = grading->problem;
 
-    for (size_t i = 0; i < problem->case_count; i++) {
+    for (size_t i = 0; i < problem->case_count && &problem->cases[i] != grading->failed_case; i++) {
         const struct problem_case *one = &problem->cases[i];
 
         if (is_candidate(one) && !is_a_repeat(problem, one) && grading->steps[i] == 0)

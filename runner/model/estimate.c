@@ -174,19 +174,25 @@ static void add_constant_misses(const struct card_model *card, struct grown_laun
         missing * amounts[AMOUNT_CONSTANT_LOADS] / LINE_BYTES * card->l2_latency;
 }
 
-/* ptxas does not say where it spills. An instruction is taken to load and store a spilled value
- * with the square of their share of all values, since ptxas picks those that are used least. */
-static void add_spills(struct grown_launch *launch)
+void estimate_add_spills(struct grown_launch *launch, double stores)
 {
     double *amounts = launch->work.amounts;
-    double spilled = launch->kernel->spilled_words;
-    double share = spilled / (spilled + launch->kernel->info.registers);
-    double stores = share * share * amounts[AMOUNT_ISSUE];
 
+    launch->spill_stores += stores;
     amounts[AMOUNT_ISSUE] += 2 * stores;
     amounts[AMOUNT_GLOBAL_PASSES] += 2 * stores;
     amounts[AMOUNT_L2_WRITES] += stores * LINE_BYTES / SECTOR_BYTES;
     amounts[AMOUNT_L2_WRITE_REQUESTS] += stores;
+}
+
+/* ptxas does not say where it spills. An instruction is taken to load and store a spilled value
+ * with the square of their share of all values, since ptxas picks those that are used least. */
+static double count_spill_stores(const struct grown_launch *launch)
+{
+    double spilled = launch->kernel->spilled_words;
+    double share = spilled / (spilled + launch->kernel->info.registers);
+
+    return share * share * launch->work.amounts[AMOUNT_ISSUE];
 }
 
 /* What a launch touches pushes out the rest. */
@@ -301,7 +307,7 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         launch.work.starts = task->starts;
         launch.work.idle_share = task->idle_share;
         add_parts(&launch);
-        add_spills(&launch);
+        estimate_add_spills(&launch, count_spill_stores(&launch));
         add_constant_misses(card, &launch);
         add_memory_traffic(card, projection, &l2, &launch);
         if (task == last_launch)

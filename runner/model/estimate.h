@@ -11,8 +11,12 @@ struct grown_launch {
     struct launch_work work;
     double distinct_bytes; /* that it reads */
     double reread_bytes;   /* from the card's memory, by later parts */
+    double spill_stores;   /* by warps, with as many loads */
     double thrashed_bytes; /* likewise, by scattered loads */
 };
+
+/* Adds that many stores of spilled registers, and as many loads. */
+void estimate_add_spills(struct grown_launch *launch, double stores);
 
 /* A change to one kernel. It is applied to each launch before that is timed. */
 struct what_if {

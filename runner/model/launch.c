@@ -193,14 +193,20 @@ static struct launch_time busy_time(const struct card_model *card, const struct 
     return (struct launch_time){cycles / card->clock_mhz, bound};
 }
 
-/* Blocks start in order, so idle ones at the grid's end overlap only with the last busy ones. */
-struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
+struct launch_work launch_work_of_busy_blocks(const struct launch_work *work)
 {
     struct launch_work busy = *work;
 
     busy.blocks = ceil(work->blocks * (1 - work->idle_share));
     busy.starts = work->starts * (1 - work->idle_share);
+    busy.idle_share = 0;
+    return busy;
+}
 
+/* Blocks start in order, so idle ones at the grid's end overlap only with the last busy ones. */
+struct launch_time launch_time(const struct card_model *card, const struct launch_work *work)
+{
+    struct launch_work busy = launch_work_of_busy_blocks(work);
     struct launch_time time = busy_time(card, &busy);
     double places = work->resident * card->multiprocessors;
     double fixed_us = card->launch_us * work->launches;

@@ -27,6 +27,8 @@ struct launch_time {
 struct launch_work launch_work_begin(const struct card_model *card, const struct kernel_info *info,
                                      const struct launch_shape *shape);
 
+struct launch_work launch_work_of_busy_blocks(const struct launch_work *work);
+
 struct launch_time launch_time(const struct card_model *card, const struct launch_work *work);
 
 /* Of a launch as it was run, from a cold cache. `kernel` holds that launch alone. */

@@ -236,6 +236,47 @@ static void use_fewer_atomics(const struct card_model *card, struct grown_launch
                           is_combined ? 1 : 1 / fmin(each_block, 256)));
 }
 
+static bool advise_later_stores(const struct card_model *card, const struct kernel_time *time,
+                                struct text *text)
+{
+    (void)card;
+    text_add(text, "This line stores to an address whose earlier load may still be on its way, as "
+                   "in a swap. The L1 cache then serves no warp until that load is back. Pass the "
+                   "values through shared memory, or move float4s so that it happens less often.");
+    return estimate_waste(&time->costliest, WASTE_EARLY_STORES).weight > 0;
+}
+
+static void store_later(const struct card_model *card, struct grown_launch *launch)
+{
+    (void)card;
+    remove_waste(launch, WASTE_EARLY_STORES, 1);
+}
+
+static bool advise_no_spills(const struct card_model *card, const struct kernel_time *time,
+                             struct text *text)
+{
+    const struct kernel_work *kernel = time->costliest.kernel;
+
+    (void)card;
+    text_format(text,
+                "Each thread of %s needs more registers than it may have, so %u bytes of its "
+                "values are kept in slow local memory. Keep fewer values at once, unroll less, or "
+                "relax __launch_bounds__.",
+                kernel->name, 4 * kernel->spilled_words);
+    return kernel->spilled_words > 0;
+}
+
+/* The registers that it then needs leave room for fewer blocks. */
+static void keep_in_registers(const struct card_model *card, struct grown_launch *launch)
+{
+    double registers = launch->kernel->info.registers;
+
+    (void)card;
+    estimate_add_spills(launch, -launch->spill_stores);
+    launch->work.resident =
+        ceil(launch->work.resident * registers / (registers + launch->kernel->spilled_words));
+}
+
 const struct remedy memory_remedies[] = {
     {NOTE_UNCOALESCED, WASTE_SCATTER, advise_coalescing, coalesce, EFFORT_FLAW},
     {NOTE_BANK_CONFLICT, WASTE_CONFLICTS, advise_banks, avoid_conflicts, EFFORT_FLAW},
@@ -245,5 +286,7 @@ const struct remedy memory_remedies[] = {
     {NOTE_REUSE, WASTE_SHARED, advise_register_tiles, use_register_tiles},
     {NOTE_VECTOR_ACCESS, WASTE_NARROW_SHARED, advise_shared_vectors, use_shared_vectors},
     {NOTE_ATOMIC_CONTENTION, WASTE_ATOMICS, advise_fewer_atomics, use_fewer_atomics},
+    {NOTE_EARLY_STORE, WASTE_EARLY_STORES, advise_later_stores, store_later},
+    {NOTE_REGISTER_SPILL, WASTE_COUNT, advise_no_spills, keep_in_registers, EFFORT_FLAW},
     {0},
 };

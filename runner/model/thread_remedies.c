@@ -293,6 +293,27 @@ static void merge_launches(const struct card_model *card, struct grown_launch *l
     launch->work.launches /= WIDENING;
 }
 
+static bool advise_smaller_grid(const struct card_model *card, const struct kernel_time *time,
+                                struct text *text)
+{
+    const struct grown_launch *launch = &time->costliest;
+
+    (void)card;
+    text_format(
+        text,
+        "The last %.0f%% of the %s blocks of %s find nothing to do, but the card must still "
+        "start them. Size the grid by the elements that each thread takes.",
+        100 * launch->work.idle_share, count_label((uint64_t)launch->work.starts).text,
+        launch->kernel->name);
+    return launch->work.idle_share > 0;
+}
+
+static void drop_idle_blocks(const struct card_model *card, struct grown_launch *launch)
+{
+    (void)card;
+    launch->work = launch_work_of_busy_blocks(&launch->work);
+}
+
 const struct remedy thread_remedies[] = {
     {NOTE_FEW_THREADS, WASTE_COUNT, advise_more_threads, use_more_threads},
     {NOTE_FEW_THREADS, WASTE_COUNT, advise_sharing_out, share_out},
@@ -303,5 +324,6 @@ const struct remedy thread_remedies[] = {
     {NOTE_VECTOR_ACCESS, WASTE_NARROW, advise_vectors, use_vectors},
     {NOTE_BARRIERS, WASTE_BARRIERS, advise_shuffles, use_shuffles},
     {NOTE_LAUNCHES, WASTE_COUNT, advise_fewer_launches, merge_launches},
+    {NOTE_IDLE_BLOCKS, WASTE_COUNT, advise_smaller_grid, drop_idle_blocks},
     {0},
 };

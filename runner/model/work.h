@@ -61,6 +61,7 @@ enum waste {
     WASTE_RELOADS,       /* all loads from global memory, of which reuse would save some */
     WASTE_SHARED,        /* all loads from shared memory, likewise */
     WASTE_NARROW_SHARED, /* those of them that take a word at a time */
+    WASTE_EARLY_STORES,
     WASTE_ATOMICS,
     WASTE_BARRIERS,
     WASTE_COUNT,

@@ -170,6 +170,9 @@ static void find_global_waste(struct wasted *wastes, const struct executed *exec
     } else if (bytes <= 4 && requested > executed->runs * bytes / 2) {
         waste(&wastes[WASTE_NARROW], executed, 1, executed->runs);
     }
+    if (instruction->is_early_store)
+        waste_only(&wastes[WASTE_EARLY_STORES], executed, AMOUNT_GLOBAL_PASSES,
+                   1 - (double)executed->site->passes / executed->amounts[AMOUNT_GLOBAL_PASSES]);
     if (!instruction_stores(instruction))
         waste(&wastes[WASTE_RELOADS], executed, 1, executed->amounts[AMOUNT_GLOBAL_LOADS]);
 }
