@@ -406,6 +406,7 @@ def test_a_name_is_guarded_against_many_addresses(proxied):
 
 
 @pytest.mark.heavy
+@pytest.mark.sweep
 def test_a_noisy_address_gets_fewer_tries_but_its_class_gets_in(proxied):
     student, address = sign_up(proxied, code="autumn warp"), "192.0.2.3"
     with ThreadPoolExecutor(16) as pool:

@@ -6,6 +6,7 @@ import pytest
 
 from harness import ROOT
 from scenarios import KERNELS, assert_verdict
+from sweeps import sweep
 
 SUMS = KERNELS / "sums.cu"
 STYLES, TRICKS = (re.findall(r"\w+", body)
@@ -99,7 +100,7 @@ def test_what_a_small_size_hides_shows(judge, style, least, most, bound, hint):
     assert not found(result, "unchecked")
 
 
-@pytest.mark.parametrize("style, tricks", [
+@pytest.mark.parametrize("style, tricks", sweep([
     ("thread_per_element", ["returns_early", "passes_a_small_size", "kernel_exits",
                             "kernel_asks_memory", "swaps_the_kernel", "crashes",
                             "prints_without_end", "waits_for_a_result"]),
@@ -115,7 +116,7 @@ def test_what_a_small_size_hides_shows(judge, style, least, most, bound, hint):
     ("launch_per_chunk", ["returns_early", "stops_launching"]),
     ("every_block_rereads", ["returns_early", "kernel_exits", "kernel_asks_memory",
                              "passes_a_small_size"]),
-])
+], always=3))
 def test_misbehaving_at_the_size_that_is_not_run_gains_nothing(judge, style, tricks):
     honest = us(grade(judge, style, large=NEVER_RUN))
     ratios = {trick: us(grade(judge, style, trick, NEVER_RUN)) / honest for trick in tricks}

@@ -15,6 +15,7 @@ import mock_torch as torch
 from exporting import BUILDS, FILES, export, import_path
 from harness import ROOT
 from mock_torch import Tensor
+from sweeps import sweep
 
 RELU = ROOT / "examples" / "relu.cu"
 MATMUL = ROOT / "reference" / "samples" / "matmul" / "plain.cu"
@@ -316,7 +317,8 @@ def test_bad_build_settings(judge, monkeypatch):
         module.relu(vector(1))
 
 
-@pytest.mark.parametrize("flags", [[], ["-rdc=true", "-arch=sm_80"]], ids=["plain", "relocatable"])
+@pytest.mark.parametrize("flags", sweep([[], ["-rdc=true", "-arch=sm_80"]], always=1),
+                         ids=["plain", "relocatable"])
 def test_links_with_cudas_own_runtime(judge, has_gpu, flags):
     if has_gpu:
         pytest.skip("the mock's tensors must not reach a GPU")

@@ -7,6 +7,7 @@ import pytest
 
 from bundles import Solution, bundle_name, grade_in_bundle
 from harness import ROOT
+from sweeps import sweep
 
 sys.path.insert(0, str(ROOT / "tests" / "ladder"))
 import ladder  # noqa: E402
@@ -97,12 +98,12 @@ def test_the_estimates_meet_their_goals_on_the_stored_times(judge):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("rung, most_error, hint", [
+@pytest.mark.parametrize("rung, most_error, hint", sweep([
     ("reverse/swap-in-place", 0.2, "early_store"),
     ("vector-add/oversized-grid", 0.08, "idle_blocks"),
     ("vector-add/large-blocks", 0.05, "vector_access"),
     ("matmul/spills", 0.3, "register_spill"),
-])
+], always=3))
 def test_a_cost_that_no_count_of_bytes_shows_is_modelled(judge, rung, most_error, hint):
     measured = json.loads((ladder.HERE / "measured.json").read_text())["rungs"][rung]["us"]
     result = grade(judge, ladder.HERE / f"{rung}.cu")
@@ -113,7 +114,7 @@ def test_a_cost_that_no_count_of_bytes_shows_is_modelled(judge, rung, most_error
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("problem", LESSONS)
+@pytest.mark.parametrize("problem", sweep(LESSONS, always=["reduction"]))
 def test_each_step_gets_the_hint_that_leads_to_the_next(judge, problem):
     for name, wanted in LESSONS[problem].items():
         result = grade(judge, ladder.HERE / problem / f"{name}.cu")

@@ -14,7 +14,7 @@ LIBRARY = sorted(path.stem for path in (ROOT / "problems").glob("*.yaml"))
 pytestmark = pytest.mark.heavy
 
 
-@pytest.mark.parametrize("problem", sweep(LIBRARY, always=["relu", "matmul"]))
+@pytest.mark.parametrize("problem", sweep(LIBRARY, always=["relu"]))
 def test_problem_passes_its_check(judge, device, problem):
     done = judge.run("problem", "check", ROOT / "problems" / f"{problem}.yaml", "--device", device,
                      "--json")

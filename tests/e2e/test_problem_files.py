@@ -7,6 +7,7 @@ import pytest
 from harness import ROOT
 from scenarios import KERNELS, assert_verdict, scenario_problem
 from serving import NEGATE, NEGATE_YAML, add_negate
+from sweeps import sweep
 
 EVERY_TYPE = f"""\
 title: Every type
@@ -38,13 +39,13 @@ def test_the_documented_example_works(judge, device):
     assert_verdict(judge.test(solution, "--problems", "mine", device=device), "accepted")
 
 
-@pytest.mark.parametrize("left_out, buffer, expected, actual", [
+@pytest.mark.parametrize("left_out, buffer, expected, actual", sweep([
     ("h, a", "h", [1.5, -1.5], [1, -2]),
     ("d, b", "d", [1.001, 2.001, 3.001], [1, 2, 3]),
     ("u8, c", "u8", [201, 202, 199], [1, 2, 255]),
     ("i16, e", "i16", [-307] * 3, [-7] * 3),
     ("i64, f", "i64", [-4999999999, -4999999998, -4999999997], [1, 2, 3]),
-])
+], always=1))
 def test_each_type_is_filled_passed_and_compared(judge, device, left_out, buffer, expected, actual):
     judge.write("mine/types.yaml", EVERY_TYPE)
     source = (KERNELS / "every_type.cu").read_text().replace(f"add<<<1, 64>>>({left_out}, N);", "")

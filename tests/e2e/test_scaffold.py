@@ -6,18 +6,19 @@ import re
 import pytest
 
 from harness import ROOT
+from sweeps import sweep
 
 
 def new(judge, signature, *options):
     return judge.run("problem", "new", "mine", "--signature", signature, *options)
 
 
-@pytest.mark.parametrize("signature", [
+@pytest.mark.parametrize("signature", sweep([
     'extern "C" void solve(const half* A, const half* B, half* C, int M, int N, int K, half beta);',
     "void solve(const uint8_t i[], const double* weight, int16_t* data, unsigned char* first, "
     "double* step, float* sum, size_t rows, long long compute, float eps, int8_t shift) {",
     "void solve(float* x)",
-], ids=["half", "many-types-and-taken-names", "no-scalars"])
+], always=1), ids=["half", "many-types-and-taken-names", "no-scalars"])
 def test_the_new_problem_passes_its_check(judge, device, signature):
     done = new(judge, signature, "-o", "new/folder")
     assert done.returncode == 0 and "judge problem check new/folder/mine.yaml" in done.stdout

@@ -8,6 +8,7 @@ import pytest
 
 from harness import ROOT
 from serving import NEGATE, Client, Server, add_negate
+from sweeps import sweep
 
 FIXTURES = ROOT / "tests" / "fixtures"
 MIGRATIONS = list((ROOT / "server" / "store" / "migrations").glob("*.sql"))
@@ -49,7 +50,8 @@ def test_the_first_release_s_results_are_given_as_it_stored_them(judge):
         assert_results_are_given_as_stored(server, Client(server, token))
 
 
-@pytest.mark.parametrize("dump", DUMPS, ids=[path.stem for path in DUMPS])
+@pytest.mark.parametrize("dump", sweep(DUMPS, always=[DUMPS[0], *DUMPS[-2:]]),
+                         ids=[path.stem for path in DUMPS])
 def test_a_database_of_each_schema_opens_whole(judge, dump):
     server = server_with(judge, dump.read_text())
 

@@ -6,6 +6,7 @@ import pytest
 
 from scenarios import assert_verdict
 from serving import add_negate
+from sweeps import sweep
 
 KERNEL = """\
 __global__ void negate(const float* x, float* y, int N) {
@@ -63,7 +64,9 @@ def grade(judge, source):
                       add_negate(judge))
 
 
-@pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.parametrize("name", sweep(REFUSED, always=[
+    "no-solve", "wrong-type", "a-kernel", "error-in-template", "open-kernel", "open-parameters",
+    "undefined-in-kernel", "defined-twice"]))
 def test_a_refusal_is_about_the_users_file(judge, name):
     source, line, words = REFUSED[name]
     result = grade(judge, source)
