@@ -57,7 +57,7 @@ static void assert_file_reads(const char *bytes, size_t length, const char *expe
 }
 
 #define ASSERT_FILE_READS(literal, expected) \
-    assert_file_reads(literal, sizeof literal - 1, expected)
+    assert_file_reads(literal, sizeof(literal) - 1, expected)
 
 TEST(files_are_read_as_editors_save_them)
 {
