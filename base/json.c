@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -125,14 +126,6 @@ double json_number(const cJSON *object, const char *key, double fallback)
     return member && cJSON_IsNumber(member) ? member->valuedouble : fallback;
 }
 
-/* Nearly every string is, and this is quicker than decoding it. */
-static bool is_ascii(const char *string)
-{
-    while (*string && (unsigned char)*string < 0x80)
-        string++;
-    return !*string;
-}
-
 int64_t json_integer(const cJSON *object, const char *key)
 {
     double number = json_number(object, key, 0);
@@ -160,15 +153,17 @@ bool json_string_is(const cJSON *object, const char *key, const char *string)
     return string_equal(json_string(object, key, ""), string);
 }
 
+cJSON *json_create_string(const char *string)
+{
+    /* Nearly every string is ASCII, and that is quicker to see than to decode. */
+    AUTO_FREE char *repaired = g_str_is_ascii(string) ? NULL : utf8_repair(string, strlen(string));
+
+    return cJSON_CreateString(repaired ? repaired : string);
+}
+
 void json_add_string(cJSON *object, const char *key, const char *string)
 {
-    if (!string) {
-        cJSON_AddNullToObject(object, key);
-        return;
-    }
-
-    AUTO_FREE char *repaired = is_ascii(string) ? NULL : utf8_repair(string, strlen(string));
-    cJSON_AddStringToObject(object, key, repaired ? repaired : string);
+    json_add(object, key, string ? json_create_string(string) : NULL);
 }
 
 cJSON *json_create_number(double number)

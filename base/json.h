@@ -33,7 +33,8 @@ unsigned json_choice(const cJSON *object, const char *key, const char *const *na
 /* A missing or mistyped member counts as "". */
 bool json_string_is(const cJSON *object, const char *key, const char *string);
 
-/* Adds the string, repaired to valid UTF-8. NULL is added as null. */
+/* The string, repaired to valid UTF-8. NULL is added as null. */
+cJSON *json_create_string(const char *string);
 void json_add_string(cJSON *object, const char *key, const char *string);
 
 /* A number, or for what JSON cannot hold the string "nan", "inf" or "-inf". */

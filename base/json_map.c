@@ -1,7 +1,6 @@
 #include "base/json_map.h"
 
 #include "base/text.h"
-#include "base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,13 +72,6 @@ static void put(struct mapper *json, const char *key, enum map_presence presence
     }
 }
 
-static cJSON *create_string(const char *string)
-{
-    AUTO_FREE char *repaired = utf8_repair(string, strlen(string));
-
-    return cJSON_CreateString(repaired);
-}
-
 void map_string(struct mapper *json, const char *key, char **string, enum map_presence presence)
 {
     if (json->mode == MAPPER_READS) {
@@ -87,7 +79,7 @@ void map_string(struct mapper *json, const char *key, char **string, enum map_pr
 
         *string = found || presence == MAP_ALWAYS ? xstrdup(found ? found : "") : NULL;
     } else if (json->mode == MAPPER_WRITES) {
-        put(json, key, presence, !*string, create_string(*string ? *string : ""));
+        put(json, key, presence, !*string, json_create_string(*string ? *string : ""));
     } else {
         free(*string);
     }
@@ -100,7 +92,7 @@ void map_chars(struct mapper *json, const char *key, char *chars, size_t size)
 
         snprintf(chars, size, "%s", found ? found : "");
     } else if (json->mode == MAPPER_WRITES) {
-        put(json, key, MAP_ALWAYS, false, create_string(chars));
+        put(json, key, MAP_ALWAYS, false, json_create_string(chars));
     }
 }
 

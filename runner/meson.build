@@ -47,7 +47,6 @@ runner_sources = files(
   'audit/audit.c',
   'audit/emulated.c',
   'audit/forgeries.c',
-  'audit/forgery_findings.c',
   'audit/samples.c',
   'audit/sizes.c',
   'compile/cache.c',
@@ -155,7 +154,7 @@ runner = declare_dependency(
   link_with: static_library(
     'runner',
     runner_common + runner_sources + [support_files, doctor_files],
-    dependencies: runner_dependencies,
+    dependencies: runner_dependencies + glib,
   ),
   dependencies: runner_dependencies,
 )

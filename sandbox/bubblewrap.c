@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,24 +17,13 @@ static const char *const binds[] = {
     [VIEW_DEVICE] = "--dev-bind",
 };
 
-struct words {
-    char **list;
-    size_t count;
-};
-
-static void add(struct words *words, const char *word)
+static void add_option(GStrvBuilder *words, const char *option, const char *value)
 {
-    words->list = xgrow(words->list, words->count, sizeof *words->list);
-    words->list[words->count++] = word ? xstrdup(word) : NULL;
+    g_strv_builder_add(words, option);
+    g_strv_builder_add(words, value);
 }
 
-static void add_option(struct words *words, const char *option, const char *value)
-{
-    add(words, option);
-    add(words, value);
-}
-
-static void add_descriptor(struct words *words, const char *option, int descriptor)
+static void add_descriptor(GStrvBuilder *words, const char *option, int descriptor)
 {
     AUTO_FREE char *number = xformat("%d", descriptor);
 
@@ -43,33 +33,32 @@ static void add_descriptor(struct words *words, const char *option, int descript
 char **bubblewrap_command(const char *bubblewrap, const struct sandbox_spec *spec, int filter,
                           int status)
 {
-    struct words words = {0};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
-    add(&words, bubblewrap);
+    g_strv_builder_add(words, bubblewrap);
     for (size_t i = 0; i < COUNT_OF(isolation); i++)
-        add(&words, isolation[i]);
+        g_strv_builder_add(words, isolation[i]);
 
     for (size_t i = 0; i < spec->view->count; i++) {
         const struct view_entry *entry = &spec->view->entries[i];
 
         if (entry->access == VIEW_PROC)
-            add(&words, "--proc");
+            g_strv_builder_add(words, "--proc");
         else
-            add_option(&words, binds[entry->access], entry->path);
-        add(&words, entry->path);
+            add_option(words, binds[entry->access], entry->path);
+        g_strv_builder_add(words, entry->path);
     }
 
     /* The root is a tmpfs, which would otherwise be memory for the taking. */
-    add_option(&words, "--remount-ro", "/");
-    add_option(&words, "--chdir", spec->directory ? spec->directory : "/");
-    add_descriptor(&words, "--seccomp", filter);
-    add_descriptor(&words, "--json-status-fd", status);
+    add_option(words, "--remount-ro", "/");
+    add_option(words, "--chdir", spec->directory ? spec->directory : "/");
+    add_descriptor(words, "--seccomp", filter);
+    add_descriptor(words, "--json-status-fd", status);
 
-    add(&words, "--");
+    g_strv_builder_add(words, "--");
     for (const char *const *argument = spec->arguments; *argument; argument++)
-        add(&words, *argument);
-    add(&words, NULL);
-    return words.list;
+        g_strv_builder_add(words, *argument);
+    return g_strv_builder_end(words);
 }
 
 bool bubblewrap_ran_program(int status)

@@ -1,5 +1,4 @@
 /* Finds a method of confinement that works on this machine. */
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "sandbox/capture.h"

@@ -1,7 +1,7 @@
 #include "sandbox/file_view.h"
 
 #include "base/file.h"
-#include "base/memory.h"
+#include "base/list.h"
 
 static const char *const system_libraries[] = {
     "/etc/ld.so.cache",
@@ -19,8 +19,7 @@ void file_view_add(struct file_view *view, const char *path, enum view_access ac
     if (!file_exists(path))
         return;
 
-    view->entries = xgrow(view->entries, view->count, sizeof *view->entries);
-    view->entries[view->count++] = (struct view_entry){xstrdup(path), access};
+    *APPEND(view->entries, view->count) = (struct view_entry){xstrdup(path), access};
 }
 
 void file_view_add_system_libraries(struct file_view *view)

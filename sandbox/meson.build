@@ -12,7 +12,7 @@ sandbox = declare_dependency(
       'reaper.c',
       'file_view.c',
     ),
-    dependencies: [base, seccomp],
+    dependencies: [base, glib, seccomp],
   ),
   dependencies: [base, seccomp],
 )

@@ -17,15 +17,6 @@ void audit_find(struct audit *audit, const char *kind, enum severity severity, c
     check_add_finding(audit->check, kind, severity, text_string(&message));
 }
 
-void audit_report(const struct audit *audit, const char *subject, size_t done, size_t total)
-{
-    struct progress progress = {"checking", .done = (int)done, .total = (int)total};
-
-    snprintf(progress.case_name, sizeof progress.case_name, "%s", subject);
-    if (audit->listener.report)
-        audit->listener.report(audit->listener.context, &progress);
-}
-
 struct result *audit_run(struct process_set *processes, struct process_set *emulator,
                          const struct job *job, struct progress_listener listener)
 {

@@ -1,5 +1,7 @@
 /* Tests the tests: has the referee forge wrong answers, and sees which cases refuse them. */
-#include "runner/audit/forgery_findings.h"
+#include "runner/audit/parts.h"
+
+#include "base/list.h"
 #include "runner/grading/reference.h"
 #include "runner/problem/layout.h"
 
@@ -8,6 +10,42 @@
 
 /* Two seeds can give nearly the same statistic by chance, but hardly this many times running. */
 #define RANKED_TRIES 3
+
+#define TIGHTEN "Lower `atol` and `rtol` until they are far below the outputs"
+
+static const struct {
+    const char *kind;
+    const char *title; /* follows the output's name */
+    const char *if_tolerated;
+    const char *if_never_tested;
+} wordings[FORGERY_KIND_COUNT] = {
+    [FORGERY_UNWRITTEN] = {"unwritten", "left unwritten",
+                           TIGHTEN ", or choose inputs that change it more",
+                           "Use a fill whose values need changing"},
+    [FORGERY_ZEROS] =
+        {"zeros", "all zero",
+         "Lower `atol` until it is far below the outputs, and keep `rtol` far below 1",
+         "Use a fill that gives other outputs than zero"},
+    [FORGERY_COPY] = {"copy", "as a copy of the input",
+                      TIGHTEN ", or choose inputs on which the two differ more",
+                      "Widen the fill, with negative values for one"},
+    [FORGERY_OTHER_SEED] = {"other_seed", "as the answer to another seed's inputs",
+                            "Tighten the tolerance, or make the answer vary with random(a, b) in a "
+                            "fill's bounds",
+                            "Use a random fill, or the answer can be written into a solution"},
+    [FORGERY_LAST_ELEMENT] = {"last_element", "wrong in only its last element", TIGHTEN},
+    [FORGERY_HALF] = {"half_precision", "rounded to half precision",
+                      "Half precision is off by up to 5e-4 of a value: use an `rtol` of 1e-4 or "
+                      "less and a small `atol`, or write `precision: half` if it is good enough"},
+};
+
+struct tried_forgery {
+    struct forgery forgery;
+    bool differed;          /* from the right answer, in some case */
+    bool refused;           /* by some case */
+    bool passes_when_timed; /* at a ranked size, where it is wrong */
+    bool wrong_elsewhere;   /* it differed on a probe's inputs */
+};
 
 struct trial {
     struct reference reference;
@@ -27,8 +65,7 @@ static bool half_is_good_enough(const struct problem *problem)
 
 static void add_forgery(struct trial *trial, enum forgery_kind kind, size_t output, size_t input)
 {
-    trial->forgeries = xgrow(trial->forgeries, trial->count, sizeof *trial->forgeries);
-    trial->forgeries[trial->count++].forgery = (struct forgery){kind, output, input};
+    APPEND(trial->forgeries, trial->count)->forgery = (struct forgery){kind, output, input};
 }
 
 static void plan_output(struct trial *trial, size_t output)
@@ -153,6 +190,40 @@ static void probe(struct trial *trial, enum device_kind kind)
     try_case(trial, &test_case);
 }
 
+static char *title_of(const struct problem *problem, const struct forgery *forgery)
+{
+    const struct parameter *parameters = problem->signature.parameters;
+    bool is_copy = forgery->kind == FORGERY_COPY;
+
+    return xformat("`%s` %s%s%s%s", parameters[forgery->output].name, wordings[forgery->kind].title,
+                   is_copy ? " `" : "", is_copy ? parameters[forgery->input].name : "",
+                   is_copy ? "`" : "");
+}
+
+static void word_forgery(struct audit *audit, const struct tried_forgery *tried)
+{
+    const struct problem *problem = audit->problem;
+    AUTO_FREE char *title = title_of(problem, &tried->forgery);
+    const char *kind = wordings[tried->forgery.kind].kind;
+    const char *remedy = problem->routines.names[ROUTINE_CHECKER]
+                             ? "Make the checker stricter; remember that NaN fails every comparison"
+                             : wordings[tried->forgery.kind].if_tolerated;
+
+    if (tried->differed && !tried->refused)
+        audit_find(audit, kind, SEVERITY_ERROR, "Slips through every case: %s. %s.", title, remedy);
+    else if (tried->wrong_elsewhere)
+        audit_find(audit, kind, SEVERITY_ERROR,
+                   "Slips through every case: %s. It is wrong for other inputs, but right for all "
+                   "that the cases have. %s.",
+                   title, wordings[tried->forgery.kind].if_never_tested);
+    else if (tried->passes_when_timed)
+        audit_find(audit, kind, SEVERITY_WARNING,
+                   "Slips through at a ranked size, where a solution could skip the work: %s. %s.",
+                   title, remedy);
+    else if (tried->refused)
+        audit_find(audit, kind, SEVERITY_OK, "Refused: %s.", title);
+}
+
 void audit_forgeries(struct audit *audit)
 {
     const struct problem *problem = audit->problem;
@@ -165,7 +236,7 @@ void audit_forgeries(struct audit *audit)
             plan_output(&trial, i);
     }
 
-    audit_report(audit, "wrong answers", 0, 1);
+    progress_report(audit->listener, "checking", "wrong answers", 0, 1);
     for (size_t i = 0; finished && i < problem->case_count; i++) {
         const struct problem_case *one = &problem->cases[i];
 
@@ -175,7 +246,8 @@ void audit_forgeries(struct audit *audit)
 
     if (finished) {
         probe(&trial, kind);
-        audit_word_forgeries(audit, trial.forgeries, trial.count);
+        for (size_t i = 0; i < trial.count; i++)
+            word_forgery(audit, &trial.forgeries[i]);
     } else {
         audit_find(audit, "reference", SEVERITY_ERROR, "While wrong answers were tried: %s",
                    trial.fault.message);

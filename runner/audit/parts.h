@@ -14,8 +14,6 @@ struct audit {
 void audit_find(struct audit *audit, const char *kind, enum severity severity, const char *format,
                 ...) __attribute__((format(printf, 4, 5)));
 
-void audit_report(const struct audit *audit, const char *subject, size_t done, size_t total);
-
 /* Needs the processes as a grading of the reference has left them. */
 void audit_forgeries(struct audit *audit);
 

@@ -63,11 +63,12 @@ void audit_samples(struct audit *audit)
     const struct problem *problem = audit->problem;
 
     for (size_t i = 0; i < problem->sample_count; i++) {
-        audit_report(audit, problem->samples[i].name, i, problem->sample_count);
+        progress_report(audit->listener, "checking", problem->samples[i].name, (int)i,
+                        (int)problem->sample_count);
         check_sample(audit, &problem->samples[i]);
     }
     if (problem->par) {
-        audit_report(audit, "the par", 0, 1);
+        progress_report(audit->listener, "checking", "the par", 0, 1);
         grade(audit, "par", "The par", problem->par, VERDICT_ACCEPTED);
     }
 }

@@ -99,6 +99,15 @@ bool cache_has(const char *entry)
     return utimensat(AT_FDCWD, entry, NULL, 0) == 0;
 }
 
+bool cache_read(const char *entry, const char *name, size_t limit, struct text *out,
+                struct error *err)
+{
+    AUTO_FREE char *path = xformat("%s/%s", entry, name);
+
+    text_free(out);
+    return file_read(path, limit, out, err);
+}
+
 bool scratch_create(const struct cache *cache, struct scratch *out, struct error *err)
 {
     AUTO_FREE char *parent = xformat("%s/scratch", cache->root);

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <stddef.h>
+#include "base/text.h"
 
 struct cache {
     char *root;
@@ -19,6 +18,10 @@ char *cache_entry(const struct cache *cache, const char *const *parts);
 
 /* Whether the entry exists. If so it counts as just used, and is safe from eviction for a while. */
 bool cache_has(const char *entry);
+
+/* Replaces the text with one of the entry's files. */
+bool cache_read(const char *entry, const char *name, size_t limit, struct text *out,
+                struct error *err);
 
 /* Evicts the least recently used entries to stay within bounds. It looks at every entry. */
 void cache_trim(const struct cache *cache);

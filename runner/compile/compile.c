@@ -136,19 +136,15 @@ static bool store(const struct build *build, struct fault *fault)
 
 static bool load(const char *entry, struct executable *out, struct fault *fault)
 {
-    AUTO_FREE char *cubin = xformat("%s/cubin", entry);
-    AUTO_FREE char *ptx = xformat("%s/ptx", entry);
-    AUTO_FREE char *output = xformat("%s/output", entry);
-    AUTO_FREE char *streams = xformat("%s/streams", entry);
     AUTO_TEXT struct text mentions = {0};
     struct error err;
 
-    out->may_create_streams =
-        !file_read(streams, KIB, &mentions, &err) || !string_equal(text_string(&mentions), "0\n");
+    out->may_create_streams = !cache_read(entry, "streams", KIB, &mentions, &err) ||
+                              !string_equal(text_string(&mentions), "0\n");
     out->guest = xformat("%s/guest", entry);
-    if (file_read(cubin, PRODUCT_LIMIT, &out->cubin, &err) &&
-        file_read(ptx, PRODUCT_LIMIT, &out->ptx, &err) &&
-        file_read(output, 2 * OUTPUT_SHOWN, &out->output, &err))
+    if (cache_read(entry, "cubin", PRODUCT_LIMIT, &out->cubin, &err) &&
+        cache_read(entry, "ptx", PRODUCT_LIMIT, &out->ptx, &err) &&
+        cache_read(entry, "output", 2 * OUTPUT_SHOWN, &out->output, &err))
         return true;
 
     /* So that the next try builds it afresh. */

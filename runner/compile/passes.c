@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <glib.h>
 #include <string.h>
 
 #define STEP_MARK "#$ "
@@ -48,17 +49,17 @@ static const struct {
 char **passes_command(const struct toolkit *toolkit, const char *architecture, bool lambdas)
 {
     const char *target = architecture + strlen("sm_");
-    char **command = xcalloc(COUNT_OF(flags) + 5, sizeof *command);
+    AUTO_FREE char *code = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 
-    command[0] = xstrdup(toolkit->nvcc);
-    command[1] = xformat("-gencode=arch=compute_%s,code=sm_%s", target, target);
+    g_strv_builder_add(command, toolkit->nvcc);
+    g_strv_builder_add(command, code);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        command[2 + i] = xstrdup(flags[i]);
-    command[2 + COUNT_OF(flags)] =
-        xstrdup(toolkit_has_clang(toolkit) ? LINE_FLAGS : GCC_LINE_FLAGS);
+        g_strv_builder_add(command, flags[i]);
+    g_strv_builder_add(command, toolkit_has_clang(toolkit) ? LINE_FLAGS : GCC_LINE_FLAGS);
     if (lambdas)
-        command[3 + COUNT_OF(flags)] = xstrdup("--" LAMBDA_FLAG);
-    return command;
+        g_strv_builder_add(command, "--" LAMBDA_FLAG);
+    return g_strv_builder_end(command);
 }
 
 static void add_quoted(struct text *script, const char *word)

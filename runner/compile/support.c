@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "runner/compile/passes.h"
 
+#include <glib.h>
 #include <string.h>
 
 #define KERNELS_LIMIT (16 * MIB)
@@ -123,16 +124,12 @@ static bool write_passes(const struct toolkit *toolkit, const struct device *dev
                          const struct scratch *scratch, bool lambdas, struct error *err)
 {
     AUTO_NAMES char **command = passes_command(toolkit, device->architecture, lambdas);
-    AUTO_FREE const char **dry_run = NULL;
+    size_t count = g_strv_length(command);
+    AUTO_FREE const char **dry_run = xcalloc(count + 2, sizeof *dry_run);
     AUTO_TEXT struct text steps = {0};
-    size_t count = 0;
 
-    while (command[count])
-        count++;
-    dry_run = xcalloc(count + 2, sizeof *dry_run);
     memcpy(dry_run, command, count * sizeof *command);
     dry_run[count] = "--dryrun";
-
     if (!scratch_write(scratch, "entry.cu", "", 0, err) ||
         !toolkit_run_trusted(toolkit, dry_run, scratch->path, &steps, err))
         return false;
@@ -191,14 +188,6 @@ static bool build(const char *entry, const struct toolkit *toolkit, const struct
            cache_store(cache, entry, &scratch, on_gpu ? products : without_kernels, err);
 }
 
-static bool read_kernels(const char *folder, const char *name, struct text *out, struct error *err)
-{
-    AUTO_FREE char *path = xformat("%s/%s", folder, name);
-
-    text_free(out);
-    return file_read(path, KERNELS_LIMIT, out, err);
-}
-
 bool support_ensure(struct support *support, const struct toolkit *toolkit,
                     const struct cache *cache, const struct device *device, struct error *err)
 {
@@ -209,8 +198,8 @@ bool support_ensure(struct support *support, const struct toolkit *toolkit,
         return fail_system(err, "cannot build the judge's own CUDA code: %s", err->message);
 
     return device->kind != DEVICE_GPU ||
-           (read_kernels(support->folder, "referee", &support->referee_kernels, err) &&
-            read_kernels(support->folder, "timing", &support->timing_kernels, err));
+           (cache_read(support->folder, "referee", KERNELS_LIMIT, &support->referee_kernels, err) &&
+            cache_read(support->folder, "timing", KERNELS_LIMIT, &support->timing_kernels, err));
 }
 
 void support_free(struct support *support)

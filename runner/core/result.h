@@ -72,14 +72,18 @@ enum shift_unit {
 };
 
 /* Its kind says which of the other members it has. */
-struct wrong_pattern {
+struct pattern {
     enum pattern_kind kind;
-    double shift;
+
+    double shift; /* 1 if each value stands one place too late, -1 if too early */
     enum shift_unit shift_unit;
-    double factor;
-    double offset;
-    uint64_t *extent;
-    size_t extent_count;
+
+    double factor; /* actual over expected */
+    double offset; /* actual minus expected */
+
+    /* The part that is right: rows and columns of a corner, or 0 and the length of a run. */
+    uint64_t extent[2];
+    bool has_whole_rows; /* not in the JSON */
 };
 
 struct result_mismatch {
@@ -89,8 +93,8 @@ struct result_mismatch {
     uint64_t unwritten;
     struct wrong_element *first;
     size_t first_count;
-    struct wrong_map *map;         /* or NULL */
-    struct wrong_pattern *pattern; /* or NULL */
+    struct wrong_map *map;   /* or NULL */
+    struct pattern *pattern; /* or NULL */
 };
 
 struct result_case {

@@ -100,7 +100,7 @@ static void map_pattern(struct mapper *json, void *record)
         [PATTERN_OFFSET] = "offset",
     };
     static const char *const units[SHIFT_UNIT_COUNT] = {"element", "row"};
-    struct wrong_pattern *pattern = record;
+    struct pattern *pattern = record;
 
     map_enum(json, "kind", &pattern->kind, kinds, PATTERN_KIND_COUNT, MAP_ALWAYS);
     if (pattern->kind == PATTERN_SHIFTED) {
@@ -111,7 +111,13 @@ static void map_pattern(struct mapper *json, void *record)
     } else if (pattern->kind == PATTERN_OFFSET) {
         map_number(json, "offset", &pattern->offset, MAP_ALWAYS);
     } else if (pattern->kind == PATTERN_FIRST_ONLY || pattern->kind == PATTERN_LAST_ONLY) {
-        MAP_LIST(json, "extent", pattern->extent, pattern->extent_count, map_uint64_item);
+        /* A run has only its length there. */
+        size_t is_run = json->mode == MAPPER_READS
+                            ? cJSON_GetArraySize(json_member(json->from, "extent")) == 1
+                            : pattern->extent[0] == 0;
+
+        map_array(json, "extent", pattern->extent + is_run, 2 - is_run, sizeof(uint64_t),
+                  map_uint64_item);
     }
 }
 

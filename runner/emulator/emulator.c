@@ -96,7 +96,7 @@ void emulator_destroy(struct emulator *emulator)
 
     block_destroy(emulator->block);
     core_set_free(&emulator->core_set);
-    timeline_free(&emulator->timeline);
+    timeline_clear(&emulator->timeline);
     history_destroy(emulator->history);
     profile_clear(&emulator->profile);
     ledger_free(&emulator->ledger);

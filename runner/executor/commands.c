@@ -1,7 +1,7 @@
 #include "runner/executor/commands.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "base/list.h"
 #include "runner/emulator/ptx/demangle.h"
 #include "runner/executor/host_race.h"
 #include "runner/executor/launch_check.h"
@@ -106,8 +106,7 @@ static bool add_kernel(struct executor *executor, const char *symbol, struct fau
 
     struct known_kernel *known = xcalloc(1, sizeof *known);
     *known = (struct known_kernel){xstrdup(symbol), kernel};
-    executor->kernels = xgrow(executor->kernels, executor->kernel_count, sizeof *executor->kernels);
-    executor->kernels[executor->kernel_count++] = known;
+    *APPEND(executor->kernels, executor->kernel_count) = known;
     return true;
 }
 

@@ -6,7 +6,6 @@
 #include "runner/core/fill_kind.h"
 #include "runner/emulator/emulator.h"
 #include "runner/executor/backlog.h"
-#include "runner/executor/emulated_facts.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "runner/executor/emulated_facts.h"
+/* The device that the emulator claims to be. */
+#include "runner/executor/emulated.h"
 
 #include "base/memory.h"
-#include "runner/backend/backend.h"
 #include "runner/core/device.h"
 #include "runner/emulator/emulator.h"
 #include "runner/model/card.h"

@@ -1,6 +1,6 @@
 #include "runner/executor/recording.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 
 /* Beyond these the replay, and so the clock, starts early. */
 #define OPERATION_LIMIT 100000
@@ -31,8 +31,7 @@ static bool staging_grow(struct staging *staging, struct backend *backend, uint6
     if (!memory)
         return fail_fault(fault, FAULT_JUDGE, "The executor has no memory to stage a copy in.");
 
-    staging->blocks = xgrow(staging->blocks, staging->count, sizeof *staging->blocks);
-    staging->blocks[staging->count++] = (struct staging_block){memory, size, 0};
+    *APPEND(staging->blocks, staging->count) = (struct staging_block){memory, size, 0};
     staging->total += size;
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 #define EXECUTOR_MEMORY (6 * GIB)
@@ -54,19 +55,16 @@ bool confine_executor(const struct sandbox_host *host, const struct device *devi
     if (device->kind == DEVICE_GPU)
         add_gpu(&view, device);
 
-    AUTO_NAMES char **environment = xcalloc(COUNT_OF(inherited) + 4, sizeof *environment);
-    size_t count = 0;
-    environment[count++] = xformat("LD_LIBRARY_PATH=%s", device->driver_folder);
-    environment[count++] = xstrdup("CUDA_CACHE_DISABLE=1");
+    AUTO_NAMES char **environment =
+        g_environ_setenv(NULL, "LD_LIBRARY_PATH", device->driver_folder, true);
+    environment = g_environ_setenv(environment, "CUDA_CACHE_DISABLE", "1", true);
 #ifdef __SANITIZE_THREAD__
     /* It can write no report to a file, and is killed before it could exit with a bad status. */
-    environment[count++] = xstrdup("TSAN_OPTIONS=halt_on_error=1");
+    environment = g_environ_setenv(environment, "TSAN_OPTIONS", "halt_on_error=1", true);
 #endif
     for (size_t i = 0; i < COUNT_OF(inherited); i++) {
-        const char *value = getenv(inherited[i]);
-
-        if (value)
-            environment[count++] = xformat("%s=%s", inherited[i], value);
+        if (getenv(inherited[i]))
+            environment = g_environ_setenv(environment, inherited[i], getenv(inherited[i]), true);
     }
 
     struct sandbox_spec spec = {

@@ -68,13 +68,13 @@ static bool run_rounds(struct grading *grading, const struct job *job, struct fa
         grading->device->kind == DEVICE_CPU && !job->wants_check && !job->skips_larger;
 
     builder_enter_stage(&grading->builder, GRADING_COMPILE);
-    grading_report(grading, "compiling", "", 0, 0);
+    progress_report(grading->listener, "compiling", "", 0, 0);
     if (!compile_both(grading, job, fault))
         return false;
 
     builder_enter_stage(&grading->builder, GRADING_WAIT);
     if (!turn_try(&grading->processes->turn))
-        grading_report(grading, "waiting", "", 0, 0);
+        progress_report(grading->listener, "waiting", "", 0, 0);
     if (!process_set_take_turn(grading->processes, fault))
         return false;
 
@@ -87,11 +87,11 @@ static bool run_rounds(struct grading *grading, const struct job *job, struct fa
         return false;
 
     builder_enter_stage(&grading->builder, GRADING_TEST);
-    if (!grading_test(grading, fault))
+    if (!grading_run_cases(grading, CASES_OPEN, fault))
         return false;
 
     builder_enter_stage(&grading->builder, GRADING_TIME);
-    if (!grading_time(grading, fault) || !grading_survey(grading, fault))
+    if (!grading_run_cases(grading, CASES_RANKED, fault) || !grading_survey(grading, fault))
         return false;
 
     bool passed = true;
@@ -112,7 +112,7 @@ static bool run_rounds(struct grading *grading, const struct job *job, struct fa
 
     /* Not timed, since a guest could spell out what it saw in how long it takes. */
     builder_end_stage(&grading->builder);
-    return grading_test_hidden(grading, fault);
+    return grading_run_cases(grading, CASES_HIDDEN, fault);
 }
 
 static struct grading_outcome run_once(struct process_set *processes, const struct job *job,

@@ -10,9 +10,7 @@
 #include "runner/grading/host_lines.h"
 #include "runner/problem/layout.h"
 
-#include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #define SET_UP_SECONDS 120
 #define EXIT_SECONDS 2
@@ -37,10 +35,7 @@ struct instance {
     struct host_lines lines;
     struct insights insights;
     struct survey survey;
-    uint64_t step_limit;
-    enum variation variation;
-    const struct problem_case *target;
-    uint64_t steps;
+    struct emulation emulation;
     int control;
     int guest_end; /* of the channel, until the guest takes it */
     bool is_open;
@@ -118,28 +113,13 @@ const struct capture *instance_printed(const struct instance *instance)
     return &instance->printed;
 }
 
-void instance_count_steps(struct instance *instance, uint64_t limit)
+struct emulation *instance_emulation(struct instance *instance)
 {
-    instance->step_limit = limit;
-    instance->steps = 0;
+    return &instance->emulation;
 }
 
-void instance_vary(struct instance *instance, enum variation variation)
-{
-    instance->variation = variation;
-}
-
-void instance_model_at(struct instance *instance, const struct problem_case *target)
-{
-    instance->target = target;
-}
-
-uint64_t instance_steps(const struct instance *instance)
-{
-    return instance->steps;
-}
-
-uint32_t instance_line_of(struct instance *instance, const struct host_site *site)
+/* The line of the user's file at a place in the host code, or 0. It also works after a fault. */
+static uint32_t line_of(struct instance *instance, const struct host_site *site)
 {
     if (!instance->program)
         return 0;
@@ -155,9 +135,9 @@ void instance_find_note_lines(struct instance *instance, struct insights *insigh
         if (note_is_suspicion(note->kind) && !call_failed)
             continue;
         if (note->line == 0)
-            note->line = instance_line_of(instance, &note->site);
+            note->line = line_of(instance, &note->site);
         if (note->other_line == 0)
-            note->other_line = instance_line_of(instance, &note->other_site);
+            note->other_line = line_of(instance, &note->other_site);
     }
 }
 
@@ -169,7 +149,7 @@ static void find_lines(struct instance *instance, struct fault *fault)
         return;
 
     if (fault->line == 0)
-        fault->line = instance_line_of(instance, &fault->site);
+        fault->line = line_of(instance, &fault->site);
 }
 
 /* Takes the sandbox, once its program has ended or has had the time to. */
@@ -402,13 +382,13 @@ bool instance_load(struct instance *instance, const struct executable *program, 
 static bool call(struct instance *instance, struct executor_request *request,
                  struct call_outcome *outcome, struct fault *fault)
 {
-    request->settings.step_limit = instance->step_limit;
-    request->settings.variation = instance->variation;
+    request->settings.step_limit = instance->emulation.step_limit;
+    request->settings.variation = instance->emulation.variation;
     capture_clear(&instance->printed);
     if (!exchange(instance, request, -1, outcome, fault))
         return false;
 
-    instance->steps += outcome->measured.steps;
+    instance->emulation.steps += outcome->measured.steps;
     return true;
 }
 
@@ -430,7 +410,7 @@ bool instance_call(struct instance *instance, const struct problem *problem,
 {
     struct executor_request request = {.kind = REQUEST_CALL,
                                        .settings = {time_limit, test_case->ranked}};
-    const struct problem_case *target = instance->target;
+    const struct problem_case *target = instance->emulation.target;
     double before = 0;
     double after = 0;
     struct error err;

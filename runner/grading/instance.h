@@ -27,6 +27,14 @@ struct call_outcome {
     const struct survey *survey;     /* from instance_survey, likewise */
 };
 
+/* How the emulator runs an instance's calls, which its owner may change. Zeros give the usual. */
+struct emulation {
+    uint64_t step_limit; /* a call that takes more ends with FAULT_TIME */
+    enum variation variation;
+    const struct problem_case *target; /* has the work kept, and modelled at that size */
+    uint64_t steps;                    /* to which each call adds its own */
+};
+
 /* Starts the executor and returns at once. */
 bool instance_start(const struct compiler *compiler, struct instance **out, struct fault *fault);
 
@@ -73,16 +81,7 @@ bool instance_call_routine(struct instance *instance, const struct problem *prob
                            const struct problem_case *test_case, enum routine routine,
                            double time_limit, struct fault *fault);
 
-/* On the emulator: counts the steps of later calls from zero. Unless `limit` is 0, a call that
- * takes more ends with FAULT_TIME. */
-void instance_count_steps(struct instance *instance, uint64_t limit);
-uint64_t instance_steps(const struct instance *instance);
-
-/* On the emulator: sets how later calls are run. */
-void instance_vary(struct instance *instance, enum variation variation);
-
-/* On the emulator: has the work of later calls kept, and modelled at that size. NULL ends that. */
-void instance_model_at(struct instance *instance, const struct problem_case *target);
+struct emulation *instance_emulation(struct instance *instance);
 
 /* On the emulator: adds notes on what wrote an element of an output in the last call, or failed to.
  */
@@ -90,11 +89,8 @@ void instance_trace(struct instance *instance, const struct problem *problem,
                     const struct problem_case *test_case, size_t parameter, uint64_t element,
                     struct insights *insights);
 
-/* The line of the user's file at a place in the loaded program's host code, or 0. It also works
- * after a fault. The faults and warnings of the calls above have their lines already. */
-uint32_t instance_line_of(struct instance *instance, const struct host_site *site);
-
-/* Turns the notes' sites into lines, but for suspicions that will not be shown. */
+/* Turns the notes' sites into lines, but for suspicions that will not be shown. The faults and
+ * warnings of the calls above have their lines already. */
 void instance_find_note_lines(struct instance *instance, struct insights *insights,
                               bool call_failed);
 

@@ -103,7 +103,7 @@ static bool try_case(struct grading *grading, size_t index, struct fault *fault)
     one.ranked = false;
     if (original->ranked)
         snprintf(one.name, sizeof one.name, "the GPU's ranked size");
-    grading_report(grading, "testing", one.name, 0, 1);
+    progress_report(grading->listener, "testing", one.name, 0, 1);
 
     /* A suspect set has lost its reference, which nobody has promised can be emulated at this
      * size. */

@@ -5,25 +5,6 @@
 #include "runner/grading/forecast.h"
 #include "runner/grading/variations.h"
 
-#include <stdio.h>
-
-enum stage {
-    STAGE_OPEN,
-    STAGE_RANKED,
-    STAGE_HIDDEN,
-};
-
-void grading_report(const struct grading *grading, const char *stage, const char *case_name,
-                    int done, int total)
-{
-    struct progress progress = {.done = done, .total = total};
-
-    snprintf(progress.stage, sizeof progress.stage, "%s", stage);
-    snprintf(progress.case_name, sizeof progress.case_name, "%s", case_name);
-    if (grading->listener.report)
-        grading->listener.report(grading->listener.context, &progress);
-}
-
 bool grading_has_hidden_cases(const struct grading *grading)
 {
     const struct problem *problem = grading->problem;
@@ -73,11 +54,11 @@ bool round_run(struct grading *grading, struct round *round, struct fault *fault
 {
     const struct problem *problem = grading->problem;
     struct instance **instances = grading->processes->instances;
+    struct emulation *reference = instance_emulation(instances[SIDE_REFERENCE]);
+    struct emulation *submission = instance_emulation(instances[SIDE_SUBMISSION]);
 
-    for (int side = 0; side < SIDE_COUNT; side++)
-        instance_count_steps(instances[side], round->step_limit);
-    instance_vary(instances[SIDE_SUBMISSION], round->variation);
-    instance_model_at(instances[SIDE_SUBMISSION], round->target);
+    *reference = (struct emulation){round->step_limit};
+    *submission = (struct emulation){round->step_limit, round->variation, round->target};
 
     round->was_called =
         reference_answer(&grading->reference, round->test_case, round->is_first, fault);
@@ -87,18 +68,14 @@ bool round_run(struct grading *grading, struct round *round, struct fault *fault
                   reference_judge(&grading->reference, round->test_case, &round->mismatch,
                                   &grading->throttled, fault);
 
-    instance_model_at(instances[SIDE_SUBMISSION], NULL);
     if (round->target)
         grading->last_ranked = round->test_case;
     round->has_insights = round->outcome.insights != NULL;
     if (round->has_insights)
         round->insights = *round->outcome.insights;
 
-    round->steps = 1;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        round->steps += (double)instance_steps(instances[side]);
-        instance_count_steps(instances[side], 0);
-    }
+    round->steps = 1 + (double)submission->steps + (double)reference->steps;
+    *reference = *submission = (struct emulation){0};
     return passed;
 }
 
@@ -213,47 +190,32 @@ static bool run_case(struct grading *grading, size_t index, struct fault *fault)
     return true;
 }
 
-static bool belongs(const struct grading *grading, size_t index, enum stage stage)
+static bool belongs(const struct grading *grading, size_t index, enum case_group group)
 {
     const struct problem_case *one = &grading->problem->cases[index];
 
-    return one->runs_on[grading->device->kind] && one->ranked == (stage == STAGE_RANKED) &&
-           one->hidden == (stage == STAGE_HIDDEN);
+    return one->runs_on[grading->device->kind] && one->ranked == (group == CASES_RANKED) &&
+           one->hidden == (group == CASES_HIDDEN);
 }
 
-static bool run_stage(struct grading *grading, enum stage stage, struct fault *fault)
+bool grading_run_cases(struct grading *grading, enum case_group group, struct fault *fault)
 {
     const struct problem *problem = grading->problem;
     int total = 0;
     int done = 0;
 
     for (size_t i = 0; i < problem->case_count; i++)
-        total += belongs(grading, i, stage);
+        total += belongs(grading, i, group);
 
     for (size_t i = 0; i < problem->case_count; i++) {
-        if (!belongs(grading, i, stage))
+        if (!belongs(grading, i, group))
             continue;
 
-        grading_report(grading, stage == STAGE_RANKED ? "timing" : "testing",
-                       stage == STAGE_HIDDEN ? "a hidden case" : problem->cases[i].name, done++,
-                       total);
+        progress_report(grading->listener, group == CASES_RANKED ? "timing" : "testing",
+                        group == CASES_HIDDEN ? "a hidden case" : problem->cases[i].name, done++,
+                        total);
         if (!run_case(grading, i, fault))
             return false;
     }
     return true;
-}
-
-bool grading_test(struct grading *grading, struct fault *fault)
-{
-    return run_stage(grading, STAGE_OPEN, fault);
-}
-
-bool grading_time(struct grading *grading, struct fault *fault)
-{
-    return run_stage(grading, STAGE_RANKED, fault);
-}
-
-bool grading_test_hidden(struct grading *grading, struct fault *fault)
-{
-    return run_stage(grading, STAGE_HIDDEN, fault);
 }

@@ -69,11 +69,12 @@ bool grading_restart(struct grading *grading, struct fault *fault);
 
 bool grading_has_hidden_cases(const struct grading *grading);
 
-void grading_report(const struct grading *grading, const char *stage, const char *case_name,
-                    int done, int total);
+/* The hidden cases are run last, so that what a guest saw in them cannot show in a later round. */
+enum case_group {
+    CASES_OPEN,
+    CASES_RANKED,
+    CASES_HIDDEN,
+};
 
-/* The open cases, the ranked sizes and the hidden cases. Each stops at the first round that fails.
- * The hidden cases come last, so that what a guest saw in them cannot show in a later round. */
-bool grading_test(struct grading *grading, struct fault *fault);
-bool grading_time(struct grading *grading, struct fault *fault);
-bool grading_test_hidden(struct grading *grading, struct fault *fault);
+/* Stops at the first round that fails. */
+bool grading_run_cases(struct grading *grading, enum case_group group, struct fault *fault);

@@ -87,14 +87,22 @@ struct progress progress_from_json(const cJSON *json)
     return progress;
 }
 
+void progress_report(struct progress_listener listener, const char *stage, const char *case_name,
+                     int done, int total)
+{
+    struct progress progress = {.done = done, .total = total};
+
+    snprintf(progress.stage, sizeof progress.stage, "%s", stage);
+    snprintf(progress.case_name, sizeof progress.case_name, "%s", case_name);
+    if (listener.report)
+        listener.report(listener.context, &progress);
+}
+
 static void pass_on(void *context, const struct progress *progress)
 {
     const struct progress_relay *relay = context;
-    struct progress renamed = *progress;
 
-    snprintf(renamed.stage, sizeof renamed.stage, "%s", relay->stage);
-    if (relay->to.report)
-        relay->to.report(relay->to.context, &renamed);
+    progress_report(relay->to, relay->stage, progress->case_name, progress->done, progress->total);
 }
 
 struct progress_listener progress_relay(struct progress_relay *relay)

@@ -52,6 +52,9 @@ struct progress_listener {
     void *context;
 };
 
+void progress_report(struct progress_listener listener, const char *stage, const char *case_name,
+                     int done, int total);
+
 /* Passes progress on under another stage's name. The listener lasts as long as the relay. */
 struct progress_relay {
     struct progress_listener to;

@@ -1,6 +1,6 @@
 #include "runner/problem/between.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "runner/problem/layout.h"
 
 #include <math.h>
@@ -43,8 +43,7 @@ static void add_choice(struct listing *listing, struct scalar_choice choice)
     choice.elements = (double)case_elements(&made);
     choice.flops = made.flops;
     choice.bytes = layout_of_case(listing->problem, &made).total_bytes;
-    listing->choices = xgrow(listing->choices, listing->count, sizeof *listing->choices);
-    listing->choices[listing->count++] = choice;
+    *APPEND(listing->choices, listing->count) = choice;
 }
 
 /* The first scalar that equals this one in every case. */

@@ -20,14 +20,11 @@ struct sizes case_sizes(const struct problem *problem, const struct problem_case
 
 char *case_sizes_text(const struct problem *problem, const struct problem_case *of)
 {
+    struct sizes sizes = case_sizes(problem, of);
     struct text text = {0};
 
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        const struct parameter *parameter = &problem->signature.parameters[i];
-
-        if (!parameter->is_pointer)
-            text_format(&text, "%s%s = %.15g", text.length ? ", " : "", parameter->name,
-                        of->arguments[i].scalar);
-    }
+    for (size_t i = 0; i < sizes.count; i++)
+        text_format(&text, "%s%s = %.15g", i ? ", " : "", sizes.items[i].name,
+                    sizes.items[i].value);
     return text_take(&text);
 }

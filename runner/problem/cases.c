@@ -1,7 +1,7 @@
 /* Reads a problem's test cases and ranked sizes. */
 #include "runner/problem/spec.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -100,8 +100,9 @@ static bool parse_scalar(const struct problem *problem, const struct tree *node,
 }
 
 static bool work_out_shape(const struct problem *problem, const struct tree *node, size_t index,
-                           const struct tree *shape, struct problem_case *out, struct error *err)
+                           struct problem_case *out, struct error *err)
 {
+    const struct tree *shape = spec_shape(problem, index);
     const struct parameter *parameter = &problem->signature.parameters[index];
     struct argument *argument = &out->arguments[index];
     double elements = 1;
@@ -174,7 +175,7 @@ static bool parse_buffer(const struct problem *problem, const struct tree *node,
     const struct tree *override = tree_member(node, name);
     struct fill *fill = &out->arguments[index].fill;
 
-    if (!work_out_shape(problem, node, index, tree_member(buffer, "shape"), out, err) ||
+    if (!work_out_shape(problem, node, index, out, err) ||
         !spec_parse_fill(problem, buffer, fill, err))
         return false;
 
@@ -241,7 +242,7 @@ bool spec_rework_case(const struct problem *problem, struct problem_case *change
         const struct tree *buffer = tree_member(buffers, problem->signature.parameters[i].name);
 
         changed->arguments[i].dimensions = 0;
-        if (!work_out_shape(problem, buffer, i, tree_member(buffer, "shape"), changed, err) ||
+        if (!work_out_shape(problem, buffer, i, changed, err) ||
             !check_fill(problem, buffer, i, changed, err))
             return false;
     }
@@ -262,12 +263,6 @@ static bool choose_generator(struct problem *problem, const struct tree *node,
     return spec_parse_generator(problem, named, &out->generator, err);
 }
 
-static struct problem_case *add_case(struct problem *problem)
-{
-    problem->cases = xgrow(problem->cases, problem->case_count, sizeof *problem->cases);
-    return &problem->cases[problem->case_count++];
-}
-
 /* `model` supplies what the case's keys do not. */
 static bool parse_case(struct problem *problem, const struct tree *node,
                        const struct problem_case *model, struct error *err)
@@ -277,7 +272,7 @@ static bool parse_case(struct problem *problem, const struct tree *node,
     if (problem->case_count == CASE_LIMIT)
         return fail_in(err, problem, node, "a problem has at most %d cases", CASE_LIMIT);
 
-    struct problem_case *out = add_case(problem);
+    struct problem_case *out = APPEND(problem->cases, problem->case_count);
     *out = *model;
     if (!check_case_keys(problem, node, out->ranked, err) || !parse_labels(problem, node, out, err))
         return false;
@@ -337,7 +332,7 @@ static bool rank_largest_case(struct problem *problem, enum device_kind kind, st
     copy.example = false;
     copy.runs_on[DEVICE_GPU] = kind == DEVICE_GPU;
     copy.runs_on[DEVICE_CPU] = kind == DEVICE_CPU;
-    *add_case(problem) = copy;
+    *APPEND(problem->cases, problem->case_count) = copy;
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <regex.h>
 #include <string.h>
 
@@ -84,15 +85,13 @@ static size_t find_candidates(const char *name, const char *const *ids, size_t c
 const char *problem_suggest(const char *typed, const char *const *ids, size_t count)
 {
     AUTO_FREE size_t *candidates = xcalloc(count, sizeof *candidates);
-    AUTO_FREE char *lower = xstrdup(typed);
+    AUTO_FREE char *lower = g_ascii_strdown(typed, -1);
     const char *begun = NULL;
     size_t begun_count = 0;
 
     if (find_candidates(typed, ids, count, candidates) == 1)
         return ids[candidates[0]];
 
-    for (char *next = lower; *next; next++)
-        *next = (char)tolower((unsigned char)*next);
     for (size_t i = 0; lower[0] && i < count; i++) {
         if (string_starts_with(ids[i], lower)) {
             begun = ids[i];

@@ -1,7 +1,7 @@
 #include "runner/problem/library.h"
 
 #include "base/file.h"
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/paths.h"
 
 #include <string.h>
@@ -81,8 +81,7 @@ static void load_file(const char *path, void *context)
         return;
     }
 
-    library->broken = xgrow(library->broken, library->broken_count, sizeof *library->broken);
-    library->broken[library->broken_count++] =
+    *APPEND(library->broken, library->broken_count) =
         (struct broken_problem){xstrdup(id), xstrdup(err.message)};
 }
 
@@ -199,13 +198,12 @@ static const char **list_ids(const struct library *library)
 bool library_find(const struct library *library, const char *id, const struct problem **out,
                   struct error *err)
 {
+    const struct problem *found = library_get(library, id);
     AUTO_FREE const char **ids = list_ids(library);
 
-    for (size_t i = 0; i < library->count; i++) {
-        if (string_equal(ids[i], id)) {
-            *out = library->problems[i];
-            return true;
-        }
+    if (found) {
+        *out = found;
+        return true;
     }
     for (size_t i = 0; i < library->broken_count; i++) {
         if (string_equal(library->broken[i].id, id))

@@ -2,6 +2,7 @@
 #include "runner/problem/spec.h"
 
 #include "base/file.h"
+#include "base/list.h"
 #include "base/paths.h"
 #include "base/utf8.h"
 #include "runner/core/source.h"
@@ -56,8 +57,8 @@ static bool read_source(struct problem *problem, const char *key, const char *pa
 
 static void add_sample(struct problem *problem, const char *name, const char *source)
 {
-    problem->samples = xgrow(problem->samples, problem->sample_count, sizeof *problem->samples);
-    problem->samples[problem->sample_count++] = (struct sample){xstrdup(name), xstrdup(source)};
+    *APPEND(problem->samples, problem->sample_count) =
+        (struct sample){xstrdup(name), xstrdup(source)};
 }
 
 /* Only a check needs them, so one that cannot be read is left for it to report. */

@@ -1,7 +1,7 @@
 /* Reads all of a problem file but its cases. */
 #include "runner/problem/spec.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -131,10 +131,8 @@ static void flatten_values(struct tree *node, bool is_within_values)
         struct tree *item = node->children[i];
         bool is_row = item->kind == TREE_LIST;
 
-        for (size_t j = 0; j < (is_row ? item->count : 1); j++) {
-            flat.children = xgrow(flat.children, flat.count, sizeof *flat.children);
-            flat.children[flat.count++] = is_row ? item->children[j] : item;
-        }
+        for (size_t j = 0; j < (is_row ? item->count : 1); j++)
+            *APPEND(flat.children, flat.count) = is_row ? item->children[j] : item;
         if (is_row) {
             item->count = 0;
             tree_free(item);

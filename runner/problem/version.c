@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <glib.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -13,13 +14,6 @@ static const char *const problem_labels[] = {
     "work",  "sibling",    "precision", "requires",  "draft",     NULL,
 };
 static const char *const case_labels[] = {"name", "example", NULL};
-
-static bool is_among(const char *key, const char *const *keys)
-{
-    while (keys && *keys && !string_equal(*keys, key))
-        keys++;
-    return keys && *keys;
-}
 
 /* With its NUL, so that no two lists of strings run together in the same way. */
 static void add_string(struct text *text, const char *string)
@@ -40,10 +34,9 @@ static void add_node(struct text *text, const struct tree *node, const char *con
         return;
     }
 
-    AUTO_FREE struct tree **children = xcalloc(node->count + 1, sizeof(struct tree *));
-    for (size_t i = 0; i < node->count; i++)
-        children[i] = node->children[i];
-    if (node->kind == TREE_MAP)
+    AUTO_FREE struct tree **children =
+        g_memdup2(node->children, node->count * sizeof(struct tree *));
+    if (node->kind == TREE_MAP && children)
         qsort(children, node->count, sizeof(struct tree *), by_key);
 
     text_add_char(text, '[');
@@ -52,7 +45,7 @@ static void add_node(struct text *text, const struct tree *node, const char *con
 
         if (node->kind == TREE_LIST) {
             add_node(text, children[i], labels);
-        } else if (!is_among(key, labels)) {
+        } else if (!labels || !g_strv_contains(labels, key)) {
             add_string(text, key);
             add_node(text, children[i], string_equal(key, "cases") ? case_labels : NULL);
         }

@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "runner/referee/pattern_words.h"
 
 #include <inttypes.h>
 #include <stdio.h>

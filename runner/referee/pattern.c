@@ -3,6 +3,8 @@
 
 #include "runner/referee/engine.h"
 
+#include <sys/param.h>
+
 #define PROBE_LIMIT 1024
 #define WINDOW_ELEMENTS 512
 
@@ -46,18 +48,13 @@ struct evidence {
     double values[ENOUGH_VALUES];
 };
 
-static uint64_t smaller(uint64_t left, uint64_t right)
-{
-    return left < right ? left : right;
-}
-
 static uint64_t bits_at(struct reader *reader, struct window *window, uint64_t index)
 {
     uint32_t size = element_size(reader->output->type);
 
     if (index < window->start || index >= window->start + window->count) {
         window->start = index - index % WINDOW_ELEMENTS;
-        window->count = smaller(WINDOW_ELEMENTS, reader->count - window->start);
+        window->count = MIN(WINDOW_ELEMENTS, reader->count - window->start);
         reader->failed =
             reader->failed ||
             !reader->output->engine->read(window->elements, window->address + window->start * size,
@@ -149,7 +146,7 @@ static bool is_transposed(struct reader *reader, uint64_t height)
     uint64_t area = reader->rows * reader->columns;
     struct evidence evidence = {0};
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
         uint64_t within = index % area;
 
@@ -164,12 +161,12 @@ static bool is_transposed(struct reader *reader, uint64_t height)
 /* The edge that has nothing to take its values from may hold anything. */
 static bool is_shifted(struct reader *reader, const struct pattern *shifted)
 {
-    uint64_t stride = shifted->shifts_rows ? reader->columns : 1;
-    uint64_t places = shifted->shifts_rows ? reader->rows : reader->columns;
+    uint64_t stride = shifted->shift_unit == SHIFT_ROW ? reader->columns : 1;
+    uint64_t places = shifted->shift_unit == SHIFT_ROW ? reader->rows : reader->columns;
     uint64_t edge = shifted->shift > 0 ? 0 : places - 1;
     struct evidence evidence = {0};
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
 
         if (index / stride % places != edge)
@@ -183,7 +180,7 @@ static bool is_reversed(struct reader *reader)
 {
     struct evidence evidence = {0};
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
 
         weigh_move(reader, index, reader->count - 1 - index, &evidence);
@@ -197,7 +194,7 @@ static double estimate_factor(struct reader *reader)
     double largest = 0;
     uint64_t largest_index = 0;
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT); i++) {
         uint64_t index = probe_index(i, reader->count);
         double expected = expected_at(reader, index);
 
@@ -215,7 +212,7 @@ static double estimate_offset(struct reader *reader)
     double smallest = INFINITY;
     uint64_t smallest_index = 0;
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT); i++) {
         uint64_t index = probe_index(i, reader->count);
         double expected = expected_at(reader, index);
 
@@ -235,7 +232,7 @@ static bool is_on_line(struct reader *reader, double factor, double offset)
     if (!isfinite(factor) || factor == 0 || !isfinite(offset))
         return false;
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t index = probe_index(i, reader->count);
         double actual = actual_at(reader, index);
         double expected = expected_at(reader, index);
@@ -270,7 +267,8 @@ static struct pattern find_distortion(struct reader *reader)
     }
 
     for (int i = 0; i < 4; i++) {
-        struct pattern shifted = {PATTERN_SHIFTED, .shift = i % 2 ? -1 : 1, .shifts_rows = i >= 2};
+        struct pattern shifted = {PATTERN_SHIFTED, i % 2 ? -1 : 1,
+                                  i < 2 ? SHIFT_ELEMENT : SHIFT_ROW};
 
         if (is_shifted(reader, &shifted)) {
             found = shifted;
@@ -322,7 +320,7 @@ static bool is_right_within(struct reader *reader, const struct corner *corner)
     uint64_t area = corner->height * corner->width;
     struct evidence evidence = {0};
 
-    for (uint64_t i = 0; i < smaller(area, PROBE_LIMIT); i++) {
+    for (uint64_t i = 0; i < MIN(area, PROBE_LIMIT); i++) {
         uint64_t within = probe_index(i, area);
         uint64_t index = corner_index(
             reader, corner, within / corner->width * corner->pitch + within % corner->width);
@@ -340,7 +338,7 @@ static bool is_wrong_beyond(struct reader *reader, const struct corner *corner)
     struct evidence evidence = {0};
     bool has_right_zeros = false;
 
-    for (uint64_t i = 0; i < smaller(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
+    for (uint64_t i = 0; i < MIN(reader->count, PROBE_LIMIT) && !is_hopeless(&evidence); i++) {
         uint64_t offset = probe_index(i, reader->count);
         uint64_t index = corner_index(reader, corner, offset);
 
@@ -374,13 +372,13 @@ static struct pattern find_right_part(struct reader *reader, enum pattern_kind k
 {
     struct corner run = {.at_end = kind == PATTERN_LAST_ONLY, .height = 1, .pitch = reader->count};
 
-    run.width = count_right(reader, &run, 1, smaller(reader->count, LONGEST_RUN));
+    run.width = count_right(reader, &run, 1, MIN(reader->count, LONGEST_RUN));
     if (run.width == 0 || run.width == LONGEST_RUN)
         return (struct pattern){PATTERN_NONE};
 
     struct corner tile = {run.at_end, .width = run.width, .pitch = reader->columns};
     if (run.width < reader->columns)
-        tile.height = count_right(reader, &tile, tile.pitch, smaller(reader->rows, TALLEST_TILE));
+        tile.height = count_right(reader, &tile, tile.pitch, MIN(reader->rows, TALLEST_TILE));
 
     if (tile.height > 1 && is_only_right_part(reader, &tile))
         return (struct pattern){kind, .extent = {tile.height, tile.width}};

@@ -1,22 +1,9 @@
 /* The common shapes of a wrong output. One is claimed only when chance cannot account for it. */
 #pragma once
 
+#include "base/text.h"
 #include "runner/core/result.h"
 #include "runner/problem/spec.h"
-
-struct pattern {
-    enum pattern_kind kind;
-
-    int shift;        /* 1 if each value stands one place too late, -1 if too early */
-    bool shifts_rows; /* the place is a row, not an element */
-
-    double factor; /* actual over expected */
-    double offset; /* actual minus expected */
-
-    /* The part that is right: rows and columns of a corner, or 0 and the length of a run. */
-    uint64_t extent[2];
-    bool has_whole_rows;
-};
 
 struct engine;
 
@@ -33,3 +20,10 @@ struct wrong_output {
 
 /* Reads a bounded part of the output, whatever its size. False is a failure of the engine. */
 bool pattern_find(const struct wrong_output *output, struct pattern *out, struct error *err);
+
+/* Adds a space and a sentence. The kind must not be PATTERN_NONE. */
+void pattern_describe(struct text *text, const struct pattern *pattern,
+                      const struct signature *signature, const struct problem_case *test_case);
+
+/* A copy with rounded figures, for a result's mismatch to own. */
+struct pattern *pattern_report(const struct pattern *pattern);

@@ -1,6 +1,5 @@
-#include "runner/referee/pattern_words.h"
-
-#include "base/list.h"
+/* A wrong output's shape, as a message and a result give it. */
+#include "runner/referee/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +73,7 @@ static void describe_right_part(struct text *text, const struct pattern *pattern
 void pattern_describe(struct text *text, const struct pattern *pattern,
                       const struct signature *signature, const struct problem_case *test_case)
 {
-    const char *place = pattern->shifts_rows ? "row" : "element";
+    const char *place = pattern->shift_unit == SHIFT_ROW ? "row" : "element";
 
     if (pattern->kind == PATTERN_TRANSPOSED)
         text_add(text, " The output is transposed: the values are right, but rows and columns have "
@@ -95,18 +94,12 @@ void pattern_describe(struct text *text, const struct pattern *pattern,
         describe_right_part(text, pattern);
 }
 
-struct wrong_pattern *pattern_report(const struct pattern *pattern)
+struct pattern *pattern_report(const struct pattern *pattern)
 {
-    struct wrong_pattern *report = xcalloc(1, sizeof *report);
+    struct pattern *report = xcalloc(1, sizeof *report);
 
-    report->kind = pattern->kind;
-    report->shift = pattern->shift;
-    report->shift_unit = pattern->shifts_rows ? SHIFT_ROW : SHIFT_ELEMENT;
+    *report = *pattern;
     report->factor = strtod(factor_label(pattern->factor).text, NULL);
     report->offset = strtod(figure_label(pattern->offset, false).text, NULL);
-    if (pattern->kind == PATTERN_FIRST_ONLY || pattern->kind == PATTERN_LAST_ONLY) {
-        for (int axis = pattern->extent[0] > 0 ? 0 : 1; axis < 2; axis++)
-            *APPEND(report->extent, report->extent_count) = pattern->extent[axis];
-    }
     return report;
 }

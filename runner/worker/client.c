@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <math.h>
 #include <signal.h>
 #include <spawn.h>
@@ -47,23 +48,6 @@ struct worker {
     struct device device;
 };
 
-/* This process's variables, with `setting` in place of any of its name. It borrows them all. */
-static char **environment_with(char *setting)
-{
-    AUTO_FREE char *name = xstrndup(setting, strcspn(setting, "=") + 1);
-    char **variables = xgrow(NULL, 0, sizeof *variables);
-    size_t count = 0;
-
-    variables[count++] = setting;
-    for (char **variable = environ; *variable; variable++) {
-        if (string_starts_with(*variable, name))
-            continue;
-        variables = xgrow(variables, count, sizeof *variables);
-        variables[count++] = *variable;
-    }
-    return xgrow(variables, count, sizeof *variables);
-}
-
 static int spawn(const struct worker_settings *settings, int socket, int lifeline, pid_t *process)
 {
     AUTO_FREE char *self = path_self();
@@ -71,12 +55,13 @@ static int spawn(const struct worker_settings *settings, int socket, int lifelin
     AUTO_CLOSE int spare_lifeline = fcntl(lifeline, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
     const char *arguments[] = {self, "internal", "worker", device_choice_name(settings->device),
                                NULL};
-    AUTO_FREE char *pin =
-        settings->card ? xformat("CUDA_VISIBLE_DEVICES=%s", settings->card) : NULL;
-    AUTO_FREE char **pinned = pin ? environment_with(pin) : NULL;
+    AUTO_NAMES char **environment = g_get_environ();
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t signals;
+
+    if (settings->card)
+        environment = g_environ_setenv(environment, "CUDA_VISIBLE_DEVICES", settings->card, true);
 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, spare_socket, WORKER_SOCKET);
@@ -94,8 +79,8 @@ static int spawn(const struct worker_settings *settings, int socket, int lifelin
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
-    int result = posix_spawn(process, self, &actions, &attributes, (char *const *)arguments,
-                             pinned ? pinned : environ);
+    int result =
+        posix_spawn(process, self, &actions, &attributes, (char *const *)arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return result;
@@ -166,8 +151,8 @@ static bool await_answer(struct worker *worker, double patience, struct progress
 
         if (json_member(message, "progress")) {
             progress = progress_from_json(json_member(message, "progress"));
-            if (listener.report)
-                listener.report(listener.context, &progress);
+            progress_report(listener, progress.stage, progress.case_name, progress.done,
+                            progress.total);
             continue;
         }
 

@@ -9,7 +9,8 @@
 
 #define DELIVERY_LIMIT 1000
 
-static const char *const state_names[] = {"starting", "idle", "busy", "draining", "faulty", "gone"};
+static const char *const state_names[] = {"starting", "idle", "busy", "draining",
+                                          "faulty",   "gone", NULL};
 
 const char *worker_state_name(enum worker_state state)
 {
@@ -51,15 +52,13 @@ bool worker_status_unpack(const cJSON *packed, struct worker_status *out)
 {
     const char *release = json_string(packed, "release", "");
     struct worker_status status = {
+        .state = json_choice(packed, "state", state_names, WORKER_GONE + 1),
         .delivery = (int)fmax(0, fmin(json_number(packed, "delivery", 0), DELIVERY_LIMIT)),
         .progress = progress_from_json(json_member(packed, "progress")),
     };
 
-    while (!string_equal(json_string(packed, "state", ""), worker_state_name(status.state))) {
-        if (status.state++ == WORKER_GONE)
-            return false;
-    }
-    if (!read_label(packed, "name", status.name, sizeof status.name) || !status.name[0] ||
+    if (status.state > WORKER_GONE ||
+        !read_label(packed, "name", status.name, sizeof status.name) || !status.name[0] ||
         !read_label(packed, "device", status.device, sizeof status.device) ||
         !read_label(packed, "ticket", status.ticket, sizeof status.ticket))
         return false;

@@ -1,7 +1,7 @@
 /* Walks a function's text, and keeps track of its names and source lines. */
 #include "runner/emulator/decode/decoder.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 
 #define REGISTER_LIMIT 2000000
 #define SYMBOL_LIMIT 2000000
@@ -91,9 +91,7 @@ void decoder_emit(struct decoder *decoder, const struct draft *draft)
     instruction.operands = xcalloc(draft->operand_count, sizeof *draft->operands);
     memcpy(instruction.operands, draft->operands, draft->operand_count * sizeof *draft->operands);
 
-    function->instructions =
-        xgrow(function->instructions, function->instruction_count, sizeof instruction);
-    function->instructions[function->instruction_count++] = instruction;
+    *APPEND(function->instructions, function->instruction_count) = instruction;
 }
 
 static void declare_registers(struct decoder *decoder, const struct declaration *declaration)
@@ -152,9 +150,8 @@ static void declare_parameter(struct decoder *decoder, const struct declaration 
     } else if (is_result) {
         signature->result = declare_local(decoder, declaration);
     } else {
-        signature->parameters =
-            xgrow(signature->parameters, signature->parameter_count, sizeof(struct slot));
-        signature->parameters[signature->parameter_count++] = declare_local(decoder, declaration);
+        *APPEND(signature->parameters, signature->parameter_count) =
+            declare_local(decoder, declaration);
     }
 }
 

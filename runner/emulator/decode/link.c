@@ -1,7 +1,7 @@
 /* Decodes a kernel with every function it can reach, and lays out what they share. */
 #include "runner/emulator/decode/decoder.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "runner/emulator/explain/exits.h"
 #include "runner/emulator/explain/overflow.h"
 #include "runner/emulator/explain/trace.h"
@@ -59,9 +59,7 @@ uint32_t linker_place_shared(struct linker *linker, const struct declaration *de
         return 0;
     }
 
-    program->shared_variables = xgrow(program->shared_variables, program->shared_variable_count,
-                                      sizeof *program->shared_variables);
-    program->shared_variables[program->shared_variable_count++] =
+    *APPEND(program->shared_variables, program->shared_variable_count) =
         (struct shared_variable){declaration->name, offset, declaration->size};
     if (token_is(declaration->name, "%reserved_smem_offset_1"))
         program->group_scratch = (struct slot){offset, declaration->size};

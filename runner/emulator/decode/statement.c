@@ -1,7 +1,7 @@
 /* Turns one statement into instructions. Most follow their opcode's form; the rest are here. */
 #include "runner/emulator/decode/decoder.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "runner/emulator/operations/operations.h"
 
@@ -143,8 +143,7 @@ static bool read_arguments(struct decoder *decoder, struct call_slots *call)
             (call->parameter_count > 0 && !lexer_accept(&decoder->lexer, ',')))
             return false;
 
-        call->parameters = xgrow(call->parameters, call->parameter_count, sizeof(struct slot));
-        if (!read_slot(decoder, &call->parameters[call->parameter_count++]))
+        if (!read_slot(decoder, APPEND(call->parameters, call->parameter_count)))
             return false;
     }
     return true;
@@ -181,9 +180,7 @@ static bool read_call(struct decoder *decoder, struct draft *draft)
 /* Notes that the next instruction to be emitted branches to the label. */
 static void refer_to_label(struct decoder *decoder, struct token label)
 {
-    decoder->references =
-        xgrow(decoder->references, decoder->reference_count, sizeof *decoder->references);
-    decoder->references[decoder->reference_count++] =
+    *APPEND(decoder->references, decoder->reference_count) =
         (struct reference){label, decoder->scope, decoder->function->instruction_count};
 }
 

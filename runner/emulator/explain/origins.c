@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "runner/emulator/explain/faults.h"
 #include "runner/emulator/explain/overflow.h"
-#include "runner/emulator/state/view.h"
 
 #define RECENT_ORIGINS 16
 

@@ -1,6 +1,6 @@
 #include "runner/emulator/ptx/module.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "runner/emulator/ptx/limits.h"
 
@@ -145,9 +145,8 @@ static bool add_variable(struct reader *reader, const struct declaration *declar
     if (module->variable_count == NAME_LIMIT)
         return fail_syntax(reader);
 
-    module->variables = xgrow(module->variables, module->variable_count, sizeof *module->variables);
     name_table_set(&module->names, declaration->name, SCOPE_VARIABLES, module->variable_count);
-    struct module_variable *variable = &module->variables[module->variable_count++];
+    struct module_variable *variable = APPEND(module->variables, module->variable_count);
     variable->declaration = *declaration;
 
     if (declaration->space != SPACE_GLOBAL && declaration->space != SPACE_CONST)
@@ -221,9 +220,8 @@ static bool add_function(struct reader *reader, const struct module_function *fu
     if (module->function_count == NAME_LIMIT)
         return fail_syntax(reader);
 
-    module->functions = xgrow(module->functions, module->function_count, sizeof *function);
     name_table_set(&module->names, function->name, SCOPE_FUNCTIONS, module->function_count);
-    module->functions[module->function_count++] = *function;
+    *APPEND(module->functions, module->function_count) = *function;
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include "runner/emulator/explain/faults.h"
 #include "runner/emulator/program/loops.h"
 #include "runner/emulator/ptx/demangle.h"
-#include "runner/emulator/state/view.h"
 
 static const char *verb_of(const struct timeline *timeline, const struct touch *touch)
 {

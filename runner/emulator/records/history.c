@@ -1,6 +1,6 @@
 #include "runner/emulator/records/history.h"
 
-#include "base/memory.h"
+#include "base/list.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -136,8 +136,7 @@ static void save(struct stripe *stripe, void *plane, bool is_empty)
 {
     void *copy = is_empty ? NULL : memcpy(xrealloc(NULL, PLANE_BYTES, 1), plane, PLANE_BYTES);
 
-    stripe->saved = xgrow(stripe->saved, stripe->count, sizeof *stripe->saved);
-    stripe->saved[stripe->count++] = (struct saved_plane){plane, copy};
+    *APPEND(stripe->saved, stripe->count) = (struct saved_plane){plane, copy};
 }
 
 static void *make_ready(struct history *history, struct history_page *page, enum plane plane)

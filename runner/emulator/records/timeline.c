@@ -19,11 +19,6 @@ void timeline_clear(struct timeline *timeline)
     memset(timeline->numbers, 0, sizeof timeline->numbers);
 }
 
-void timeline_free(struct timeline *timeline)
-{
-    free(timeline->tasks);
-}
-
 bool timeline_is_full(const struct timeline *timeline)
 {
     return timeline->count == TASK_LIMIT || timeline->next_serial > SERIAL_LIMIT;

@@ -40,7 +40,6 @@ struct index_label {
 };
 
 void timeline_clear(struct timeline *timeline);
-void timeline_free(struct timeline *timeline);
 
 /* Whether it must be cleared before another task is added. */
 bool timeline_is_full(const struct timeline *timeline);

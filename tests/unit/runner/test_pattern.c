@@ -116,8 +116,10 @@ TEST(each_shape_is_recognised_at_small_and_large_sizes)
         struct pattern last = find(rows, columns, last_tile);
 
         assert_int_equal(find(rows, columns, column_major).kind, PATTERN_TRANSPOSED);
-        assert_true(late.kind == PATTERN_SHIFTED && late.shift == 1 && !late.shifts_rows);
-        assert_true(early.kind == PATTERN_SHIFTED && early.shift == -1 && early.shifts_rows);
+        assert_true(late.kind == PATTERN_SHIFTED && late.shift == 1 &&
+                    late.shift_unit == SHIFT_ELEMENT);
+        assert_true(early.kind == PATTERN_SHIFTED && early.shift == -1 &&
+                    early.shift_unit == SHIFT_ROW);
         assert_true(scaled.kind == PATTERN_FACTOR && scaled.factor == 0.5);
         assert_true(raised.kind == PATTERN_OFFSET && fabs(raised.offset - 1) < TOLERANCE);
         assert_int_equal(find(rows, columns, reversed).kind, PATTERN_REVERSED);
