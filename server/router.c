@@ -145,24 +145,23 @@ static bool dispatch(struct request *request, struct error *err)
            request->route->handle(request, err);
 }
 
-static bool show_error(struct request *request, const char *message, struct error *err)
+static bool show_error(struct request *request, struct error *err)
 {
     if (request_is_api(request)) {
-        AUTO_JSON cJSON *json = cJSON_CreateObject();
+        cJSON *json = cJSON_CreateObject();
 
-        json_add_string(json, "error", message);
+        json_add_string(json, "error", request->error);
         return respond_json(request, json);
     }
 
     unsigned status = request->response.status;
-    if (request->route && request->route->show_error &&
-        request->route->show_error(request, message, err))
+    if (request->route && request->route->form_page && request->route->form_page(request, err))
         return true;
 
     request->response.status = status;
     if (status == MHD_HTTP_UNAUTHORIZED)
-        return session_page_with_error(request, message, err);
-    return page_error(request, message, err);
+        return sign_in_page(request, err);
+    return page_error(request, err);
 }
 
 static void answer_failure(struct request *request, const struct error *failure)
@@ -178,7 +177,8 @@ static void answer_failure(struct request *request, const struct error *failure)
             failure->kind == ERROR_INPUT ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR;
     }
 
-    if (!show_error(request, failure->message, &err))
+    request->error = failure->message;
+    if (!show_error(request, &err))
         respond(request, "text/plain; charset=utf-8", failure->message, strlen(failure->message));
 }
 

@@ -64,19 +64,14 @@ static bool show(struct request *request, cJSON *view, struct error *err)
     return page_respond(request, "accounts/account", view, err);
 }
 
-bool account_page_with_error(struct request *request, const char *message, struct error *err)
-{
-    if (!request->user.id)
-        return session_prompt(request, message, "/account", err);
-
-    AUTO_JSON cJSON *view = page_view(request, "Account", message);
-    json_add_string(view, "typed_label", form_string(&request->form, "label"));
-    return show(request, view, err);
-}
-
 bool account_page(struct request *request, struct error *err)
 {
-    return account_page_with_error(request, NULL, err);
+    if (!request->user.id)
+        return session_prompt(request, "/account", err);
+
+    AUTO_JSON cJSON *view = page_view(request, "Account");
+    json_add_string(view, "typed_label", form_string(&request->form, "label"));
+    return show(request, view, err);
 }
 
 static bool check_current_password(struct request *request, struct error *err)
@@ -118,7 +113,7 @@ bool account_create_token(struct request *request, struct error *err)
         !token_create(request->site->store, &request->user, label, &token, &secret, err))
         return false;
 
-    AUTO_JSON cJSON *view = page_view(request, "Account", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Account");
     json_add_string(cJSON_AddObjectToObject(view, "created"), "token", secret.text);
     return show(request, view, err);
 }

@@ -18,22 +18,17 @@ static bool find_owner(struct request *request, struct user *out, struct error *
            check_live(request, out, err);
 }
 
-bool reset_page_with_error(struct request *request, const char *message, struct error *err)
+bool reset_page(struct request *request, struct error *err)
 {
     struct user owner;
 
     if (!find_owner(request, &owner, err))
         return false;
 
-    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", message, "/");
+    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", "/");
     json_add_string(view, "owner", owner.name);
     json_add_string(view, "action", request->path);
     return page_respond(request, "accounts/reset", view, err);
-}
-
-bool reset_page(struct request *request, struct error *err)
-{
-    return reset_page_with_error(request, NULL, err);
 }
 
 bool reset_password(struct request *request, struct error *err)

@@ -5,11 +5,6 @@
 #include "server/http/events.h"
 #include "server/http/session.h"
 
-bool sign_in_page(struct request *request, struct error *err)
-{
-    return session_page_with_error(request, NULL, err);
-}
-
 static bool identify_by_token(struct request *request, const char *token, struct user *out,
                               struct error *err)
 {

@@ -14,19 +14,16 @@ static bool check_open(struct request *request, struct error *err)
            fail_request(request, MHD_HTTP_FORBIDDEN, err, "sign-up is closed on this judge");
 }
 
-bool sign_up_page_with_error(struct request *request, const char *message, struct error *err)
+bool sign_up_page(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view =
-        session_form_view(request, "Sign up", message, session_destination(request));
+    if (!request->error && !check_open(request, err))
+        return false;
+
+    AUTO_JSON cJSON *view = session_form_view(request, "Sign up", session_destination(request));
 
     cJSON_AddBoolToObject(view, "needs_code", request->site->gate->policy.sign_up == SIGN_UP_CODE);
     json_add_string(view, "code", form_string(&request->form, "code"));
     return page_respond(request, "accounts/sign-up", view, err);
-}
-
-bool sign_up_page(struct request *request, struct error *err)
-{
-    return check_open(request, err) && sign_up_page_with_error(request, NULL, err);
 }
 
 static bool refuse_taken(struct request *request, const char *name, struct error *err)

@@ -57,12 +57,14 @@ bool tokens_revoke_named(struct request *request, struct token **out, struct err
 
 bool api_tokens(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *list = cJSON_CreateArray();
+
     AUTO_FREE struct token *tokens = NULL;
     size_t count;
 
     if (!token_list(request->site->store, &request->user, &tokens, &count, err))
         return false;
+
+    cJSON *list = cJSON_CreateArray();
 
     for (size_t i = 0; i < count; i++) {
         cJSON *json = token_to_json(&tokens[i]);
@@ -122,7 +124,7 @@ bool api_create_token(struct request *request, struct error *err)
         !token_create(request->site->store, &owner, label, &token, &secret, err))
         return false;
 
-    AUTO_JSON cJSON *json = token_to_json(token);
+    cJSON *json = token_to_json(token);
     json_add_string(json, "token", secret.text);
     json_add_string(json, "user", owner.name);
     request->response.status = MHD_HTTP_CREATED;
@@ -133,9 +135,5 @@ bool api_revoke_token(struct request *request, struct error *err)
 {
     AUTO_FREE struct token *token = NULL;
 
-    if (!tokens_revoke_named(request, &token, err))
-        return false;
-
-    AUTO_JSON cJSON *json = token_to_json(token);
-    return respond_json(request, json);
+    return tokens_revoke_named(request, &token, err) && respond_json(request, token_to_json(token));
 }

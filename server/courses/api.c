@@ -17,7 +17,7 @@ static bool respond_course(struct request *request, int64_t id, struct error *er
     struct course course;
 
     return course_find(request, id, ACCESS_MEMBER, &course, err) &&
-           respond_json_taken(request, course_to_json(&course));
+           respond_json(request, course_to_json(&course));
 }
 
 static bool respond_people(struct request *request, const struct course *course, struct error *err)
@@ -25,7 +25,7 @@ static bool respond_people(struct request *request, const struct course *course,
     AUTO_PEOPLE struct people people = {0};
 
     return people_read(request, course, &people, err) &&
-           respond_json_taken(request, people_to_json(&people));
+           respond_json(request, people_to_json(&people));
 }
 
 static bool respond_assignment(struct request *request, int64_t id, struct error *err)
@@ -33,19 +33,12 @@ static bool respond_assignment(struct request *request, int64_t id, struct error
     AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     return assignment_find(request, id, ACCESS_MEMBER, &assignment, err) &&
-           respond_json_taken(request, assignment_to_json(assignment));
-}
-
-static bool mark_created(struct request *request, const char *kind, int64_t id)
-{
-    request->response.status = MHD_HTTP_CREATED;
-    request->response.location = xformat("/api/%s/%" PRId64, kind, id);
-    return true;
+           respond_json(request, assignment_to_json(assignment));
 }
 
 bool api_courses(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *courses = NULL;
+    cJSON *courses = NULL;
 
     return courses_read_json(request, &courses, err) && respond_json(request, courses);
 }
@@ -56,7 +49,8 @@ bool api_create_course(struct request *request, struct error *err)
     int64_t id;
 
     return input_read(request, &input, err) && course_create(request, input, &id, err) &&
-           respond_course(request, id, err) && mark_created(request, "courses", id);
+           respond_course(request, id, err) &&
+           respond_stored(request, MHD_HTTP_CREATED, "courses", id);
 }
 
 bool api_join(struct request *request, struct error *err)
@@ -134,7 +128,7 @@ bool api_roster(struct request *request, struct error *err)
            request_query_integer(request, "apply", 0, 1, &apply, err) &&
            csv_decode(text_string(&request->body), request->body.length, &text, err) &&
            roster_import(request, &course, text, apply, &roster, err) &&
-           respond_json_taken(request, roster_to_json(&roster));
+           respond_json(request, roster_to_json(&roster));
 }
 
 bool api_links(struct request *request, struct error *err)
@@ -149,7 +143,7 @@ bool api_gradebook(struct request *request, struct error *err)
 
     return course_in_route(request, ACCESS_MEMBER, &course, err) &&
            gradebook_read(request, &course, &book, err) &&
-           respond_json_taken(request, gradebook_to_json(&book));
+           respond_json(request, gradebook_to_json(&book));
 }
 
 bool api_assignments(struct request *request, struct error *err)
@@ -159,7 +153,7 @@ bool api_assignments(struct request *request, struct error *err)
 
     return course_in_route(request, ACCESS_MEMBER, &course, err) &&
            assignments_read(request, &course, &assignments, err) &&
-           respond_json_taken(request, assignments_to_json(&assignments));
+           respond_json(request, assignments_to_json(&assignments));
 }
 
 bool api_create_assignment(struct request *request, struct error *err)
@@ -171,7 +165,8 @@ bool api_create_assignment(struct request *request, struct error *err)
     return course_in_route(request, ACCESS_MANAGER, &course, err) &&
            input_read(request, &input, err) &&
            assignment_create(request, &course, input, &id, err) &&
-           respond_assignment(request, id, err) && mark_created(request, "assignments", id);
+           respond_assignment(request, id, err) &&
+           respond_stored(request, MHD_HTTP_CREATED, "assignments", id);
 }
 
 bool api_assignment(struct request *request, struct error *err)
@@ -195,7 +190,7 @@ bool api_delete_assignment(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MANAGER, &assignment, err) &&
            assignment_delete(request, assignment, err) &&
-           respond_json_taken(request, assignment_to_json(assignment));
+           respond_json(request, assignment_to_json(assignment));
 }
 
 bool api_extend(struct request *request, struct error *err)
@@ -215,7 +210,7 @@ bool api_grades(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MEMBER, &assignment, err) &&
            grades_read(request, assignment, &grades, err) &&
-           respond_json_taken(request, grades_to_json(&grades));
+           respond_json(request, grades_to_json(&grades));
 }
 
 bool api_assignment_board(struct request *request, struct error *err)
@@ -225,5 +220,5 @@ bool api_assignment_board(struct request *request, struct error *err)
 
     return assignment_in_route(request, ACCESS_MEMBER, &assignment, err) &&
            assignment_board_read(request, assignment, &board, err) &&
-           respond_json_taken(request, assignment_board_to_json(&board));
+           respond_json(request, assignment_board_to_json(&board));
 }

@@ -217,12 +217,14 @@ static bool write_problems(sqlite3 *writer, const struct assignment *draft, stru
 }
 
 /* A new one has the id 0, and gets its own. */
-static bool write_assignment(sqlite3 *writer, struct assignment *draft, struct error *err)
+static bool write_assignment(struct store *store, struct assignment *draft, struct error *err)
 {
     struct label opens = time_stamp(draft->opens);
     struct label due = time_stamp(draft->deadline.due);
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
-    return sql_query(writer,
+    return store_begin(store, &writer, err) &&
+           sql_query(writer,
                      "INSERT INTO assignments (id, course_id, title, time_zone, opens_at, due_at,"
                      " late_penalty, late_penalty_cap, leaderboard)"
                      " VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE"
@@ -233,7 +235,7 @@ static bool write_assignment(sqlite3 *writer, struct assignment *draft, struct e
                             REAL(draft->deadline.penalty), REAL(draft->deadline.cap),
                             TEXT(board_privacy_names[draft->leaderboard])),
                      into_integer(&draft->id), err) &&
-           write_problems(writer, draft, err);
+           write_problems(writer, draft, err) && sql_commit(writer, err);
 }
 
 /* `present` is the assignment as it is stored, or NULL for a new one. */
@@ -241,19 +243,16 @@ static bool save(struct request *request, const struct course *course,
                  const struct assignment *present, const cJSON *input, int64_t *id,
                  struct error *err)
 {
-    struct store *store = request->site->store;
     struct assigned_problem problems[ASSIGNMENT_PROBLEM_LIMIT];
     struct assignment draft = {.course = *course, .problems = problems};
     AUTO_ZONE struct zone *zone = NULL;
-    sqlite3 *writer;
 
     if (present)
         draft.id = present->id;
     if (!input_check_keys(input, assignment_keys, err) || !input_title(input, &draft.title, err) ||
         !read_times(input, &zone, &draft, err) || !read_rules(input, &draft, err) ||
         !read_problems(request->library, input, present, &draft, err) ||
-        !store_begin(store, &writer, err) ||
-        !store_end(store, write_assignment(writer, &draft, err), err))
+        !write_assignment(request->site->store, &draft, err))
         return false;
 
     openings_forget();

@@ -115,8 +115,7 @@ static void add_suggestions(cJSON *view, const struct library *library)
 }
 
 /* Takes `typed`. */
-static bool show(struct request *request, cJSON *view, cJSON *typed, const char *message,
-                 struct error *err)
+static bool show(struct request *request, cJSON *view, cJSON *typed, struct error *err)
 {
     cJSON *rows = cJSON_GetObjectItem(typed, "problems");
     int number = 0;
@@ -129,8 +128,8 @@ static bool show(struct request *request, cJSON *view, cJSON *typed, const char 
     }
 
     mark_choice(typed, "leaderboard");
-    add_input_type(view, "opens_type", json_string(typed, "opens_at", ""), message);
-    add_input_type(view, "due_type", json_string(typed, "due_at", ""), message);
+    add_input_type(view, "opens_type", json_string(typed, "opens_at", ""), request->error);
+    add_input_type(view, "due_type", json_string(typed, "due_at", ""), request->error);
     add_suggestions(view, request->library);
     cJSON_AddItemToObject(view, "typed", typed);
     return page_respond(request, "courses/assignment-form", view, err);
@@ -154,7 +153,7 @@ static bool make_defaults(struct request *request, const struct course *course, 
     return true;
 }
 
-bool new_assignment_with_error(struct request *request, const char *message, struct error *err)
+bool new_assignment_page(struct request *request, struct error *err)
 {
     struct course course;
     cJSON *typed;
@@ -166,13 +165,8 @@ bool new_assignment_with_error(struct request *request, const char *message, str
     else if (!make_defaults(request, &course, &typed, err))
         return false;
 
-    AUTO_JSON cJSON *view = course_view(request, &course, "New assignment", "new", message);
-    return show(request, view, typed, message, err);
-}
-
-bool new_assignment_page(struct request *request, struct error *err)
-{
-    return new_assignment_with_error(request, NULL, err);
+    AUTO_JSON cJSON *view = course_view(request, &course, "New assignment", "new");
+    return show(request, view, typed, err);
 }
 
 bool new_assignment_submit(struct request *request, struct error *err)
@@ -190,21 +184,16 @@ bool new_assignment_submit(struct request *request, struct error *err)
            respond_redirect_to_id(request, "/assignments/", id, "");
 }
 
-bool edit_assignment_with_error(struct request *request, const char *message, struct error *err)
+bool edit_assignment_page(struct request *request, struct error *err)
 {
     AUTO_ASSIGNMENT struct assignment *assignment = NULL;
 
     if (!assignment_in_route(request, ACCESS_MANAGER, &assignment, err))
         return false;
 
-    AUTO_JSON cJSON *view = assignment_view(request, assignment, "edit", message);
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "edit");
     cJSON *typed = request->form.count > 0 ? read_form(&request->form) : as_typed(assignment);
-    return show(request, view, typed, message, err);
-}
-
-bool edit_assignment_page(struct request *request, struct error *err)
-{
-    return edit_assignment_with_error(request, NULL, err);
+    return show(request, view, typed, err);
 }
 
 bool edit_assignment_submit(struct request *request, struct error *err)

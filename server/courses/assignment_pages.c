@@ -99,7 +99,7 @@ bool assignment_page(struct request *request, struct error *err)
         return false;
 
     const struct grade *own = grades.count > 0 ? grades.items : NULL;
-    AUTO_JSON cJSON *view = assignment_view(request, assignment, "problems", NULL);
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "problems");
     cJSON *problems = cJSON_AddArrayToObject(view, "problems");
 
     display_add(view, "lateness", describe_lateness(&assignment->deadline));
@@ -125,7 +125,7 @@ static cJSON *grade_view(const struct assignment *assignment, const struct grade
     return view;
 }
 
-bool grades_page_with_error(struct request *request, const char *message, struct error *err)
+bool grades_page(struct request *request, struct error *err)
 {
     AUTO_ASSIGNMENT struct assignment *assignment = NULL;
     AUTO_GRADES struct grades grades = {0};
@@ -134,7 +134,7 @@ bool grades_page_with_error(struct request *request, const char *message, struct
         !grades_read(request, assignment, &grades, err))
         return false;
 
-    AUTO_JSON cJSON *view = assignment_view(request, assignment, "grades", message);
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "grades");
     cJSON *rows = cJSON_AddArrayToObject(view, "grades");
 
     for (size_t i = 0; i < grades.count; i++)
@@ -142,11 +142,6 @@ bool grades_page_with_error(struct request *request, const char *message, struct
     view_flag_regrading(view, &grades.total);
     json_add(view, "typed", input_from_form(&request->form));
     return page_respond(request, "courses/grades", view, err);
-}
-
-bool grades_page(struct request *request, struct error *err)
-{
-    return grades_page_with_error(request, NULL, err);
 }
 
 bool grades_extend(struct request *request, struct error *err)
@@ -186,7 +181,7 @@ bool assignment_board_page(struct request *request, struct error *err)
         !assignment_board_read(request, assignment, &board, err))
         return false;
 
-    AUTO_JSON cJSON *view = assignment_view(request, assignment, "board", NULL);
+    AUTO_JSON cJSON *view = assignment_view(request, assignment, "board");
     cJSON *entries = cJSON_AddArrayToObject(view, "entries");
 
     for (size_t i = 0; i < board.count; i++)

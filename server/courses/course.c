@@ -37,20 +37,18 @@ bool course_find(struct request *request, int64_t id, enum course_access access,
                  struct error *err)
 {
     const struct user *user = &request->user;
-    AUTO_FREE struct course *found = NULL;
 
     if (!store_query(request->site->store, SELECT_COURSES " AND id = ?3",
                      VALUES(INTEGER(user->id), TEXT(role_name(user->role)), INTEGER(id)),
-                     into_rows(course_fields, &found, NULL), err))
+                     into_row(course_fields, out), err))
         return false;
-    if (!found)
+    if (!out->id)
         return fail_request(request, MHD_HTTP_NOT_FOUND, err,
                             "there is no such course, or you are not in it");
-    if (access == ACCESS_MANAGER && !found->manages)
+    if (access == ACCESS_MANAGER && !out->manages)
         return fail_request(request, MHD_HTTP_FORBIDDEN, err,
                             "this is for the course's instructors");
 
-    *out = *found;
     return true;
 }
 
@@ -77,28 +75,21 @@ bool courses_read_json(struct request *request, cJSON **out, struct error *err)
     return true;
 }
 
-static bool insert_course(sqlite3 *writer, const char *title, const struct user *user, int64_t *id,
-                          struct error *err)
+bool course_create(struct request *request, const cJSON *input, int64_t *id, struct error *err)
 {
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
     struct label code = join_code_draw();
+    const char *title;
 
-    if (!sql_run(writer, "INSERT INTO courses (title, join_code) VALUES (?1, ?2)",
+    if (!input_title(input, &title, err) || !store_begin(request->site->store, &writer, err) ||
+        !sql_run(writer, "INSERT INTO courses (title, join_code) VALUES (?1, ?2)",
                  VALUES(TEXT(title), TEXT(code.text)), err))
         return false;
 
     *id = sqlite3_last_insert_rowid(writer);
     return sql_run(writer, "INSERT INTO course_instructors (course_id, user_id) VALUES (?1, ?2)",
-                   VALUES(INTEGER(*id), INTEGER(user->id)), err);
-}
-
-bool course_create(struct request *request, const cJSON *input, int64_t *id, struct error *err)
-{
-    struct store *store = request->site->store;
-    const char *title;
-    sqlite3 *writer;
-
-    return input_title(input, &title, err) && store_begin(store, &writer, err) &&
-           store_end(store, insert_course(writer, title, &request->user, id, err), err);
+                   VALUES(INTEGER(*id), INTEGER(request->user.id)), err) &&
+           sql_commit(writer, err);
 }
 
 bool course_change(struct request *request, const struct course *course, const cJSON *input,

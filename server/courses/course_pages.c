@@ -7,27 +7,22 @@
 #include "server/http/page.h"
 #include "server/http/session.h"
 
-bool courses_page_with_error(struct request *request, const char *message, struct error *err)
+bool courses_page(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *courses = NULL;
 
     if (!request->user.id)
-        return session_prompt(request, message, "/courses", err);
+        return session_prompt(request, "/courses", err);
     if (!courses_read_json(request, &courses, err))
         return false;
 
-    AUTO_JSON cJSON *view = course_view(request, NULL, "Courses", "courses", message);
+    AUTO_JSON cJSON *view = course_view(request, NULL, "Courses", "courses");
     json_move_into(view, "courses", &courses);
     json_add_string(view, "code",
-                    message ? form_string(&request->form, "code") : request->parameter);
+                    request->error ? form_string(&request->form, "code") : request->parameter);
     json_add_string(view, "new_title", form_string(&request->form, "title"));
     cJSON_AddBoolToObject(view, "may_create", request->user.role >= ROLE_INSTRUCTOR);
     return page_respond(request, "courses/courses", view, err);
-}
-
-bool courses_page(struct request *request, struct error *err)
-{
-    return courses_page_with_error(request, NULL, err);
 }
 
 bool courses_create(struct request *request, struct error *err)
@@ -74,7 +69,7 @@ bool course_page(struct request *request, struct error *err)
                          : gradebook_read(request, &course, &book, err)))
         return false;
 
-    AUTO_JSON cJSON *view = course_view(request, &course, course.title, "assignments", NULL);
+    AUTO_JSON cJSON *view = course_view(request, &course, course.title, "assignments");
     cJSON *rows = cJSON_AddArrayToObject(view, "assignments");
 
     cJSON_AddBoolToObject(view, "manages", course.manages);
@@ -93,7 +88,7 @@ bool gradebook_page(struct request *request, struct error *err)
         !gradebook_read(request, &course, &book, err))
         return false;
 
-    AUTO_JSON cJSON *view = course_view(request, &course, "Gradebook", "gradebook", NULL);
+    AUTO_JSON cJSON *view = course_view(request, &course, "Gradebook", "gradebook");
     view_flag_regrading(view, &book.total);
     json_add(view, "book", gradebook_to_json(&book));
     return page_respond(request, "courses/gradebook", view, err);

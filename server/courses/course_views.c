@@ -6,9 +6,9 @@
 #include <time.h>
 
 cJSON *course_view(const struct request *request, const struct course *course, const char *title,
-                   const char *tab, const char *message)
+                   const char *tab)
 {
-    cJSON *view = page_view(request, title, message);
+    cJSON *view = page_view(request, title);
 
     cJSON_AddTrueToObject(view, "about_courses");
     cJSON_AddTrueToObject(cJSON_AddObjectToObject(view, "at"), tab);
@@ -18,9 +18,9 @@ cJSON *course_view(const struct request *request, const struct course *course, c
 }
 
 cJSON *assignment_view(const struct request *request, const struct assignment *assignment,
-                       const char *tab, const char *message)
+                       const char *tab)
 {
-    cJSON *view = course_view(request, &assignment->course, assignment->title, tab, message);
+    cJSON *view = course_view(request, &assignment->course, assignment->title, tab);
 
     json_add(view, "assignment", view_of_assignment(assignment));
     cJSON_AddBoolToObject(view, "has_board",

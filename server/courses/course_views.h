@@ -5,11 +5,11 @@
 
 /* As page_view, with the "course" if there is one, and "at".TAB set for the tab that is current. */
 cJSON *course_view(const struct request *request, const struct course *course, const char *title,
-                   const char *tab, const char *message);
+                   const char *tab);
 
 /* The same, with the "assignment". */
 cJSON *assignment_view(const struct request *request, const struct assignment *assignment,
-                       const char *tab, const char *message);
+                       const char *tab);
 
 /* The assignment's JSON, with "opens", "due" and "overdue". */
 cJSON *view_of_assignment(const struct assignment *assignment);

@@ -124,14 +124,6 @@ static void name_download(struct request *request, const char *title, const char
     request->response.disposition = xformat("attachment; filename=\"%s\"", whole);
 }
 
-char *export_link(const struct request *request, const char *path, const char *ending)
-{
-    const char *host = request_header(request, "Host");
-
-    return xformat("%s://%s%s%s", request_is_secure(request) ? "https" : "http",
-                   host ? host : DEFAULT_LISTEN, path, ending);
-}
-
 bool export_csv(struct request *request, const char *title, const char *name,
                 const struct text *csv)
 {

@@ -1,10 +1,7 @@
-/* What instructors take away: files, and links to hand out. */
+/* The files that instructors take away. */
 #pragma once
 
 #include "server/http/request.h"
-
-/* An address that works from outside, as the one by which the request came does. */
-char *export_link(const struct request *request, const char *path, const char *ending);
 
 /* Responds with a download, named after `title` and then `name`. */
 bool export_csv(struct request *request, const char *title, const char *name,

@@ -127,7 +127,5 @@ bool input_user(struct request *request, const cJSON *input, struct user *out, s
 
     if (!name[0])
         return fail_input(err, "the user's name is missing");
-    return user_find(request->site->store, name, out, err) &&
-           (out->id ||
-            fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no user %.100s", name));
+    return request_find_user(request, name, out, err);
 }

@@ -57,7 +57,7 @@ static bool add_link(sqlite3 *writer, const struct request *request, const struc
     struct secret secret = as_hex(random);
     struct secret hash = hash_of(secret.text);
 
-    AUTO_FREE char *link = export_link(request, WELCOME_PATH, secret.text);
+    AUTO_FREE char *link = request_link(request, WELCOME_PATH, secret.text);
     const char *cells[] = {student->user, student->full_name, student->email, link};
     csv_add_row(csv, cells, COUNT_OF(cells));
 
@@ -98,7 +98,7 @@ bool invitations_download(struct request *request, const struct course *course, 
     struct store *store = request->site->store;
     bool replace = json_is_true(input, "replace") || json_string_is(input, "replace", "true");
     AUTO_TEXT struct text csv = {0};
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     if (!invitations_allowed(request))
         return fail_request(request, MHD_HTTP_CONFLICT, err,
@@ -106,7 +106,7 @@ bool invitations_download(struct request *request, const struct course *course, 
 
     text_add(&csv, "user,full_name,email,link\r\n");
     return store_begin(store, &writer, err) &&
-           store_end(store, add_links(writer, request, course->id, replace, &csv, err), err) &&
+           add_links(writer, request, course->id, replace, &csv, err) && sql_commit(writer, err) &&
            export_csv(request, course->title, "sign-in-links.csv", &csv);
 }
 
@@ -127,22 +127,17 @@ static bool find_owner(struct request *request, char **out, struct error *err)
            check_live(request, *out, err);
 }
 
-bool welcome_page_with_error(struct request *request, const char *message, struct error *err)
+bool welcome_page(struct request *request, struct error *err)
 {
     AUTO_FREE char *owner = NULL;
 
     if (!find_owner(request, &owner, err))
         return false;
 
-    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", message, "/courses");
+    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", "/courses");
     json_add_string(view, "owner", owner);
     json_add_string(view, "action", request->path);
     return page_respond(request, "accounts/reset", view, err);
-}
-
-bool welcome_page(struct request *request, struct error *err)
-{
-    return welcome_page_with_error(request, NULL, err);
 }
 
 bool welcome_set_password(struct request *request, struct error *err)

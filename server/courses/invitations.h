@@ -25,5 +25,4 @@ course_action invitations_download;
 
 /* The handlers for a link's page. Opening it spends nothing. */
 bool welcome_page(struct request *request, struct error *err);
-bool welcome_page_with_error(struct request *request, const char *message, struct error *err);
 bool welcome_set_password(struct request *request, struct error *err);

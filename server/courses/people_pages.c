@@ -35,14 +35,7 @@ static const struct {
     {ROSTER_KEEP, "Enrolled; no change"}, {ROSTER_SKIP, "Skipped"},
 };
 
-static const char *asked_action(const struct request *request)
-{
-    const char *name = request_query(request, "do");
-
-    return name ? name : "";
-}
-
-bool people_page_with_error(struct request *request, const char *message, struct error *err)
+bool people_page(struct request *request, struct error *err)
 {
     struct course course;
     AUTO_PEOPLE struct people people = {0};
@@ -55,18 +48,13 @@ bool people_page_with_error(struct request *request, const char *message, struct
     for (size_t i = 0; i < people.student_count; i++)
         invited += people.students[i].invited;
 
-    AUTO_JSON cJSON *view = course_view(request, &course, "People", "people", message);
+    AUTO_JSON cJSON *view = course_view(request, &course, "People", "people");
     json_add(view, "people", people_to_json(&people));
     json_add_number(view, "invited_count", invited);
-    display_add(view, "join_link", export_link(request, "/join/", course.join_code));
-    cJSON_AddItemToObject(cJSON_AddObjectToObject(view, "typed"), asked_action(request),
-                          input_from_form(&request->form));
+    display_add(view, "join_link", request_link(request, "/join/", course.join_code));
+    cJSON_AddItemToObject(cJSON_AddObjectToObject(view, "typed"),
+                          request_query_string(request, "do"), input_from_form(&request->form));
     return page_respond(request, "courses/people", view, err);
-}
-
-bool people_page(struct request *request, struct error *err)
-{
-    return people_page_with_error(request, NULL, err);
 }
 
 bool people_act(struct request *request, struct error *err)
@@ -75,7 +63,8 @@ bool people_act(struct request *request, struct error *err)
     struct error gone;
     size_t i = 0;
 
-    while (i < COUNT_OF(actions) && !string_equal(actions[i].name, asked_action(request)))
+    while (i < COUNT_OF(actions) &&
+           !string_equal(actions[i].name, request_query_string(request, "do")))
         i++;
     if (i == COUNT_OF(actions))
         return fail_input(err, "this form does not say what to do");
@@ -126,9 +115,9 @@ static bool read_roster(const struct request *request, char **out, struct error 
 }
 
 static bool show_roster(struct request *request, const struct course *course, const char *text,
-                        const struct roster *preview, const char *message, struct error *err)
+                        const struct roster *preview, struct error *err)
 {
-    AUTO_JSON cJSON *view = course_view(request, course, "Import a roster", "people", message);
+    AUTO_JSON cJSON *view = course_view(request, course, "Import a roster", "people");
 
     json_add_string(view, "text", text);
     if (preview) {
@@ -138,7 +127,7 @@ static bool show_roster(struct request *request, const struct course *course, co
     return page_respond(request, "courses/roster", view, err);
 }
 
-bool roster_page_with_error(struct request *request, const char *message, struct error *err)
+bool roster_page(struct request *request, struct error *err)
 {
     struct course course;
     AUTO_FREE char *text = NULL;
@@ -148,12 +137,7 @@ bool roster_page_with_error(struct request *request, const char *message, struct
         return false;
     if (!read_roster(request, &text, &shown_already))
         text = xstrdup(form_string(&request->form, "text"));
-    return show_roster(request, &course, text, NULL, message, err);
-}
-
-bool roster_page(struct request *request, struct error *err)
-{
-    return roster_page_with_error(request, NULL, err);
+    return show_roster(request, &course, text, NULL, err);
 }
 
 bool roster_submit(struct request *request, struct error *err)
@@ -169,5 +153,5 @@ bool roster_submit(struct request *request, struct error *err)
         return false;
 
     return apply ? respond_redirect_to_id(request, "/courses/", course.id, "/people")
-                 : show_roster(request, &course, text, &roster, NULL, err);
+                 : show_roster(request, &course, text, &roster, err);
 }

@@ -92,12 +92,10 @@ bool roster_import(struct request *request, const struct course *course, const c
                    bool apply, struct roster *out, struct error *err)
 {
     struct store *store = request->site->store;
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     out->applied = apply;
     return roster_read(text, out, err) && store_begin(store, &writer, err) &&
-           store_end(store,
-                     roster_match(writer, course->id, out, !invitations_allowed(request), err) &&
-                         import_rows(writer, course->id, out, err),
-                     err);
+           roster_match(writer, course->id, out, !invitations_allowed(request), err) &&
+           import_rows(writer, course->id, out, err) && sql_commit(writer, err);
 }

@@ -1,6 +1,7 @@
 #include "server/http/page.h"
 
 #include "base/memory.h"
+#include "server/display/display.h"
 #include "server/http/session.h"
 #include "server/http/template.h"
 
@@ -26,21 +27,18 @@ static char *as_sentence(const char *message)
     return sentence;
 }
 
-cJSON *page_view(const struct request *request, const char *title, const char *error)
+cJSON *page_view(const struct request *request, const char *title)
 {
     const struct device *device = queue_device(request->site->queue);
     cJSON *view = cJSON_CreateObject();
 
     json_add_string(view, "page_title", title);
-    json_add_string(view, "path", request->route && !error ? request->path : "/");
+    json_add_string(view, "path", request->route && !request->error ? request->path : "/");
     json_add_string(view, "viewer", request->user.name);
     cJSON_AddBoolToObject(view, "viewer_is_admin", request->user.role == ROLE_ADMIN);
     session_describe(request, view);
-    if (error) {
-        AUTO_FREE char *sentence = as_sentence(error);
-
-        json_add_string(view, "error", sentence);
-    }
+    if (request->error)
+        display_add(view, "error", as_sentence(request->error));
 
     cJSON *server = cJSON_AddObjectToObject(view, "server");
     json_add_string(server, "version", JUDGE_VERSION);
@@ -64,10 +62,10 @@ bool page_respond(struct request *request, const char *name, cJSON *view, struct
            respond(request, "text/html; charset=utf-8", page.data, page.length);
 }
 
-bool page_error(struct request *request, const char *message, struct error *err)
+bool page_error(struct request *request, struct error *err)
 {
     unsigned status = request->response.status;
-    AUTO_JSON cJSON *view = page_view(request, MHD_get_reason_phrase_for(status), message);
+    AUTO_JSON cJSON *view = page_view(request, MHD_get_reason_phrase_for(status));
 
     json_add_number(view, "status", status);
     return page_respond(request, "error", view, err);

@@ -7,14 +7,14 @@
 extern const struct embedded_file web_files[];
 extern const struct embedded_file package_files[]; /* CodeMirror and KaTeX */
 
-/* The values that the layout needs, for a page to add its own to. `error` may be NULL. */
-cJSON *page_view(const struct request *request, const char *title, const char *error);
+/* The values that the layout needs, for a page to add its own to. */
+cJSON *page_view(const struct request *request, const char *title);
 
 /* Responds with web/pages/NAME.html. */
 bool page_respond(struct request *request, const char *name, cJSON *view, struct error *err);
 
 /* The page for the response's status. */
-bool page_error(struct request *request, const char *message, struct error *err);
+bool page_error(struct request *request, struct error *err);
 
 /* The handler for web/static/. */
 bool page_static_file(struct request *request, struct error *err);

@@ -1,6 +1,7 @@
 #include "server/http/request.h"
 
 #include "base/memory.h"
+#include "server/http/links.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,6 +35,13 @@ const char *request_cookie(const struct request *request, const char *name)
 const char *request_query(const struct request *request, const char *name)
 {
     return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+const char *request_query_string(const struct request *request, const char *name)
+{
+    const char *value = request_query(request, name);
+
+    return value ? value : "";
 }
 
 struct header_search {
@@ -71,6 +79,22 @@ bool request_is_secure(const struct request *request)
     return tls_is_on(&request->site->tls) || (protocol && string_equal(protocol, "https"));
 }
 
+char *request_link(const struct request *request, const char *path, const char *ending)
+{
+    const char *host = request_header(request, "Host");
+
+    return xformat("%s://%s%s%s", request_is_secure(request) ? "https" : "http",
+                   host ? host : DEFAULT_LISTEN, path, ending);
+}
+
+bool request_find_user(struct request *request, const char *name, struct user *out,
+                       struct error *err)
+{
+    return user_find(request->site->store, name, out, err) &&
+           (out->id ||
+            fail_request(request, MHD_HTTP_NOT_FOUND, err, "there is no user %.100s", name));
+}
+
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
                            int64_t maximum, int64_t *number, struct error *err)
 {
@@ -101,20 +125,21 @@ bool respond(struct request *request, const char *content_type, const char *byte
     return true;
 }
 
-bool respond_json(struct request *request, const cJSON *value)
+bool respond_json(struct request *request, cJSON *value)
 {
     AUTO_FREE char *json = json_print(value);
 
+    cJSON_Delete(value);
     respond(request, "application/json", json, strlen(json));
     text_add_char(&request->response.body, '\n');
     return true;
 }
 
-bool respond_json_taken(struct request *request, cJSON *value)
+bool respond_stored(struct request *request, unsigned status, const char *collection, int64_t id)
 {
-    AUTO_JSON cJSON *taken = value;
-
-    return respond_json(request, taken);
+    request->response.status = status;
+    request->response.location = xformat("/api/%s/%" PRId64, collection, id);
+    return true;
 }
 
 bool respond_redirect(struct request *request, const char *location)

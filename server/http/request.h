@@ -57,6 +57,7 @@ struct request {
     const struct library *library; /* the problems that this user may see */
     struct library *narrowed;      /* the same, if that is not all of them */
 
+    const char *error; /* NULL until it has failed; then why, for the page that says so */
     struct response response;
 };
 
@@ -67,11 +68,21 @@ const char *request_header(const struct request *request, const char *name);
 const char *request_cookie(const struct request *request, const char *name);
 const char *request_query(const struct request *request, const char *name);
 
+/* As request_query, with "" in place of NULL. */
+const char *request_query_string(const struct request *request, const char *name);
+
 /* The last header of that name, or NULL, and how many there are. */
 const char *request_last_header(const struct request *request, const char *name, size_t *count);
 
 /* Whether the browser reached the server, or the proxy in front, by HTTPS. */
 bool request_is_secure(const struct request *request);
+
+/* An address that works from outside, as the one by which the request came does. */
+char *request_link(const struct request *request, const char *path, const char *ending);
+
+/* As user_find, but nobody is a 404. */
+bool request_find_user(struct request *request, const char *name, struct user *out,
+                       struct error *err);
 
 /* Leaves *number as it is if the query has no such argument. */
 bool request_query_integer(const struct request *request, const char *name, int64_t minimum,
@@ -85,11 +96,13 @@ bool request_is_api(const struct request *request);
 
 /* These set the response, and return true for the handler to return. */
 bool respond(struct request *request, const char *content_type, const char *bytes, size_t length);
-bool respond_json(struct request *request, const cJSON *value);
-bool respond_json_taken(struct request *request, cJSON *value); /* and frees it */
+bool respond_json(struct request *request, cJSON *value); /* and frees it */
 bool respond_redirect(struct request *request, const char *location);
 bool respond_redirect_to_id(struct request *request, const char *before, int64_t id,
                             const char *after);
+
+/* Sets the status, and /api/COLLECTION/ID as the location of what the request has made. */
+bool respond_stored(struct request *request, unsigned status, const char *collection, int64_t id);
 
 /* A handler that fails gets 400 for an ERROR_INPUT and 500 otherwise, unless it chooses:
  *     return fail_status(request, MHD_HTTP_NOT_FOUND);   err is already set

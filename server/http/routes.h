@@ -10,13 +10,15 @@
 /* JSON may spend six bytes on one of the source's, and URL encoding three. */
 #define SOURCE_BODY (6 * SOURCE_LIMIT + SMALL_BODY)
 
+typedef bool route_handler(struct request *request, struct error *err);
+
 struct route {
     const char *method;
     const char *pattern; /* a * stands for one part of the path */
     enum role role;
     size_t body_limit;
-    bool (*handle)(struct request *request, struct error *err);
+    route_handler *handle;
 
-    /* For a form: shows it again with the error, so that what was typed is not lost. */
-    bool (*show_error)(struct request *request, const char *message, struct error *err);
+    /* For a form: its page, which is shown again with the request's error and what was typed. */
+    route_handler *form_page;
 };

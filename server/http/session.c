@@ -198,11 +198,10 @@ bool session_end(struct request *request, struct error *err)
     return respond_redirect(request, request->by_proxy ? "/account?notice=proxy" : "/");
 }
 
-cJSON *session_form_view(const struct request *request, const char *title, const char *message,
-                         const char *destination)
+cJSON *session_form_view(const struct request *request, const char *title, const char *destination)
 {
     AUTO_FREE char *name = form_trimmed(&request->form, "name");
-    cJSON *view = page_view(request, title, message);
+    cJSON *view = page_view(request, title);
 
     /* The layout's own links to sign in and up then lead on to the same place. */
     cJSON_DeleteItemFromObjectCaseSensitive(view, "path");
@@ -212,18 +211,17 @@ cJSON *session_form_view(const struct request *request, const char *title, const
     return view;
 }
 
-bool session_prompt(struct request *request, const char *message, const char *destination,
-                    struct error *err)
+bool session_prompt(struct request *request, const char *destination, struct error *err)
 {
-    AUTO_JSON cJSON *view = session_form_view(request, "Sign in", message, destination);
+    AUTO_JSON cJSON *view = session_form_view(request, "Sign in", destination);
 
     cJSON_AddBoolToObject(view, "tried_token", form_field(&request->form, "token") != NULL);
     return page_respond(request, "accounts/sign-in", view, err);
 }
 
-bool session_page_with_error(struct request *request, const char *message, struct error *err)
+bool sign_in_page(struct request *request, struct error *err)
 {
-    return session_prompt(request, message, session_destination(request), err);
+    return session_prompt(request, session_destination(request), err);
 }
 
 void session_describe(const struct request *request, cJSON *view)

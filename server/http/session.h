@@ -22,13 +22,11 @@ bool session_begin(struct request *request, const struct user *user, const char 
 bool session_end(struct request *request, struct error *err);
 
 /* As page_view, for a form that signs in: with "next", and the "name" that was typed. */
-cJSON *session_form_view(const struct request *request, const char *title, const char *message,
-                         const char *destination);
+cJSON *session_form_view(const struct request *request, const char *title, const char *destination);
 
-/* The sign-in page. The second leads to session_destination. `message` may be NULL. */
-bool session_prompt(struct request *request, const char *message, const char *destination,
-                    struct error *err);
-bool session_page_with_error(struct request *request, const char *message, struct error *err);
+/* The sign-in page. The second leads to session_destination. */
+bool session_prompt(struct request *request, const char *destination, struct error *err);
+bool sign_in_page(struct request *request, struct error *err);
 
 /* Adds to a page's view what its layout and forms need: "csrf", "may_sign_up" and "by_proxy". */
 void session_describe(const struct request *request, cJSON *view);

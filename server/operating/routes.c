@@ -11,8 +11,7 @@ static bool api_status(struct request *request, struct error *err)
         !status_read_lists(request->site, &status, err))
         return false;
 
-    AUTO_JSON cJSON *json = status_to_json(&status);
-    return respond_json(request, json);
+    return respond_json(request, status_to_json(&status));
 }
 
 const struct route operator_routes[] = {

@@ -47,7 +47,7 @@ static cJSON *describe_list(const struct listed_submission *submissions, size_t 
 
 bool status_page(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "Status", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Status");
     AUTO_STATUS struct status status = {0};
     bool rejudge_due;
 

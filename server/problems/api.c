@@ -13,7 +13,7 @@ bool api_library(struct request *request, struct error *err)
     if (!resource_library(request, &listing, err))
         return false;
 
-    AUTO_JSON cJSON *json = cJSON_CreateObject();
+    cJSON *json = cJSON_CreateObject();
     cJSON *entries = cJSON_AddArrayToObject(json, "problems");
     for (size_t i = 0; i < listing.count; i++)
         cJSON_AddItemToArray(entries, library_entry_to_json(&listing.entries[i], revision_to_json));
@@ -24,11 +24,13 @@ bool api_library(struct request *request, struct error *err)
 static bool respond_revision(struct request *request, const struct revision *revision,
                              bool is_offered, struct error *err)
 {
-    AUTO_JSON cJSON *json = revision_to_json(revision);
+
     AUTO_RESULT struct result *result = NULL;
 
     if (revision->result && !result_parse(revision->result, &result, err))
         return false;
+
+    cJSON *json = revision_to_json(revision);
 
     json_add(json, "result", result ? result_to_json(result) : NULL);
     cJSON_AddBoolToObject(json, "offered", is_offered);
@@ -47,28 +49,27 @@ bool api_push(struct request *request, struct error *err)
         !problem_set_read_revision(request->site->problems, id, &revision, &is_offered, err))
         return false;
 
-    request->response.status = MHD_HTTP_ACCEPTED;
-    request->response.location = xformat("/api/revisions/%" PRId64, id);
+    respond_stored(request, MHD_HTTP_ACCEPTED, "revisions", id);
     return respond_revision(request, revision, is_offered, err);
 }
 
 bool api_withdraw(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *answer = cJSON_CreateObject();
+    if (!resource_withdraw(request, err))
+        return false;
+
+    cJSON *answer = cJSON_CreateObject();
 
     json_add_string(answer, "withdrawn", request->parameter);
-    return resource_withdraw(request, err) && respond_json(request, answer);
+    return respond_json(request, answer);
 }
 
 bool api_problem_source(struct request *request, struct error *err)
 {
     const struct problem *problem;
 
-    if (!resource_problem(request, request->parameter, &problem, err))
-        return false;
-
-    AUTO_JSON cJSON *packed = problem_pack_whole(problem);
-    return respond_json(request, packed);
+    return resource_problem(request, request->parameter, &problem, err) &&
+           respond_json(request, problem_pack_whole(problem));
 }
 
 bool api_revision(struct request *request, struct error *err)

@@ -69,35 +69,30 @@ static void add_typed(cJSON *view, const struct form *form)
     }
 }
 
-bool page_editor_with_error(struct request *request, const char *message, struct error *err)
+bool page_editor(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *base = NULL;
 
     /* Anyone may get their own text back, but only the staff may see a base. And a base that has
      * gone meanwhile must not cost what was typed. */
-    if (request->user.role >= ROLE_INSTRUCTOR && !read_base(request, &base, err) && !message)
+    if (request->user.role >= ROLE_INSTRUCTOR && !read_base(request, &base, err) && !request->error)
         return false;
-    if (message && request->form.count == 0)
+    if (request->error && request->form.count == 0)
         return false;
 
     const char *id = json_string(base, "id", NULL);
     AUTO_FREE char *title = id ? xformat("Edit %s", id) : xstrdup("New problem");
-    AUTO_JSON cJSON *view = page_view(request, title, message);
+    AUTO_JSON cJSON *view = page_view(request, title);
 
     if (base) {
         cJSON_AddItemReferenceToObject(view, "base", base);
         json_add_string(view, "base_revision", request_query(request, "revision"));
     }
-    if (message)
+    if (request->error)
         add_typed(cJSON_AddObjectToObject(view, "text"), &request->form);
     else if (base)
         cJSON_AddItemReferenceToObject(view, "text", base);
     return page_respond(request, "managing/editor", view, err);
-}
-
-bool page_editor(struct request *request, struct error *err)
-{
-    return page_editor_with_error(request, NULL, err);
 }
 
 /* A text area loses a file's line endings, and that alone must not make a new version. */
@@ -139,8 +134,6 @@ bool page_push(struct request *request, struct error *err)
     if (base && !request_query(request, "drop_samples"))
         cJSON_AddItemToObject(sent, "samples", cJSON_Duplicate(json_member(base, "samples"), true));
 
-    if (!resource_push(request, sent, &revision, err))
-        return false;
-
-    return respond_redirect_to_id(request, "/manage/revisions/", revision, "");
+    return resource_push(request, sent, &revision, err) &&
+           respond_redirect_to_id(request, "/manage/revisions/", revision, "");
 }

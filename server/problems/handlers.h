@@ -14,5 +14,4 @@ bool page_withdraw(struct request *request, struct error *err);
 bool page_revision(struct request *request, struct error *err);
 
 bool page_editor(struct request *request, struct error *err);
-bool page_editor_with_error(struct request *request, const char *message, struct error *err);
 bool page_push(struct request *request, struct error *err);

@@ -32,7 +32,7 @@ static bool offers_earlier(const struct library_entry *entry)
 
 bool page_library(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "Manage problems", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Manage problems");
     AUTO_LISTING struct library_listing listing = {0};
 
     if (!resource_library(request, &listing, err))
@@ -84,7 +84,7 @@ bool page_revision(struct request *request, struct error *err)
         return false;
 
     AUTO_FREE char *title = xformat("Check of %s", revision->problem);
-    AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    AUTO_JSON cJSON *view = page_view(request, title);
 
     json_add(view, "revision", describe_revision(revision));
     cJSON_AddBoolToObject(view, "offered", is_offered);

@@ -187,16 +187,10 @@ static bool pack_sent(const cJSON *sent, cJSON *packed, struct error *err)
 static bool is_assigned_elsewhere(struct request *request, const char *id, bool *out,
                                   struct error *err)
 {
-    int64_t assignment;
-
-    if (!store_query(request->site->store,
-                     "SELECT id FROM assignment_problems JOIN assignments ON id = assignment_id"
-                     " WHERE problem = ?3 AND NOT " SQL_MANAGES " LIMIT 1",
-                     VALUES(STAFF_VALUES(request->user), TEXT(id)), into_integer(&assignment), err))
-        return false;
-
-    *out = assignment != 0;
-    return true;
+    return store_query(request->site->store,
+                       "SELECT id FROM assignment_problems JOIN assignments ON id = assignment_id"
+                       " WHERE problem = ?3 AND NOT " SQL_MANAGES " LIMIT 1",
+                       VALUES(STAFF_VALUES(request->user), TEXT(id)), into_bool(out), err);
 }
 
 static bool check_may_replace(struct request *request, const char *id, struct error *err)

@@ -15,6 +15,6 @@ const struct route problem_routes[] = {
     {"POST", "/manage/problems/*/withdraw", ROLE_INSTRUCTOR, SMALL_BODY, page_withdraw},
     {"GET", "/manage/revisions/*", ROLE_INSTRUCTOR, 0, page_revision},
     {"GET", "/manage/edit", ROLE_INSTRUCTOR, 0, page_editor},
-    {"POST", "/manage/edit", ROLE_INSTRUCTOR, PROBLEM_BODY, page_push, page_editor_with_error},
+    {"POST", "/manage/edit", ROLE_INSTRUCTOR, PROBLEM_BODY, page_push, page_editor},
     {0},
 };

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/queue/task.h"
-#include "server/store/devices.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -109,14 +108,16 @@ void registry_wish_usual(struct registry *registry, const char *wish)
 
 bool registry_recall(struct registry *registry, struct error *err)
 {
-    AUTO_FREE struct known_device *devices = NULL;
+    AUTO_FREE const char **names = NULL;
     size_t count;
 
-    if (!devices_read(registry->store, &devices, &count, err))
+    if (!store_query(registry->store,
+                     "SELECT name FROM devices WHERE seen_at > date('now', '-30 days') ORDER BY id",
+                     NULL, into_names(&names, &count), err))
         return false;
 
     for (size_t i = 0; i < count; i++)
-        offer(registry, devices[i].name);
+        offer(registry, names[i]);
     return true;
 }
 
@@ -259,7 +260,10 @@ bool registry_hear(struct registry *registry, const struct worker_status *status
     pthread_mutex_unlock(&registry->lock);
 
     if (should_note)
-        device_note(registry->store, type->device.name, device_kind_name(type->device.kind),
+        store_write(registry->store,
+                    "INSERT INTO devices (name, kind, seen_at) VALUES (?1, ?2, " SQL_NOW ")"
+                    " ON CONFLICT DO UPDATE SET seen_at = excluded.seen_at",
+                    VALUES(TEXT(type->device.name), TEXT(device_kind_name(type->device.kind))),
                     &tried_again_later);
     return has_changed;
 }

@@ -19,7 +19,8 @@ void registry_fix_usual(struct registry *registry, const struct device *device);
  * type of GPU to come; or "auto", for which the emulator serves until one does. */
 void registry_wish_usual(struct registry *registry, const char *wish);
 
-/* Offers the types that other machines have had lately. */
+/* Offers the types that other machines have had in the last 30 days, in the order that they
+ * first came. */
 bool registry_recall(struct registry *registry, struct error *err);
 
 /* Never NULL: a nameless GPU stands in while no type is the usual one. */

@@ -14,7 +14,7 @@ static bool respond_rejudge(struct request *request, int64_t id, struct error *e
     if (!resource_rejudge(request, id, &report, err))
         return false;
 
-    AUTO_JSON cJSON *json = rejudge_to_json(report.rejudge);
+    cJSON *json = rejudge_to_json(report.rejudge);
     cJSON *changes = cJSON_AddArrayToObject(json, "changes");
     for (size_t i = 0; i < report.change_count; i++)
         cJSON_AddItemToArray(changes, change_to_json(&report.changes[i], change_side_to_json));
@@ -39,7 +39,7 @@ static struct rejudge_wish read_wish(const cJSON *body)
 
 bool api_rejudges(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *rejudges = NULL;
+    cJSON *rejudges = NULL;
 
     return resource_rejudges(request, rejudge_to_json, &rejudges, err) &&
            respond_json(request, rejudges);
@@ -57,8 +57,7 @@ bool api_rejudge_start(struct request *request, struct error *err)
     if (!resource_rejudge_start(request, &wish, &id, err))
         return false;
 
-    request->response.status = MHD_HTTP_ACCEPTED;
-    request->response.location = xformat("/api/rejudges/%" PRId64, id);
+    respond_stored(request, MHD_HTTP_ACCEPTED, "rejudges", id);
     return respond_rejudge(request, id, err);
 }
 
@@ -91,7 +90,7 @@ bool api_outdated(struct request *request, struct error *err)
     size_t count;
 
     return outdated_read(request->site->store, request->library, &outdated, &count, err) &&
-           respond_json_taken(request, outdated_to_json(outdated, count));
+           respond_json(request, outdated_to_json(outdated, count));
 }
 
 bool api_earlier_results(struct request *request, struct error *err)
@@ -103,5 +102,5 @@ bool api_earlier_results(struct request *request, struct error *err)
     return resource_submission_id(request, &id, err) &&
            resource_find_submission(request, id, &submission, err) &&
            earlier_results_read(request->site->store, id, &earlier, err) &&
-           respond_json_taken(request, earlier_results_to_json(&earlier));
+           respond_json(request, earlier_results_to_json(&earlier));
 }

@@ -12,9 +12,7 @@ bool api_outdated(struct request *request, struct error *err);
 bool api_earlier_results(struct request *request, struct error *err);
 
 bool page_rejudges(struct request *request, struct error *err);
-bool page_rejudges_with_error(struct request *request, const char *message, struct error *err);
 bool page_rejudge_start(struct request *request, struct error *err);
 bool page_rejudge(struct request *request, struct error *err);
-bool page_rejudge_with_error(struct request *request, const char *message, struct error *err);
 bool page_rejudge_apply(struct request *request, struct error *err);
 bool page_rejudge_discard(struct request *request, struct error *err);

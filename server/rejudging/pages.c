@@ -57,9 +57,9 @@ static bool add_assignments(cJSON *view, struct request *request, struct error *
     return true;
 }
 
-bool page_rejudges_with_error(struct request *request, const char *message, struct error *err)
+bool page_rejudges(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "Rejudge", message);
+    AUTO_JSON cJSON *view = page_view(request, "Rejudge");
     AUTO_FREE struct outdated_count *outdated = NULL;
     cJSON *rejudges;
     size_t count;
@@ -75,11 +75,6 @@ bool page_rejudges_with_error(struct request *request, const char *message, stru
     json_add(view, "outdated", outdated_to_json(outdated, count));
     json_add_string(view, "typed_user", form_string(&request->form, "user"));
     return page_respond(request, "managing/rejudges", view, err);
-}
-
-bool page_rejudges(struct request *request, struct error *err)
-{
-    return page_rejudges_with_error(request, NULL, err);
 }
 
 bool page_rejudge_start(struct request *request, struct error *err)
@@ -121,7 +116,7 @@ static cJSON *describe_change(const struct rejudge_change *change)
     return view;
 }
 
-bool page_rejudge_with_error(struct request *request, const char *message, struct error *err)
+bool page_rejudge(struct request *request, struct error *err)
 {
     AUTO_REJUDGE_REPORT struct rejudge_report report = {0};
     int64_t id;
@@ -131,20 +126,16 @@ bool page_rejudge_with_error(struct request *request, const char *message, struc
         return false;
 
     AUTO_FREE char *title = xformat("Rejudge %" PRId64, id);
-    AUTO_JSON cJSON *view = page_view(request, title, message);
+    AUTO_JSON cJSON *view = page_view(request, title);
     cJSON *changes = cJSON_AddArrayToObject(view, "changes");
 
     for (size_t i = 0; i < report.change_count; i++)
         cJSON_AddItemToArray(changes, describe_change(&report.changes[i]));
     json_add(view, "rejudge", describe_rejudge(report.rejudge));
     json_add_nonzero(view, "next", report.next);
-    cJSON_AddBoolToObject(view, "waiting", report.rejudge->status == REJUDGE_RUNNING && !message);
+    cJSON_AddBoolToObject(view, "waiting",
+                          report.rejudge->status == REJUDGE_RUNNING && !request->error);
     return page_respond(request, "managing/rejudge", view, err);
-}
-
-bool page_rejudge(struct request *request, struct error *err)
-{
-    return page_rejudge_with_error(request, NULL, err);
 }
 
 bool page_rejudge_apply(struct request *request, struct error *err)

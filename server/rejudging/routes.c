@@ -12,12 +12,11 @@ const struct route rejudge_routes[] = {
     {"GET", "/api/submissions/*/earlier", ROLE_STUDENT, 0, api_earlier_results},
 
     {"GET", "/manage/rejudges", ROLE_INSTRUCTOR, 0, page_rejudges},
-    {"POST", "/manage/rejudges", ROLE_INSTRUCTOR, SMALL_BODY, page_rejudge_start,
-     page_rejudges_with_error},
+    {"POST", "/manage/rejudges", ROLE_INSTRUCTOR, SMALL_BODY, page_rejudge_start, page_rejudges},
     {"GET", "/manage/rejudges/*", ROLE_INSTRUCTOR, 0, page_rejudge},
     {"POST", "/manage/rejudges/*/apply", ROLE_INSTRUCTOR, SMALL_BODY, page_rejudge_apply,
-     page_rejudge_with_error},
+     page_rejudge},
     {"POST", "/manage/rejudges/*/discard", ROLE_INSTRUCTOR, SMALL_BODY, page_rejudge_discard,
-     page_rejudge_with_error},
+     page_rejudge},
     {0},
 };

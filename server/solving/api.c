@@ -14,7 +14,7 @@
 bool api_health(struct request *request, struct error *err)
 {
     const struct device *device = queue_device(request->site->queue);
-    AUTO_JSON cJSON *health = cJSON_CreateObject();
+    cJSON *health = cJSON_CreateObject();
 
     (void)err;
     json_add_string(health, "status", "ok");
@@ -33,10 +33,8 @@ bool api_health(struct request *request, struct error *err)
 
 bool api_problems(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *problems = library_list_json(request->library);
-
     (void)err;
-    return respond_json(request, problems);
+    return respond_json(request, library_list_json(request->library));
 }
 
 bool api_problem(struct request *request, struct error *err)
@@ -47,7 +45,7 @@ bool api_problem(struct request *request, struct error *err)
         return false;
 
     AUTO_DESCRIPTION struct description description = problem_describe(problem);
-    return respond_json_taken(request, description_to_json(&description));
+    return respond_json(request, description_to_json(&description));
 }
 
 /* Gives NULL for a member that is missing or null. */
@@ -113,9 +111,8 @@ bool api_submit(struct request *request, struct error *err)
         !resource_submission_state(request, id, &state, &moment, err))
         return false;
 
-    request->response.status = MHD_HTTP_ACCEPTED;
-    request->response.location = xformat("/api/submissions/%" PRId64, id);
-    return respond_json_taken(request, submission_state_to_json(&state));
+    respond_stored(request, MHD_HTTP_ACCEPTED, "submissions", id);
+    return respond_json(request, submission_state_to_json(&state));
 }
 
 static bool is_news(const struct submission_state *state, const char *seen)
@@ -140,7 +137,7 @@ bool api_submission(struct request *request, struct error *err)
         if (!resource_submission_state(request, id, &state, &moment, err))
             return false;
         if (is_news(&state, seen) || !activity_wait(request->site->activity, id, &moment, deadline))
-            return respond_json_taken(request, submission_state_to_json(&state));
+            return respond_json(request, submission_state_to_json(&state));
     }
 }
 

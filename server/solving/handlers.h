@@ -15,7 +15,6 @@ bool api_decode(struct request *request, struct error *err);
 
 bool page_problems(struct request *request, struct error *err);
 bool page_problem(struct request *request, struct error *err);
-bool page_problem_with_error(struct request *request, const char *message, struct error *err);
 bool page_submit(struct request *request, struct error *err);
 bool page_submission(struct request *request, struct error *err);
 

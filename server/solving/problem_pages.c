@@ -74,7 +74,7 @@ static void add_devices(cJSON *view, struct request *request)
     cJSON_AddBoolToObject(view, "has_choice", count > 1);
 }
 
-bool page_problem_with_error(struct request *request, const char *message, struct error *err)
+bool page_problem(struct request *request, struct error *err)
 {
     const struct form_field *typed = form_field(&request->form, "source");
     const struct problem *problem;
@@ -82,7 +82,7 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     if (!resource_problem(request, request->parameter, &problem, err))
         return false;
 
-    AUTO_JSON cJSON *view = page_view(request, problem_title(problem), message);
+    AUTO_JSON cJSON *view = page_view(request, problem_title(problem));
     AUTO_DESCRIPTION struct description description = problem_describe(problem);
     AUTO_FREE char *statement = markdown_to_html(description.statement);
 
@@ -93,18 +93,13 @@ bool page_problem_with_error(struct request *request, const char *message, struc
     add_ranked_sizes(view, &description, request->site->queue);
 
     json_add_string(view, "own_sizes", form_string(&request->form, "sizes"));
-    cJSON_AddBoolToObject(view, "may_send", request->user.id || message);
+    cJSON_AddBoolToObject(view, "may_send", request->user.id || request->error);
     cJSON_AddBoolToObject(view, "has_tex", strstr(statement, "<x-equation") != NULL);
     if (typed)
         display_add(view, "source", utf8_repair(text_string(&typed->value), typed->value.length));
     else
         json_add_string(view, "source", description.starter);
     return page_respond(request, "problem", view, err);
-}
-
-bool page_problem(struct request *request, struct error *err)
-{
-    return page_problem_with_error(request, NULL, err);
 }
 
 /* Browsers send each line break of a text area as CR LF. */
@@ -141,8 +136,6 @@ bool page_submit(struct request *request, struct error *err)
 
     upload.bytes = text_string(&source);
     upload.length = source.length;
-    if (!resource_submit(request, &upload, &id, err))
-        return false;
-
-    return respond_redirect_to_id(request, "/submissions/", id, "");
+    return resource_submit(request, &upload, &id, err) &&
+           respond_redirect_to_id(request, "/submissions/", id, "");
 }

@@ -9,13 +9,6 @@
 
 #include <string.h>
 
-static const char *query_of(const struct request *request, const char *name)
-{
-    const char *value = request_query(request, name);
-
-    return value ? value : "";
-}
-
 /* The options of a <select>, in any order and with repeats. */
 struct choices {
     const char **names;
@@ -54,9 +47,9 @@ static void add_filters(cJSON *view, const struct request *request, const struct
             *APPEND(levels.names, levels.count) = problem->difficulty;
     }
 
-    add_choices(view, "tag_choices", tags, query_of(request, "tag"));
-    add_choices(view, "level_choices", levels, query_of(request, "difficulty"));
-    json_add_string(view, "search", query_of(request, "q"));
+    add_choices(view, "tag_choices", tags, request_query_string(request, "tag"));
+    add_choices(view, "level_choices", levels, request_query_string(request, "difficulty"));
+    json_add_string(view, "search", request_query_string(request, "q"));
 }
 
 static bool has_every_word(const char *text, const char *words)
@@ -73,8 +66,8 @@ static bool has_every_word(const char *text, const char *words)
 
 static bool is_wanted(const struct request *request, const struct problem_summary *problem)
 {
-    const char *tag = query_of(request, "tag");
-    const char *level = query_of(request, "difficulty");
+    const char *tag = request_query_string(request, "tag");
+    const char *level = request_query_string(request, "difficulty");
     bool has_tag = !tag[0];
     AUTO_TEXT struct text words = {0};
 
@@ -86,7 +79,7 @@ static bool is_wanted(const struct request *request, const struct problem_summar
 
     return has_tag &&
            (!level[0] || (problem->difficulty && string_equal(problem->difficulty, level))) &&
-           has_every_word(words.data, query_of(request, "q"));
+           has_every_word(words.data, request_query_string(request, "q"));
 }
 
 static bool add_problems(cJSON *view, struct request *request, const struct problem_list *all,
@@ -123,7 +116,7 @@ static bool add_problems(cJSON *view, struct request *request, const struct prob
 
 bool page_problems(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "Problems", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Problems");
     AUTO_PROBLEM_LIST struct problem_list all = library_list(request->library);
     int64_t refused = 0;
     bool rejudge_due = false;

@@ -15,7 +15,7 @@ const struct route solving_routes[] = {
 
     {"GET", "/", ROLE_ANYONE, 0, page_problems},
     {"GET", "/problems/*", ROLE_ANYONE, 0, page_problem},
-    {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem_with_error},
+    {"POST", "/problems/*", ROLE_STUDENT, SOURCE_BODY, page_submit, page_problem},
     {"GET", "/submissions/*", ROLE_STUDENT, 0, page_submission},
     {"GET", "/submissions/*/report", ROLE_STUDENT, 0, page_report},
     {"POST", "/submissions/*/sass", ROLE_STUDENT, SMALL_BODY, page_ask_for_sass},

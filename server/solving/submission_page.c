@@ -145,7 +145,7 @@ static cJSON *make_view(struct request *request, const struct submission_page *p
     const struct result *result = page->result;
     AUTO_FREE char *title =
         xformat("%s %" PRId64, submission->run ? "Run" : "Submission", submission->id);
-    cJSON *view = page_view(request, title, NULL);
+    cJSON *view = page_view(request, title);
 
     add_submission(view, submission);
     add_earlier(view, &page->earlier);

@@ -16,7 +16,7 @@ bool api_leaderboard(struct request *request, struct error *err)
 
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
            problem_board_read(request, limit, &board, err) &&
-           respond_json_taken(request, problem_board_to_json(&board));
+           respond_json(request, problem_board_to_json(&board));
 }
 
 bool api_ranking(struct request *request, struct error *err)
@@ -26,15 +26,14 @@ bool api_ranking(struct request *request, struct error *err)
 
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
            ranking_read(request, limit, &ranking, err) &&
-           respond_json_taken(request, ranking_to_json(&ranking));
+           respond_json(request, ranking_to_json(&ranking));
 }
 
 bool api_profile(struct request *request, struct error *err)
 {
     AUTO_PROFILE struct user_profile profile = {0};
 
-    return profile_read(request, &profile, err) &&
-           respond_json_taken(request, profile_to_json(&profile));
+    return profile_read(request, &profile, err) && respond_json(request, profile_to_json(&profile));
 }
 
 bool api_history(struct request *request, struct error *err)
@@ -47,5 +46,5 @@ bool api_history(struct request *request, struct error *err)
     return request_query_integer(request, "limit", 1, ENTRY_LIMIT, &limit, err) &&
            (!id || resource_problem(request, id, &problem, err)) &&
            history_read(request, id, limit, &history, err) &&
-           respond_json_taken(request, history_to_json(&history));
+           respond_json(request, history_to_json(&history));
 }

@@ -124,15 +124,9 @@ cJSON *history_to_json(const struct attempt_history *history)
 bool history_count(struct request *request, const char *problem, struct history_counts *out,
                    struct error *err)
 {
-    AUTO_FREE struct history_counts *counts = NULL;
-
-    if (!store_query(request->site->store, problem ? COUNT(OF_USER_AND_PROBLEM) : COUNT(OF_USER),
-                     VALUES(INTEGER(request->user.id), TEXT(problem)),
-                     into_rows(count_fields, &counts, NULL), err))
-        return false;
-
-    *out = *counts;
-    return true;
+    return store_query(request->site->store, problem ? COUNT(OF_USER_AND_PROBLEM) : COUNT(OF_USER),
+                       VALUES(INTEGER(request->user.id), TEXT(problem)),
+                       into_row(count_fields, out), err);
 }
 
 bool history_read_progress(struct request *request, const struct board_key *key, int64_t limit,

@@ -94,7 +94,7 @@ static void add_speedup(cJSON *view, const struct submission *from, const struct
 
 bool page_diff(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "Compare submissions", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Compare submissions");
     AUTO_SIDE struct diff_submission older = {0};
     AUTO_SIDE struct diff_submission newer = {0};
     int64_t whole = 0;

@@ -60,7 +60,7 @@ static bool add_attempts(cJSON *view, struct request *request, const char *probl
 
 bool page_history(struct request *request, struct error *err)
 {
-    AUTO_JSON cJSON *view = page_view(request, "History", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "History");
 
     return add_attempts(view, request, NULL, 0, err) &&
            page_respond(request, "standings/history", view, err);
@@ -105,7 +105,7 @@ bool page_problem_history(struct request *request, struct error *err)
         return false;
 
     AUTO_FREE char *title = xformat("My attempts at %s", problem_title(problem));
-    AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    AUTO_JSON cJSON *view = page_view(request, title);
 
     json_add(view, "problem", problem_summary_json(problem));
     cJSON_AddTrueToObject(view, "history"); /* the current tab */

@@ -155,7 +155,7 @@ bool page_leaderboard(struct request *request, struct error *err)
 
     int64_t total = (int64_t)board.leaderboard.scores->count;
     AUTO_FREE char *title = xformat("%s leaderboard", problem_title(board.problem));
-    AUTO_JSON cJSON *view = page_view(request, title, NULL);
+    AUTO_JSON cJSON *view = page_view(request, title);
     struct board_page page = {request, &board, view_add_table(view, board.offset, total),
                               board.par};
 

@@ -38,7 +38,7 @@ bool page_profile(struct request *request, struct error *err)
 
     const struct library *library = profile.ranking.library;
     const char *name = profile.user.name;
-    AUTO_JSON cJSON *view = page_view(request, name, NULL);
+    AUTO_JSON cJSON *view = page_view(request, name);
     cJSON *bests = cJSON_AddArrayToObject(view, "bests");
     cJSON *unsolved = cJSON_AddArrayToObject(view, "unsolved");
 

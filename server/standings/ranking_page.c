@@ -36,7 +36,7 @@ bool page_ranking(struct request *request, struct error *err)
     if (!ranking_read(request, PAGE_ROWS, &ranking, err))
         return false;
 
-    AUTO_JSON cJSON *view = page_view(request, "Ranking", NULL);
+    AUTO_JSON cJSON *view = page_view(request, "Ranking");
     json_add_number(view, "solved_points", SOLVED_POINTS);
     json_add_number(view, "speed_points", SPEED_POINTS);
     view_add_ranking(view, request, &ranking);

@@ -143,12 +143,14 @@ bool user_check_name(const char *name, struct error *err)
                                name, USER_NAME_LIMIT);
 }
 
-static bool insert_user(sqlite3 *writer, const char *name, enum role role, struct secret *token,
-                        struct error *err)
+bool user_create(struct store *store, const char *name, enum role role, struct secret *token,
+                 struct error *err)
 {
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
     int64_t id;
 
-    if (!sql_query(writer,
+    if (!user_check_name(name, err) || !store_begin(store, &writer, err) ||
+        !sql_query(writer,
                    "INSERT INTO users (name, role) VALUES (?1, ?2)"
                    " ON CONFLICT (name) DO NOTHING RETURNING id",
                    VALUES(TEXT(name), TEXT(role_name(role))), into_integer(&id), err))
@@ -157,51 +159,23 @@ static bool insert_user(sqlite3 *writer, const char *name, enum role role, struc
         return fail_input(
             err, "the user %s already exists; `judge user token %s` makes a new token", name, name);
 
-    return insert_credential(writer, id, CREDENTIAL_TOKEN, token, err);
-}
-
-bool user_create(struct store *store, const char *name, enum role role, struct secret *token,
-                 struct error *err)
-{
-    sqlite3 *writer;
-
-    return user_check_name(name, err) && store_begin(store, &writer, err) &&
-           store_end(store, insert_user(writer, name, role, token, err), err);
-}
-
-static bool user_or_nobody(const struct user *row, struct user *out)
-{
-    *out = row ? *row : (struct user){0};
-    return true;
+    return insert_credential(writer, id, CREDENTIAL_TOKEN, token, err) && sql_commit(writer, err);
 }
 
 bool user_register(struct store *store, const char *name, const char *password_hash,
                    struct user *out, struct error *err)
 {
-    AUTO_FREE struct user *row = NULL;
-
     return user_check_name(name, err) &&
            store_change(store,
                         "INSERT INTO users (name, role, password_hash) VALUES (?1, 'student', ?2)"
                         " ON CONFLICT (name) DO NOTHING RETURNING id, name, role",
-                        VALUES(TEXT(name), TEXT(password_hash)), into_rows(user_fields, &row, NULL),
-                        err) &&
-           user_or_nobody(row, out);
-}
-
-static bool read_user(struct store *store, const char *sql, const struct value *values,
-                      struct user *out, struct error *err)
-{
-    AUTO_FREE struct user *row = NULL;
-
-    return store_query(store, sql, values, into_rows(user_fields, &row, NULL), err) &&
-           user_or_nobody(row, out);
+                        VALUES(TEXT(name), TEXT(password_hash)), into_row(user_fields, out), err);
 }
 
 bool user_find(struct store *store, const char *name, struct user *out, struct error *err)
 {
-    return read_user(store, "SELECT id, name, role FROM users WHERE name = ?1", VALUES(TEXT(name)),
-                     out, err);
+    return store_query(store, "SELECT id, name, role FROM users WHERE name = ?1",
+                       VALUES(TEXT(name)), into_row(user_fields, out), err);
 }
 
 bool accounts_list(struct store *store, const char *search, int64_t offset, int64_t limit,
@@ -252,42 +226,34 @@ static bool replace_password(sqlite3 *writer, int64_t user_id, const char *passw
 bool user_set_password(struct store *store, const struct user *user, const char *password_hash,
                        const char *kept_session, struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     return store_begin(store, &writer, err) &&
-           store_end(store, replace_password(writer, user->id, password_hash, kept_session, err),
-                     err);
-}
-
-static bool spend_reset(sqlite3 *writer, const char *secret, const char *password_hash,
-                        struct user *out, struct error *err)
-{
-    struct secret hash = stored_hash(secret);
-    AUTO_FREE struct user *row = NULL;
-
-    return sql_query(writer, SELECT_OWNER,
-                     VALUES(TEXT(hash.text), TEXT(credential_kinds[CREDENTIAL_RESET].name)),
-                     into_rows(user_fields, &row, NULL), err) &&
-           user_or_nobody(row, out) &&
-           (!row || replace_password(writer, out->id, password_hash, NULL, err));
+           replace_password(writer, user->id, password_hash, kept_session, err) &&
+           sql_commit(writer, err);
 }
 
 bool user_reset_password(struct store *store, const char *secret, const char *password_hash,
                          struct user *out, struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
+    struct secret hash = stored_hash(secret);
 
     return store_begin(store, &writer, err) &&
-           store_end(store, spend_reset(writer, secret, password_hash, out, err), err);
+           sql_query(writer, SELECT_OWNER,
+                     VALUES(TEXT(hash.text), TEXT(credential_kinds[CREDENTIAL_RESET].name)),
+                     into_row(user_fields, out), err) &&
+           (!out->id || replace_password(writer, out->id, password_hash, NULL, err)) &&
+           sql_commit(writer, err);
 }
 
 bool credential_issue(struct store *store, const struct user *user, enum credential kind,
                       struct secret *out, struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     return store_begin(store, &writer, err) &&
-           store_end(store, insert_credential(writer, user->id, kind, out, err), err);
+           insert_credential(writer, user->id, kind, out, err) && sql_commit(writer, err);
 }
 
 bool credential_owner(struct store *store, enum credential kind, const char *secret,
@@ -295,8 +261,9 @@ bool credential_owner(struct store *store, enum credential kind, const char *sec
 {
     struct secret hash = stored_hash(secret);
 
-    return read_user(store, SELECT_OWNER,
-                     VALUES(TEXT(hash.text), TEXT(credential_kinds[kind].name)), out, err);
+    return store_query(store, SELECT_OWNER,
+                       VALUES(TEXT(hash.text), TEXT(credential_kinds[kind].name)),
+                       into_row(user_fields, out), err);
 }
 
 bool credential_spend(struct store *store, enum credential kind, const char *secret,
@@ -308,42 +275,30 @@ bool credential_spend(struct store *store, enum credential kind, const char *sec
     return store_change(store, "DELETE FROM credentials WHERE " MATCHES_SECRET " RETURNING user_id",
                         VALUES(TEXT(hash.text), TEXT(credential_kinds[kind].name)),
                         into_integer(&owner), err) &&
-           read_user(store, "SELECT id, name, role FROM users WHERE id = ?1",
-                     VALUES(INTEGER(owner)), out, err);
-}
-
-static bool insert_token(sqlite3 *writer, int64_t user_id, const char *label, struct token **out,
-                         struct secret *secret, struct error *err)
-{
-    int64_t held;
-
-    if (!sql_query(writer, "SELECT count(*) FROM credentials WHERE user_id = ?1 AND kind = 'token'",
-                   VALUES(INTEGER(user_id)), into_integer(&held), err))
-        return false;
-    if (held >= TOKEN_LIMIT)
-        return fail_input(err, "an account may have %d API tokens: revoke one on the page /account",
-                          TOKEN_LIMIT);
-
-    return insert_credential(writer, user_id, CREDENTIAL_TOKEN, secret, err) &&
-           sql_query(writer,
-                     "UPDATE credentials SET label = ?1 WHERE id = last_insert_rowid()"
-                     " RETURNING " TOKEN_COLUMNS,
-                     VALUES(TEXT(label)), into_rows(token_fields, out, NULL), err);
+           store_query(store, "SELECT id, name, role FROM users WHERE id = ?1",
+                       VALUES(INTEGER(owner)), into_row(user_fields, out), err);
 }
 
 bool token_create(struct store *store, const struct user *user, const char *label,
                   struct token **out, struct secret *secret, struct error *err)
 {
-    struct token *token = NULL;
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
+    int64_t held;
 
     if (!store_begin(store, &writer, err) ||
-        !store_end(store, insert_token(writer, user->id, label, &token, secret, err), err)) {
-        free(token);
+        !sql_query(writer, "SELECT count(*) FROM credentials WHERE user_id = ?1 AND kind = 'token'",
+                   VALUES(INTEGER(user->id)), into_integer(&held), err))
         return false;
-    }
-    *out = token;
-    return true;
+    if (held >= TOKEN_LIMIT)
+        return fail_input(err, "an account may have %d API tokens: revoke one on the page /account",
+                          TOKEN_LIMIT);
+
+    return insert_credential(writer, user->id, CREDENTIAL_TOKEN, secret, err) &&
+           sql_query(writer,
+                     "UPDATE credentials SET label = ?1 WHERE id = last_insert_rowid()"
+                     " RETURNING " TOKEN_COLUMNS,
+                     VALUES(TEXT(label)), into_rows(token_fields, out, NULL), err) &&
+           sql_commit(writer, err);
 }
 
 bool token_list(struct store *store, const struct user *user, struct token **out, size_t *count,
@@ -374,17 +329,17 @@ bool token_use(struct store *store, const char *secret, int64_t *id, struct erro
     static const struct row_field fields[] = {
         FIELD(struct use, id), FIELD(struct use, is_first_today), {0}};
     struct secret hash = stored_hash(secret);
-    AUTO_FREE struct use *use = NULL;
+    struct use use;
     struct error ignored; /* a full disk must not stop people from reading their results */
 
     if (!store_query(store,
                      "SELECT id, last_used_on IS NOT date() AS is_first_today FROM credentials"
                      " WHERE hash = ?1 AND kind = 'token'",
-                     VALUES(TEXT(hash.text)), into_rows(fields, &use, NULL), err))
+                     VALUES(TEXT(hash.text)), into_row(fields, &use), err))
         return false;
 
-    *id = use ? use->id : 0;
-    if (use && use->is_first_today)
+    *id = use.id;
+    if (use.is_first_today)
         store_write(store, "UPDATE credentials SET last_used_on = date() WHERE id = ?1",
                     VALUES(INTEGER(*id)), &ignored);
     return true;

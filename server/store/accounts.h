@@ -95,7 +95,7 @@ struct token {
     const char *last_used_on; /* a day; NULL if it has not been used */
 };
 
-/* Going over TOKEN_LIMIT is an ERROR_INPUT. */
+/* Going over TOKEN_LIMIT is an ERROR_INPUT. `*out` must be freed even after a failure. */
 bool token_create(struct store *store, const struct user *user, const char *label,
                   struct token **out, struct secret *secret, struct error *err);
 

@@ -101,7 +101,6 @@ static bool check_copy(const char *draft, const char *original_path, struct back
                        struct error *err)
 {
     AUTO_CONNECTION sqlite3 *copy = NULL;
-    AUTO_FREE struct backup *row = NULL;
     AUTO_FREE char *finding = NULL;
 
     if (!connect_to(draft, SQLITE_OPEN_READONLY, &copy, err))
@@ -113,16 +112,12 @@ static bool check_copy(const char *draft, const char *original_path, struct back
         return fail_input(err, "%s is damaged: %s", original_path,
                           finding ? finding : "its pages are malformed");
 
-    if (!sql_query(copy,
-                   "SELECT page_count * page_size AS bytes, user_version AS schema,"
-                   " (SELECT count(*) FROM users) AS users,"
-                   " (SELECT count(*) FROM submissions) AS submissions"
-                   " FROM pragma_page_count, pragma_page_size, pragma_user_version",
-                   NULL, into_rows(backup_fields, &row, NULL), err))
-        return false;
-
-    *summary = *row;
-    return true;
+    return sql_query(copy,
+                     "SELECT page_count * page_size AS bytes, user_version AS schema,"
+                     " (SELECT count(*) FROM users) AS users,"
+                     " (SELECT count(*) FROM submissions) AS submissions"
+                     " FROM pragma_page_count, pragma_page_size, pragma_user_version",
+                     NULL, into_row(backup_fields, summary), err);
 }
 
 /* A checked copy, beside the `file` that it is to become. */

@@ -102,7 +102,7 @@ bool leaderboard_reenter(sqlite3 *writer, int64_t user_id, const char *problem, 
            sql_run(writer, ENTER("user_id = ?1 AND problem = ?2 AND version = ?3"), values, err);
 }
 
-static bool adopt_problem(sqlite3 *writer, const struct board_key *key, struct error *err)
+static bool adopt_problem(struct store *store, const struct board_key *key, struct error *err)
 {
     static const char *const steps[] = {
         "INSERT INTO boards (problem, device, model, version, unit, started_at)"
@@ -120,19 +120,22 @@ static bool adopt_problem(sqlite3 *writer, const struct board_key *key, struct e
         "DELETE FROM boards WHERE problem = ?1 AND version = '' AND version != ?2",
     };
     const struct value *values = VALUES(TEXT(key->problem), TEXT(key->version));
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
+
+    if (!store_begin(store, &writer, err))
+        return false;
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         if (!sql_run(writer, steps[i], values, err))
             return false;
     }
-    return true;
+    return sql_commit(writer, err);
 }
 
 bool leaderboard_adopt(struct store *store, const char *versions, struct error *err)
 {
     AUTO_FREE struct board *boards = NULL;
     size_t count;
-    sqlite3 *writer;
 
     if (!store_query(store,
                      "SELECT key AS problem, value AS version FROM json_each(?1)"
@@ -141,8 +144,7 @@ bool leaderboard_adopt(struct store *store, const char *versions, struct error *
         return false;
 
     for (size_t i = 0; i < count; i++) {
-        if (!store_begin(store, &writer, err) ||
-            !store_end(store, adopt_problem(writer, &boards[i].key, err), err))
+        if (!adopt_problem(store, &boards[i].key, err))
             return false;
     }
     return true;

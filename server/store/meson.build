@@ -3,7 +3,6 @@ server_sources += files(
   'backup.c',
   'baselines.c',
   'claims.c',
-  'devices.c',
   'earlier_results.c',
   'leaderboard.c',
   'migrate.c',

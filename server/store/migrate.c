@@ -90,6 +90,9 @@ static bool apply_missing(sqlite3 *connection, const struct embedded_file *migra
 
 bool migrate(sqlite3 *connection, const struct embedded_file *migrations, struct error *err)
 {
-    return sql_begin(connection, err) &&
-           sql_end(connection, apply_missing(connection, migrations, err), err);
+    bool migrated = sql_begin(connection, err) && apply_missing(connection, migrations, err) &&
+                    sql_commit(connection, err);
+
+    sql_roll_back(connection);
+    return migrated;
 }

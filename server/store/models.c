@@ -22,21 +22,10 @@ bool model_is_outdated(const char *model)
     return model[0] && !string_equal(model, EMULATOR_MODEL);
 }
 
-static bool find_any(struct store *store, const char *sql, const char *value, bool *out,
-                     struct error *err)
-{
-    int64_t found;
-
-    if (!store_query(store, sql, VALUES(TEXT(value)), into_integer(&found), err))
-        return false;
-
-    *out = found != 0;
-    return true;
-}
-
 bool outdated_at_problem(struct store *store, const char *problem, bool *out, struct error *err)
 {
-    return find_any(store, "SELECT 1" FROM_OUTDATED("?1") " LIMIT 1", problem, out, err);
+    return store_query(store, "SELECT 1" FROM_OUTDATED("?1") " LIMIT 1", VALUES(TEXT(problem)),
+                       into_bool(out), err);
 }
 
 bool outdated_in_library(struct store *store, const struct library *library, bool *out,
@@ -44,7 +33,8 @@ bool outdated_in_library(struct store *store, const struct library *library, boo
 {
     AUTO_FREE char *versions = library_versions(library);
 
-    return find_any(store, "SELECT 1" FROM_OFFERED " LIMIT 1", versions, out, err);
+    return store_query(store, "SELECT 1" FROM_OFFERED " LIMIT 1", VALUES(TEXT(versions)),
+                       into_bool(out), err);
 }
 
 bool outdated_read(struct store *store, const struct library *library, struct outdated_count **out,

@@ -101,15 +101,17 @@ static bool insert_regradings(sqlite3 *writer, const struct new_rejudge *rejudge
         VALUES(INTEGER(id), INTEGER(rejudge->assignment_id)), err);
 }
 
-static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, int64_t *id,
-                           struct error *err)
+bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
+                 struct error *err)
 {
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
     const char *kind = rejudge->problem   ? "problem"
                        : rejudge->user_id ? "user"
                        : rejudge->model   ? "model"
                                           : "assignment";
 
-    if (!sql_run(writer, "INSERT INTO rejudges (user_id, kind, subject) VALUES (?1, ?2, ?3)",
+    if (!store_begin(store, &writer, err) ||
+        !sql_run(writer, "INSERT INTO rejudges (user_id, kind, subject) VALUES (?1, ?2, ?3)",
                  VALUES(INTEGER(rejudge->started_by), TEXT(kind), TEXT(rejudge->subject)), err))
         return false;
 
@@ -122,16 +124,8 @@ static bool insert_rejudge(sqlite3 *writer, const struct new_rejudge *rejudge, i
         return fail_input(err, "the %s \"%s\" has no graded submission to rejudge", kind,
                           rejudge->subject);
     return sql_run(writer, "UPDATE rejudges SET total = ?2 WHERE id = ?1",
-                   VALUES(INTEGER(*id), INTEGER(total)), err);
-}
-
-bool rejudge_add(struct store *store, const struct new_rejudge *rejudge, int64_t *id,
-                 struct error *err)
-{
-    sqlite3 *writer;
-
-    return store_begin(store, &writer, err) &&
-           store_end(store, insert_rejudge(writer, rejudge, id, err), err);
+                   VALUES(INTEGER(*id), INTEGER(total)), err) &&
+           sql_commit(writer, err);
 }
 
 bool rejudge_read(struct store *store, int64_t id, struct rejudge **out, struct error *err)
@@ -295,25 +289,19 @@ static bool mend_boards(sqlite3 *writer, int64_t id, struct error *err)
 
 bool rejudge_apply(struct store *store, int64_t id, const char *versions, struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
-    return store_begin(store, &writer, err) &&
-           store_end(store,
-                     close_rejudge(writer, id, "applied", err) &&
-                         check_ready(writer, id, versions, err) &&
-                         replace_results(writer, id, err) && mend_boards(writer, id, err) &&
-                         drop_results(writer, id, err),
-                     err);
+    return store_begin(store, &writer, err) && close_rejudge(writer, id, "applied", err) &&
+           check_ready(writer, id, versions, err) && replace_results(writer, id, err) &&
+           mend_boards(writer, id, err) && drop_results(writer, id, err) && sql_commit(writer, err);
 }
 
 bool rejudge_discard(struct store *store, int64_t id, struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
-    return store_begin(store, &writer, err) &&
-           store_end(store,
-                     close_rejudge(writer, id, "discarded", err) && drop_results(writer, id, err),
-                     err);
+    return store_begin(store, &writer, err) && close_rejudge(writer, id, "discarded", err) &&
+           drop_results(writer, id, err) && sql_commit(writer, err);
 }
 
 bool regrading_finish(struct store *store, int64_t id, const struct result *result,

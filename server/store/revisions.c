@@ -49,15 +49,17 @@ bool revision_add_push(struct store *store, const struct new_revision *revision,
                         into_integer(id), err);
 }
 
-static bool insert_file(sqlite3 *writer, const struct new_revision *revision, struct error *err)
+bool revision_add_file(struct store *store, const struct new_revision *revision, struct error *err)
 {
-    int64_t is_same;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
+    bool is_same;
 
-    if (!sql_query(writer,
+    if (!store_begin(store, &writer, err) ||
+        !sql_query(writer,
                    "SELECT packed IS ?2 AND (packed IS NOT NULL OR error IS ?3)"
                    " FROM revisions WHERE" OF_FOLDER " ORDER BY id DESC LIMIT 1",
                    VALUES(TEXT(revision->problem), TEXT(revision->packed), TEXT(revision->error)),
-                   into_integer(&is_same), err))
+                   into_bool(&is_same), err))
         return false;
     if (is_same)
         return true;
@@ -74,30 +76,17 @@ static bool insert_file(sqlite3 *writer, const struct new_revision *revision, st
                    VALUES(TEXT(revision->problem), TEXT(revision->path), TEXT(revision->version),
                           TEXT(revision->packed), TEXT(revision->error),
                           INTEGER(revision->trusted)),
-                   err);
-}
-
-bool revision_add_file(struct store *store, const struct new_revision *revision, struct error *err)
-{
-    sqlite3 *writer;
-
-    return store_begin(store, &writer, err) &&
-           store_end(store, insert_file(writer, revision, err), err);
+                   err) &&
+           sql_commit(writer, err);
 }
 
 bool revisions_withdraw(struct store *store, const char *problem, enum origin origin, bool *found,
                         struct error *err)
 {
-    int64_t first;
-
-    if (!store_change(store,
-                      "UPDATE revisions SET withdrawn = 1"
-                      " WHERE problem = ?1 AND origin = ?2 AND NOT withdrawn RETURNING id",
-                      VALUES(TEXT(problem), TEXT(origin_name(origin))), into_integer(&first), err))
-        return false;
-
-    *found = first != 0;
-    return true;
+    return store_change(store,
+                        "UPDATE revisions SET withdrawn = 1"
+                        " WHERE problem = ?1 AND origin = ?2 AND NOT withdrawn RETURNING id",
+                        VALUES(TEXT(problem), TEXT(origin_name(origin))), into_bool(found), err);
 }
 
 bool revisions_read_in_force(struct store *store, struct revision **out, size_t *count,

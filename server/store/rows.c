@@ -10,6 +10,11 @@ struct into into_rows(const struct row_field *fields, void *rows, size_t *count)
     return (struct into){.fields = fields, .rows = rows, .count = count};
 }
 
+struct into into_row(const struct row_field *fields, void *row)
+{
+    return (struct into){.fields = fields, .row = row};
+}
+
 struct into into_names(const char ***names, size_t *count)
 {
     static const struct row_field fields[] = {
@@ -23,6 +28,11 @@ struct into into_names(const char ***names, size_t *count)
 struct into into_integer(int64_t *out)
 {
     return (struct into){.integer = out};
+}
+
+struct into into_bool(bool *out)
+{
+    return (struct into){.flag = out};
 }
 
 struct into into_text(char **out)
@@ -128,7 +138,7 @@ bool row_reader_add(struct row_reader *reader, sqlite3_stmt *statement, struct e
     if (reader->into.fields)
         return read_struct(reader, statement, err);
 
-    if (is_first && reader->into.integer)
+    if (is_first && (reader->into.integer || reader->into.flag))
         reader->integer = sqlite3_column_int64(statement, 0);
     if (is_first && reader->into.text && sqlite3_column_type(statement, 0) != SQLITE_NULL)
         reader->text = xstrdup((const char *)sqlite3_column_text(statement, 0));
@@ -165,6 +175,12 @@ bool row_reader_end(struct row_reader *reader, bool succeeded)
 
         memcpy(into->rows, &block, sizeof block);
     }
+    if (succeeded && into->row && reader->count)
+        memcpy(into->row, reader->structs.data, into->fields->row_size);
+    else if (succeeded && into->row)
+        memset(into->row, 0, into->fields->row_size);
+    if (succeeded && into->flag)
+        *into->flag = reader->integer != 0;
     if (succeeded && into->count)
         *into->count = reader->count;
     if (succeeded && into->integer)

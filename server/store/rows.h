@@ -64,6 +64,8 @@ struct into {
     const struct row_field *fields;
     void *rows;
     size_t *count;
+    void *row;
+    bool *flag;
     int64_t *integer;
     char **text;
 };
@@ -75,8 +77,11 @@ struct into into_rows(const struct row_field *fields, void *rows, size_t *count)
 /* Likewise, an array of the strings in a statement's only column, which is called `name`. */
 struct into into_names(const char ***names, size_t *count);
 
-/* The first column of the first row; 0 or NULL if there is none. The text is the caller's to free.
- */
+/* The first row, in a struct that has no `const char *`. It is all zero if there is no row. */
+struct into into_row(const struct row_field *fields, void *row);
+
+/* The first column of the first row; 0 or NULL if there is none. The caller frees the text. */
+struct into into_bool(bool *out);
 struct into into_integer(int64_t *out);
 struct into into_text(char **out);
 

@@ -110,11 +110,13 @@ bool sql_begin(sqlite3 *connection, struct error *err)
     return sql_script(connection, "BEGIN IMMEDIATE", err);
 }
 
-bool sql_end(sqlite3 *connection, bool succeeded, struct error *err)
+bool sql_commit(sqlite3 *connection, struct error *err)
 {
-    if (succeeded && sql_script(connection, "COMMIT", err))
-        return true;
+    return sql_script(connection, "COMMIT", err);
+}
 
-    sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
-    return false;
+void sql_roll_back(sqlite3 *connection)
+{
+    if (!sqlite3_get_autocommit(connection))
+        sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
 }

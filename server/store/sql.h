@@ -57,7 +57,8 @@ bool sql_script(sqlite3 *connection, const char *script, struct error *err);
 /* Parses the text of a column that holds JSON. NULL gives NULL. */
 bool column_parse(const char *text, const char *name, cJSON **out, struct error *err);
 
-/* A write transaction. The end commits if the work succeeded and rolls back if not; it is true
- * only once the commit is on disk. */
+/* A write transaction. A commit is true only once it is on disk, and a rollback after it does
+ * nothing. */
 bool sql_begin(sqlite3 *connection, struct error *err);
-bool sql_end(sqlite3 *connection, bool succeeded, struct error *err);
+bool sql_commit(sqlite3 *connection, struct error *err);
+void sql_roll_back(sqlite3 *connection);

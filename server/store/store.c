@@ -18,7 +18,7 @@ struct shared_connection {
 };
 
 struct store {
-    struct shared_connection writer;
+    sqlite3 *writer; /* a transaction holds its mutex */
     struct shared_connection readers[READER_COUNT];
     atomic_uint next_reader;
 };
@@ -31,18 +31,16 @@ static bool create_private_file(const char *path, struct error *err)
     return descriptor >= 0 || errno == EEXIST || fail_errno(err, "cannot create it");
 }
 
-static bool open_connection(struct shared_connection *shared, const char *path, int access,
-                            struct error *err)
+static bool open_connection(const char *path, int flags, sqlite3 **out, struct error *err)
 {
-    int status = sqlite3_open_v2(path, &shared->connection, access | SQLITE_OPEN_NOMUTEX, NULL);
+    int status = sqlite3_open_v2(path, out, flags, NULL);
 
     if (status != SQLITE_OK)
         return fail_system(err, "%s", sqlite3_errstr(status));
 
     /* Otherwise a statement whose plan might depend on a value is prepared anew for each. */
-    sqlite3_db_config(shared->connection, SQLITE_DBCONFIG_ENABLE_QPSG,
-                      access == SQLITE_OPEN_READONLY, NULL);
-    sqlite3_busy_timeout(shared->connection, BUSY_TIMEOUT_MS);
+    sqlite3_db_config(*out, SQLITE_DBCONFIG_ENABLE_QPSG, (flags & SQLITE_OPEN_READONLY) != 0, NULL);
+    sqlite3_busy_timeout(*out, BUSY_TIMEOUT_MS);
     return true;
 }
 
@@ -63,10 +61,10 @@ static bool enable_wal(sqlite3 *writer, struct error *err)
 static bool open_connections(struct store *store, const char *path, struct error *err)
 {
     if (!create_private_file(path, err) ||
-        !open_connection(&store->writer, path, SQLITE_OPEN_READWRITE, err))
+        !open_connection(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_FULLMUTEX, &store->writer, err))
         return false;
 
-    sqlite3 *writer = store->writer.connection;
+    sqlite3 *writer = store->writer;
     if (!migrate_check(writer, migration_files, err)) {
         sqlite3_db_config(writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         return false;
@@ -78,7 +76,8 @@ static bool open_connections(struct store *store, const char *path, struct error
         return false;
 
     for (size_t i = 0; i < READER_COUNT; i++) {
-        if (!open_connection(&store->readers[i], path, SQLITE_OPEN_READONLY, err))
+        if (!open_connection(path, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
+                             &store->readers[i].connection, err))
             return false;
     }
     return true;
@@ -95,7 +94,6 @@ bool store_open(const char *folder, struct store **out, struct error *err)
     AUTO_FREE char *path = xformat("%s/judge.db", folder);
     struct store *store = xcalloc(1, sizeof *store);
 
-    pthread_mutex_init(&store->writer.lock, NULL);
     for (size_t i = 0; i < READER_COUNT; i++)
         pthread_mutex_init(&store->readers[i].lock, NULL);
 
@@ -107,21 +105,17 @@ bool store_open(const char *folder, struct store **out, struct error *err)
     return true;
 }
 
-static void close_connection(struct shared_connection *shared)
-{
-    sql_close(shared->connection);
-    pthread_mutex_destroy(&shared->lock);
-}
-
 void store_close(struct store **store)
 {
     if (!*store)
         return;
 
     /* The writer goes last, so that it can fold the log into the database. */
-    for (size_t i = 0; i < READER_COUNT; i++)
-        close_connection(&(*store)->readers[i]);
-    close_connection(&(*store)->writer);
+    for (size_t i = 0; i < READER_COUNT; i++) {
+        sql_close((*store)->readers[i].connection);
+        pthread_mutex_destroy(&(*store)->readers[i].lock);
+    }
+    sql_close((*store)->writer);
 
     free(*store);
     *store = NULL;
@@ -153,42 +147,38 @@ bool store_query(struct store *store, const char *sql, const struct value *value
 
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err)
 {
-    pthread_mutex_lock(&store->writer.lock);
-
-    if (!sql_begin(store->writer.connection, err)) {
-        pthread_mutex_unlock(&store->writer.lock);
-        return false;
-    }
-    *writer = store->writer.connection;
-    return true;
+    sqlite3_mutex_enter(sqlite3_db_mutex(store->writer));
+    *writer = store->writer;
+    return sql_begin(*writer, err);
 }
 
-bool store_end(struct store *store, bool succeeded, struct error *err)
+void store_end(sqlite3 **writer)
 {
-    bool committed = sql_end(store->writer.connection, succeeded, err);
+    if (!*writer)
+        return;
 
-    pthread_mutex_unlock(&store->writer.lock);
-    return committed;
+    sql_roll_back(*writer);
+    sqlite3_mutex_leave(sqlite3_db_mutex(*writer));
 }
 
 bool store_change(struct store *store, const char *sql, const struct value *values,
                   struct into into, struct error *err)
 {
     struct row_reader rows = {into};
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     return store_begin(store, &writer, err) &&
-           row_reader_end(&rows,
-                          store_end(store, sql_read_kept(writer, sql, values, &rows, err), err));
+           row_reader_end(&rows, sql_read_kept(writer, sql, values, &rows, err) &&
+                                     sql_commit(writer, err));
 }
 
 bool store_write(struct store *store, const char *sql, const struct value *values,
                  struct error *err)
 {
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
-    return store_begin(store, &writer, err) &&
-           store_end(store, sql_run(writer, sql, values, err), err);
+    return store_begin(store, &writer, err) && sql_run(writer, sql, values, err) &&
+           sql_commit(writer, err);
 }
 
 bool store_get_url(struct store *store, char **out, struct error *err)

@@ -16,10 +16,16 @@ void store_close(struct store **store);
 bool store_query(struct store *store, const char *sql, const struct value *values, struct into into,
                  struct error *err);
 
-/* Takes the writing connection and starts a transaction, which store_end (see sql_end) must end:
- *     return store_begin(store, &writer, err) && store_end(store, insert(writer, err), err); */
+/* Takes the writing connection and starts a transaction. When the variable leaves scope, whatever
+ * has not been committed is rolled back, and the connection is given up:
+ *
+ *     AUTO_TRANSACTION sqlite3 *writer = NULL;
+ *
+ *     return store_begin(store, &writer, err) && insert(writer, err) && sql_commit(writer, err); */
 bool store_begin(struct store *store, sqlite3 **writer, struct error *err);
-bool store_end(struct store *store, bool succeeded, struct error *err);
+void store_end(sqlite3 **writer);
+
+#define AUTO_TRANSACTION __attribute__((cleanup(store_end)))
 
 /* As sql_query and sql_run, in a transaction of their own. */
 bool store_change(struct store *store, const char *sql, const struct value *values,

@@ -85,15 +85,18 @@ struct earlier {
 static const struct row_field earlier_fields[] = {
     FIELD(struct earlier, id), FIELD(struct earlier, same), {0}};
 
-static bool insert_submission(sqlite3 *writer, const struct user *user,
-                              const struct new_submission *submission, struct receipt *receipt,
-                              struct error *err)
+bool submission_add(struct store *store, const struct user *user,
+                    const struct new_submission *submission, struct receipt *receipt,
+                    struct error *err)
 {
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
     AUTO_JSON cJSON *sizes = submission->run ? sizes_to_json(submission->run) : NULL;
     AUTO_FREE char *run = sizes ? json_print(sizes) : NULL;
     AUTO_FREE struct earlier *earlier = NULL;
 
-    if (!sql_query(writer,
+    *receipt = (struct receipt){0};
+    if (!store_begin(store, &writer, err) ||
+        !sql_query(writer,
                    "SELECT id, problem = ?3 AND source = ?4 AND run IS ?5"
                    " AND wanted_device = ?6 AND wants_sass = ?7 AS same"
                    " FROM submissions JOIN sources ON submission_id = id"
@@ -113,18 +116,7 @@ static bool insert_submission(sqlite3 *writer, const struct user *user,
                           receipt->id);
     }
     return check_quota(writer, user, submission->quota, receipt, err) &&
-           insert_rows(writer, user, submission, run, &receipt->id, err);
-}
-
-bool submission_add(struct store *store, const struct user *user,
-                    const struct new_submission *submission, struct receipt *receipt,
-                    struct error *err)
-{
-    sqlite3 *writer;
-
-    *receipt = (struct receipt){0};
-    return store_begin(store, &writer, err) &&
-           store_end(store, insert_submission(writer, user, submission, receipt, err), err);
+           insert_rows(writer, user, submission, run, &receipt->id, err) && sql_commit(writer, err);
 }
 
 bool submissions_tried(struct store *store, const struct user *user, struct tried_problem **out,
@@ -217,10 +209,13 @@ bool result_is_ranked(const struct result *result)
     return result->verdict == VERDICT_ACCEPTED && result->score;
 }
 
-static bool insert_result(sqlite3 *writer, int64_t id, const struct result *result,
-                          struct error *err)
+bool submission_finish(struct store *store, int64_t id, const struct result *result,
+                       struct error *err)
 {
-    if (!sql_run(writer,
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
+
+    if (!store_begin(store, &writer, err) ||
+        !sql_run(writer,
                  "UPDATE submissions SET status = 'done', finished_at = " SQL_NOW ", verdict = ?2,"
                  " device = ?3, model = ?4, problem_version = ?5, score = iif(?6, ?7, NULL)"
                  " WHERE id = ?1 AND status != 'done'",
@@ -233,16 +228,8 @@ static bool insert_result(sqlite3 *writer, int64_t id, const struct result *resu
     return sql_run(writer, "INSERT INTO results (submission_id, result) VALUES (?1, ?2)",
                    VALUES(INTEGER(id), TEXT(json)), err) &&
            (!result_is_ranked(result) ||
-            leaderboard_enter(writer, id, score_unit_name(result->score->unit), err));
-}
-
-bool submission_finish(struct store *store, int64_t id, const struct result *result,
-                       struct error *err)
-{
-    sqlite3 *writer;
-
-    return store_begin(store, &writer, err) &&
-           store_end(store, insert_result(writer, id, result, err), err);
+            leaderboard_enter(writer, id, score_unit_name(result->score->unit), err)) &&
+           sql_commit(writer, err);
 }
 
 bool submission_read_turnaround(struct store *store, int64_t id, struct turnaround **out,

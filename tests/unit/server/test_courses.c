@@ -165,11 +165,11 @@ TEST(a_public_board_follows_the_strictest_open_assignment)
     char folder[] = "/tmp/judge-courses-XXXXXX";
     struct store *store;
     struct error err;
-    sqlite3 *writer;
+    AUTO_TRANSACTION sqlite3 *writer = NULL;
 
     assert_true(store_open(mkdtemp(folder), &store, &err));
     assert_true(store_begin(store, &writer, &err));
-    assert_true(store_end(store, sql_script(writer, script, &err), &err));
+    assert_true(sql_script(writer, script, &err) && sql_commit(writer, &err));
 
     assert_int_equal(privacy_for(store, ROLE_STUDENT, "unassigned"), BOARD_NAMED);
     assert_int_equal(privacy_for(store, ROLE_STUDENT, "a"), BOARD_NAMED);
