@@ -1,11 +1,11 @@
 /* The one binary: finds the command, reads its options, runs it, and turns its error into an exit
  * status. */
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/help/catalogue.h"
 #include "cli/help/complete.h"
 #include "cli/help/help.h"
 #include "cli/hosting/allocator.h"
+#include "cli/hosting/config.h"
 #include "cli/terminal/terminal.h"
 #include "runner/worker/internal.h"
 
@@ -50,7 +50,8 @@ static bool run_command(char **words, struct invocation *invocation, struct erro
 
     if (!parsed)
         return fail_input(err, "%s (see `judge %s --help`)", err->message, command->name);
-    return check_operands(command, &invocation->operands, err) && command->run(invocation, err);
+    return check_operands(command, &invocation->operands, err) && config_apply(invocation, err) &&
+           command->run(invocation, err);
 }
 
 static enum exit_status report_error(const struct invocation *invocation, const struct error *err)

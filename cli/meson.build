@@ -19,7 +19,7 @@ cli_files = custom_target(
 )
 
 # All but main is a library, so that unit tests can link it.
-cli_library_dependencies = [base, runner, server, curl, sodium, threads]
+cli_library_dependencies = [base, runner, server, curl, glib, sodium, threads]
 cli = declare_dependency(
   link_with: static_library(
     'cli',

@@ -30,7 +30,9 @@ subdir('standings')
 subdir('store')
 subdir('telemetry')
 
-server_dependencies = [base, runner, gnutls, md4c_html, microhttpd, nats, sodium, sqlite, threads]
+server_dependencies = [
+  base, runner, glib, gnutls, md4c_html, microhttpd, nats, sodium, sqlite, threads,
+]
 
 server = declare_dependency(
   link_with: static_library(

@@ -129,17 +129,7 @@ const char *server_url(const struct server *server)
     return server->url;
 }
 
-struct queue *server_queue(const struct server *server)
+const struct site *server_site(const struct server *server)
 {
-    return server->site.queue;
-}
-
-enum sign_up server_sign_up(const struct server *server)
-{
-    return server->site.gate->policy.sign_up;
-}
-
-struct store *server_store(const struct server *server)
-{
-    return server->site.store;
+    return &server->site;
 }

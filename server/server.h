@@ -22,6 +22,7 @@
 #include "runner/core/device.h"
 #include "server/http/links.h"
 #include "server/http/policy.h"
+#include "server/http/request.h"
 #include "server/nats/settings.h"
 #include "server/queue/queue.h"
 #include "server/store/submissions.h"
@@ -50,6 +51,4 @@ bool server_run(struct server *server, int stop_descriptor, struct error *err);
 
 /* Where a browser on this machine finds it: "http://127.0.0.1:8080". */
 const char *server_url(const struct server *server);
-struct queue *server_queue(const struct server *server);
-enum sign_up server_sign_up(const struct server *server);
-struct store *server_store(const struct server *server);
+const struct site *server_site(const struct server *server);

@@ -4,7 +4,7 @@
 #include "base/paths.h"
 #include "base/utf8.h"
 
-#include <string.h>
+#include <glib.h>
 
 static const char *last_component(const char *path)
 {
@@ -52,36 +52,19 @@ char *name_choose(const char *const *paths, size_t count, size_t index)
     return repeats ? xformat("%s (%d)", name, repeats + 1) : xstrdup(name);
 }
 
-static const char *next_character(const char *at)
-{
-    do
-        at++;
-    while ((*at & 0xc0) == 0x80);
-    return at;
-}
-
 int name_width(const char *name)
 {
-    int width = 0;
-
-    for (; *name; name = next_character(name))
-        width++;
-    return width;
+    return (int)g_utf8_strlen(name, -1);
 }
 
 char *name_shorten(const char *name, int width)
 {
     int excess = name_width(name) - width;
-    const char *gap = name;
 
     if (excess <= 0)
         return xstrdup(name);
 
-    for (int i = 0; i < width / 2; i++)
-        gap = next_character(gap);
+    const char *gap = g_utf8_offset_to_pointer(name, width / 2);
 
-    const char *tail = gap;
-    for (int i = 0; i <= excess; i++)
-        tail = next_character(tail);
-    return xformat("%.*s…%s", (int)(gap - name), name, tail);
+    return xformat("%.*s…%s", (int)(gap - name), name, g_utf8_offset_to_pointer(gap, excess + 1));
 }

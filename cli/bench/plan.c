@@ -56,8 +56,7 @@ static bool add_size(struct plan *plan, const struct problem_case *ranked, struc
     if (fits(plan, &size) && !spec_rework_case(plan->problem, &size.ranked, err))
         return fail_within(err, "at %s", name);
 
-    plan->sizes = xgrow(plan->sizes, plan->count, sizeof *plan->sizes);
-    plan->sizes[plan->count++] = size;
+    *APPEND(plan->sizes, plan->count) = size;
     plan->runnable += fits(plan, &size);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "cli/command/invocation.h"
 
+#include "base/list.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -161,8 +162,7 @@ static bool parse_option(struct invocation *invocation, uint64_t allowed, char *
 
 static void values_add(struct option_values *values, const char *value)
 {
-    values->items = xgrow(values->items, values->count, sizeof *values->items);
-    values->items[values->count++] = xstrdup(value);
+    *APPEND(values->items, values->count) = xstrdup(value);
 }
 
 static void values_free(struct option_values *values)
@@ -223,10 +223,10 @@ const char *option_value(const struct invocation *invocation, enum option option
 bool option_count(const struct invocation *invocation, enum option option, int maximum, int *out,
                   struct error *err)
 {
-    const char *value = option_value(invocation, option, "1");
-    int64_t count;
+    const char *value = option_value(invocation, option, NULL);
+    int64_t count = *out;
 
-    if (!string_to_integer(value, 1, maximum, &count))
+    if (value && !string_to_integer(value, 1, maximum, &count))
         return fail_input(err, "--%s needs a number from 1 to %d, not \"%s\"", options[option].name,
                           maximum, value);
     *out = (int)count;

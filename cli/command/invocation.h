@@ -114,7 +114,7 @@ bool option_given(const struct invocation *invocation, enum option option);
 const char *option_value(const struct invocation *invocation, enum option option,
                          const char *fallback);
 
-/* A whole number from 1 to `maximum`; 1 if the option was not given. */
+/* A whole number from 1 to `maximum`; `*out` stays as it is if the option was not given. */
 bool option_count(const struct invocation *invocation, enum option option, int maximum, int *out,
                   struct error *err);
 

@@ -62,3 +62,23 @@ bool output_write(const char *path, const char *contents, struct error *err)
     umask(mask);
     return file_write(path, contents, strlen(contents), 0666 & ~mask, err);
 }
+
+/* O_EXCL also refuses a link, even one that leads nowhere. */
+bool output_create(const char *path, const char *contents, const char *if_taken, struct error *err)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+    if (descriptor < 0 && errno == EEXIST)
+        return fail_input(err, "%s exists, %s", path, if_taken);
+    if (descriptor < 0)
+        return fail_input(err, "cannot write %s: %s", path, strerror(errno));
+
+    bool whole = descriptor_write(descriptor, contents, strlen(contents));
+
+    if (close(descriptor) == 0 && whole)
+        return true;
+
+    error_set_errno(err, "cannot write %s", path);
+    unlink(path);
+    return false;
+}

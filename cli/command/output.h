@@ -13,3 +13,6 @@ bool output_check(const char *path, bool (*is_ours)(const char *contents), struc
 
 /* Replaces the file at once, with the permissions that the umask gives. */
 bool output_write(const char *path, const char *contents, struct error *err);
+
+/* Writes a file that must be new. If it is not, the error ends with `if_taken`. */
+bool output_create(const char *path, const char *contents, const char *if_taken, struct error *err);

@@ -5,7 +5,7 @@
 #include "cli/export/python.h"
 #include "runner/problem/spec.h"
 
-#include <sodium.h>
+#include <glib.h>
 #include <string.h>
 
 #define BEGIN "# BEGIN EXPORTED\n"
@@ -127,13 +127,10 @@ static void add_contents(struct text *out, const struct module_contents *content
 /* The body, after a line with its checksum. */
 static char *seal(const char *body)
 {
-    unsigned char hash[crypto_hash_sha256_BYTES];
-    char digits[17];
+    AUTO_FREE char *digits = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body, -1);
 
-    crypto_hash_sha256(hash, (const unsigned char *)body, strlen(body));
-    sodium_bin2hex(digits, sizeof digits, hash, sizeof digits / 2);
-    return xformat("# judge export replaces this file only while it is unchanged: %s\n%s", digits,
-                   body);
+    return xformat("# judge export replaces this file only while it is unchanged: %.16s\n%s",
+                   digits, body);
 }
 
 char *module_generate(const struct module_contents *contents)

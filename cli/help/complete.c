@@ -94,7 +94,7 @@ static void offer_problems(const struct command *command, const struct invocatio
     AUTO_JSON cJSON *problems = NULL;
     struct error unshown;
 
-    bool answered = asks_server && client_open(&client, invocation, NULL, &unshown) &&
+    bool answered = asks_server && client_open(&client, invocation, &unshown) &&
                     client_call(&client, "/api/problems", NULL, &problems, &unshown);
     if (answered)
         list = problem_list_from_json(problems);

@@ -6,7 +6,6 @@
 #include "cli/help/catalogue.h"
 
 #include <stdio.h>
-#include <string.h>
 
 extern const struct embedded_file cli_files[];
 

@@ -42,12 +42,8 @@ static void report(const struct invocation *invocation, const struct backup *bac
 
 bool command_backup(struct invocation *invocation, struct error *err)
 {
-    struct backup backup;
-
-    if (!config_apply(invocation, err))
-        return false;
-
     AUTO_FREE char *folder = config_data_folder(invocation);
+    struct backup backup;
     if (!backup_take(folder, invocation->operand, &backup, err))
         return false;
 
@@ -57,12 +53,8 @@ bool command_backup(struct invocation *invocation, struct error *err)
 
 bool command_restore(struct invocation *invocation, struct error *err)
 {
-    struct backup backup;
-
-    if (!config_apply(invocation, err))
-        return false;
-
     AUTO_FREE char *folder = config_data_folder(invocation);
+    struct backup backup;
     if (!backup_restore(invocation->operand, folder, &backup, err))
         return false;
 

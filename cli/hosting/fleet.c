@@ -52,8 +52,7 @@ static bool read_workers(const struct invocation *invocation, struct fleet_setti
     }
 
     return local_device(invocation, &settings->workers.device, err) &&
-           (!option_given(invocation, OPTION_WORKERS) ||
-            option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings->workers.count, err));
+           option_count(invocation, OPTION_WORKERS, WORKER_LIMIT, &settings->workers.count, err);
 }
 
 bool fleet_read_settings(const struct invocation *invocation, struct fleet_settings *out,

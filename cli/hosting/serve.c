@@ -5,6 +5,7 @@
 #include "cli/hosting/fleet.h"
 #include "cli/remote/saved_login.h"
 #include "cli/terminal/terminal.h"
+#include "server/http/gate.h"
 #include "server/server.h"
 #include "server/store/accounts.h"
 
@@ -21,7 +22,7 @@ static void offer_token(const char *url, const char *token)
         print(STYLE_PLAIN, "%s already holds a token, and was left as it is. To replace it:\n",
               path);
         print(STYLE_PLAIN, "  judge user token " FIRST_ACCOUNT " | judge login --server %s\n", url);
-    } else if (saved_login_store_token(url, token, &err)) {
+    } else if (saved_login_store(&(struct saved_login){(char *)url, (char *)token}, &err)) {
         print(STYLE_PLAIN, "Its token is saved in %s, so `judge submit FILE` works here.\n", path);
     } else {
         print_warning("warning: %s; `judge user token " FIRST_ACCOUNT "` makes a token",
@@ -31,7 +32,7 @@ static void offer_token(const char *url, const char *token)
 
 static bool create_first_account(const struct server *server, struct error *err)
 {
-    struct store *store = server_store(server);
+    struct store *store = server_site(server)->store;
     struct secret token;
     struct secret link;
     struct user admin;
@@ -69,7 +70,7 @@ static const char *const sign_up_notes[] = {
 
 static void announce_devices(const struct server *server, const struct fleet_settings *fleet)
 {
-    struct queue *queue = server_queue(server);
+    struct queue *queue = server_site(server)->queue;
     const char *fallback = queue_device(queue)->fallback;
     struct offered_device offered;
 
@@ -91,7 +92,7 @@ static bool announce(const struct server *server, const struct server_settings *
 {
     print(STYLE_PLAIN, "Data is kept in %s\n", settings->data_folder);
     announce_devices(server, &settings->fleet);
-    print(STYLE_PLAIN, "Sign-up is %s\n", sign_up_notes[server_sign_up(server)]);
+    print(STYLE_PLAIN, "Sign-up is %s\n", sign_up_notes[server_site(server)->gate->policy.sign_up]);
 
     if (!create_first_account(server, err))
         return false;
@@ -137,7 +138,7 @@ bool command_serve(struct invocation *invocation, struct error *err)
     struct server *server;
     int stop_event;
 
-    if (!config_apply(invocation, err) || !fleet_read_settings(invocation, &settings.fleet, err) ||
+    if (!fleet_read_settings(invocation, &settings.fleet, err) ||
         !read_limit(invocation, OPTION_USER_QUEUE, &settings.quota.unfinished, err) ||
         !read_limit(invocation, OPTION_USER_HOURLY, &settings.quota.hourly, err) ||
         !log_set_format(option_value(invocation, OPTION_LOG_FORMAT, "text"), err) ||

@@ -8,11 +8,8 @@
 #include "server/server.h"
 #include "server/store/accounts.h"
 
-static bool open_store(struct invocation *invocation, struct store **out, struct error *err)
+static bool open_store(const struct invocation *invocation, struct store **out, struct error *err)
 {
-    if (!config_apply(invocation, err))
-        return false;
-
     AUTO_FREE char *folder = config_data_folder(invocation);
     return store_open(folder, out, err);
 }

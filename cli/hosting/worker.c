@@ -1,6 +1,5 @@
 /* `judge worker`: grades a server's jobs, which come through NATS, until SIGINT or SIGTERM. */
 #include "cli/command/commands.h"
-#include "cli/hosting/config.h"
 #include "cli/hosting/fleet.h"
 #include "server/nats/agent.h"
 #include "server/telemetry/log.h"
@@ -10,8 +9,6 @@ bool command_worker(struct invocation *invocation, struct error *err)
     struct fleet_settings settings;
     int stop_event;
 
-    if (!config_apply(invocation, err))
-        return false;
     if (!option_given(invocation, OPTION_NATS))
         return fail_input(err,
                           "a worker needs --nats URL, the broker that `judge serve --nats` uses");

@@ -1,1 +1,1 @@
-cli_library_sources += files('check.c', 'doctor.c', 'gradescope.c', 'local.c', 'test.c', 'watch.c')
+cli_library_sources += files('check.c', 'doctor.c', 'gradescope.c', 'local.c', 'test.c')

@@ -1,13 +1,71 @@
 /* `judge test`: grading one source in this process. */
+#include "base/error.h"
 #include "cli/command/commands.h"
 #include "cli/local/gradescope.h"
 #include "cli/local/local.h"
-#include "cli/local/watch.h"
 #include "cli/terminal/annotate.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
 #include "runner/core/source.h"
 #include "runner/worker/grader.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A file whose saving is waited for. It is polled by its name, which also finds a file that is
+ * renamed into place, one behind a link, and one on a network disk. */
+struct watch {
+    const char *path;
+    struct stat seen;
+};
+
+#define POLL_MICROSECONDS 100000
+
+/* Call it before reading the file, so that no save is missed. `path` must outlive the watch. */
+static bool watch_start(const char *path, struct watch *out, struct error *err)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return fail_input(err, "cannot read %s: %s", path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail_input(err, "cannot watch %s: it is not a regular file", path);
+
+    *out = (struct watch){path, status};
+    return true;
+}
+
+/* By the time of the last change of status, which an editor cannot set back. */
+static bool is_same(const struct stat *left, const struct stat *right)
+{
+    return left->st_ino == right->st_ino && left->st_size == right->st_size &&
+           left->st_ctim.tv_sec == right->st_ctim.tv_sec &&
+           left->st_ctim.tv_nsec == right->st_ctim.tv_nsec;
+}
+
+/* Returns once the file is another than when it was last seen, and has stopped changing. */
+static void watch_await_save(struct watch *watch)
+{
+    struct stat before = watch->seen;
+
+    for (;;) {
+        struct stat now;
+
+        usleep(POLL_MICROSECONDS);
+
+        /* Some editors move the old file away before they write the new one. */
+        if (stat(watch->path, &now) != 0)
+            continue;
+
+        if (!is_same(&now, &watch->seen) && is_same(&now, &before)) {
+            watch->seen = now;
+            return;
+        }
+        before = now;
+    }
+}
 
 static void print_for_people(const struct result *result, const struct job *job)
 {

@@ -139,8 +139,6 @@ bool command_grade(struct invocation *invocation, struct error *err)
         (problem && !library_find(library, problem, &settings.problem, err)))
         return false;
     settings.library = library;
-    if (!option_given(invocation, OPTION_JOBS))
-        settings.worker_count = 0;
 
     /* Opened first, so that a bad path wastes no grading; emptied last, so that none is lost. */
     AUTO_CLOSE int csv = csv_path ? open(csv_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;

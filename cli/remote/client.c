@@ -6,6 +6,7 @@
 #include "cli/remote/saved_login.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 #define CONNECT_SECONDS 10L
@@ -83,8 +84,7 @@ bool client_open_anonymous(struct client *client, const struct invocation *invoc
     return !server || client_open_at(client, server, NULL, err);
 }
 
-bool client_open(struct client *client, const struct invocation *invocation, const char *token,
-                 struct error *err)
+bool client_open(struct client *client, const struct invocation *invocation, struct error *err)
 {
     AUTO_SAVED_LOGIN struct saved_login saved = {0};
 
@@ -93,8 +93,8 @@ bool client_open(struct client *client, const struct invocation *invocation, con
     if (!client->server)
         return true;
 
-    if (!token)
-        token = environment_value("JUDGE_TOKEN");
+    const char *token = environment_value("JUDGE_TOKEN");
+
     if (!token && !saved_login_load(&saved, err))
         return false;
     if (!token && saved.server && string_equal(saved.server, client->server))
@@ -119,13 +119,9 @@ bool client_need_server(const struct client *client, struct error *err)
                            "`judge serve`, or grade here with `judge test`");
 }
 
-char *client_escape(const struct client *client, const char *string)
+char *url_escape(const char *string)
 {
-    char *escaped = curl_easy_escape(client->curl, string, 0);
-    char *copy = xstrdup(escaped ? escaped : "");
-
-    curl_free(escaped);
-    return copy;
+    return g_uri_escape_string(string, NULL, false);
 }
 
 static size_t collect(const char *bytes, size_t size, size_t count, void *context)

@@ -18,10 +18,9 @@ struct client {
     bool distrusts_server; /* whether the last call failed at the certificate */
 };
 
-/* The server is --server, else JUDGE_SERVER, else the saved one. The token is `token` (which may be
- * NULL), else JUDGE_TOKEN, else the saved one if it was saved for that same server. */
-bool client_open(struct client *client, const struct invocation *invocation, const char *token,
-                 struct error *err);
+/* The server is --server, else JUDGE_SERVER, else the saved one. The token is JUDGE_TOKEN, else
+ * the saved one if it was saved for that same server. */
+bool client_open(struct client *client, const struct invocation *invocation, struct error *err);
 
 /* For exactly this server and token; a NULL token sends none. */
 bool client_open_at(struct client *client, const char *server, const char *token,
@@ -52,4 +51,4 @@ bool client_server_is_away(const struct client *client);
 bool client_is_private(const struct client *client);
 
 /* Percent-encoded for a path or a query; the caller's to free. */
-char *client_escape(const struct client *client, const char *string);
+char *url_escape(const char *string);

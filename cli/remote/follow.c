@@ -1,7 +1,6 @@
 #include "cli/remote/follow.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/report.h"
 #include "cli/terminal/terminal.h"
@@ -82,7 +81,7 @@ bool follow_fetch(struct client *client, const char *path, cJSON **value, struct
 /* Replaces the submission once the server has news of it. */
 static bool await_change(struct client *client, struct followed *followed, struct error *err)
 {
-    AUTO_FREE char *seen = client_escape(client, followed->state.revision);
+    AUTO_FREE char *seen = url_escape(followed->state.revision);
     AUTO_FREE char *path = xformat("/api/submissions/%" PRId64 "?wait=%d&seen=%s",
                                    followed->state.stored->id, POLL_SECONDS, seen);
 

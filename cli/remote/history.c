@@ -28,7 +28,7 @@ bool command_status(struct invocation *invocation, struct error *err)
     AUTO_FOLLOWED struct followed followed = {0};
     int64_t id;
 
-    if (!parse_id(invocation->operand, &id, err) || !client_open(&client, invocation, NULL, err))
+    if (!parse_id(invocation->operand, &id, err) || !client_open(&client, invocation, err))
         return false;
 
     AUTO_FREE char *path = xformat("/api/submissions/%" PRId64, id);
@@ -54,7 +54,7 @@ bool command_status(struct invocation *invocation, struct error *err)
 static bool fetch_page(struct client *client, const char *problem, int count, int64_t *before,
                        cJSON *rows, struct error *err)
 {
-    AUTO_FREE char *escaped = client_escape(client, problem);
+    AUTO_FREE char *escaped = url_escape(problem);
     AUTO_TEXT struct text path = {0};
     AUTO_JSON cJSON *page = NULL;
     const cJSON *row;
@@ -115,10 +115,8 @@ bool command_history(struct invocation *invocation, struct error *err)
     int count = USUAL_COUNT;
     int64_t before = 0;
 
-    if ((option_given(invocation, OPTION_LIMIT) &&
-         !option_count(invocation, OPTION_LIMIT, MOST_COUNT, &count, err)) ||
-        (start && !parse_id(start, &before, err)) || !client_open(&client, invocation, NULL, err) ||
-        !client_need_server(&client, err))
+    if (!option_count(invocation, OPTION_LIMIT, MOST_COUNT, &count, err) ||
+        (start && !parse_id(start, &before, err)) || !client_open(&client, invocation, err))
         return false;
 
     do {

@@ -129,13 +129,13 @@ bool command_leaderboard(struct invocation *invocation, struct error *err)
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *answer = NULL;
 
-    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+    if (!client_open(&client, invocation, err))
         return false;
 
-    AUTO_FREE char *problem = client_escape(&client, invocation->operand);
-    AUTO_FREE char *device = client_escape(&client, option_value(invocation, OPTION_BOARD, ""));
-    AUTO_FREE char *version = client_escape(&client, option_value(invocation, OPTION_VERSION, ""));
-    AUTO_FREE char *model = client_escape(&client, option_value(invocation, OPTION_MODEL, ""));
+    AUTO_FREE char *problem = url_escape(invocation->operand);
+    AUTO_FREE char *device = url_escape(option_value(invocation, OPTION_BOARD, ""));
+    AUTO_FREE char *version = url_escape(option_value(invocation, OPTION_VERSION, ""));
+    AUTO_FREE char *model = url_escape(option_value(invocation, OPTION_MODEL, ""));
     AUTO_FREE char *path = xformat("/api/problems/%s/leaderboard?device=%s&version=%s&model=%s",
                                    problem, device, version, model);
 

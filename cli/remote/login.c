@@ -104,7 +104,7 @@ static void warn_of_override(void)
 }
 
 /* Saves the new login, and retires the token of the one that it replaces. */
-static bool replace_profile(struct saved_login *fresh, struct error *err)
+static bool replace_login(struct saved_login *fresh, struct error *err)
 {
     AUTO_SAVED_LOGIN struct saved_login earlier = {0};
     struct error other;
@@ -131,7 +131,7 @@ static bool check_and_save(struct saved_login *fresh, struct error *err)
         return false;
 
     bool was_just_made = fresh->owns_token;
-    if (!client_call(&client, "/api/me", NULL, &user, err) || !replace_profile(fresh, err)) {
+    if (!client_call(&client, "/api/me", NULL, &user, err) || !replace_login(fresh, err)) {
         if (was_just_made)
             revoke_if_owned(fresh, &ignored);
         return false;
@@ -195,7 +195,7 @@ bool command_whoami(struct invocation *invocation, struct error *err)
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *user = NULL;
 
-    if (!client_open(&client, invocation, NULL, err) ||
+    if (!client_open(&client, invocation, err) ||
         !client_call(&client, "/api/me", NULL, &user, err))
         return false;
 

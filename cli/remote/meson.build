@@ -8,6 +8,5 @@ cli_library_sources += files(
   'push.c',
   'rejudge.c',
   'saved_login.c',
-  'statement.c',
   'submit.c',
 )

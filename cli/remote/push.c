@@ -27,8 +27,8 @@ static struct pushed read_pushed(const cJSON *json)
         .id = json_integer(json, "id"),
         .problem = json_string(json, "problem", ""),
         .version = json_string(json, "version", ""),
-        .passed = json_string_is(json, "status", revision_status_name(REVISION_PASSED)),
-        .refused = json_string_is(json, "status", revision_status_name(REVISION_REFUSED)),
+        .passed = json_string_is(json, "status", revision_status_names[REVISION_PASSED]),
+        .refused = json_string_is(json, "status", revision_status_names[REVISION_REFUSED]),
         .offered = json_is_true(json, "offered"),
     };
 }
@@ -113,7 +113,7 @@ bool command_problem_push(struct invocation *invocation, struct error *err)
     AUTO_FREE char *earlier = NULL;
     struct problem *problem;
 
-    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err) ||
+    if (!client_open(&client, invocation, err) || !client_need_server(&client, err) ||
         !problem_load(invocation->operand, &problem, err))
         return false;
 
@@ -138,10 +138,10 @@ bool command_problem_withdraw(struct invocation *invocation, struct error *err)
 {
     AUTO_CLIENT struct client client = {0};
 
-    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+    if (!client_open(&client, invocation, err))
         return false;
 
-    AUTO_FREE char *id = client_escape(&client, invocation->operand);
+    AUTO_FREE char *id = url_escape(invocation->operand);
     AUTO_FREE char *path = xformat("/api/problems/%s", id);
 
     if (!client_delete(&client, path, err))

@@ -133,10 +133,10 @@ static bool call_and_report(struct invocation *invocation, const char *path, con
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *rejudge = NULL;
 
-    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err))
+    if (!client_open(&client, invocation, err))
         return false;
 
-    AUTO_FREE char *id = client_escape(&client, invocation->operand ? invocation->operand : "");
+    AUTO_FREE char *id = url_escape(invocation->operand ? invocation->operand : "");
     AUTO_FREE char *whole_path = string_replace(path, "ID", id);
 
     if (!client_call(&client, whole_path, body, &rejudge, err) ||
@@ -157,7 +157,7 @@ bool command_rejudge(struct invocation *invocation, struct error *err)
     const char *user = option_value(invocation, OPTION_OF_USER, NULL);
     const char *model = option_value(invocation, OPTION_MODEL, NULL);
     AUTO_JSON cJSON *wanted = cJSON_CreateObject();
-    int assignment;
+    int assignment = 0;
 
     if (!option_count(invocation, OPTION_OF_ASSIGNMENT, INT32_MAX, &assignment, err))
         return false;
@@ -168,7 +168,7 @@ bool command_rejudge(struct invocation *invocation, struct error *err)
         json_add_string(wanted, "user", user);
     if (model)
         json_add_string(wanted, "model", model);
-    if (option_given(invocation, OPTION_OF_ASSIGNMENT))
+    if (assignment)
         json_add_number(wanted, "assignment", assignment);
     if (cJSON_GetArraySize(wanted) != 1)
         return fail_input(err, "give one of --problem, --user, --assignment and --model, as in "
@@ -242,7 +242,7 @@ bool command_rejudge_list(struct invocation *invocation, struct error *err)
     AUTO_CLIENT struct client client = {0};
     AUTO_JSON cJSON *rejudges = NULL;
 
-    if (!client_open(&client, invocation, NULL, err) || !client_need_server(&client, err) ||
+    if (!client_open(&client, invocation, err) ||
         !client_call(&client, "/api/rejudges", NULL, &rejudges, err))
         return false;
 

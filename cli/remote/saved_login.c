@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define PROFILE_LIMIT (64 * KIB)
+#define FILE_LIMIT (64 * KIB)
 
 char *saved_login_path(void)
 {
@@ -25,7 +25,7 @@ bool saved_login_load(struct saved_login *out, struct error *err)
     *out = (struct saved_login){0};
     if (!file_exists(path))
         return true;
-    if (!file_read(path, PROFILE_LIMIT, &contents, err))
+    if (!file_read(path, FILE_LIMIT, &contents, err))
         return false;
 
     if (!json_parse(text_string(&contents), contents.length, &saved, err) ||
@@ -60,11 +60,4 @@ bool saved_login_store(const struct saved_login *login, struct error *err)
 
     AUTO_FREE char *json = json_print(saved);
     return directory_create(folder, 0700, err) && file_write(path, json, strlen(json), 0600, err);
-}
-
-bool saved_login_store_token(const char *server, const char *token, struct error *err)
-{
-    AUTO_SAVED_LOGIN struct saved_login login = {xstrdup(server), xstrdup(token), false};
-
-    return saved_login_store(&login, err);
 }

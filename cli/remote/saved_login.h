@@ -18,8 +18,5 @@ void saved_login_free(struct saved_login *login);
 /* Only the user can read the file. */
 bool saved_login_store(const struct saved_login *login, struct error *err);
 
-/* Stores a token that was made elsewhere. */
-bool saved_login_store_token(const char *server, const char *token, struct error *err);
-
 /* Where it is kept; the caller's to free. */
 char *saved_login_path(void);

@@ -1,6 +1,5 @@
 /* `judge submit`: gets a file stored exactly once, then follows it to its result. */
 #include "base/clock.h"
-#include "base/text.h"
 #include "cli/command/commands.h"
 #include "cli/remote/follow.h"
 #include "cli/terminal/interrupt.h"
@@ -107,7 +106,7 @@ bool command_submit(struct invocation *invocation, struct error *err)
 
     if (sodium_init() < 0)
         return fail_system(err, "cannot start libsodium");
-    if (!client_open(&client, invocation, NULL, err) ||
+    if (!client_open(&client, invocation, err) ||
         !send_file(&client, invocation, &source, &followed.answer, err) ||
         !followed_read(&followed, err)) {
         interrupt_forget();

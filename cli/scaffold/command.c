@@ -8,12 +8,12 @@
 #include "runner/problem/problem.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #define USUAL_SIGNATURE "void solve(const float* input, float* output, int N)"
 #define ID_LIMIT 64
+#define IF_TAKEN "so nothing was written; choose another id, or another folder with -o"
 
 static bool check_id(const char *id, struct error *err)
 {
@@ -56,27 +56,6 @@ static bool check_loads(const char *id, const char *yaml, struct error *err)
     /* Its message starts with a line of a file that will not be written. */
     const char *cause = strstr(err->message, ": ");
     return fail_input(err, "--signature: %s", cause ? cause + 2 : err->message);
-}
-
-static bool write_new(const char *path, const char *contents, struct error *err)
-{
-    FILE *file = fopen(path, "wxe");
-
-    if (!file && errno == EEXIST)
-        return fail_input(err,
-                          "%s exists, so nothing was written; choose another id, or another "
-                          "folder with -o",
-                          path);
-    if (!file)
-        return fail_input(err, "cannot write %s: %s", path, strerror(errno));
-
-    bool whole = fputs(contents, file) >= 0;
-    if (fclose(file) == 0 && whole)
-        return true;
-
-    error_set_errno(err, "cannot write %s", path);
-    unlink(path);
-    return false;
 }
 
 static void print_next_steps(const struct sketch *sketch, const char *problem_path,
@@ -147,9 +126,9 @@ bool command_problem_new(struct invocation *invocation, struct error *err)
     if (file_exists(other_spelling))
         return fail_input(err, "%s exists, so nothing was written; choose another id",
                           other_spelling);
-    if (!write_new(problem_path, yaml, err))
+    if (!output_create(problem_path, yaml, IF_TAKEN, err))
         return false;
-    if (!write_new(reference_path, reference, err)) {
+    if (!output_create(reference_path, reference, IF_TAKEN, err)) {
         unlink(problem_path);
         return false;
     }

@@ -3,6 +3,7 @@
 #include "server/http/gate.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <string.h>
 #include <time.h>
 
@@ -42,19 +43,10 @@ static bool compute_hash(struct request *request, const char *password, struct p
     return status == 0 || fail_system(err, "there is not enough memory to hash a password");
 }
 
-static size_t count_characters(const char *utf8)
-{
-    size_t count = 0;
-
-    for (const char *next = utf8; *next; next++)
-        count += ((unsigned char)*next & 0xc0) != 0x80;
-    return count;
-}
-
 bool password_choose(struct request *request, const char *name, const char *password,
                      struct password_hash *out, struct error *err)
 {
-    if (count_characters(password) < FEWEST_CHARACTERS)
+    if (g_utf8_strlen(password, -1) < FEWEST_CHARACTERS)
         return fail_input(err, "a password needs at least %d characters", FEWEST_CHARACTERS);
     if (strlen(password) > MOST_BYTES)
         return fail_input(err, "a password may have at most %d bytes", MOST_BYTES);

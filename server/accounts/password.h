@@ -10,7 +10,7 @@ struct password_hash {
     char text[crypto_pwhash_argon2id_STRBYTES];
 };
 
-/* Hashes the password that the user `name` has chosen. A poor one is an ERROR_INPUT. */
+/* Hashes the UTF-8 password that the user `name` has chosen. A poor one is an ERROR_INPUT. */
 bool password_choose(struct request *request, const char *name, const char *password,
                      struct password_hash *out, struct error *err);
 

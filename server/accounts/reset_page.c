@@ -2,7 +2,6 @@
 #include "server/accounts/handlers.h"
 #include "server/accounts/password.h"
 #include "server/http/events.h"
-#include "server/http/page.h"
 #include "server/http/session.h"
 
 static bool check_live(struct request *request, const struct user *owner, struct error *err)
@@ -22,13 +21,8 @@ bool reset_page(struct request *request, struct error *err)
 {
     struct user owner;
 
-    if (!find_owner(request, &owner, err))
-        return false;
-
-    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", "/");
-    json_add_string(view, "owner", owner.name);
-    json_add_string(view, "action", request->path);
-    return page_respond(request, "accounts/reset", view, err);
+    return find_owner(request, &owner, err) &&
+           session_ask_for_password(request, owner.name, "/", err);
 }
 
 bool reset_password(struct request *request, struct error *err)

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "server/courses/assignment_board.h"
 #include "server/courses/assignment_edit.h"
-#include "server/courses/grades_json.h"
+#include "server/courses/grades.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/invitations.h"

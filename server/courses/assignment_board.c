@@ -1,5 +1,6 @@
 #include "server/courses/assignment_board.h"
 
+#include "base/list.h"
 #include "base/memory.h"
 #include "server/store/models.h"
 
@@ -91,8 +92,7 @@ static void make_entries(struct assignment_board *board, size_t best_count, int6
 
         if (best->user_id != user_id) {
             user_id = best->user_id;
-            board->entries = xgrow(board->entries, board->count, sizeof *board->entries);
-            board->entries[board->count++] =
+            *APPEND(board->entries, board->count) =
                 (struct assignment_entry){.user = best->user, .own = user_id == viewer_id};
         }
 

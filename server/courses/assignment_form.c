@@ -8,7 +8,6 @@
 #include "server/courses/course_views.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
-#include "server/display/display.h"
 #include "server/http/page.h"
 
 #include <string.h>

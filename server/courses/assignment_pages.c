@@ -3,7 +3,7 @@
 #include "server/courses/assignment_board.h"
 #include "server/courses/assignment_edit.h"
 #include "server/courses/course_views.h"
-#include "server/courses/grades_json.h"
+#include "server/courses/grades.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/display/display.h"

@@ -1,6 +1,6 @@
 /* The list of courses, a course's assignments, and its gradebook. */
 #include "server/courses/course_views.h"
-#include "server/courses/grades_json.h"
+#include "server/courses/grades.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/joining.h"

@@ -1,11 +1,11 @@
 #include "server/courses/exports.h"
 
 #include "base/csv.h"
+#include "base/list.h"
 #include "base/memory.h"
 #include "base/zip.h"
 #include "base/zone_time.h"
 #include "server/courses/grades.h"
-#include "server/http/links.h"
 #include "server/store/submissions.h"
 
 #include <ctype.h>
@@ -34,8 +34,7 @@ struct cells {
 
 static void add_cell(struct cells *cells, char *owned)
 {
-    cells->items = xgrow(cells->items, cells->count, sizeof *cells->items);
-    cells->items[cells->count++] = owned;
+    *APPEND(cells->items, cells->count) = owned;
 }
 
 static void add_text(struct cells *cells, const char *text)

@@ -83,3 +83,8 @@ bool gradebook_read(struct request *request, const struct course *course, struct
 void gradebook_free(struct gradebook *book);
 
 #define AUTO_GRADEBOOK __attribute__((cleanup(gradebook_free)))
+
+/* As web/openapi.json describes them. */
+cJSON *mark_to_json(const struct mark *mark);
+cJSON *grades_to_json(const struct grades *grades);
+cJSON *gradebook_to_json(const struct gradebook *book);

@@ -1,4 +1,4 @@
-#include "server/courses/grades_json.h"
+#include "server/courses/grades.h"
 
 #include "base/zone_time.h"
 

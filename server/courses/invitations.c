@@ -6,8 +6,6 @@
 #include "server/courses/exports.h"
 #include "server/courses/people.h"
 #include "server/http/gate.h"
-#include "server/http/links.h"
-#include "server/http/page.h"
 #include "server/http/session.h"
 
 #include <string.h>
@@ -131,13 +129,8 @@ bool welcome_page(struct request *request, struct error *err)
 {
     AUTO_FREE char *owner = NULL;
 
-    if (!find_owner(request, &owner, err))
-        return false;
-
-    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", "/courses");
-    json_add_string(view, "owner", owner);
-    json_add_string(view, "action", request->path);
-    return page_respond(request, "accounts/reset", view, err);
+    return find_owner(request, &owner, err) &&
+           session_ask_for_password(request, owner, "/courses", err);
 }
 
 bool welcome_set_password(struct request *request, struct error *err)

@@ -19,6 +19,5 @@ server_sources += files(
   'points.c',
   'roster.c',
   'roster_import.c',
-  'roster_match.c',
   'routes.c',
 )

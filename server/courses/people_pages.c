@@ -2,7 +2,6 @@
 #include "base/csv.h"
 #include "base/memory.h"
 #include "server/courses/course_views.h"
-#include "server/courses/exports.h"
 #include "server/courses/handlers.h"
 #include "server/courses/input.h"
 #include "server/courses/invitations.h"

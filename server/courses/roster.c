@@ -1,6 +1,7 @@
 #include "server/courses/roster.h"
 
 #include "base/csv.h"
+#include "base/list.h"
 #include "base/utf8.h"
 #include "server/store/accounts.h"
 
@@ -310,8 +311,7 @@ static void add_row(struct roster *roster, const struct csv_row *cells,
     else
         check_repeats(&row, roster);
 
-    roster->rows = xgrow(roster->rows, roster->row_count, sizeof row);
-    roster->rows[roster->row_count++] = row;
+    *APPEND(roster->rows, roster->row_count) = row;
 }
 
 bool roster_read(const char *text, struct roster *out, struct error *err)

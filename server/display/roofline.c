@@ -28,7 +28,7 @@ struct roofline {
 };
 
 /* Logarithmic, between two powers of ten. */
-struct scale {
+struct decades {
     int low;
     int high;
     bool upwards;
@@ -68,20 +68,20 @@ static struct roofline roofline_of(const struct result *result, const struct sco
     return roofline;
 }
 
-static struct scale scale_around(double lowest, double highest, bool upwards)
+static struct decades scale_around(double lowest, double highest, bool upwards)
 {
-    return (struct scale){(int)floor(log10(lowest)), (int)ceil(log10(highest)), upwards};
+    return (struct decades){(int)floor(log10(lowest)), (int)ceil(log10(highest)), upwards};
 }
 
 /* As a percentage of the drawing, from its left or its top. */
-static void add_place(cJSON *view, const char *key, struct scale scale, double value)
+static void add_place(cJSON *view, const char *key, struct decades scale, double value)
 {
     double share = (log10(value) - scale.low) / (scale.high - scale.low);
 
     json_add_number(view, key, round(1e4 * (scale.upwards ? 1 - share : share)) / 100);
 }
 
-static void add_ticks(cJSON *plot, const char *key, struct scale scale)
+static void add_ticks(cJSON *plot, const char *key, struct decades scale)
 {
     cJSON *ticks = cJSON_AddArrayToObject(plot, key);
     int step = 1 + (scale.high - scale.low - 1) / MOST_TICKS;
@@ -111,10 +111,10 @@ static void add_plot(cJSON *view, const struct roofline *roofline)
     double ridge = card.flops / card.bytes;
     double roof = roof_of(roofline);
 
-    struct scale x = scale_around(fmin(intensity, ridge) / SIDE_MARGIN,
-                                  fmax(intensity, ridge) * SIDE_MARGIN, false);
-    struct scale y = scale_around(fmin(fmin(own, par), roof / SIDE_MARGIN) / END_MARGIN,
-                                  fmax(fmax(own, par), card.flops) * END_MARGIN, true);
+    struct decades x = scale_around(fmin(intensity, ridge) / SIDE_MARGIN,
+                                    fmax(intensity, ridge) * SIDE_MARGIN, false);
+    struct decades y = scale_around(fmin(fmin(own, par), roof / SIDE_MARGIN) / END_MARGIN,
+                                    fmax(fmax(own, par), card.flops) * END_MARGIN, true);
 
     /* The slope enters by the left side or by the floor. */
     double entry = fmax(pow(10, x.low), pow(10, y.low) / card.bytes);

@@ -1,10 +1,10 @@
 #include "server/http/form.h"
 
+#include "base/list.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 
 #include <microhttpd.h>
-#include <string.h>
 
 #define PARSER_BUFFER (4 * KIB)
 #define REPEAT_LIMIT 8 /* of one name; only its last value is ever read */
@@ -37,8 +37,7 @@ static enum MHD_Result add_piece(void *context, enum MHD_ValueKind kind, const c
         if (form->count == FORM_FIELD_LIMIT || count_named(form, name) == REPEAT_LIMIT)
             return MHD_NO;
 
-        form->fields = xgrow(form->fields, form->count, sizeof *form->fields);
-        form->fields[form->count++] = (struct form_field){
+        *APPEND(form->fields, form->count) = (struct form_field){
             .name = xstrdup(name),
             .file_name = file_name && file_name[0] ? xstrdup(file_name) : NULL,
         };

@@ -219,6 +219,16 @@ bool session_prompt(struct request *request, const char *destination, struct err
     return page_respond(request, "accounts/sign-in", view, err);
 }
 
+bool session_ask_for_password(struct request *request, const char *owner, const char *destination,
+                              struct error *err)
+{
+    AUTO_JSON cJSON *view = session_form_view(request, "Choose a password", destination);
+
+    json_add_string(view, "owner", owner);
+    json_add_string(view, "action", request->path);
+    return page_respond(request, "accounts/reset", view, err);
+}
+
 bool sign_in_page(struct request *request, struct error *err)
 {
     return session_prompt(request, session_destination(request), err);

@@ -28,5 +28,9 @@ cJSON *session_form_view(const struct request *request, const char *title, const
 bool session_prompt(struct request *request, const char *destination, struct error *err);
 bool sign_in_page(struct request *request, struct error *err);
 
+/* The page of a link that sets the password of the user `owner`. */
+bool session_ask_for_password(struct request *request, const char *owner, const char *destination,
+                              struct error *err);
+
 /* Adds to a page's view what its layout and forms need: "csrf", "may_sign_up" and "by_proxy". */
 void session_describe(const struct request *request, cJSON *view);

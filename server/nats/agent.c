@@ -7,7 +7,6 @@
 #include "server/nats/jetstream.h"
 
 #include <sodium.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 

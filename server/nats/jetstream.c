@@ -4,7 +4,8 @@
 #include "runner/worker/status.h"
 #include "server/queue/task.h"
 
-#include <sodium.h>
+#include <glib.h>
+#include <stdio.h>
 #include <string.h>
 
 #define JOBS_STREAM "JUDGE_JOBS"
@@ -13,18 +14,17 @@
 #define RESULTS_CONSUMER "server"
 #define EXHAUSTED_SUBJECTS "$JS.EVENT.ADVISORY.CONSUMER.MAX_DELIVERIES." JOBS_STREAM ".*"
 
-#define DIGEST_BYTES 12
+#define DIGEST_DIGITS 24
 #define NANOSECONDS INT64_C(1000000000)
 #define WAITING_WORKER_LIMIT 8192
 
 struct label jetstream_digest(const char *device, const char *text)
 {
     AUTO_FREE char *whole = xformat("%s\n%s\n%s", worker_release(device), device, text);
-    unsigned char hash[crypto_hash_sha256_BYTES];
+    AUTO_FREE char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, whole, -1);
     struct label digest;
 
-    crypto_hash_sha256(hash, (const unsigned char *)whole, strlen(whole));
-    sodium_bin2hex(digest.text, sizeof digest.text, hash, DIGEST_BYTES);
+    snprintf(digest.text, sizeof digest.text, "%.*s", DIGEST_DIGITS, hash);
     return digest;
 }
 

@@ -6,6 +6,7 @@
 #include "server/nats/answer.h"
 #include "server/store/models.h"
 
+#include <glib.h>
 #include <string.h>
 
 struct pending_job {
@@ -240,13 +241,6 @@ static bool audit_job(struct pending_jobs *pending, const char *subject, struct 
            jetstream_find_job(pending->broker, subject, &job->sequence, err);
 }
 
-static bool is_listed(char *const *subjects, const char *subject)
-{
-    while (*subjects && !string_equal(*subjects, subject))
-        subjects++;
-    return *subjects != NULL;
-}
-
 bool pending_audit(struct pending_jobs *pending, struct error *err)
 {
     AUTO_NAMES char **subjects = NULL;
@@ -264,7 +258,7 @@ bool pending_audit(struct pending_jobs *pending, struct error *err)
 
     for (struct pending_job *job = pending->first, *next; job; job = next) {
         next = job->next;
-        if (is_listed(subjects, job->subject))
+        if (g_strv_contains((const char *const *)subjects, job->subject))
             continue;
 
         /* A stream that has been made anew numbers its messages anew. */

@@ -40,12 +40,16 @@ static bool respond_revision(struct request *request, const struct revision *rev
 bool api_push(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *body = NULL;
+    AUTO_TEXTS struct problem_texts sent = {0};
     AUTO_FREE struct revision *revision = NULL;
     bool is_offered;
     int64_t id;
 
-    if (!json_parse(text_string(&request->body), request->body.length, &body, err) ||
-        !resource_push(request, body, &id, err) ||
+    if (!json_parse(text_string(&request->body), request->body.length, &body, err))
+        return false;
+
+    texts_from_json(body, &sent);
+    if (!resource_push(request, &sent, &id, err) ||
         !problem_set_read_revision(request->site->problems, id, &revision, &is_offered, err))
         return false;
 

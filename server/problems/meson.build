@@ -4,5 +4,6 @@ server_sources += files(
   'pages.c',
   'resources.c',
   'routes.c',
+  'texts.c',
   'watcher.c',
 )

@@ -7,8 +7,6 @@
 #include "server/problems/resources.h"
 #include "server/store/revisions.h"
 
-#include <inttypes.h>
-
 static cJSON *describe_revision(const struct revision *revision)
 {
     cJSON *view = revision_to_json(revision);

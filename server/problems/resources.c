@@ -1,15 +1,8 @@
 #include "server/problems/resources.h"
 
-#include "runner/core/source.h"
 #include "server/courses/course.h"
-#include "server/display/display.h"
 #include "server/problems/watcher.h"
 #include "server/store/revisions.h"
-
-#include <string.h>
-
-#define ID_LIMIT 64
-#define SAMPLE_LIMIT 64
 
 /* Finds the entry with that id, or adds one. */
 static struct library_entry *entry_for(struct library_listing *listing,
@@ -70,10 +63,10 @@ cJSON *revision_to_json(const struct revision *revision)
 
     json_add_number(json, "id", (double)revision->id);
     json_add_string(json, "problem", revision->problem);
-    json_add_string(json, "origin", origin_name(revision->origin));
+    json_add_string(json, "origin", origin_names[revision->origin]);
     json_add_string(json, "path", revision->path);
     json_add_string(json, "user", revision->user);
-    json_add_string(json, "status", revision_status_name(revision->status));
+    json_add_string(json, "status", revision_status_names[revision->status]);
     json_add_string(json, "version", revision->version);
     json_add_string(json, "error", revision->error);
     json_add_string(json, "created_at", revision->created_at);
@@ -87,7 +80,7 @@ static cJSON *offer_to_json(const struct problem *problem, struct provenance pro
 
     json_add_string(json, "title", problem_title(problem));
     json_add_string(json, "version", problem_version(problem));
-    json_add_string(json, "origin", origin_name(provenance.origin));
+    json_add_string(json, "origin", origin_names[provenance.origin]);
     json_add_nonzero(json, "revision", provenance.revision);
     return json;
 }
@@ -110,77 +103,6 @@ cJSON *library_entry_to_json(const struct library_entry *entry,
         cJSON_AddItemToArray(latest, revision);
     }
     return json;
-}
-
-static bool check_id(const char *id, struct error *err)
-{
-    size_t length = strspn(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
-
-    return (length > 0 && length <= ID_LIMIT && !id[length]) ||
-           fail_input(err, "the problem's id must be 1 to %d letters, digits, - and _", ID_LIMIT);
-}
-
-static bool copy_source(cJSON *to, const cJSON *from, const char *key, struct error *err)
-{
-    const char *sent = json_string(from, key, NULL);
-    char *source;
-
-    if (!sent)
-        return fail_input(err, "\"%s\" must be a string", key);
-    if (!source_decode(sent, strlen(sent), &source, err))
-        return fail_within(err, "the %s", key);
-
-    display_add(to, key, source);
-    return true;
-}
-
-static bool is_given(const cJSON *member)
-{
-    return member && !cJSON_IsNull(member);
-}
-
-/* What is wrong with a sample's text is for the check to say. */
-static bool copy_samples(cJSON *to, const cJSON *samples, struct error *err)
-{
-    cJSON *copies = cJSON_AddArrayToObject(to, "samples");
-    const cJSON *sample;
-
-    if (is_given(samples) &&
-        (!cJSON_IsArray(samples) || cJSON_GetArraySize(samples) > SAMPLE_LIMIT))
-        return fail_input(err, "\"samples\" must be an array of at most %d", SAMPLE_LIMIT);
-
-    cJSON_ArrayForEach (sample, samples) {
-        const char *name = json_string(sample, "name", NULL);
-        const char *source = json_string(sample, "source", NULL);
-
-        if (!name || !source || strlen(source) > SOURCE_LIMIT)
-            return fail_input(err, "each sample needs a \"name\", and a \"source\" of at most %s",
-                              bytes_label(SOURCE_LIMIT).text);
-
-        cJSON *copy = json_append_object(copies);
-        display_add(copy, "name", source_display_name(name));
-        json_add_string(copy, "source", source);
-    }
-    return true;
-}
-
-/* Holds what was sent to the limits that files have. */
-static bool pack_sent(const cJSON *sent, cJSON *packed, struct error *err)
-{
-    const char *id = json_string(sent, "id", "");
-    const char *yaml = json_string(sent, "yaml", NULL);
-
-    if (!check_id(id, err))
-        return false;
-    if (!yaml || strlen(yaml) > SOURCE_LIMIT)
-        return fail_input(err, "\"yaml\" must be the problem's YAML, of at most %s",
-                          bytes_label(SOURCE_LIMIT).text);
-
-    json_add_string(packed, "id", id);
-    json_add_string(packed, "yaml", yaml);
-    return copy_source(packed, sent, "reference", err) &&
-           (!is_given(json_member(sent, "par")) || copy_source(packed, sent, "par", err)) &&
-           copy_samples(packed, json_member(sent, "samples"), err);
 }
 
 /* Whether a course that the user does not manage has the problem in an assignment. */
@@ -211,14 +133,16 @@ static bool check_may_replace(struct request *request, const char *id, struct er
                         id, pusher ? " or its pusher " : "", pusher ? pusher : "");
 }
 
-bool resource_push(struct request *request, const cJSON *sent, int64_t *revision, struct error *err)
+bool resource_push(struct request *request, struct problem_texts *sent, int64_t *revision,
+                   struct error *err)
 {
-    AUTO_JSON cJSON *packed = cJSON_CreateObject();
+    if (!texts_check(sent, err) || !check_may_replace(request, sent->id, err))
+        return false;
+
+    AUTO_JSON cJSON *packed = texts_to_json(sent);
     struct problem *problem;
 
-    if (!pack_sent(sent, packed, err) ||
-        !check_may_replace(request, json_string(packed, "id", ""), err) ||
-        !problem_unpack(packed, &problem, err))
+    if (!problem_unpack(packed, &problem, err))
         return false;
 
     AUTO_FREE char *text = json_print(packed);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/http/request.h"
+#include "server/problems/texts.h"
 
 /* A problem that is on offer, or has a revision, or both. */
 struct library_entry {
@@ -36,11 +37,11 @@ cJSON *revision_to_json(const struct revision *revision);
 cJSON *library_entry_to_json(const struct library_entry *entry,
                              cJSON *(*write)(const struct revision *revision));
 
-/* Stores {"id", "yaml", "reference", "par", "samples"} and queues its check. No path in it is ever
+/* Stores the problem that was sent, and queues its check. No path in it is ever
  * opened. A problem that cannot be parsed is an ERROR_INPUT, and is not stored. One that is
  * assigned in a course which the user does not manage is a 403, unless they pushed what is on
  * offer. */
-bool resource_push(struct request *request, const cJSON *sent, int64_t *revision,
+bool resource_push(struct request *request, struct problem_texts *sent, int64_t *revision,
                    struct error *err);
 
 /* Takes back all that was pushed under the route's id; a 403 if it is so assigned, whoever pushed

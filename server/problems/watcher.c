@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "server/store/revisions.h"
 
+#include <glib.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -71,11 +72,6 @@ static void scan_remove(struct scan *scan, struct problem_file *file)
     memmove(file, file + 1, after * sizeof *file);
 }
 
-static char *copy_text(const char *text)
-{
-    return text ? xstrdup(text) : NULL;
-}
-
 static void scan_put(struct scan *scan, const char *id, const char *path, const char *packed,
                      const char *version, const char *error)
 {
@@ -84,8 +80,8 @@ static void scan_put(struct scan *scan, const char *id, const char *path, const 
     if (earlier)
         scan_remove(scan, earlier);
     scan->files = xrealloc(scan->files, scan->count + 1, sizeof *scan->files);
-    scan->files[scan->count++] = (struct problem_file){xstrdup(id), copy_text(path), copy_text(packed),
-                                  copy_text(version), copy_text(error)};
+    scan->files[scan->count++] = (struct problem_file){
+        xstrdup(id), g_strdup(path), g_strdup(packed), g_strdup(version), g_strdup(error)};
 }
 
 static void scan_copy_file(struct scan *scan, const struct problem_file *file)
@@ -101,17 +97,12 @@ static void scan_free(struct scan *scan)
     *scan = (struct scan){0};
 }
 
-static bool same_text(const char *text, const char *other)
-{
-    return text && other ? string_equal(text, other) : text == other;
-}
-
 static bool scan_has(const struct scan *scan, const struct problem_file *file)
 {
     const struct problem_file *other = scan_find(scan, file->id);
 
-    return other && same_text(file->path, other->path) && same_text(file->packed, other->packed) &&
-           same_text(file->error, other->error);
+    return other && g_strcmp0(file->path, other->path) == 0 &&
+           g_strcmp0(file->packed, other->packed) == 0 && g_strcmp0(file->error, other->error) == 0;
 }
 
 static bool scans_agree(const struct scan *scan, const struct scan *other)
@@ -215,12 +206,12 @@ static bool take_in(struct watcher *watcher, const struct scan *scan, struct err
 
 static void set_trouble(struct watcher *watcher, const char *trouble)
 {
-    if (trouble && !(watcher->trouble && string_equal(trouble, watcher->trouble)))
+    if (trouble && g_strcmp0(trouble, watcher->trouble) != 0)
         log_message(LEVEL_WARNING, "problem_refused", "the problems stay as they are: %s", trouble);
 
     pthread_mutex_lock(&watcher->lock);
     free(watcher->trouble);
-    watcher->trouble = copy_text(trouble);
+    watcher->trouble = g_strdup(trouble);
     pthread_mutex_unlock(&watcher->lock);
 }
 
@@ -317,7 +308,7 @@ void watcher_destroy(struct watcher *watcher)
 char *watcher_trouble(struct watcher *watcher)
 {
     pthread_mutex_lock(&watcher->lock);
-    char *trouble = copy_text(watcher->trouble);
+    char *trouble = g_strdup(watcher->trouble);
     pthread_mutex_unlock(&watcher->lock);
     return trouble;
 }

@@ -1,6 +1,7 @@
 #include "server/queue/activity.h"
 
 #include "base/clock.h"
+#include "base/list.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ struct channel {
     uint64_t events;
 };
 
-struct grading {
+struct running {
     int64_t id;
     struct progress progress;
 };
@@ -27,7 +28,7 @@ struct activity {
     pthread_mutex_t lock;
     struct channel channels[CHANNEL_COUNT];
     struct channel work;
-    struct grading *gradings;
+    struct running *running;
     size_t count;
     bool stopped;
 };
@@ -77,16 +78,16 @@ void activity_free(struct activity *activity)
         pthread_cond_destroy(&activity->channels[i].changed);
     pthread_cond_destroy(&activity->work.changed);
     pthread_mutex_destroy(&activity->lock);
-    free(activity->gradings);
+    free(activity->running);
     free(activity);
 }
 
 /* With the lock held. */
-static struct grading *find(const struct activity *activity, int64_t id)
+static struct running *find(const struct activity *activity, int64_t id)
 {
     for (size_t i = 0; i < activity->count; i++) {
-        if (activity->gradings[i].id == id)
-            return &activity->gradings[i];
+        if (activity->running[i].id == id)
+            return &activity->running[i];
     }
     return NULL;
 }
@@ -94,11 +95,8 @@ static struct grading *find(const struct activity *activity, int64_t id)
 void activity_begin(struct activity *activity, int64_t id)
 {
     pthread_mutex_lock(&activity->lock);
-    if (id) {
-        activity->gradings =
-            xrealloc(activity->gradings, activity->count + 1, sizeof *activity->gradings);
-        activity->gradings[activity->count++] = (struct grading){id};
-    }
+    if (id)
+        APPEND(activity->running, activity->count)->id = id;
     publish_move(activity, id);
     pthread_mutex_unlock(&activity->lock);
 }
@@ -106,9 +104,9 @@ void activity_begin(struct activity *activity, int64_t id)
 void activity_report(struct activity *activity, int64_t id, const struct progress *progress)
 {
     pthread_mutex_lock(&activity->lock);
-    struct grading *grading = find(activity, id);
-    if (grading) {
-        grading->progress = *progress;
+    struct running *running = find(activity, id);
+    if (running) {
+        running->progress = *progress;
         publish(channel_of(activity, id));
     }
     pthread_mutex_unlock(&activity->lock);
@@ -117,9 +115,9 @@ void activity_report(struct activity *activity, int64_t id, const struct progres
 void activity_end(struct activity *activity, int64_t id)
 {
     pthread_mutex_lock(&activity->lock);
-    struct grading *grading = find(activity, id);
-    if (grading)
-        *grading = activity->gradings[--activity->count];
+    struct running *running = find(activity, id);
+    if (running)
+        *running = activity->running[--activity->count];
     publish_move(activity, id);
     pthread_mutex_unlock(&activity->lock);
 }
@@ -150,11 +148,11 @@ void activity_await_work(struct activity *activity, uint64_t announcements)
 struct moment activity_look(struct activity *activity, int64_t id)
 {
     pthread_mutex_lock(&activity->lock);
-    const struct grading *grading = find(activity, id);
+    const struct running *running = find(activity, id);
     struct moment moment = {channel_of(activity, 0)->events, channel_of(activity, id)->events};
 
-    if (grading)
-        moment.progress = grading->progress;
+    if (running)
+        moment.progress = running->progress;
     pthread_mutex_unlock(&activity->lock);
     return moment;
 }

@@ -3,7 +3,6 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "server/store/baselines.h"
-#include "server/store/pars.h"
 
 #include <pthread.h>
 
@@ -23,10 +22,10 @@ struct preparations {
 };
 
 /* The server's own problems come first, as they are the ones that its users are set. */
-static const struct round {
+static const struct phase {
     bool built_in;
     bool par;
-} rounds[] = {{false, false}, {false, true}, {true, false}, {true, true}};
+} phases[] = {{false, false}, {false, true}, {true, false}, {true, true}};
 
 struct preparations *preparations_create(void)
 {
@@ -118,13 +117,13 @@ bool preparations_take(struct preparations *preparations, const char *device,
 {
     const struct library *library = snapshot_library(snapshot);
 
-    for (const struct round *round = rounds; round < rounds + COUNT_OF(rounds); round++) {
+    for (const struct phase *phase = phases; phase < phases + COUNT_OF(phases); phase++) {
         for (size_t i = 0; i < library_count(library); i++) {
             const struct problem *problem = library_at(library, i);
             bool built_in = snapshot_provenance(snapshot, problem_id(problem)).revision == 0;
-            struct job job = {problem, round->par ? problem_par(problem) : NULL, PAR_FILE};
+            struct job job = {problem, phase->par ? problem_par(problem) : NULL, PAR_FILE};
 
-            if (built_in == round->built_in && (job.source || !round->par) &&
+            if (built_in == phase->built_in && (job.source || !phase->par) &&
                 take_once(preparations, device, &job)) {
                 *out = job;
                 return true;
@@ -154,7 +153,7 @@ bool preparation_finish(struct store *store, const struct job *job, const struct
         return fail_input(err, "%s gets %s: %s", job->file_name, verdict_name(result->verdict),
                           result->message);
     if (string_equal(job->file_name, REFERENCE_FILE))
-        return baseline_write(store, job->problem, result, err);
+        return reference_write(store, job->problem, result, err);
 
     return par_read(store, job->problem, result->device.name, result_model(result), &known, err) &&
            ((known && is_disturbed(result)) || par_write(store, job->problem, result, err));

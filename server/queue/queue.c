@@ -164,17 +164,6 @@ cJSON *offered_device_to_json(const struct offered_device *offered)
     return json;
 }
 
-bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
-                       struct error *err)
-{
-    return registry_find_device(queue->registry, name, out, err);
-}
-
-bool queue_stays_usual(struct queue *queue, const struct device *device)
-{
-    return registry_stays_usual(queue->registry, device);
-}
-
 bool queue_has_worker(struct queue *queue, const struct device *device)
 {
     struct worker_count count = registry_count(queue->registry, device);

@@ -41,13 +41,6 @@ struct offered_device {
 bool queue_offered_device(struct queue *queue, size_t index, struct offered_device *out);
 cJSON *offered_device_to_json(const struct offered_device *offered);
 
-/* One of those, by its name or as "gpu" or "cpu". Any other is an ERROR_INPUT that lists them. */
-bool queue_find_device(struct queue *queue, const char *name, const struct device **out,
-                       struct error *err);
-
-/* Whether a choice of that device means the same as no choice, now and later. */
-bool queue_stays_usual(struct queue *queue, const struct device *device);
-
 /* Whether any worker takes the jobs for that device. */
 bool queue_has_worker(struct queue *queue, const struct device *device);
 

@@ -48,7 +48,8 @@ static void add_ranked_sizes(cJSON *view, const struct description *description,
     struct error not_offered;
 
     add_sizes(view, "ranked", &description->ranked[usual->kind]);
-    if (!queue_find_device(queue, emulated ? "gpu" : "cpu", &other, &not_offered))
+    if (!registry_find_device(queue_registry(queue), emulated ? "gpu" : "cpu", &other,
+                              &not_offered))
         return;
 
     json_add_string(view, "other_kind", emulated ? "a GPU" : "the emulator");

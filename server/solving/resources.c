@@ -38,7 +38,7 @@ static char *explain_no_worker(struct queue *queue, const char *wanted)
     const struct device *device = queue_device(queue);
     struct error withdrawn;
 
-    if ((!wanted[0] || queue_find_device(queue, wanted, &device, &withdrawn)) &&
+    if ((!wanted[0] || registry_find_device(queue_registry(queue), wanted, &device, &withdrawn)) &&
         queue_has_worker(queue, device))
         return NULL;
     return xformat("No worker for the %s is running. This will be graded when one is.",
@@ -110,12 +110,13 @@ bool resource_submit(struct request *request, const struct upload *upload, int64
         return fail_status(request, upload->length > SOURCE_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE
                                                                   : MHD_HTTP_BAD_REQUEST);
 
-    if (chooses && !queue_find_device(request->site->queue, upload->device, &device, err))
+    if (chooses &&
+        !registry_find_device(queue_registry(request->site->queue), upload->device, &device, err))
         return false;
     if (upload->run && !problem_check_run(problem, device->kind, upload->run, err))
         return false;
 
-    bool is_usual = !chooses || queue_stays_usual(request->site->queue, device);
+    bool is_usual = !chooses || registry_stays_usual(queue_registry(request->site->queue), device);
     AUTO_FREE char *file_name = source_display_name(upload->file_name);
     struct new_submission submission = {
         problem_id(problem),  file_name,           source,

@@ -32,7 +32,7 @@ struct upload {
     size_t length;
     const struct sizes *run; /* as a job's; NULL for a ranked submission */
     const char *request_key; /* may be NULL */
-    const char *device;      /* for queue_find_device; NULL or empty for the usual one */
+    const char *device;      /* for registry_find_device; NULL or empty for the usual one */
     bool wants_sass;
 };
 

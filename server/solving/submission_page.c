@@ -6,9 +6,9 @@
 #include "server/http/template.h"
 #include "server/solving/handlers.h"
 #include "server/solving/resources.h"
+#include "server/store/baselines.h"
 #include "server/store/earlier_results.h"
 #include "server/store/models.h"
-#include "server/store/pars.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "server/standings/attempt_history.h"
 
-#include "base/memory.h"
 #include "server/store/models.h"
 
 /* With and without a problem the queries differ, so that each has an index that is in order. */

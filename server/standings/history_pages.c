@@ -8,7 +8,7 @@
 #include "server/standings/handlers.h"
 #include "server/standings/progress_chart.h"
 #include "server/standings/standings_views.h"
-#include "server/store/pars.h"
+#include "server/store/baselines.h"
 
 #define LISTED_ATTEMPTS 20
 #define CHARTED_ATTEMPTS 100

@@ -1,8 +1,8 @@
 #include "server/standings/problem_board.h"
 
 #include "server/solving/resources.h"
+#include "server/store/baselines.h"
 #include "server/store/models.h"
-#include "server/store/pars.h"
 
 #include <stdlib.h>
 

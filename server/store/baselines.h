@@ -38,9 +38,18 @@ struct missing_baseline {
 bool baselines_missing(struct store *store, const char *device, const char *versions,
                        struct missing_baseline **out, size_t *count, struct error *err);
 
+/* The par's score, the caller's to free; NULL unless the par, as it and its problem are now, has
+ * been graded on that device and model. */
+bool par_read(struct store *store, const struct problem *problem, const char *device,
+              const char *model, struct score **out, struct error *err);
+
+/* `result` must have a score. */
+bool par_write(struct store *store, const struct problem *problem, const struct result *result,
+               struct error *err);
+
 /* Stores the reference's score, from a result that has one. */
-bool baseline_write(struct store *store, const struct problem *problem, const struct result *result,
-                    struct error *err);
+bool reference_write(struct store *store, const struct problem *problem,
+                     const struct result *result, struct error *err);
 
 /* An ERROR_INPUT if the rejudge would move a submission that has a baseline to a model under which
  * it has none yet, and so take away its points for speed. */

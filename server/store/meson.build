@@ -8,7 +8,6 @@ server_sources += files(
   'migrate.c',
   'models.c',
   'openings.c',
-  'pars.c',
   'privacy.c',
   'problem_set.c',
   'rejudges.c',

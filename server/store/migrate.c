@@ -18,7 +18,8 @@ static bool fail_foreign(struct error *err)
     return fail_input(err, "this is not a judge database, and was left as it is");
 }
 
-static bool read_version(sqlite3 *connection, int newest, int *out, struct error *err)
+bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, int *out,
+                   struct error *err)
 {
     struct header {
         int user_version;
@@ -38,6 +39,7 @@ static bool read_version(sqlite3 *connection, int newest, int *out, struct error
                    NULL, into_rows(fields, &header, NULL), err))
         return sqlite3_errcode(connection) == SQLITE_NOTADB ? fail_foreign(err) : false;
 
+    int newest = count_migrations(migrations);
     int version = header->user_version;
     bool is_blank = version == 0 && header->objects == 0;
 
@@ -53,18 +55,10 @@ static bool read_version(sqlite3 *connection, int newest, int *out, struct error
     return true;
 }
 
-bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, struct error *err)
-{
-    int version;
-
-    return read_version(connection, count_migrations(migrations), &version, err);
-}
-
 bool migrate_version(sqlite3 *connection, const struct embedded_file *migrations, int *out,
                      struct error *err)
 {
-    return read_version(connection, count_migrations(migrations), out, err) &&
-           (*out > 0 || fail_foreign(err));
+    return migrate_check(connection, migrations, out, err) && (*out > 0 || fail_foreign(err));
 }
 
 static bool apply_missing(sqlite3 *connection, const struct embedded_file *migrations,
@@ -73,7 +67,7 @@ static bool apply_missing(sqlite3 *connection, const struct embedded_file *migra
     int newest = count_migrations(migrations);
     int version;
 
-    if (!read_version(connection, newest, &version, err))
+    if (!migrate_check(connection, migrations, &version, err))
         return false;
     if (version == newest)
         return true;

@@ -8,8 +8,9 @@
 /* The files of migrations/, in order. */
 extern const struct embedded_file migration_files[];
 
-/* Only reads. Refuses another program's database, and one from a newer release. */
-bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, struct error *err);
+/* Only reads the version. Refuses another program's database, and one from a newer release. */
+bool migrate_check(sqlite3 *connection, const struct embedded_file *migrations, int *out,
+                   struct error *err);
 
 /* As migrate_check, and refuses a blank database too. */
 bool migrate_version(sqlite3 *connection, const struct embedded_file *migrations, int *out,

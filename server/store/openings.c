@@ -1,6 +1,7 @@
 #include "server/store/openings.h"
 
 #include "base/clock.h"
+#include "base/list.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -115,8 +116,7 @@ bool openings_narrow(struct store *store, const struct user *user, const struct 
         enum audience audience = audience_of(library_at(library, i));
 
         if (audience != AUDIENCE_EVERYONE) {
-            restricted = xgrow(restricted, restricted_count, sizeof *restricted);
-            restricted[restricted_count++] = problem_id(library_at(library, i));
+            *APPEND(restricted, restricted_count) = problem_id(library_at(library, i));
         }
         course_decides |= audience == AUDIENCE_SOME_COURSES;
     }

@@ -1,5 +1,6 @@
 #include "server/store/problem_set.h"
 
+#include "base/list.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/core/verdict.h"
@@ -71,8 +72,7 @@ static bool add_stored(struct problem_set *set, struct snapshot *snapshot,
         return revision_finish(set->store, stored.provenance.revision, NULL, unread.message, err);
     }
 
-    snapshot->stored = xgrow(snapshot->stored, snapshot->stored_count, sizeof *snapshot->stored);
-    snapshot->stored[snapshot->stored_count++] = stored;
+    *APPEND(snapshot->stored, snapshot->stored_count) = stored;
     library_put(snapshot->library, stored.problem);
     return true;
 }

@@ -9,8 +9,8 @@
 #define LATEST_IDS "(SELECT max(id) FROM revisions WHERE NOT withdrawn GROUP BY problem, origin)"
 #define OF_FOLDER " problem = ?1 AND origin = 'folder' AND NOT withdrawn"
 
-static const char *const origin_names[] = {"built-in", "folder", "push", NULL};
-static const char *const status_names[] = {"queued", "running", "passed", "refused", NULL};
+const char *const origin_names[] = {"built-in", "folder", "push", NULL};
+const char *const revision_status_names[] = {"queued", "running", "passed", "refused", NULL};
 
 static const struct row_field revision_fields[] = {
     FIELD(struct revision, id),
@@ -18,7 +18,7 @@ static const struct row_field revision_fields[] = {
     CHOICE_FIELD(struct revision, origin, origin_names),
     FIELD(struct revision, path),
     FIELD(struct revision, user),
-    CHOICE_FIELD(struct revision, status, status_names),
+    CHOICE_FIELD(struct revision, status, revision_status_names),
     FIELD(struct revision, version),
     FIELD(struct revision, error),
     FIELD(struct revision, created_at),
@@ -27,16 +27,6 @@ static const struct row_field revision_fields[] = {
     FIELD(struct revision, result),
     {0},
 };
-
-const char *origin_name(enum origin origin)
-{
-    return origin_names[origin];
-}
-
-const char *revision_status_name(enum revision_status status)
-{
-    return status_names[status];
-}
 
 bool revision_add_push(struct store *store, const struct new_revision *revision, int64_t *id,
                        struct error *err)
@@ -86,7 +76,7 @@ bool revisions_withdraw(struct store *store, const char *problem, enum origin or
     return store_change(store,
                         "UPDATE revisions SET withdrawn = 1"
                         " WHERE problem = ?1 AND origin = ?2 AND NOT withdrawn RETURNING id",
-                        VALUES(TEXT(problem), TEXT(origin_name(origin))), into_bool(found), err);
+                        VALUES(TEXT(problem), TEXT(origin_names[origin])), into_bool(found), err);
 }
 
 bool revisions_read_in_force(struct store *store, struct revision **out, size_t *count,

@@ -37,8 +37,9 @@ struct revision {
     const char *result; /* JSON; only from revision_read, once it has been checked */
 };
 
-const char *origin_name(enum origin origin);
-const char *revision_status_name(enum revision_status status);
+/* In the order of their enums, and then NULL. */
+extern const char *const origin_names[];
+extern const char *const revision_status_names[];
 
 struct new_revision {
     const char *problem;

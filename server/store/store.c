@@ -65,7 +65,9 @@ static bool open_connections(struct store *store, const char *path, struct error
         return false;
 
     sqlite3 *writer = store->writer;
-    if (!migrate_check(writer, migration_files, err)) {
+    int version;
+
+    if (!migrate_check(writer, migration_files, &version, err)) {
         sqlite3_db_config(writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         return false;
     }

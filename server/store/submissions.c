@@ -1,10 +1,8 @@
 #include "server/store/submissions.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "runner/core/verdict.h"
 #include "server/store/leaderboard.h"
-#include "server/store/models.h"
 
 #include <inttypes.h>
 
