@@ -24,12 +24,12 @@ static void print_as_json(const struct backup *backup, bool is_restore)
     print_json(json);
 }
 
-static void report(const struct invocation *invocation, const struct backup *backup,
+static bool report(const struct invocation *invocation, const struct backup *backup,
                    bool is_restore)
 {
     if (option_given(invocation, OPTION_JSON)) {
         print_as_json(backup, is_restore);
-        return;
+        return true;
     }
 
     print(STYLE_PLAIN, "%s %s: ", is_restore ? "Restored" : "Saved and checked", backup->file);
@@ -38,26 +38,23 @@ static void report(const struct invocation *invocation, const struct backup *bac
     print(STYLE_PLAIN, "%s\n", bytes_label((uint64_t)backup->bytes).text);
     if (backup->replaced[0])
         print(STYLE_PLAIN, "The database that was there is kept in %s\n", backup->replaced);
+    return true;
 }
 
 bool command_backup(struct invocation *invocation, struct error *err)
 {
     AUTO_FREE char *folder = config_data_folder(invocation);
     struct backup backup;
-    if (!backup_take(folder, invocation->operand, &backup, err))
-        return false;
 
-    report(invocation, &backup, false);
-    return true;
+    return backup_take(folder, invocation->operand, &backup, err) &&
+           report(invocation, &backup, false);
 }
 
 bool command_restore(struct invocation *invocation, struct error *err)
 {
     AUTO_FREE char *folder = config_data_folder(invocation);
     struct backup backup;
-    if (!backup_restore(invocation->operand, folder, &backup, err))
-        return false;
 
-    report(invocation, &backup, true);
-    return true;
+    return backup_restore(invocation->operand, folder, &backup, err) &&
+           report(invocation, &backup, true);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 /* A case, with its sizes for a problem of one, two and three sizes, and for a matrix product. */
@@ -158,10 +159,8 @@ static const char *choose_tolerance(const struct sketch *sketch)
 /* "Scale rows" for scale-rows. */
 static char *make_title(const char *id)
 {
-    char *title = xstrdup(id);
+    char *title = g_strdelimit(xstrdup(id), "-_", ' ');
 
-    for (char *next = title; (next = strpbrk(next, "-_"));)
-        *next = ' ';
     title[0] = (char)toupper((unsigned char)title[0]);
     return title;
 }

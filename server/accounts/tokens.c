@@ -1,10 +1,9 @@
 #include "server/accounts/tokens.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
 #include "server/accounts/authenticate.h"
 
-#include <string.h>
+#include <glib.h>
 
 #define LABEL_LIMIT 100 /* characters */
 
@@ -21,19 +20,11 @@ cJSON *token_to_json(const struct token *token)
 
 bool tokens_check_label(const char *label, struct error *err)
 {
-    size_t left = strlen(label);
-
-    for (size_t count = 0; left > 0; count++) {
-        uint32_t character;
-        size_t length = utf8_decode(label, left, &character);
-
-        if (length == 0 || character < 0x20 || (character >= 0x7f && character < 0xa0))
+    for (size_t count = 0; *label; count++, label = g_utf8_next_char(label)) {
+        if (g_unichar_iscntrl(g_utf8_get_char(label)))
             return fail_input(err, "a token's label must be one line, with no control characters");
         if (count == LABEL_LIMIT)
             return fail_input(err, "a token's label may have at most %d characters", LABEL_LIMIT);
-
-        label += length;
-        left -= length;
     }
     return true;
 }

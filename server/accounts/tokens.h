@@ -9,6 +9,7 @@ bool api_revoke_token(struct request *request, struct error *err);
 
 cJSON *token_to_json(const struct token *token);
 
+/* The label is UTF-8. */
 bool tokens_check_label(const char *label, struct error *err);
 
 /* Revokes the viewer's token that the route's parameter names: an id, or "current". */

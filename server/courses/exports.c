@@ -9,6 +9,7 @@
 #include "server/store/submissions.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 #include <time.h>
 
@@ -207,13 +208,9 @@ static bool is_reserved(const char *name)
 static char *safe_name(const char *name)
 {
     bool needs_prefix = !isalnum((unsigned char)name[0]) || is_reserved(name);
-    char *safe = xformat("%s%s", needs_prefix ? "_" : "", name);
 
-    for (char *next = safe; *next; next++) {
-        if (!isalnum((unsigned char)*next) && !strchr("._-@", *next))
-            *next = '_';
-    }
-    return safe;
+    return g_strcanon(xformat("%s%s", needs_prefix ? "_" : "", name),
+                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-@", '_');
 }
 
 struct bundle {

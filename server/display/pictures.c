@@ -55,22 +55,13 @@ struct gauge {
     double high;
     double limit;
     bool modelled;
-    char *(*describe)(double time);
+    bool is_estimate; /* in microseconds; a modelled gauge is otherwise in cycles */
 };
 
-static char *describe_measured(double time)
+static char *describe(const struct gauge *gauge, double time)
 {
-    return display_figure(time, false);
-}
-
-static char *describe_cycles(double cycles)
-{
-    return display_figure(cycles, true);
-}
-
-static char *describe_estimated(double time)
-{
-    return xformat("%s, modelled", rough_duration_label(time).text);
+    return gauge->is_estimate ? xformat("%s, modelled", rough_duration_label(time).text)
+                              : display_figure(time, gauge->modelled);
 }
 
 static struct gauge gauge_of_timing(const struct result_timing *timing)
@@ -81,7 +72,6 @@ static struct gauge gauge_of_timing(const struct result_timing *timing)
         .low = timing->p20_us,
         .high = timing->p80_us,
         .limit = timing->throughput.limit_us,
-        .describe = describe_measured,
     };
 }
 
@@ -99,7 +89,7 @@ static struct gauge gauge_of_modelled(const struct modelled_size *size)
         .high = time * (1 + error),
         .limit = estimate ? estimate->throughput.limit_us : size->limit_cycles,
         .modelled = true,
-        .describe = estimate ? describe_estimated : describe_cycles,
+        .is_estimate = estimate != NULL,
     };
 }
 
@@ -112,7 +102,7 @@ static void add_gauge(cJSON *gauges, struct gauge gauge)
 
     cJSON *view = json_append_object(gauges);
     display_add(view, "sizes", display_sizes(gauge.sizes));
-    display_add(view, "time", gauge.describe(gauge.time));
+    display_add(view, "time", describe(&gauge, gauge.time));
     add_percentage(view, "time_width", gauge.time, longest);
     add_percentage(view, "spread_start", gauge.low, longest);
     add_percentage(view, "spread_width", gauge.high - gauge.low, longest);
@@ -121,7 +111,7 @@ static void add_gauge(cJSON *gauges, struct gauge gauge)
         return;
 
     double distance = gauge.time / gauge.limit;
-    display_add(view, "limit", gauge.describe(gauge.limit));
+    display_add(view, "limit", describe(&gauge, gauge.limit));
     add_percentage(view, "limit_width", gauge.limit, longest);
     display_add(view, "distance", xformat("%.*f", distance < 10 ? 2 : 0, distance));
 }

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <pthread.h>
 #include <sodium.h>
@@ -41,11 +41,9 @@ void throttle_free(struct throttle *throttle)
 static uint64_t hash_of(const struct throttle *throttle, const struct allowance *allowance,
                         const char *key)
 {
-    AUTO_FREE char *input = xformat("%s:%s", allowance->name, key);
+    AUTO_FREE char *named = xformat("%s:%s", allowance->name, key);
+    AUTO_FREE char *input = g_ascii_strdown(named, -1);
     uint64_t hash;
-
-    for (char *next = input; *next; next++)
-        *next = (char)tolower((unsigned char)*next);
 
     crypto_shorthash((unsigned char *)&hash, (const unsigned char *)input, strlen(input),
                      throttle->hash_key);

@@ -1,24 +1,17 @@
 #include "server/queue/preparations.h"
 
-#include "base/list.h"
 #include "base/text.h"
 #include "server/store/baselines.h"
 
+#include <glib.h>
 #include <pthread.h>
 
 #define PAR_FILE "par.cu"
 #define REFERENCE_FILE "reference.cu"
 
-/* A preparation that has been taken, with the version and the source that it then had. */
-struct taken {
-    char *name;
-    char *state; /* NULL once it has been returned */
-};
-
 struct preparations {
     pthread_mutex_t lock;
-    struct taken *taken;
-    size_t count;
+    GHashTable *taken; /* from name_of to the version and the source that it then had */
 };
 
 /* The server's own problems come first, as they are the ones that its users are set. */
@@ -32,57 +25,41 @@ struct preparations *preparations_create(void)
     struct preparations *preparations = xcalloc(1, sizeof *preparations);
 
     pthread_mutex_init(&preparations->lock, NULL);
+    preparations->taken = g_hash_table_new_full(g_str_hash, g_str_equal, free, free);
     return preparations;
 }
 
 void preparations_free(struct preparations *preparations)
 {
     pthread_mutex_destroy(&preparations->lock);
-    for (size_t i = 0; i < preparations->count; i++) {
-        free(preparations->taken[i].name);
-        free(preparations->taken[i].state);
-    }
-    free(preparations->taken);
+    g_hash_table_destroy(preparations->taken);
     free(preparations);
 }
 
-/* With the lock held. Adds the entry if there is none. */
-static struct taken *find_taken(struct preparations *preparations, const char *device,
-                                const struct job *job)
+static char *name_of(const char *device, const struct job *job)
 {
-    AUTO_FREE char *name =
-        xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
-
-    for (size_t i = 0; i < preparations->count; i++) {
-        if (string_equal(preparations->taken[i].name, name))
-            return &preparations->taken[i];
-    }
-
-    struct taken *taken = APPEND(preparations->taken, preparations->count);
-    taken->name = xstrdup(name);
-    return taken;
+    return xformat("%s %s %s", device, job->source ? job->file_name : "", problem_id(job->problem));
 }
 
 void preparations_return(struct preparations *preparations, const char *device,
                          const struct job *job)
 {
+    AUTO_FREE char *name = name_of(device, job);
+
     pthread_mutex_lock(&preparations->lock);
-    struct taken *taken = find_taken(preparations, device, job);
-    free(taken->state);
-    taken->state = NULL;
+    g_hash_table_remove(preparations->taken, name);
     pthread_mutex_unlock(&preparations->lock);
 }
 
 /* False if it has been taken before. */
 static bool take_once(struct preparations *preparations, const char *device, const struct job *job)
 {
+    char *name = name_of(device, job);
     char *state = xformat("%s %s", problem_version(job->problem), job->source ? job->source : "");
 
     pthread_mutex_lock(&preparations->lock);
-    struct taken *taken = find_taken(preparations, device, job);
-    bool is_new = !taken->state || !string_equal(taken->state, state);
-    free(taken->state);
-    taken->state = state;
+    bool is_new = g_strcmp0(g_hash_table_lookup(preparations->taken, name), state) != 0;
+    g_hash_table_replace(preparations->taken, name, state);
     pthread_mutex_unlock(&preparations->lock);
     return is_new;
 }
