@@ -36,7 +36,7 @@ static void add_node(struct text *text, const struct tree *node, const char *con
 
     AUTO_FREE struct tree **children =
         g_memdup2(node->children, node->count * sizeof(struct tree *));
-    if (node->kind == TREE_MAP && children)
+    if (node->kind == TREE_MAP && node->count > 0)
         qsort(children, node->count, sizeof(struct tree *), by_key);
 
     text_add_char(text, '[');
