@@ -1,5 +1,5 @@
 // Measures the card, and prints its table for runner/model. calibrate.sh runs it, with the judge's
-// own times for the three ranked sizes of read-back.yaml.
+// own times for the four ranked sizes of read-back.yaml.
 #include "probes.cuh"
 #include "stopwatch.cuh"
 
@@ -60,7 +60,7 @@ static double with_launches_us(size_t count, const std::function<void()> &before
     });
 }
 
-static void print_fixed_costs(const void *pinned)
+static void print_fixed_costs(const void *pinned, double one_launch_us)
 {
     auto each = [](const std::function<void()> &work) {
         return us_each(1, 51, [&](size_t count) { return with_launches_us(count, work); });
@@ -70,7 +70,7 @@ static void print_fixed_costs(const void *pinned)
     };
     double launch_us = each([] {});
 
-    print("call_us", with_launches_us(1, [] {}) - launch_us);
+    print("call_us", one_launch_us - launch_us);
     print("launch_us", launch_us);
     print("set_us", each([] { cudaMemsetAsync(one, 0, 4, watch.stream); }) - launch_us);
     print("copy_us", each(copy_from(other)) - launch_us);
@@ -260,7 +260,7 @@ int main(int argc, char **argv)
 {
     void *pinned;
 
-    if (argc != 4) {
+    if (argc != 5) {
         fprintf(stderr, "usage: calibrate.sh JUDGE\n");
         return 2;
     }
@@ -275,9 +275,9 @@ int main(int argc, char **argv)
     printf("/* As tools/calibrate prints it. */\n#include \"runner/model/card.h\"\n\n"
            "const struct card_model modelled_card = {\n");
     print_facts();
-    print_fixed_costs(pinned);
-    print("read_back_us", (atof(argv[2]) - atof(argv[1])) / 20);
-    print("read_back_bytes", 16e6 / (atof(argv[3]) - atof(argv[1])));
+    print_fixed_costs(pinned, atof(argv[1]));
+    print("read_back_us", (atof(argv[3]) - atof(argv[2])) / 20);
+    print("read_back_bytes", 16e6 / (atof(argv[4]) - atof(argv[2])));
     print_memory_rates(pinned);
     print_cache_rates();
     print_atomics();

@@ -1,5 +1,5 @@
-// Copies to the host between launches. Under the judge each copy also crosses a socket, so their
-// cost is measured by grading this file.
+// Copies to the host between launches. Under the judge each copy also crosses a socket, and each
+// call follows another context's work, so both costs are measured by grading this file.
 #include <vector>
 
 __global__ void touch(float *data)

@@ -8,5 +8,9 @@ tolerance: {atol: 0, rtol: 0}
 cases:
   - {name: example, example: true, copies: 1, count: 1}
 ranked:
-  gpu: [{copies: 1, count: 1}, {copies: 21, count: 1}, {copies: 1, count: 4_000_001}]
+  gpu:
+    - {copies: 0, count: 1}
+    - {copies: 1, count: 1}
+    - {copies: 21, count: 1}
+    - {copies: 1, count: 4_000_001}
   cpu: [{copies: 1, count: 1}]
