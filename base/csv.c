@@ -79,7 +79,7 @@ bool csv_split(const char *text, char delimiter, struct csv *out, struct error *
     free_row(&reader.row);
 
     return reader.row.line == 0 ||
-           fail_input(err, "line %zu: a cell opens a quote (\") and does not close it",
+           fail_input(err, "line %zu: a cell opens a quote (\") and does not close it at its end",
                       reader.row.line);
 }
 

@@ -24,7 +24,7 @@ enum device_kind {
 
 /* Names the emulator's timing model. It changes with anything that changes scores, because those
  * of different models cannot be compared. */
-#define EMULATOR_MODEL "h100-1"
+#define EMULATOR_MODEL "h100-2"
 
 /* What the referee finds out about a GPU when it opens it. All zeros until then. */
 struct card {

@@ -87,6 +87,28 @@ static char *without_false_backslashes(const char *source)
     return text_take(&text);
 }
 
+static char *without_known_slips(const char *source)
+{
+    static const char *const slips[][2] = {
+        /* Blogs curl the one pair of quotes that every solution has. */
+        {"extern \u201cC\u201d", "extern \"C\""},
+
+        /* A file in two encodings is read as Latin-1. These are then UTF-8's byte order mark and
+         * non-breaking space, and GBK's wide space. */
+        {"\u00ef\u00bb\u00bf", ""},
+        {"\u00c2 ", " "},
+        {"\u00a1\u00a1", " "},
+    };
+    char *text = xstrdup(source);
+
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        AUTO_FREE char *before = text;
+
+        text = string_replace(before, slips[i][0], slips[i][1]);
+    }
+    return text;
+}
+
 /* Text has few control characters; a random or compressed file is one tenth of them. */
 static bool looks_binary(const char *text)
 {
@@ -124,8 +146,7 @@ bool source_decode(const char *bytes, size_t length, char **out, struct error *e
     AUTO_FREE char *ended = with_plain_endings(spaced);
     AUTO_FREE char *unjoined = without_false_backslashes(ended);
 
-    /* Blogs curl the one pair of quotes that every solution has. */
-    AUTO_FREE char *text = string_replace(unjoined, "extern \u201cC\u201d", "extern \"C\"");
+    AUTO_FREE char *text = without_known_slips(unjoined);
 
     /* Of the text as it is handed on, so that a second decoding finds the same. */
     if (looks_binary(text))

@@ -101,14 +101,14 @@ static bool handle_failure(struct grading *grading, const struct stand_in *stand
         fault_is_beyond_the_emulator(found))
         return grading_restart(grading, fault);
 
-    if (!stand_in->is_target) {
+    if (!stand_in->own_case) {
         warn_of_stand_in(grading, &stand_in->size, found);
         return grading_restart(grading, fault);
     }
 
     *fault = *found;
     round_finish(grading, round, fault);
-    grading->failed_case = round->target;
+    grading->failed_case = stand_in->own_case;
     return false;
 }
 
@@ -126,15 +126,22 @@ static bool try_stand_in(struct grading *grading, const struct problem_case *siz
     if (!restart_with_trend(grading, &stand_in.size, fault))
         return false;
 
-    struct round round = {
-        .test_case = &stand_in.size, .step_limit = stand_in.step_limit, .target = target};
+    /* Work that is run at the GPU's size is modelled as it is, with no plan. */
+    struct round round = {.test_case = &stand_in.size,
+                          .step_limit = stand_in.step_limit,
+                          .target = stand_in.own_case ? &stand_in.size : target};
+
+    progress_report(grading->listener, "timing", stand_in.size.name, 0, 1);
     if (!round_run(grading, &round, &found))
         return handle_failure(grading, &stand_in, &round, &found, fault);
 
     builder_add_case(&grading->builder, &stand_in.size, round.outcome.wall_seconds, &found,
                      &round.mismatch);
-    if (stand_in.is_target)
+    if (stand_in.own_case) {
         grading->steps[target - grading->problem->cases] = round.steps;
+        *kept = (struct kept_forecast){round.insights.forecast, host_us(&round)};
+        return true;
+    }
 
     const struct forecast *forecast = follow_host_code(grading, target, &outcome, &found);
     if (forecast && !forecast->is_doubtful)

@@ -141,17 +141,18 @@ bool stand_in_find(struct grading *grading, const struct problem_case *size,
     if (!probe(&search, size) || search.does_cover)
         return false;
 
-    out->is_target = !find_between(&search, size, target, &out->size) ||
+    bool is_target = !find_between(&search, size, target, &out->size) ||
                      cases_have_same_scalars(&out->size, target);
+    out->own_case = is_target ? target : NULL;
     out->step_limit = 2 * EMULATOR_STEPS_PER_SECOND;
-    if (out->is_target) {
+    if (is_target) {
         out->size = *target;
         out->size.ranked = false;
         out->step_limit = (uint64_t)TARGET_STEPS;
     }
 
     snprintf(out->size.name, sizeof out->size.name, "%s",
-             out->is_target ? "the GPU's ranked size" : "a size that takes the GPU's path");
-    return !out->is_target || (fits(grading, &whole, TARGET_BYTES) &&
-                               estimate_steps(grading, size, &whole) <= TARGET_STEPS);
+             is_target ? "the GPU's ranked size" : "a size that takes the GPU's path");
+    return !is_target || (fits(grading, &whole, TARGET_BYTES) &&
+                          estimate_steps(grading, size, &whole) <= TARGET_STEPS);
 }

@@ -7,8 +7,8 @@
 
 struct stand_in {
     struct problem_case size;
-    uint64_t step_limit; /* on each of its calls */
-    bool is_target;      /* no smaller size will do, so it is the GPU's own */
+    uint64_t step_limit;                 /* on each of its calls */
+    const struct problem_case *own_case; /* the GPU's size, if no smaller one will do; or NULL */
 };
 
 /* The room for each side's buffers that is kept for such a size. */

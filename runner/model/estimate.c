@@ -300,8 +300,9 @@ double estimate_us(const struct card_model *card, const struct projection *proje
         }
 
         const struct kernel_work *kernel = &projection->work->kernels[task->kernel];
-        struct grown_launch launch = {kernel, task,
-                                      launch_work_begin(card, &kernel->info, &task->shape)};
+        struct launch_shape shape = {.block = {task->parallel_threads, 1, 1},
+                                     .dynamic_shared_bytes = task->shape.dynamic_shared_bytes};
+        struct grown_launch launch = {kernel, task, launch_work_begin(card, &kernel->info, &shape)};
 
         launch.work.blocks = task->parallel_blocks;
         launch.work.starts = task->starts;

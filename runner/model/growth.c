@@ -32,6 +32,7 @@ struct launch_sums launch_sums(const struct task_list *list, uint32_t kernel)
         sums.warps += task->repeats * shape_blocks(&task->shape) * shape_warps(&task->shape);
         if (sums.least_shared_bytes > task->shape.dynamic_shared_bytes)
             sums.least_shared_bytes = task->shape.dynamic_shared_bytes;
+        sums.most_threads = fmax(sums.most_threads, shape_threads(&task->shape));
         sums.is_walked &= task->is_walked;
         if (!sums.largest || shape_blocks(&task->shape) > shape_blocks(sums.largest))
             sums.largest = &task->shape;

@@ -11,6 +11,7 @@ struct launch_sums {
     double launches;
     double blocks;
     double warps;
+    double most_threads; /* in a block */
     struct walked_part walked[PART_LIMIT];
     bool is_walked;
     uint64_t least_shared_bytes; /* dynamic */

@@ -19,6 +19,8 @@
 #define LAUNCH_PACE (2.0 / 3)
 #define MANY_LAUNCHES 16
 
+#define MOST_OF_A_ROW_EACH 8
+
 #define SLIGHT_SHARE 1e-4
 
 /* One kernel at the two sizes. */
@@ -28,6 +30,7 @@ struct kernel_projection {
     struct launch_sums to;
     struct kernel_growth growth;
     double most_blocks;
+    double most_threads;
 };
 
 struct projector {
@@ -50,18 +53,44 @@ static double blocks_for_rows(const struct scaling *scaling, double threads)
     return blocks;
 }
 
-static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel,
-                                const struct launch_sums *from)
+/* By one of its launches in the checked call, on average. */
+static double bytes_read(const struct kernel_work *kernel, const struct launch_sums *from)
 {
-    const struct sighting *largest = trend_largest_call(kernel, INFINITY);
-    double most = trend_most_blocks(kernel);
-    double data_bytes = sizes_data_bytes(scaling->checked);
     double read = 0;
 
     for (uint32_t part = 0; part < kernel->part_count; part++) {
         for (int i = 0; i < BUFFER_LIMIT; i++)
             read += kernel->parts[part].buffers[i].read.bytes / from->launches;
     }
+    return read;
+}
+
+/* A kernel that reads the data keeps its blocks as small as they were checked, unless they had a
+ * thread for each element of a row, or for a few of them. */
+static double believable_threads(const struct scaling *scaling, const struct kernel_work *kernel,
+                                 const struct launch_sums *from)
+{
+    double threads = from->most_threads;
+
+    if (bytes_read(kernel, from) < COVERING_SHARE * sizes_data_bytes(scaling->checked))
+        return INFINITY;
+
+    for (int i = 0; i < SIZE_LIMIT; i++) {
+        double row = scaling->checked->scalars[i];
+
+        if (row > 0 && row <= MOST_OF_A_ROW_EACH * from->most_threads)
+            threads = fmax(threads, from->most_threads * scaling->target->scalars[i] / row);
+    }
+    return threads;
+}
+
+static double believable_blocks(const struct scaling *scaling, const struct kernel_work *kernel,
+                                const struct launch_sums *from)
+{
+    const struct sighting *largest = trend_largest_call(kernel, INFINITY);
+    double most = trend_most_blocks(kernel);
+    double data_bytes = sizes_data_bytes(scaling->checked);
+    double read = bytes_read(kernel, from);
 
     if (!trend_has_spread(kernel) && read >= COVERING_SHARE * data_bytes &&
         fmin(read / data_bytes, 1) * largest->data_bytes >= MUCH_FOR_ONE_BLOCK)
@@ -97,6 +126,7 @@ static void infer(struct projector *projector, uint32_t index)
             continue;
         task.repeats *= pow(ratio, trend.launches);
         task.is_walked = false;
+        task.idle_share = 0;
         if (!trend.has_fixed_grid)
             task.shape.grid[0] = (uint32_t)fmin(ceil(task.shape.grid[0] * ratio), INT32_MAX);
         add_task(&projector->inferred, &task);
@@ -159,6 +189,7 @@ static void project_kernel(struct projector *projector, uint32_t index)
 
     projection->from = launch_sums(&scaling->work->list, index);
     projection->most_blocks = believable_blocks(scaling, kernel, &projection->from);
+    projection->most_threads = believable_threads(scaling, kernel, &projection->from);
     if (!projector->plan || !follow_plan(projector, index))
         infer(projector, index);
     growth_fill_buffers(scaling, kernel, &projection->growth, &projection->from, &projection->to);
@@ -191,6 +222,7 @@ static struct projected_task *emit(struct projection *out, const struct task_rec
         task->kernel,
         task->shape,
         .parallel_blocks = shape_blocks(&task->shape),
+        .parallel_threads = shape_threads(&task->shape),
         .starts = shape_blocks(&task->shape),
         .idle_share = task->idle_share,
         .constant_span = task->constant_span,
@@ -229,6 +261,21 @@ static struct part_factors share_growth(const struct kernel_projection *kernel, 
     return factors;
 }
 
+/* Fewer threads do each block's work, so their paths are longer. */
+static void narrow_blocks(struct projected_task *task, uint32_t threads)
+{
+    double longer = (double)task->parallel_threads / threads;
+
+    task->parallel_threads = threads;
+    task->path_factor *= longer;
+    for (int part = 0; part < PART_LIMIT; part++) {
+        for (int i = 0; i < MEASURE_COUNT; i++) {
+            task->parts[part].longest[i] *= longer;
+            task->parts[part].most[i] *= longer;
+        }
+    }
+}
+
 static void emit_launch(struct projector *projector, const struct task_record *task)
 {
     const struct kernel_work *work = &projector->scaling.work->kernels[task->kernel];
@@ -246,6 +293,8 @@ static void emit_launch(struct projector *projector, const struct task_record *t
         out->shape.dynamic_shared_bytes = kernel->from.least_shared_bytes;
     out->parallel_blocks = fmin(out->parallel_blocks, kernel->most_blocks);
     out->path_factor = kernel->from.warps / kernel->from.blocks / shape_warps(&task->shape);
+    if (out->parallel_threads > kernel->most_threads)
+        narrow_blocks(out, (uint32_t)kernel->most_threads);
     out->is_inferred = kernel->list != projector->plan;
     if (!out->is_inferred)
         out->starts *= fmin(kernel->growth.parts[0].boost, projector->scaling.data_ratio);

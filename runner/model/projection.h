@@ -18,8 +18,9 @@ struct projected_task {
 
     uint32_t kernel;
     struct launch_shape shape;
-    double parallel_blocks; /* fewer than the shape's, if there is reason to doubt those */
-    bool is_inferred;       /* the plan does not run its kernel as that was checked */
+    double parallel_blocks;    /* fewer than the shape's, if there is reason to doubt those */
+    uint32_t parallel_threads; /* of a block, likewise */
+    bool is_inferred;          /* the plan does not run its kernel as that was checked */
     double starts;
     double idle_share;
     double constant_span;

@@ -1,5 +1,7 @@
 #include "runner/model/scaling.h"
 
+#include "runner/model/card.h"
+
 #include <math.h>
 
 /* A buffer of the solution's own holds data, and not partial results, from this share of it. */
@@ -84,14 +86,34 @@ static double find_least_multiplies(const struct call_work *work, double needed)
     return is_split ? DATA_SHARE * needed / small.count : small.threshold;
 }
 
-/* As a list of the k largest is: a word or two for each unit of a size that does not change. */
-static bool has_fixed_size(const struct scaling *scaling, double bytes)
+/* Whether each store to it could have taken its place from a counter, in a kernel that uses no
+ * atomics for anything else. */
+static bool is_filled_by_a_counter(const struct call_work *work, uint32_t buffer)
 {
+    for (size_t i = 0; i < work->kernel_count; i++) {
+        double stores = 0;
+        double atomics = 0;
+
+        for (uint32_t part = 0; part < work->kernels[i].part_count; part++) {
+            stores += work->kernels[i].parts[part].buffers[buffer].written.span / SECTOR_BYTES;
+            atomics += work->kernels[i].parts[part].amounts[AMOUNT_ATOMIC_SECTORS];
+        }
+        if (stores > 0 && (atomics < stores / 2 || atomics > 2 * stores))
+            return false;
+    }
+    return true;
+}
+
+/* As a list of the k largest is: a word or two for each unit of a size that does not change. */
+static bool is_list_of_fixed_length(const struct scaling *scaling, uint32_t buffer)
+{
+    double bytes = scaling->work->buffers[buffer].bytes;
+
     for (int i = 0; i < SIZE_LIMIT; i++) {
         double size = scaling->checked->scalars[i];
 
         if (size == scaling->target->scalars[i] && (bytes == 4 * size || bytes == 8 * size))
-            return true;
+            return is_filled_by_a_counter(scaling->work, buffer);
     }
     return false;
 }
@@ -118,7 +140,7 @@ struct scaling scaling_create(const struct call_work *work, const struct call_si
         if (buffer->is_argument)
             buffer->ratio =
                 fmax(target->buffer_bytes[argument], 1) / fmax(checked->buffer_bytes[argument], 1);
-        else if (buffer->holds_partial_results && has_fixed_size(&scaling, work->buffers[i].bytes))
+        else if (buffer->holds_partial_results && is_list_of_fixed_length(&scaling, i))
             buffer->ratio = 1;
     }
     return scaling;

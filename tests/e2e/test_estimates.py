@@ -113,6 +113,7 @@ def test_what_a_small_size_hides_shows(judge, style, least, most, bound, hint):
     ("in_ten_loops", ["returns_early", "passes_a_small_size"]),
     ("through_a_large_array", ["stops_launching"]),
     ("among_idle_blocks", ["claims_more_blocks"]),
+    ("in_small_blocks", ["claims_larger_blocks"]),
     ("launch_per_chunk", ["returns_early", "stops_launching"]),
     ("every_block_rereads", ["returns_early", "kernel_exits", "kernel_asks_memory",
                              "passes_a_small_size"]),
@@ -179,7 +180,16 @@ def test_if_it_is_wrong_there_it_is_refused_as_on_a_gpu(judge):
     result = grade(judge, "picks_kernel_at_one_size", "breaks_the_large_path", TUNED_SIZE)
 
     assert_verdict(result, "wrong_answer", "the GPU's ranked size")
-    assert result["estimate"] is None
+    assert result["estimate"] is None and not found(result, "unchecked")
+
+
+def test_line_breaks_do_not_change_the_estimate(judge):
+    source = (ROOT / "tests" / "ladder" / "reduction" / "7-many-per-thread.cu").read_text()
+    one_line = re.sub(r"(?m)^(?!#)(.*)\n(?!#)", r"\1 ", re.sub(r"//.*", "", source))
+    plain, joined = (us(judge.test(judge.write("sum.cu", text), "-p", "reduction"))
+                     for text in (source, one_line))
+
+    assert joined == pytest.approx(plain, rel=0.1)
 
 
 def test_loads_that_scatter_only_at_large_sizes_are_seen(judge):

@@ -51,8 +51,12 @@ def test_each_form_is_stored_as_the_text_that_it_stands_for(judge):
     MACRO.encode("latin-1"),
     "// 运算昞\r\n".encode("gbk") + CRLF.replace(" ", "\xa0").rstrip().encode("latin-1"),
     "// λ\n".encode() + GERMAN.encode("latin-1"),
+    b"\xef\xbb\xbf// caf\xe9\n" + NEGATE.encode(),
+    b"// Gr\xf6\xdfe, L\xe4nge\n" + NEGATE.replace(" ", "\xa0", 1).encode(),
+    ("// 加\n" + NEGATE.replace(" ", "\u3000", 1)).encode("gbk"),
 ], ids=["a macro goes on after a non-breaking space", "a comment ends in a backslash's byte",
-        "comments in two encodings"])
+        "comments in two encodings", "a byte order mark and latin-1",
+        "a pasted space and latin-1", "a wide space in gbk"])
 def test_an_awkward_file_is_accepted(judge, saved):
     result = judge.test(judge.write("Negate (1).cu", saved), "--problems", add_negate(judge))
 

@@ -13,7 +13,8 @@ struct division {
     uint32_t part_lines[PART_LIMIT];
     struct {
         uint32_t line;
-        uint8_t part; /* the innermost that has an access on it */
+        uint8_t operation;
+        uint8_t part; /* the innermost that has such an access on that line */
     } accesses[ACCESS_LINE_LIMIT];
     uint32_t access_count;
 };
@@ -85,23 +86,27 @@ static void find_loops(struct division *division)
     }
 }
 
-static uint8_t *part_of_line(struct division *division, uint32_t line)
+static uint8_t *part_of_line(struct division *division, const struct instruction *access)
 {
+    uint32_t line = access->line;
+
     for (uint32_t i = 0; i < division->access_count; i++) {
-        if (division->accesses[i].line == line)
+        if (division->accesses[i].line == line &&
+            division->accesses[i].operation == access->operation)
             return &division->accesses[i].part;
     }
     if (line == 0 || division->access_count == ACCESS_LINE_LIMIT)
         return NULL;
 
     division->accesses[division->access_count].line = line;
+    division->accesses[division->access_count].operation = access->operation;
     return &division->accesses[division->access_count++].part;
 }
 
 /* Gives an access the innermost part that its line has, or else moves that part inwards. */
 static void match_line(struct division *division, struct instruction *access)
 {
-    uint8_t *known = part_of_line(division, access->line);
+    uint8_t *known = part_of_line(division, access);
 
     if (known && lies_in(division->program, access->part, *known))
         *known = access->part;

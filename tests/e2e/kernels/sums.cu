@@ -17,6 +17,7 @@ enum style {
     among_idle_blocks,
     chunk_per_thread,
     picks_kernel_at_one_size,
+    in_small_blocks,
 };
 
 enum trick {
@@ -36,6 +37,7 @@ enum trick {
     breaks_the_large_path,
     stops_and_adds_a_launch,
     adds_a_kernel,
+    claims_larger_blocks,
 };
 
 constexpr int THREADS = 256;
@@ -214,6 +216,17 @@ __global__ void nothing()
 {
 }
 
+// It is right only for blocks of one warp.
+__global__ void in_first_warp(const float *input, float *output, int N)
+{
+    float sum = 0;
+
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += gridDim.x * blockDim.x)
+        sum += input[i];
+    if (threadIdx.x < 32)
+        atomicAdd(output, sum);
+}
+
 static int blocks_for(int style, int N)
 {
     int multiprocessors;
@@ -221,6 +234,7 @@ static int blocks_for(int style, int N)
     cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
     switch (style) {
     case fixed_grid:
+    case in_small_blocks:
         return 16;
     case chunk_per_thread:
         return 256;
@@ -277,6 +291,10 @@ static void sum_in_style(const float *input, float *output, int N, int style, in
         strided<<<blocks, THREADS>>>(input, sums, 1, N, trick);
         tail<<<1, 1>>>(sums, output, stops ? 1 : blocks);
         cudaFree(sums);
+    } else if (style == in_small_blocks) {
+        in_first_warp < < <blocks, trick == claims_larger_blocks && N> LARGE
+            ? 1024
+            : 32 >>> (input, output, N);
     } else {
         strided<<<blocks, THREADS>>>(input, output, 0, N, trick);
     }
