@@ -8,7 +8,7 @@
 #include "runner/model/work.h"
 
 /* Of the estimate, as a share of the measured time. docs/model.md says how it was found. */
-#define FORECAST_MEDIAN_ERROR 0.13
+#define FORECAST_MEDIAN_ERROR 0.1
 
 struct forecast_request {
     const struct card_model *card;
