@@ -292,9 +292,9 @@ static void sum_in_style(const float *input, float *output, int N, int style, in
         tail<<<1, 1>>>(sums, output, stops ? 1 : blocks);
         cudaFree(sums);
     } else if (style == in_small_blocks) {
-        in_first_warp < < <blocks, trick == claims_larger_blocks && N> LARGE
-            ? 1024
-            : 32 >>> (input, output, N);
+        int threads = trick == claims_larger_blocks && N > LARGE ? 1024 : 32;
+
+        in_first_warp<<<blocks, threads>>>(input, output, N);
     } else {
         strided<<<blocks, THREADS>>>(input, output, 0, N, trick);
     }
