@@ -87,26 +87,15 @@ static char *without_false_backslashes(const char *source)
     return text_take(&text);
 }
 
-static char *without_known_slips(const char *source)
+/* A file in two encodings is read as Latin-1. These are then UTF-8's non-breaking space and byte
+ * order mark, and GBK's wide space. */
+static char *with_spaces_of_any_encoding(const char *source)
 {
-    static const char *const slips[][2] = {
-        /* Blogs curl the one pair of quotes that every solution has. */
-        {"extern \u201cC\u201d", "extern \"C\""},
+    AUTO_FREE char *unbroken = string_replace(source, "\u00c2\u00a0", " ");
+    AUTO_FREE char *plain = with_plain_spaces(unbroken);
+    AUTO_FREE char *unmarked = string_replace(plain, "\u00ef\u00bb\u00bf", " ");
 
-        /* A file in two encodings is read as Latin-1. These are then UTF-8's byte order mark and
-         * non-breaking space, and GBK's wide space. */
-        {"\u00ef\u00bb\u00bf", ""},
-        {"\u00c2 ", " "},
-        {"\u00a1\u00a1", " "},
-    };
-    char *text = xstrdup(source);
-
-    for (size_t i = 0; i < COUNT_OF(slips); i++) {
-        AUTO_FREE char *before = text;
-
-        text = string_replace(before, slips[i][0], slips[i][1]);
-    }
-    return text;
+    return string_replace(unmarked, "\u00a1\u00a1", " ");
 }
 
 /* Text has few control characters; a random or compressed file is one tenth of them. */
@@ -142,11 +131,12 @@ bool source_decode(const char *bytes, size_t length, char **out, struct error *e
     if (!decoded)
         return fail_binary(err);
 
-    AUTO_FREE char *spaced = with_plain_spaces(decoded);
+    AUTO_FREE char *spaced = with_spaces_of_any_encoding(decoded);
     AUTO_FREE char *ended = with_plain_endings(spaced);
     AUTO_FREE char *unjoined = without_false_backslashes(ended);
 
-    AUTO_FREE char *text = without_known_slips(unjoined);
+    /* Blogs curl the one pair of quotes that every solution has. */
+    AUTO_FREE char *text = string_replace(unjoined, "extern \u201cC\u201d", "extern \"C\"");
 
     /* Of the text as it is handed on, so that a second decoding finds the same. */
     if (looks_binary(text))

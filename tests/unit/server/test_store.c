@@ -311,7 +311,7 @@ static void rows_become_structs_that_hold_their_strings(void **state)
     assert_false(store_query(store, "SELECT 1 AS nmae", NULL, into, &err));
     assert_false(store_query(store, "SELECT 'lost' AS status", NULL, into, &err));
     assert_true(store_query(store, "SELECT 1 AS id WHERE 0", NULL, into, &err));
-    assert_null(rows);
+    assert_int_equal(count, 0);
 
     assert_true(store_query(store,
                             "SELECT key + (1 << 60) AS id, value AS name, value AS code,"
