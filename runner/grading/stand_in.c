@@ -26,21 +26,12 @@ struct search {
     bool does_cover; /* the size that was probed last */
 };
 
-static struct scalar_choice measure(const struct problem *problem, const struct problem_case *one)
-{
-    return (struct scalar_choice){
-        .elements = (double)case_elements(one),
-        .flops = one->flops,
-        .bytes = layout_of_case(problem, one).total_bytes,
-    };
-}
-
 uint64_t stand_in_buffer_bytes(const struct problem *problem)
 {
     uint64_t most = BETWEEN_BYTES;
 
     for (size_t i = 0; i < problem->case_count; i++) {
-        uint64_t bytes = measure(problem, &problem->cases[i]).bytes;
+        uint64_t bytes = layout_of_case(problem, &problem->cases[i]).total_bytes;
 
         if (problem->cases[i].ranked && bytes <= TARGET_BYTES && bytes > most)
             most = bytes;
@@ -136,8 +127,9 @@ bool stand_in_find(struct grading *grading, const struct problem_case *size,
                    struct stand_in *out)
 {
     struct search search = {grading, wanted};
-    struct scalar_choice whole = measure(grading->problem, target);
+    struct scalar_choice whole = {0};
 
+    between_measure(grading->problem, target, &whole);
     if (!probe(&search, size) || search.does_cover)
         return false;
 

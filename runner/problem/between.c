@@ -32,6 +32,14 @@ bool between_make_case(const struct problem *problem, const struct problem_case 
     return spec_rework_case(problem, out, &ignored);
 }
 
+void between_measure(const struct problem *problem, const struct problem_case *one,
+                     struct scalar_choice *choice)
+{
+    choice->elements = (double)case_elements(one);
+    choice->flops = one->flops;
+    choice->bytes = layout_of_case(problem, one).total_bytes;
+}
+
 static void add_choice(struct listing *listing, struct scalar_choice choice)
 {
     struct problem_case made;
@@ -40,9 +48,7 @@ static void add_choice(struct listing *listing, struct scalar_choice choice)
     if (!between_make_case(listing->problem, listing->small, &choice, &made))
         return;
 
-    choice.elements = (double)case_elements(&made);
-    choice.flops = made.flops;
-    choice.bytes = layout_of_case(listing->problem, &made).total_bytes;
+    between_measure(listing->problem, &made, &choice);
     *APPEND(listing->choices, listing->count) = choice;
 }
 

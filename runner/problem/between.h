@@ -19,3 +19,7 @@ struct scalar_choice *between_list(const struct problem *problem, const struct p
 /* The smaller case with those scalars. False if the problem does not allow them. */
 bool between_make_case(const struct problem *problem, const struct problem_case *small,
                        const struct scalar_choice *choice, struct problem_case *out);
+
+/* Sets the choice's elements, flops and bytes to those of the case. */
+void between_measure(const struct problem *problem, const struct problem_case *one,
+                     struct scalar_choice *choice);
